@@ -1,0 +1,1 @@
+//! A compiler backend from MIR to AMDHSA code objects.

@@ -1,0 +1,1 @@
+//! AMD GPU targets, registers, opcodes, encodings and code objects.

@@ -1,0 +1,1 @@
+//! LLVM's machine IR for AMD GPUs: data, parser, printer and verifier.

@@ -1,0 +1,3 @@
+//! The `lanefuzz` command.
+
+fn main() {}

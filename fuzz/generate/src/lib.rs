@@ -1,0 +1,1 @@
+//! Random MIR programs that stress spilling and stack frames.

@@ -1,0 +1,1 @@
+//! Compilers under test, comparison, blame, reduction, campaigns and reports.

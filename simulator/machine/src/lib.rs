@@ -1,0 +1,1 @@
+//! A checking, cycle-approximate simulator of AMDHSA code objects.

@@ -1,0 +1,1 @@
+//! A reference interpreter for AMD GPU MIR at any stage.
