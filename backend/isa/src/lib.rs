@@ -1,1 +1,21 @@
 //! AMD GPU targets, registers, opcodes, encodings and code objects.
+//!
+//! An [`Op`] is a row of the opcode table, and an [`Opcode`] is an operation in one [`Form`]: one of the opcodes of
+//! LLVM's MIR. An [`Inst`] is an opcode with its operands, made from MIR's operands or from machine code.
+
+pub mod abi;
+mod inst;
+mod opcode;
+mod processor;
+mod reg;
+mod reg_set;
+mod table;
+
+pub use inst::{
+    Arg, Dpp, Inst, MatrixControls, OperandError, Sdwa, Select, Src, Unused, WaitCounts, fits_literal,
+    is_inline_constant,
+};
+pub use opcode::{Accepts, Access, AccessKind, Encoding, Flag, Form, Op, Opcode, OperandInfo, Role, Space, Type, Unit};
+pub use processor::{Generation, ParseTargetError, Processor, ScratchMode, Target, WaveSize};
+pub use reg::{Half, Reg, RegFile};
+pub use reg_set::RegSet;

@@ -1,0 +1,134 @@
+//! The opcode table: the rows in `table/*.tbl`, read on first use and expanded into one entry for each opcode.
+//!
+//! A row states an operation's operands once, for its longest form. [`layout`] derives the other forms from that.
+//! The rows are part of the program, so a malformed one panics with its text, and any test finds it.
+
+mod dual;
+mod layout;
+mod line;
+
+pub(crate) use dual::component as dual_component;
+pub(crate) use line::parse_codes;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::opcode::Flags;
+use crate::{Access, Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit};
+use line::Line;
+
+/// In the order in which `build.rs` declares their operations.
+const TABLES: [&str; 6] = [
+    include_str!("../../table/scalar.tbl"),
+    include_str!("../../table/vector.tbl"),
+    include_str!("../../table/compare.tbl"),
+    include_str!("../../table/matrix.tbl"),
+    include_str!("../../table/lds.tbl"),
+    include_str!("../../table/memory.tbl"),
+];
+
+/// What all forms of an operation share.
+pub(crate) struct Row {
+    pub(crate) name: &'static str,
+    pub(crate) flags: Flags,
+    pub(crate) unit: Unit,
+    pub(crate) access: Option<Access>,
+    /// Sorted by form.
+    pub(crate) entries: Vec<Entry>,
+}
+
+/// An opcode's number in its encoding, and its name in assembly, on one instruction set.
+#[derive(Clone, Copy)]
+pub(crate) struct Code {
+    pub(crate) number: u16,
+    pub(crate) mnemonic: &'static str,
+}
+
+/// A [`Code`] for each instruction set that has the opcode.
+pub(crate) type Codes = [Option<Code>; Processor::DISTINCT];
+
+/// All that is known about one opcode.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub(crate) opcode: Opcode,
+    pub(crate) name: String,
+    pub(crate) encoding: Encoding,
+    pub(crate) operands: Vec<OperandInfo>,
+    /// The roles that VCC fills without being named.
+    pub(crate) implied_vcc: Vec<Role>,
+    pub(crate) implicit_defs: Vec<Reg>,
+    pub(crate) implicit_uses: Vec<Reg>,
+    codes: Codes,
+}
+
+impl Entry {
+    pub(crate) fn code(&self, processor: Processor) -> Option<Code> {
+        self.codes[processor.isa_index()]
+    }
+}
+
+static ROWS: LazyLock<Vec<Row>> = LazyLock::new(read_rows);
+
+static BY_NAME: LazyLock<FxHashMap<&'static str, Opcode>> =
+    LazyLock::new(|| entries().map(|entry| (entry.name.as_str(), entry.opcode)).collect());
+
+/// MIR names that mean the same to us as another. Some belong to releases before 22.
+const ALIASES: [(&str, &str); 8] = [
+    ("S_GETREG_B32_const", "S_GETREG_B32"),
+    ("S_MOV_B32_sideeffects", "S_MOV_B32"),
+    ("V_MUL_LO_I32_e64", "V_MUL_LO_U32_e64"),
+    ("V_FMA_F16_gfx9", "V_FMA_F16_gfx9_e64"),
+    ("V_MAD_U64_U32_gfx11", "V_MAD_U64_U32_gfx11_e64"),
+    ("V_LDEXP_F32", "V_LDEXP_F32_e64"),
+    ("V_ACCVGPR_READ_B32", "V_ACCVGPR_READ_B32_e64"),
+    ("V_ACCVGPR_WRITE_B32", "V_ACCVGPR_WRITE_B32_e64"),
+];
+
+pub(crate) fn row(op: Op) -> &'static Row {
+    &ROWS[op as usize]
+}
+
+pub(crate) fn entry(opcode: Opcode) -> Option<&'static Entry> {
+    find(&ROWS, opcode)
+}
+
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    ROWS.iter().flat_map(|row| &row.entries)
+}
+
+pub(crate) fn by_name(name: &str) -> Option<Opcode> {
+    let alias = || ALIASES.iter().find(|alias| alias.0 == name).and_then(|alias| BY_NAME.get(alias.1));
+    BY_NAME.get(name).or_else(alias).or_else(|| BY_NAME.get(name.strip_suffix("_pad_s_nop")?)).copied()
+}
+
+fn find(rows: &[Row], opcode: Opcode) -> Option<&Entry> {
+    let entries = &rows[opcode.op as usize].entries;
+    entries.binary_search_by_key(&opcode.form, |entry| entry.opcode.form).ok().map(|position| &entries[position])
+}
+
+/// The lines of a table that hold rows.
+pub(crate) fn lines(table: &'static str) -> impl Iterator<Item = &'static str> {
+    table.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn read_rows() -> Vec<Row> {
+    let mut rows: Vec<Row> = Vec::with_capacity(Op::ALL.len());
+    for text in TABLES.into_iter().flat_map(lines) {
+        let line = Line::parse(text).unwrap_or_else(|| panic!("malformed row in the opcode table: {text}"));
+        if rows.last().is_none_or(|row| row.name != line.name) {
+            let (name, flags, unit, access) = (line.name, line.flags, line.unit, line.access);
+            rows.push(Row { name, flags, unit, access, entries: Vec::new() });
+        }
+        let last = rows.len() - 1;
+        rows[last].entries.extend(layout::entries(Op::ALL[last], &line));
+        rows[last].entries.sort_by_key(|entry| entry.opcode.form);
+    }
+    rows.push(dual::row(&rows));
+    rows
+}
+
+/// The MIR name of an operation in a form.
+fn mir_name(name: &str, form: Form) -> String {
+    format!("{name}{form}")
+}
