@@ -1,0 +1,234 @@
+//! Finds the memory and the addresses that a vector memory instruction reaches.
+
+use lanefuzz_isa::{Generation, Inst, Reg, Space, Target};
+
+use super::buffer::Buffer;
+use crate::dispatch::address::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::lanes::{self, Row, ZEROS, first_lane, lanes_of};
+use crate::memory::{Access, Memories, Private, PrivateMemory, Scratch};
+use crate::source::Slot;
+use crate::trap::{Demand, Executed, Trap};
+use crate::vector::Vector;
+use crate::wave::Wave;
+
+/// How an instruction makes its addresses.
+#[derive(Clone, Debug)]
+pub(super) enum Address {
+    /// `global_*` with an SGPR base and a 32-bit offset in each lane.
+    Based {
+        base: Reg,
+        offsets: Slot,
+        immediate: i32,
+    },
+    /// `global_*` or `flat_*` with 64 bits in each lane.
+    Pointer {
+        pointers: Slot,
+        immediate: i32,
+        by_aperture: bool,
+    },
+    Scratch(ScratchAddress),
+    Buffer(Buffer),
+    Lds {
+        offsets: Slot,
+        immediate: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ScratchAddress {
+    scalar: Option<Reg>,
+    vector: Option<Slot>,
+    immediate: i32,
+    generation: Generation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Global,
+    Lds,
+    Private,
+}
+
+/// Some lanes that reach one memory from one base. Their offsets are handed over separately.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Route {
+    pub(super) place: Place,
+    pub(super) base: u64,
+    pub(super) lanes: u64,
+    /// How many bytes of each lane's access lie within its buffer. A load reads zeros for the rest.
+    pub(super) bytes: u32,
+}
+
+impl Address {
+    pub(super) fn new(inst: &Inst, space: Space, target: Target) -> Option<Self> {
+        let (vector, immediate) = (inst.address().map(Slot::of), inst.imm);
+        let base = inst.base().filter(|reg| !reg.is_null());
+        Some(match (space, base) {
+            (Space::Global, Some(base)) => Self::Based { base, offsets: vector?, immediate },
+            (Space::Global | Space::Flat, _) => {
+                Self::Pointer { pointers: vector?, immediate, by_aperture: space == Space::Flat }
+            }
+            (Space::Scratch, scalar) => {
+                Self::Scratch(ScratchAddress { scalar, vector, immediate, generation: target.generation() })
+            }
+            (Space::Buffer, _) => Self::Buffer(Buffer::new(inst, target)?),
+            (Space::Lds, _) => Self::Lds { offsets: vector?, immediate: immediate as u32 },
+            _ => return None,
+        })
+    }
+
+    /// Whether every lane has the same address, as in a spill.
+    pub(super) fn is_uniform(&self) -> bool {
+        match self {
+            Self::Scratch(scratch) => scratch.vector.is_none(),
+            Self::Buffer(buffer) => buffer.is_uniform(),
+            _ => false,
+        }
+    }
+
+    /// For a uniform address, the per-lane offset if it is in scratch.
+    #[inline(always)]
+    pub(super) fn uniform_scratch_offset(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<Option<u64>> {
+        match self {
+            Self::Scratch(scratch) => scratch.base(wave, memories).map(Some),
+            Self::Buffer(buffer) => buffer.uniform_scratch_offset(wave, memories),
+            _ => Ok(None),
+        }
+    }
+
+    /// The route of the first of `lanes`, and of all the others that share it.
+    #[inline(always)]
+    pub(super) fn route(&self, wave: &Wave, memories: &Memories<'_>, lanes: u64, bytes: u32) -> Executed<(Route, Row)> {
+        let route = |place, base, lanes| Route { place, base, lanes, bytes };
+        Ok(match *self {
+            Self::Based { base, offsets, immediate } => {
+                let base = wave.demand(Demand::Address, base)?.wrapping_add_signed(immediate.into());
+                (route(Place::Global, base, lanes), *defined(wave, offsets, lanes)?)
+            }
+            Self::Pointer { pointers, immediate, by_aperture } => {
+                let (low, high) = (defined(wave, pointers, lanes)?, defined(wave, pointers.plus(1), lanes)?);
+                let shared = high[first_lane(lanes)];
+                let (place, base) = match u64::from(shared) << 32 {
+                    SHARED_APERTURE if by_aperture => (Place::Lds, 0),
+                    PRIVATE_APERTURE if by_aperture => (Place::Private, flat_scratch_offset(wave, memories)?),
+                    base => (Place::Global, base),
+                };
+                let group = lanes::lanes_where(high, lanes, |bits, _| bits == shared);
+                (route(place, base.wrapping_add_signed(immediate.into()), group), *low)
+            }
+            Self::Scratch(scratch) => {
+                let (base, offsets) = scratch.by_lane(wave, memories, lanes)?;
+                (route(Place::Private, base, lanes), offsets)
+            }
+            Self::Buffer(ref buffer) => buffer.route(wave, memories, lanes, bytes)?,
+            Self::Lds { offsets, immediate } => {
+                (route(Place::Lds, 0, lanes), plus(defined(wave, offsets, lanes)?, immediate))
+            }
+        })
+    }
+}
+
+impl ScratchAddress {
+    /// The part of the offset that all lanes share. The SGPR is signed only from gfx12.
+    #[inline(always)]
+    fn base(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<u64> {
+        let start = flat_scratch_offset(wave, memories)?.wrapping_add_signed(self.immediate.into());
+        let Some(scalar) = self.scalar else { return Ok(start) };
+        let bits = wave.demand(Demand::Address, scalar)?;
+        if self.immediate < 0
+            && self.generation == Generation::Gfx9
+            && matches!(memories.private, PrivateMemory::Swizzled(_))
+        {
+            erratum(wave, "an SGPR and a negative immediate")?;
+        }
+        Ok(start.wrapping_add(if self.is_signed(memories) { bits as i32 as u64 } else { bits }))
+    }
+
+    #[inline(always)]
+    fn is_signed(&self, memories: &Memories<'_>) -> bool {
+        self.generation >= Generation::Gfx12 || matches!(memories.private, PrivateMemory::Ideal(_))
+    }
+
+    #[inline(always)]
+    fn by_lane(&self, wave: &Wave, memories: &Memories<'_>, lanes: u64) -> Executed<(u64, Row)> {
+        let base = self.base(wave, memories)?;
+        let Some(vector) = self.vector else { return Ok((base, ZEROS)) };
+        let offsets = defined(wave, vector, lanes)?;
+        if self.is_signed(memories) {
+            return Ok((0, plus(offsets, base as u32)));
+        }
+        if self.generation == Generation::Gfx11
+            && self.scalar.is_some()
+            && lanes_of(lanes).any(|lane| offsets[lane] % 4 + base as u32 % 4 >= 4)
+        {
+            erratum(wave, "a carry out of the low two bits of its VGPR and SGPR")?;
+        }
+        Ok((base, *offsets))
+    }
+}
+
+#[cold]
+fn erratum(wave: &Wave, what: &'static str) -> Executed {
+    if wave.policy.traps_on_errata { Err(Box::new(Trap::ScratchErratum(what))) } else { Ok(()) }
+}
+
+#[inline(always)]
+pub(super) fn plus(row: &Row, addend: u32) -> Row {
+    let mut sums = *row;
+    sums.iter_mut().for_each(|bits| *bits = bits.wrapping_add(addend));
+    sums
+}
+
+/// The bits of an address register, or a trap if any of `lanes` has an undefined one.
+#[inline(always)]
+pub(super) fn defined(wave: &Wave, slot: Slot, lanes: u64) -> Executed<&Row> {
+    let vector = wave.at(slot);
+    if vector.tainted() & lanes != 0 {
+        wave.refuse(Demand::Address, slot.reg(), vector.tainted() & lanes)?;
+    }
+    Ok(vector.bits())
+}
+
+#[inline(always)]
+fn flat_scratch_offset(wave: &Wave, memories: &Memories<'_>) -> Executed<u64> {
+    match &memories.private {
+        PrivateMemory::Swizzled(scratch) => unswizzle(wave.demand(Demand::Address, Reg::FLAT_SCRATCH)?, scratch, wave),
+        PrivateMemory::Ideal(_) => Ok(0),
+    }
+}
+
+/// The per-lane offset that the unswizzled part of an address stands for.
+#[inline(always)]
+pub(super) fn unswizzle(address: u64, scratch: &Scratch, wave: &Wave) -> Executed<u64> {
+    let distance = address.wrapping_sub(scratch.base());
+    if distance & u64::from(4 * wave.size().lanes() - 1) != 0 {
+        return Err(Box::new(Trap::ScratchBase { distance }));
+    }
+    Ok((distance as i64 >> wave.size().log2()) as u64)
+}
+
+impl Route {
+    #[inline(always)]
+    pub(super) fn load(&self, memories: &mut Memories<'_>, offsets: &Row, into: &mut [Vector]) -> Executed {
+        let access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
+        let memory = match (self.place, &mut memories.private) {
+            (Place::Private, PrivateMemory::Swizzled(scratch)) => return scratch.load(&access, into),
+            (Place::Private, PrivateMemory::Ideal(private)) => return private.load(&access, into),
+            (Place::Global, _) => &mut *memories.global,
+            (Place::Lds, _) => memories.lds.memory(),
+        };
+        memory.load(&access, into)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, memories: &mut Memories<'_>, offsets: &Row, from: &[Vector]) -> Executed {
+        let access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
+        let memory = match (self.place, &mut memories.private) {
+            (Place::Private, PrivateMemory::Swizzled(scratch)) => return scratch.store(&access, from),
+            (Place::Private, PrivateMemory::Ideal(private)) => return private.store(&access, from),
+            (Place::Global, _) => &mut *memories.global,
+            (Place::Lds, _) => memories.lds.memory(),
+        };
+        memory.store(&access, from)
+    }
+}

@@ -1,0 +1,155 @@
+//! Addressing through a buffer descriptor: linear buffers with their range check, and swizzled scratch.
+
+use lanefuzz_isa::{Form, Generation, Inst, Reg, Target, WaveSize};
+
+use super::address::{Place, Route, defined, plus, unswizzle};
+use crate::lanes::{Row, ZEROS, first_lane, lanes_of};
+use crate::memory::{Memories, PrivateMemory};
+use crate::source::{Slot, Source};
+use crate::trap::{Demand, Executed, Trap};
+use crate::wave::Wave;
+
+/// The second dword's bit that turns swizzling on.
+const SWIZZLE: u32 = 1 << 31;
+/// The fourth dword's bit that adds the lane's number to the index.
+const ADD_LANE: u32 = 1 << 23;
+const INDEX_STRIDE_SHIFT: u32 = 21;
+
+fn index_stride(wave: WaveSize) -> u32 {
+    (wave.log2() - 3) << INDEX_STRIDE_SHIFT
+}
+
+/// The descriptor of swizzled scratch at `base`, as the runtime makes it.
+pub fn scratch_descriptor(base: u64, target: Target) -> [u32; 4] {
+    let format = if target.generation() == Generation::Gfx9 { 0 } else { 0x3101_6000 };
+    [base as u32, (base >> 32) as u32 & 0xffff | SWIZZLE, u32::MAX, format | ADD_LANE | index_stride(target.wave)]
+}
+
+/// The four dwords of a descriptor.
+#[derive(Clone, Copy)]
+pub(super) struct Descriptor([u32; 4]);
+
+impl Descriptor {
+    #[inline(always)]
+    pub(super) fn read(wave: &Wave, reg: Reg) -> Executed<Self> {
+        let (low, high) =
+            (wave.demand(Demand::Address, reg.slice(0, 2))?, wave.demand(Demand::Address, reg.slice(2, 2))?);
+        Ok(Self([low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32]))
+    }
+
+    #[inline(always)]
+    pub(super) fn base(self) -> u64 {
+        u64::from(self.0[0]) | u64::from(self.0[1] & 0xffff) << 32
+    }
+
+    pub(super) fn stride(self) -> u64 {
+        (self.0[1] >> 16 & 0x3fff).into()
+    }
+
+    pub(super) fn records(self) -> u64 {
+        self.0[2].into()
+    }
+}
+
+/// The address operands of a `buffer_*` instruction.
+#[derive(Clone, Debug)]
+pub(super) struct Buffer {
+    descriptor: Reg,
+    scalar_offset: Source,
+    index: Option<Slot>,
+    offset: Option<Slot>,
+    immediate: u32,
+    generation: Generation,
+}
+
+impl Buffer {
+    pub(super) fn new(inst: &Inst, target: Target) -> Option<Self> {
+        let (form, vector) = (inst.opcode.form, inst.address().map(Slot::of));
+        Some(Self {
+            descriptor: inst.base()?,
+            scalar_offset: Source::of(inst.scalar_offset(), 0),
+            index: vector.filter(|_| form.has_any(Form::IDXEN | Form::BOTHEN)),
+            offset: vector.filter(|_| !form.has(Form::IDXEN)).map(|slot| slot.plus(form.has(Form::BOTHEN).into())),
+            immediate: inst.imm as u32,
+            generation: target.generation(),
+        })
+    }
+
+    pub(super) fn is_uniform(&self) -> bool {
+        self.index.is_none() && self.offset.is_none()
+    }
+
+    #[inline(always)]
+    pub(super) fn uniform_scratch_offset(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<Option<u64>> {
+        Ok(self.scratch_base(wave, memories)?.map(|base| base.wrapping_add(self.immediate.into())))
+    }
+
+    /// If the descriptor is that of scratch, the per-lane offset that its base and `soffset` stand for.
+    #[inline(always)]
+    fn scratch_base(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<Option<u64>> {
+        let scalar_offset = u64::from(self.scalar_offset.demand(wave, Demand::Address, u32::MAX)?);
+        let PrivateMemory::Swizzled(scratch) = &memories.private else {
+            let second = wave.scalar(self.descriptor.dword(1));
+            return Ok(((second.bits | second.undefined) & SWIZZLE != 0).then_some(scalar_offset >> wave.size().log2()));
+        };
+        let descriptor = Descriptor::read(wave, self.descriptor)?;
+        if descriptor.0[1] & SWIZZLE == 0 {
+            return Ok(None);
+        }
+        let layout = descriptor.0[3] & (ADD_LANE | 3 << INDEX_STRIDE_SHIFT);
+        if layout != ADD_LANE | index_stride(wave.size()) || self.index.is_some() {
+            return Err(Box::new(Trap::ScratchDescriptor { reg: self.descriptor }));
+        }
+        unswizzle(descriptor.base() + scalar_offset, scratch, wave).map(Some)
+    }
+
+    #[inline(always)]
+    pub(super) fn route(&self, wave: &Wave, memories: &Memories<'_>, lanes: u64, bytes: u32) -> Executed<(Route, Row)> {
+        let offsets = match self.offset {
+            Some(slot) => plus(defined(wave, slot, lanes)?, self.immediate),
+            None => plus(&ZEROS, self.immediate),
+        };
+        match self.scratch_base(wave, memories)? {
+            Some(base) => Ok((Route { place: Place::Private, base, lanes, bytes }, offsets)),
+            None => self.linear_route(wave, lanes, bytes, offsets),
+        }
+    }
+
+    /// Groups the lanes by how much of their access passes the range check.
+    fn linear_route(&self, wave: &Wave, lanes: u64, bytes: u32, mut offsets: Row) -> Executed<(Route, Row)> {
+        let descriptor = Descriptor::read(wave, self.descriptor)?;
+        let scalar_offset = u64::from(self.scalar_offset.uniform(wave).bits);
+        let indexes = self.index.map_or(Ok(&ZEROS), |slot| defined(wave, slot, lanes))?;
+        let index =
+            |lane: usize| u64::from(indexes[lane]) + if descriptor.0[3] & ADD_LANE == 0 { 0 } else { lane as u64 };
+        let in_range = |lane: usize| {
+            let room = self.limit(descriptor, index(lane), scalar_offset).saturating_sub(offsets[lane].into());
+            let unit = bytes.min(4);
+            room.min(bytes.into()) as u32 / unit * unit
+        };
+        let bytes = in_range(first_lane(lanes));
+        let group = lanes_of(lanes).filter(|&lane| in_range(lane) == bytes).fold(0, |mask, lane| mask | 1 << lane);
+        for lane in lanes_of(group) {
+            offsets[lane] = offsets[lane].wrapping_add((index(lane) * descriptor.stride()) as u32);
+        }
+        Ok((Route { place: Place::Global, base: descriptor.base() + scalar_offset, lanes: group, bytes }, offsets))
+    }
+
+    /// The first offset that is out of range. From gfx10 the descriptor chooses the rule.
+    fn limit(&self, descriptor: Descriptor, index: u64, scalar_offset: u64) -> u64 {
+        const BY_INDEX: u32 = 1;
+        const RAW: u32 = 3;
+        let rule = match self.generation {
+            Generation::Gfx9 if self.index.is_some() && descriptor.stride() != 0 => BY_INDEX,
+            Generation::Gfx9 => RAW,
+            _ => descriptor.0[3] >> 28 & 3,
+        };
+        match rule {
+            0 if index < descriptor.records() => descriptor.stride(),
+            BY_INDEX if index < descriptor.records() => u64::MAX,
+            2 if descriptor.records() != 0 => u64::MAX,
+            RAW => descriptor.records().saturating_sub(scalar_offset),
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Vector loads and stores.
+
+use lanefuzz_isa::{Access, AccessKind, Half, Inst};
+
+use super::address::{Address, Route};
+use crate::lanes::{Row, ZEROS};
+use crate::memory::{Memories, PrivateMemory};
+use crate::simd::best_handler;
+use crate::source::Slot;
+use crate::step::{Action, Builder, Handler, Step};
+use crate::trap::Executed;
+use crate::wave::{Wave, half_shift};
+
+/// A decoded instruction of this kind.
+#[derive(Clone, Debug)]
+pub(crate) struct Transfer {
+    address: Address,
+    data: Slot,
+    bytes: u32,
+    is_signed: bool,
+    half: Option<Half>,
+}
+
+pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Step> {
+    let is_load = access.kind == AccessKind::Load;
+    let data = if is_load { inst.dst? } else { inst.data()? };
+    let half = match access.half {
+        Some(_) if inst.op_sel != 0 => Some(Half::High),
+        half => half,
+    };
+    let address = Address::new(inst, access.space, builder.target)?;
+    let transfer = Transfer { address, data: Slot::of(data), bytes: access.bytes, is_signed: access.is_signed, half };
+    match access.pair_stride {
+        Some(stride) => pair(builder, inst, transfer, stride, is_load),
+        None => Some(transfer.into_step(builder, is_load)),
+    }
+}
+
+/// An LDS access with two addresses, as two accesses.
+fn pair(builder: Builder, inst: &Inst, transfer: Transfer, stride: u32, is_load: bool) -> Option<Step> {
+    let offsets = Slot::of(inst.address()?);
+    let second = if is_load { transfer.data.plus(transfer.bytes / 4) } else { Slot::of(inst.data1()?) };
+    let part = |offset: u8, data| {
+        let address = Address::Lds { offsets, immediate: u32::from(offset) * stride };
+        Transfer { address, data, ..transfer.clone() }.into_step(builder, is_load)
+    };
+    let (first_step, second_step) = (part(inst.imm as u8, transfer.data), part(inst.offset1, second));
+    // The load that overwrites the address goes last.
+    let first_overwrites = is_load && inst.dst?.slice(0, transfer.bytes / 4).overlaps(inst.address()?);
+    Some(builder.sequence(if first_overwrites { [second_step, first_step] } else { [first_step, second_step] }))
+}
+
+impl Transfer {
+    fn into_step(self, builder: Builder, is_load: bool) -> Step {
+        let handler = match (is_load, self.bytes < 4, self.address.is_uniform()) {
+            (true, true, _) => best_handler!(builder.simd, load_narrow),
+            (true, false, true) => best_handler!(builder.simd, reload),
+            (true, false, false) => best_handler!(builder.simd, load),
+            (false, true, _) if self.half == Some(Half::High) => store_high_half,
+            (false, false, true) => best_handler!(builder.simd, spill),
+            (false, _, _) => best_handler!(builder.simd, store),
+        };
+        builder.step(handler, Action::Transfer(self))
+    }
+
+    #[inline(always)]
+    fn of(step: &Step) -> &Self {
+        let Action::Transfer(transfer) = &step.action else { unreachable!() };
+        transfer
+    }
+
+    #[inline(always)]
+    fn load_into(&self, data: Slot, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed<u64> {
+        let active = wave.active()?;
+        let mut lanes = active;
+        while lanes != 0 {
+            let (route, offsets): (Route, Row) = self.address.route(wave, memories, lanes, self.bytes)?;
+            let registers = wave.tuple_mut(data, self.bytes.div_ceil(4));
+            let (inside, outside) = registers.split_at_mut(route.bytes.div_ceil(4) as usize);
+            if !inside.is_empty() {
+                route.load(memories, &offsets, inside)?;
+            }
+            outside.iter_mut().for_each(|register| register.write(&ZEROS, route.lanes));
+            lanes &= !route.lanes;
+        }
+        Ok(active)
+    }
+
+    #[inline(always)]
+    fn store_from(&self, data: Slot, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+        let mut lanes = wave.active()?;
+        while lanes != 0 {
+            let (route, offsets) = self.address.route(wave, memories, lanes, self.bytes)?;
+            if route.bytes != 0 {
+                route.store(memories, &offsets, wave.tuple_mut(data, route.bytes.div_ceil(4)))?;
+            }
+            lanes &= !route.lanes;
+        }
+        Ok(())
+    }
+
+    /// Runs an access to whole rows of swizzled scratch, and says whether it was one.
+    #[inline(always)]
+    fn move_rows<const LOADS: bool>(&self, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed<bool> {
+        let lanes = wave.active()?;
+        if lanes == 0 {
+            return Ok(true);
+        }
+        let offset = self.address.uniform_scratch_offset(wave, memories)?.filter(|offset| offset.is_multiple_of(4));
+        let (Some(offset), PrivateMemory::Swizzled(scratch)) = (offset, &mut memories.private) else {
+            return Ok(false);
+        };
+        let start = scratch.admit(offset, self.bytes, lanes)?;
+        for (dword, register) in wave.tuple_mut(self.data, self.bytes / 4).iter_mut().enumerate() {
+            let row = scratch.row(start + 4 * dword as u32);
+            if LOADS { register.copy_from(row, lanes) } else { row.copy_from(register, lanes) }
+        }
+        Ok(true)
+    }
+}
+
+#[inline(always)]
+fn load(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    let transfer = Transfer::of(step);
+    transfer.load_into(transfer.data, wave, memories).map(drop)
+}
+
+#[inline(always)]
+fn store(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    let transfer = Transfer::of(step);
+    transfer.store_from(transfer.data, wave, memories)
+}
+
+#[inline(always)]
+fn reload(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    if Transfer::of(step).move_rows::<true>(wave, memories)? { Ok(()) } else { out_of_line(load, step, wave, memories) }
+}
+
+#[inline(always)]
+fn spill(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    if Transfer::of(step).move_rows::<false>(wave, memories)? {
+        Ok(())
+    } else {
+        out_of_line(store, step, wave, memories)
+    }
+}
+
+/// Keeps a rare path's stack frame out of its caller.
+#[inline(never)]
+fn out_of_line(handler: Handler, step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    handler(step, wave, memories)
+}
+
+/// Loads one or two bytes, and extends them to a dword or to one half of it.
+#[inline(always)]
+fn load_narrow(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    let transfer = Transfer::of(step);
+    let lanes = transfer.load_into(Slot::TEMPORARY, wave, memories)?;
+    let (spare, shift) =
+        (if transfer.is_signed { 32 - 8 * transfer.bytes } else { 0 }, transfer.half.map_or(0, half_shift));
+    wave.at_mut(Slot::TEMPORARY).rearrange(lanes, |bits| (((bits << spare) as i32 >> spare) as u32) << shift);
+    if transfer.half.is_some() {
+        let loaded = wave.at(Slot::TEMPORARY).clone();
+        wave.at_mut(transfer.data).merge(&loaded, 0xffff << shift, lanes);
+    } else {
+        wave.copy_slot(transfer.data, Slot::TEMPORARY, lanes);
+    }
+    Ok(())
+}
+
+fn store_high_half(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    let (transfer, lanes) = (Transfer::of(step), wave.active()?);
+    wave.copy_slot(Slot::TEMPORARY, transfer.data, lanes);
+    wave.at_mut(Slot::TEMPORARY).rearrange(lanes, |bits| bits >> 16);
+    transfer.store_from(Slot::TEMPORARY, wave, memories)
+}

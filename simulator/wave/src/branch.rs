@@ -1,0 +1,41 @@
+//! The conditions of conditional branches.
+
+use lanefuzz_isa::{Op, Reg, WaveSize};
+
+use crate::trap::{Demand, Executed};
+use crate::wave::Wave;
+
+/// A test of SCC, VCC or EXEC against zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Condition {
+    reg: Reg,
+    mask: u64,
+    if_nonzero: bool,
+}
+
+impl Condition {
+    /// The condition of an `s_cbranch_*`.
+    pub fn of(op: Op, wave: WaveSize) -> Option<Self> {
+        let (reg, mask) = match op {
+            Op::S_CBRANCH_SCC0 | Op::S_CBRANCH_SCC1 => (Reg::SCC, 1),
+            Op::S_CBRANCH_VCCZ | Op::S_CBRANCH_VCCNZ => (Reg::vcc(wave), wave.full_mask()),
+            Op::S_CBRANCH_EXECZ | Op::S_CBRANCH_EXECNZ => (Reg::exec(wave), wave.full_mask()),
+            _ => return None,
+        };
+        Some(Self {
+            reg,
+            mask,
+            if_nonzero: matches!(op, Op::S_CBRANCH_SCC1 | Op::S_CBRANCH_VCCNZ | Op::S_CBRANCH_EXECNZ),
+        })
+    }
+
+    /// Whether the branch is taken, or a trap if undefined bits decide that.
+    #[inline(always)]
+    pub fn holds(&self, wave: &Wave) -> Executed<bool> {
+        let value = wave.wide(self.reg).rearrange(|bits| bits & self.mask);
+        if value.is_nonzero().is_none() {
+            wave.refuse(Demand::Branch, self.reg, 0)?;
+        }
+        Ok((value.bits != 0) == self.if_nonzero)
+    }
+}

@@ -1,0 +1,161 @@
+//! Integer instructions of the scalar ALU. Its floating-point ones run as one lane of the vector ALU's.
+
+mod hardware;
+mod table;
+
+pub(crate) use hardware::HardwareField;
+
+use lanefuzz_isa::{Inst, Op, Reg, Role, Src};
+
+use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, Signature, join, split};
+use crate::rule::{Rule, at_corner, corners};
+use crate::source::Source;
+use crate::step::{Action, Builder, Built, Handler, Step};
+use crate::trap::Executed;
+use crate::valu::Predicate;
+use crate::value::{Origin, Wide, Word};
+use crate::wave::Wave;
+
+#[derive(Clone, Copy)]
+struct Semantics {
+    signature: Signature,
+    rule: Rule,
+    handler: Handler,
+}
+
+/// A decoded instruction of this kind.
+#[derive(Clone, Debug)]
+pub(crate) struct ScalarAlu {
+    operands: [[Source; 2]; MAX_OPERANDS],
+    /// The index of the result, which for a `saveexec` is EXEC.
+    result: u32,
+    /// For a `saveexec`, the register that receives the old EXEC, and which operand that is.
+    saved: Option<(Reg, usize)>,
+    /// Whether SCC says that the result is not zero. An operation with a flag of its own puts that there.
+    tests_result: bool,
+    rule: Rule,
+}
+
+/// Results for `null` go to a register that nothing reads.
+const DISCARDED: Reg = Reg::VCCZ;
+
+pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
+    if !inst.opcode.encoding().is_scalar_alu() {
+        return None;
+    }
+    if let Some(built) = hardware::build(builder, inst) {
+        return Some(built);
+    }
+    if let Some(op) = table::without_saving(inst.op()) {
+        let exec = Reg::EXEC.slice(0, inst.dst?.dwords());
+        let (mut write, mut copy) =
+            (Inst::new(op), Inst::new(if exec.dwords() == 1 { Op::S_MOV_B32 } else { Op::S_MOV_B64 }));
+        (write.dst, write.src, copy.dst, copy.src[0]) = (Some(Reg::NULL), inst.src, inst.dst, exec.into());
+        return Some(Ok(builder.sequence([build(builder, &write)?.ok()?, build(builder, &copy)?.ok()?])));
+    }
+    let exec_op = table::applied_to_exec(inst.op());
+    let semantics = table::semantics(exec_op.map_or(inst.op(), |(op, _)| op))?;
+    let mut sources = sources(inst, &semantics.signature);
+    let (mut result, mut saved) = (inst.dst.filter(|reg| !reg.is_null()).unwrap_or(DISCARDED), None);
+    if let Some((_, swapped)) = exec_op {
+        result = Reg::EXEC.slice(0, semantics.signature.result.dwords() as u32);
+        sources[1] = result.into();
+        sources.swap(0, usize::from(swapped));
+        saved = inst.dst.map(|reg| (reg, usize::from(!swapped)));
+    }
+    let tests_result = !semantics.signature.has_flag && inst.opcode.implicit_defs().contains(&Reg::SCC);
+    let alu = ScalarAlu {
+        operands: sources.map(Source::pair),
+        result: result.index(),
+        saved,
+        tests_result,
+        rule: semantics.rule,
+    };
+    Some(Ok(builder.step(semantics.handler, Action::Scalar(alu))))
+}
+
+/// The explicit sources, then the immediate, then whichever of the old result and SCC the arithmetic takes.
+fn sources(inst: &Inst, signature: &Signature) -> [Src; MAX_OPERANDS] {
+    let explicit = inst.src.into_iter().filter(|&src| src != Src::None);
+    let is_unsigned = inst.op().name().ends_with("U32");
+    let immediate = if is_unsigned { u32::from(inst.imm as u16) } else { inst.imm as i16 as u32 };
+    let immediate = inst.opcode.position(Role::Imm).map(|_| Src::Const(immediate.into()));
+    let mut given = explicit.chain(immediate);
+    let mut sources = signature.operands.map(|kind| match kind {
+        Kind::Absent => Src::None,
+        Kind::Flag => Reg::SCC.into(),
+        _ => given.next().or(inst.dst.map(Src::Reg)).unwrap_or_default(),
+    });
+    if let Some(predicate) = Predicate::of(inst.op()) {
+        sources[2] = Src::Const(predicate.outcomes.into());
+    }
+    sources
+}
+
+#[inline(always)]
+fn fetch(alu: &ScalarAlu, wave: &Wave, position: usize, kind: Kind) -> Wide {
+    let dword = |index: usize| {
+        if index < kind.dwords() { alu.operands[position][index].uniform(wave) } else { Word::default() }
+    };
+    Wide::from_words(dword(0), dword(1)).rearrange(|bits| bits & kind.mask())
+}
+
+#[inline(always)]
+fn execute<A, F: Arithmetic<A>>(step: &Step, wave: &mut Wave, arithmetic: F) -> Executed {
+    let Action::Scalar(alu) = &step.action else { unreachable!() };
+    let Signature { operands: kinds, result: kind, has_flag } = F::SIGNATURE;
+    let [a, b, c] = [fetch(alu, wave, 0, kinds[0]), fetch(alu, wave, 1, kinds[1]), fetch(alu, wave, 2, kinds[2])];
+    if a.undefined | b.undefined | c.undefined != 0
+        || alu.saved.is_some()
+        || alu.result as usize + 1 >= wave.scalars.len()
+    {
+        execute_fully(alu, wave, &F::SIGNATURE, &|operands| arithmetic.apply(operands));
+        return Ok(());
+    }
+    let (result, flag) = arithmetic.apply([split(a.bits), split(b.bits), split(c.bits), [0; 2]]);
+    for (dword, &bits) in result[..kind.dwords()].iter().enumerate() {
+        wave.scalars[alu.result as usize + dword] = Word::defined(bits);
+    }
+    if has_flag || alu.tests_result {
+        let scc = if has_flag { flag } else { result != [0; 2] };
+        wave.scalars[Reg::SCC.index() as usize] = Word::defined(scc.into());
+    }
+    Ok(())
+}
+
+type Evaluate<'a> = &'a dyn Fn([Dwords; MAX_OPERANDS]) -> (Dwords, bool);
+
+/// Handles undefined bits, `saveexec`, and a register file that has yet to grow.
+#[inline(never)]
+fn execute_fully(alu: &ScalarAlu, wave: &mut Wave, signature: &Signature, evaluate: Evaluate<'_>) {
+    let operands: [Wide; MAX_OPERANDS] =
+        std::array::from_fn(|position| fetch(alu, wave, position, signature.operands[position]));
+    let (bits, flag) = evaluate(operands.map(|operand| split(operand.bits)));
+    let (mut result, mut scc, mut origin) = (Wide::defined(join(bits)), Word::defined(flag.into()), Origin::Unknown);
+    if let Some(first) = operands.iter().position(|operand| operand.undefined != 0) {
+        let tainted =
+            (0..MAX_OPERANDS).fold(0, |mask, position| mask | u32::from(operands[position].undefined != 0) << position);
+        let (mut differing, mut flag_differs) = (0, false);
+        for corner in corners(tainted) {
+            let (other, other_flag) =
+                evaluate(std::array::from_fn(|position| split(at_corner(operands[position], position, corner))));
+            differing |= join(other) ^ result.bits;
+            flag_differs |= other_flag != flag;
+        }
+        let (undefined, flag_undefined) = alu.rule.conclude(&operands, differing, flag_differs);
+        (result.undefined, scc.undefined) = (undefined & signature.result.mask(), flag_undefined.into());
+        origin = alu.operands[first][usize::from(operands[first].low().undefined == 0)].origin(wave);
+    }
+    if let Some((saved, position)) = alu.saved {
+        wave.set_wide_from(saved, operands[position], origin);
+    }
+    if signature.result != Kind::Absent {
+        wave.set_wide_from(Reg::sgprs(alu.result, signature.result.dwords() as u32), result, origin);
+    }
+    if alu.tests_result {
+        scc = Word { bits: (result.bits != 0).into(), undefined: result.is_nonzero().is_none().into() };
+    }
+    if signature.has_flag || alu.tests_result {
+        wave.set_scalar_from(Reg::SCC, scc, origin);
+    }
+}

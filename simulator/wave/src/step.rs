@@ -1,0 +1,153 @@
+//! An instruction, prepared for execution.
+
+use std::sync::LazyLock;
+
+use lanefuzz_isa::{Flag, Inst, Op, Reg, Target};
+
+use crate::access::{self, Atomic, Counter, ScalarLoad, Transfer};
+use crate::cross_lane::{self, Shuffle};
+use crate::memory::Memories;
+use crate::moves::{self, Move};
+use crate::opaque::{self, Opaque};
+use crate::salu::{self, HardwareField, ScalarAlu};
+use crate::simd::Simd;
+use crate::trap::{Executed, Unsupported};
+use crate::valu::{self, Alu, Permuted};
+use crate::value::Site;
+use crate::wave::Wave;
+
+pub(crate) type Handler = fn(&Step, &mut Wave, &mut Memories<'_>) -> Executed;
+
+/// How to prepare instructions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepOptions {
+    /// Whether a matrix instruction runs as a fixed hash of its inputs. If not, it is unsupported.
+    pub hashes_opaque: bool,
+    /// The host instructions to use.
+    pub simd: Simd,
+}
+
+/// An instruction other than a branch, with its operands resolved and its code chosen.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Invariant: expects the variant that `action` holds.
+    handler: Handler,
+    pub(crate) site: Site,
+    pub(crate) action: Action,
+}
+
+/// What a handler needs to know.
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub(crate) enum Action {
+    Nothing,
+    Scalar(ScalarAlu),
+    Hardware(HardwareField),
+    Vector(Alu),
+    Permuted(Box<Permuted>),
+    Move(Move),
+    Shuffle(Shuffle),
+    ScalarLoad(ScalarLoad),
+    Transfer(Transfer),
+    Atomic(Atomic),
+    Counter(Counter),
+    Opaque(Opaque),
+    Sequence(Box<[Step]>),
+}
+
+/// What holds for every step of an instruction.
+#[derive(Clone, Copy)]
+pub(crate) struct Builder {
+    pub(crate) target: Target,
+    pub(crate) simd: Simd,
+    site: Site,
+}
+
+pub(crate) type Built = Result<Step, Unsupported>;
+
+impl Builder {
+    pub(crate) fn step(self, handler: Handler, action: Action) -> Step {
+        Step { handler, site: self.site, action }
+    }
+
+    pub(crate) fn nothing(self) -> Step {
+        self.step(|_, _, _| Ok(()), Action::Nothing)
+    }
+
+    pub(crate) fn sequence<const N: usize>(self, steps: [Step; N]) -> Step {
+        let handler: Handler = |step, wave, memories| {
+            let Action::Sequence(steps) = &step.action else { unreachable!() };
+            steps.iter().try_for_each(|step| step.execute(wave, memories))
+        };
+        self.step(handler, Action::Sequence(steps.into()))
+    }
+}
+
+impl Step {
+    /// Prepares an instruction with the default options.
+    pub fn new(inst: &Inst, target: Target) -> Result<Self, Unsupported> {
+        Self::with_options(inst, target, StepOptions::default(), Site::default())
+    }
+
+    /// Prepares an instruction, which an [`Origin`](crate::Origin) will call `site`.
+    ///
+    /// Waits, hints and barriers do nothing here. Instructions that read or change the program counter are refused.
+    pub fn with_options(inst: &Inst, target: Target, options: StepOptions, site: Site) -> Result<Self, Unsupported> {
+        let builder = Builder { target, simd: options.simd, site };
+        let op = inst.op();
+        if inst.src.iter().any(|src| matches!(src.reg(), Some(Reg::VCCZ | Reg::EXECZ))) {
+            Err(Unsupported("VCCZ or EXECZ as an operand"))
+        } else if let Some(access) = op.access() {
+            access::build(builder, inst, access)
+        } else if op.is(Flag::Opaque) && options.hashes_opaque {
+            opaque::build(builder, inst)
+        } else if changes_no_value(op) {
+            Ok(builder.nothing())
+        } else {
+            let families = [moves::build, salu::build, cross_lane::build, valu::build, access::build_counter];
+            families.into_iter().find_map(|build| build(builder, inst)).unwrap_or(Err(Unsupported(op.name())))
+        }
+    }
+
+    /// Executes the instruction. After a trap, its results may be partly written.
+    #[inline(always)]
+    pub fn execute(&self, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+        (self.handler)(self, wave, memories)
+    }
+}
+
+/// Whether the operation only waits, hints, synchronizes or manages caches.
+fn changes_no_value(op: Op) -> bool {
+    const FAMILIES: [&str; 21] = [
+        "S_NOP",
+        "S_WAIT",
+        "S_DELAY_ALU",
+        "S_CLAUSE",
+        "S_INST_PREFETCH",
+        "S_PREFETCH",
+        "S_BARRIER",
+        "S_SLEEP",
+        "S_WAKEUP",
+        "S_SETPRIO",
+        "S_SENDMSG",
+        "S_ICACHE_INV",
+        "S_DCACHE",
+        "S_GL1_INV",
+        "V_NOP",
+        "BUFFER_WB",
+        "BUFFER_INV",
+        "BUFFER_GL",
+        "GLOBAL_INV",
+        "GLOBAL_WB",
+        "DS_NOP",
+    ];
+    static BY_OP: LazyLock<Vec<bool>> = LazyLock::new(|| {
+        let has_no_result = |op: Op| op.opcodes().all(|opcode| opcode.def_count() == 0);
+        Op::ALL
+            .iter()
+            .map(|&op| FAMILIES.iter().any(|family| op.name().starts_with(family)) && has_no_result(op))
+            .collect()
+    });
+    BY_OP[op as usize]
+}
