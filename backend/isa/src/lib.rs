@@ -4,13 +4,16 @@
 //! LLVM's MIR. An [`Inst`] is an opcode with its operands, made from MIR's operands or from machine code.
 
 pub mod abi;
+mod code;
 mod inst;
+pub mod object;
 mod opcode;
 mod processor;
 mod reg;
 mod reg_set;
 mod table;
 
+pub use code::{Assembly, DecodeError, EncodeError, decode, encode, encoded_size};
 pub use inst::{
     Arg, Dpp, Inst, MatrixControls, OperandError, Sdwa, Select, Src, Unused, WaitCounts, fits_literal,
     is_inline_constant,

@@ -6,6 +6,7 @@ mod wait;
 
 pub use constant::{fits_literal, is_inline_constant};
 pub(crate) use constant::{inline_code, inline_value, literal_bits, literal_value};
+pub(crate) use operands::op_sel_bit;
 pub use operands::{Arg, OperandError};
 pub use wait::WaitCounts;
 
@@ -113,7 +114,7 @@ pub struct Sdwa {
     pub sext: u8,
 }
 
-/// The controls of [`Form::DPP`]. The last two also serve `v_permlane*`.
+/// The controls of [`Form::DPP`]. The last two also serve `v_permlane*_swap`; `v_permlane16` has them in `op_sel`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dpp {
     /// The lane pattern, as the hardware numbers it.

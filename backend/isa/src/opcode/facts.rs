@@ -26,9 +26,9 @@ pub enum Encoding {
     Vopc,
     /// Vector, in 64 bits with modifiers.
     Vop3,
-    /// Packed, mixed-precision and WMMA.
+    /// Packed, mixed-precision, WMMA, and the moves to and from AGPRs.
     Vop3p,
-    /// MFMA and the moves to and from AGPRs.
+    /// MFMA.
     Mfma,
     /// Two vector instructions issued together.
     Vopd,

@@ -107,7 +107,7 @@ fn parse_flag(word: &str) -> Option<Flag> {
     })
 }
 
-pub(crate) fn parse_encoding(word: &str) -> Option<Encoding> {
+fn parse_encoding(word: &str) -> Option<Encoding> {
     Some(match word {
         "sop1" => Encoding::Sop1,
         "sop2" => Encoding::Sop2,
@@ -164,7 +164,7 @@ fn parse_processors(text: &str) -> Option<IsaSet> {
 }
 
 /// `900-950=34 1030-1200=25/v_add_nc_u32`, where the mnemonic is the operation's name unless given.
-pub(crate) fn parse_codes(text: &'static str, name: &str) -> Option<Codes> {
+fn parse_codes(text: &'static str, name: &str) -> Option<Codes> {
     // The table lives as long as the program.
     let usual: &'static str = name.to_ascii_lowercase().leak();
     let mut codes = Codes::default();
@@ -177,6 +177,12 @@ pub(crate) fn parse_codes(text: &'static str, name: &str) -> Option<Codes> {
         }
     }
     Some(codes)
+}
+
+/// Whether a column of numbers gives the processor this one.
+pub(crate) fn has_number(text: &'static str, processor: Processor, number: u32) -> bool {
+    let code = parse_codes(text, "").and_then(|codes| codes[processor.isa_index()]);
+    code.is_some_and(|code| u32::from(code.number) == number)
 }
 
 /// `b32 mask = ~f32 ~f32 clamp`.

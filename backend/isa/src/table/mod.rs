@@ -8,7 +8,7 @@ mod layout;
 mod line;
 
 pub(crate) use dual::component as dual_component;
-pub(crate) use line::parse_codes;
+pub(crate) use line::has_number;
 
 use std::sync::LazyLock;
 

@@ -1,0 +1,209 @@
+//! Reads the fields of scalar and vector ALU instructions.
+
+use super::Decoder;
+use crate::code::format::{self, Field, Fields, SOURCES};
+use crate::code::operand_code::{self, FIRST_VECTOR, HIGH_HALF};
+use crate::code::{encoded_sources, used_op_sel_hi};
+use crate::inst::{inline_value, op_sel_bit};
+use crate::{
+    Dpp, Encoding, Form, Inst, MatrixControls, Op, Opcode, OperandInfo, Reg, Role, Sdwa, Select, Type, Unused,
+};
+
+impl Decoder {
+    pub(super) fn scalar_alu(&mut self, encoding: Encoding) -> Option<()> {
+        let opcode = self.choose(Form::PLAIN)?;
+        self.set_short(Role::Dst, Field::Dst)?;
+        let mut free = if encoding == Encoding::Sopk { &[Field::Dst][..] } else { &SOURCES }.iter().copied();
+        for (operand, field) in encoded_sources(opcode).zip(&mut free) {
+            self.set_short(operand.role, field)?;
+        }
+        let simm16 = self.fields.get(Field::Imm) as u16;
+        self.inst.imm = match encoding {
+            _ if opcode.operand(Role::Label).is_some() => (simm16 as i16).into(),
+            _ if opcode.operand(Role::Imm).is_none() => 0,
+            Encoding::Sopk | Encoding::Sopp => opcode.extend_immediate(simm16),
+            _ if opcode.op == Op::S_BARRIER_SIGNAL_IMM => {
+                inline_value(self.fields.get(Field::Src0) as u16, Type::B32)? as i32
+            }
+            _ => self.fields.get(free.next()?) as i32,
+        };
+        Some(())
+    }
+
+    pub(super) fn vector_alu(&mut self, encoding: Encoding) -> Option<()> {
+        if encoding == Encoding::Vopd {
+            return self.dual();
+        }
+        if self.inst.opcode.encoding() == Encoding::Mfma {
+            return self.matrix();
+        }
+        let is_short = self.words == 1;
+        if is_short {
+            self.fields.set(Field::Src1, self.fields.get(Field::Src1) | FIRST_VECTOR);
+        }
+        match self.fields.get(Field::Src0) {
+            operand_code::SDWA => self.sdwa(encoding)?,
+            marker @ (operand_code::DPP | operand_code::DPP8 | 234) => self.dpp(marker, is_short)?,
+            _ => drop(self.choose(Form::PLAIN)?),
+        }
+        self.modifiers(encoding);
+        self.vector_operands(encoding)
+    }
+
+    /// Adds the fields of the word after the instruction, whose first source replaces the marker.
+    fn read_extension(&mut self, pieces: &[&[format::Piece]]) {
+        self.fields.set(Field::Src0, 0u32);
+        pieces.iter().for_each(|pieces| self.fields.read(pieces, self.bits >> (32 * self.words)));
+        self.fields.set(Field::Src0, self.fields.get(Field::Src0) ^ FIRST_VECTOR);
+        self.words += 1;
+    }
+
+    fn sdwa(&mut self, encoding: Encoding) -> Option<()> {
+        self.choose(Form::SDWA)?;
+        self.fields.set(Field::Src1, self.fields.get(Field::Src1) ^ FIRST_VECTOR);
+        let is_compare = encoding == Encoding::Vopc;
+        self.read_extension(&[format::SDWA_SOURCES, if is_compare { format::SDWA_MASK } else { format::SDWA_RESULT }]);
+        self.fields.set(Field::Src1, self.fields.get(Field::Src1) ^ FIRST_VECTOR);
+        let get = |field| self.fields.get(field) as usize;
+        let select = |bits: usize| Select::ALL.get(bits & 7).copied();
+        let second = if encoding == Encoding::Vop1 { Select::Dword } else { select(get(Field::SrcSelect) >> 3)? };
+        self.inst.sdwa = Sdwa {
+            dst: if is_compare { Select::Dword } else { select(get(Field::DstSelect))? },
+            unused: *Unused::ALL.get(get(Field::DstUnused))?,
+            src: [select(get(Field::SrcSelect))?, second],
+            sext: get(Field::Sext) as u8,
+        };
+        let mask = self.fields.get(Field::Dst2);
+        if is_compare {
+            self.fields.set(Field::Dst, mask.checked_sub(0x80).unwrap_or(Reg::VCC.index()));
+        }
+        Some(())
+    }
+
+    fn dpp(&mut self, marker: u32, is_short: bool) -> Option<()> {
+        self.choose(Form::DPP)?;
+        if marker != operand_code::DPP {
+            self.read_extension(&[format::DPP8]);
+            let lanes = Some(self.fields.get(Field::DppControl));
+            self.inst.dpp = Dpp {
+                lanes,
+                row_mask: 0xf,
+                bank_mask: 0xf,
+                fetch_inactive: marker != operand_code::DPP8,
+                ..Dpp::default()
+            };
+            return self.processor().has_wave32().then_some(());
+        }
+        self.read_extension(&[format::DPP, if is_short { format::DPP_MODIFIERS } else { &[] }]);
+        self.inst.dpp = Dpp {
+            control: self.fields.get(Field::DppControl) as u16,
+            lanes: None,
+            row_mask: self.fields.get(Field::RowMask) as u8,
+            bank_mask: self.fields.get(Field::BankMask) as u8,
+            bound_control: self.fields.is_set(Field::BoundControl),
+            fetch_inactive: self.fields.is_set(Field::FetchInactive),
+        };
+        Some(())
+    }
+
+    fn modifiers(&mut self, encoding: Encoding) {
+        let opcode = self.inst.opcode;
+        let get = |field| self.fields.get(field) as u8;
+        let (neg, abs, op_sel, omod) = (get(Field::Neg), get(Field::Abs), get(Field::OpSel), get(Field::Omod));
+        let inst = &mut self.inst;
+        inst.clamp = get(Field::Clamp) != 0;
+        inst.op_sel_hi = get(Field::OpSelHi) & used_op_sel_hi(opcode);
+        if encoding == Encoding::Vop3 && opcode.type_of(Role::Dst2) == Some(Type::Mask) {
+            (inst.neg, inst.omod) = (neg, omod);
+            self.fields.read(format::CARRY, self.bits);
+        } else if opcode.operand(Role::Imm).is_some() {
+            (inst.imm, inst.op_sel) = ((neg | abs << 3 | omod << 6).into(), op_sel);
+        } else if opcode.operand(Role::FetchInactive).is_some() {
+            (inst.dpp.fetch_inactive, inst.dpp.bound_control) = (op_sel & 1 != 0, op_sel & 2 != 0);
+        } else {
+            (inst.neg, inst.op_sel, inst.omod) = (neg, op_sel, omod);
+            *if opcode.has_packed_modifiers() { &mut inst.neg_hi } else { &mut inst.abs } = abs;
+        }
+    }
+
+    fn vector_operands(&mut self, encoding: Encoding) -> Option<()> {
+        let opcode = self.inst.opcode;
+        let is_short = !matches!(encoding, Encoding::Vop3 | Encoding::Vop3p);
+        if let Some(result) = opcode.operand(Role::Dst) {
+            let number = self.fields.get(Field::Dst);
+            let number = self.without_half(result, FIRST_VECTOR + number, is_short) - FIRST_VECTOR;
+            self.fields.set(Field::Dst, number);
+            self.set_short(Role::Dst, Field::Dst)?;
+        }
+        if opcode.type_of(Role::Dst2) == Some(Type::Mask) {
+            self.set_short(Role::Dst2, Field::Dst2)?;
+        }
+        for (operand, field) in encoded_sources(opcode).zip(SOURCES) {
+            let code = self.without_half(operand, self.fields.get(field), is_short);
+            self.set(operand, code, false)?;
+        }
+        // An addend that is the result is in the same half of it.
+        let is_tied_half = |addend: &OperandInfo| addend.is_half && addend.tied_to.is_some();
+        if opcode.operand(Role::Src(2)).is_some_and(is_tied_half) && self.inst.op_sel & Inst::DST_OP_SEL != 0 {
+            self.inst.op_sel |= op_sel_bit(Role::Src(2));
+        }
+        Some(())
+    }
+
+    /// Moves the bit by which a short encoding picks a high half from an operand's code into `op_sel`.
+    fn without_half(&mut self, operand: &OperandInfo, code: u32, is_short: bool) -> u32 {
+        if is_short && operand.is_half && code >= FIRST_VECTOR + HIGH_HALF {
+            self.inst.op_sel |= op_sel_bit(operand.role);
+            return code - HIGH_HALF;
+        }
+        code
+    }
+
+    fn matrix(&mut self) -> Option<()> {
+        self.fields = Fields::new();
+        self.fields.read(Encoding::Mfma.format(self.processor()).pieces, self.bits);
+        let get = |field| self.fields.get(field) as u8;
+        let matrix = MatrixControls { cbsz: get(Field::Cbsz), abid: get(Field::Abid), blgp: get(Field::Blgp) };
+        let agpr_sources = get(Field::AccumulatorSources);
+        let has_vgpr_result = self.processor().has_unified_agprs() && !self.fields.is_set(Field::Accumulator);
+        let fits = |opcode| has_factor_formats(opcode, matrix);
+        let opcode = has_vgpr_result
+            .then(|| self.choose_where(Form::VGPRCD, fits))
+            .flatten()
+            .or_else(|| self.choose_where(Form::PLAIN, fits))?;
+        self.inst.matrix = matrix;
+        self.set_short(Role::Dst, Field::Dst)?;
+        let mut sources = encoded_sources(opcode).zip(SOURCES).enumerate();
+        sources.try_for_each(|(slot, (operand, field))| {
+            self.set(operand, self.fields.get(field), agpr_sources >> slot & 1 != 0)
+        })
+    }
+
+    fn dual(&mut self) -> Option<()> {
+        let opcode = self.choose(Form::PLAIN)?;
+        let places = [(0, [Field::Src0, Field::Src1]), (3, [Field::Src2, Field::Src3])];
+        for (component, (first_slot, [first, second])) in opcode.components()?.into_iter().zip(places) {
+            for (source, field) in encoded_sources(component).zip([first, second]) {
+                let Role::Src(slot) = source.role else { continue };
+                let code = self.fields.get(field) | if field == second { FIRST_VECTOR } else { 0 };
+                self.set(&OperandInfo { role: Role::Src(first_slot + slot), ..*source }, code, false)?;
+            }
+        }
+        self.fields.set(Field::Dst2, self.fields.get(Field::Dst2) | !self.fields.get(Field::Dst) & 1);
+        self.set_short(Role::Dst, Field::Dst)?;
+        self.set_short(Role::Dst2, Field::Dst2)
+    }
+}
+
+/// The `f8f6f4` operations have no `abid`. Their other two controls give the formats of the factors, and so their
+/// widths, which tell the operations apart.
+fn has_factor_formats(opcode: Opcode, controls: MatrixControls) -> bool {
+    let factor = |format| match format {
+        0 | 1 => Some(Type::Dwords(8)),
+        2 | 3 => Some(Type::Dwords(6)),
+        4 => Some(Type::Dwords(4)),
+        _ => None,
+    };
+    opcode.operand(Role::Abid).is_some()
+        || [factor(controls.cbsz), factor(controls.blgp)] == [0, 1].map(|slot| opcode.type_of(Role::Src(slot)))
+}

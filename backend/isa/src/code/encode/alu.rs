@@ -1,0 +1,180 @@
+//! Fills the fields of scalar and vector ALU instructions.
+
+use super::{EncodeError, Encoded, Encoder};
+use crate::code::format::{self, Field, SOURCES};
+use crate::code::operand_code::{self, FIRST_VECTOR, HIGH_HALF};
+use crate::code::{encoded_sources, used_op_sel_hi};
+use crate::inst::inline_code;
+use crate::{Encoding, Form, Half, Op, Reg, RegFile, Role, Type};
+
+impl Encoder<'_> {
+    pub(super) fn scalar_alu(&mut self) -> Result<(), EncodeError> {
+        let opcode = self.inst.opcode;
+        self.put_short(Field::Dst, Role::Dst)?;
+        let mut free = if opcode.encoding() == Encoding::Sopk { &[Field::Dst][..] } else { &SOURCES }.iter().copied();
+        for (operand, field) in encoded_sources(opcode).zip(&mut free) {
+            self.put_short(field, operand.role)?;
+        }
+        let imm = self.inst.imm;
+        if matches!(opcode.encoding(), Encoding::Sopk | Encoding::Sopp) {
+            let is_branch = opcode.operand(Role::Label).is_some();
+            let extended = if is_branch { (imm as i16).into() } else { opcode.extend_immediate(imm as u16) };
+            self.fields.set(Field::Imm, Some(imm as u16).filter(|_| extended == imm).ok_or(self.out_of_range())?);
+        } else if let (Some(_), Some(field)) = (opcode.operand(Role::Imm), free.next()) {
+            let is_constant = opcode.op == Op::S_BARRIER_SIGNAL_IMM;
+            let bits = if is_constant { inline_code((imm as u32).into(), Type::B32) } else { u16::try_from(imm).ok() };
+            self.fields.set(field, bits.ok_or(self.out_of_range())?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn vector_alu(&mut self, encoded: &mut Encoded) -> Result<(), EncodeError> {
+        let opcode = self.inst.opcode;
+        let encoding = opcode.encoding();
+        if encoding == Encoding::Vopd {
+            return self.dual();
+        }
+        self.put_short(if encoding == Encoding::Vopc { Field::Dst2 } else { Field::Dst }, Role::Dst)?;
+        for (operand, field) in encoded_sources(opcode).zip(SOURCES) {
+            let code = self.code(operand)?;
+            self.fields.set(field, code);
+        }
+        self.modifiers();
+        match encoding {
+            Encoding::Vop3 => self.long(encoded)?,
+            Encoding::Vop3p => self.fields.set(Field::OpSelHi, self.inst.op_sel_hi | 7 & !used_op_sel_hi(opcode)),
+            Encoding::Mfma => self.matrix(),
+            _ => self.short(),
+        }
+        let extension = match () {
+            () if opcode.form.has(Form::SDWA) => self.sdwa(),
+            () if opcode.form.has(Form::DPP) => self.dpp(encoded.words == 1),
+            () => return Ok(()),
+        };
+        encoded.bits |= extension << (32 * encoded.words);
+        encoded.words += 1;
+        Ok(())
+    }
+
+    fn modifiers(&mut self) {
+        let inst = self.inst;
+        self.fields.set(Field::Neg, inst.neg);
+        self.fields.set(Field::Abs, inst.abs | inst.neg_hi);
+        self.fields.set(Field::OpSel, inst.op_sel);
+        self.fields.set(Field::Clamp, inst.clamp);
+        self.fields.set(Field::Omod, inst.omod);
+    }
+
+    /// The second source is a VGPR's number, and a high half is a bit of its register's number.
+    fn short(&mut self) {
+        let opcode = self.inst.opcode;
+        if encoded_sources(opcode).count() > 1 {
+            self.fields.set(Field::Src1, self.fields.get(Field::Src1) ^ FIRST_VECTOR);
+        }
+        let places = encoded_sources(opcode).zip(SOURCES).chain(opcode.operand(Role::Dst).zip(Some(Field::Dst)));
+        for (operand, field) in places.filter(|place| place.0.is_half) {
+            let is_vgpr = self.inst.value(operand.role).reg().is_some_and(|reg| !reg.is_scalar());
+            if is_vgpr && self.inst.half_of(operand.role) == Half::High {
+                self.fields.set(field, self.fields.get(field) | HIGH_HALF);
+            }
+        }
+        if opcode.form.has(Form::T16) {
+            self.fields.set(Field::OpSel, 0u32);
+        }
+    }
+
+    fn long(&mut self, encoded: &mut Encoded) -> Result<(), EncodeError> {
+        let inst = self.inst;
+        if inst.opcode.type_of(Role::Dst2) == Some(Type::Mask) {
+            if inst.abs | inst.op_sel != 0 {
+                return Err(self.bad_control(Field::Abs));
+            }
+            self.put_short(Field::Dst2, Role::Dst2)?;
+            encoded.bits |= self.fields.take(format::CARRY);
+        }
+        if inst.opcode.form.has(Form::NO_SDST) {
+            self.fields.set(Field::Dst, operand_code::EXEC);
+        }
+        if inst.opcode.operand(Role::FetchInactive).is_some() {
+            self.fields.set(Field::OpSel, u8::from(inst.dpp.fetch_inactive) | u8::from(inst.dpp.bound_control) << 1);
+        }
+        if inst.opcode.operand(Role::Imm).is_some() {
+            // The truth table of `v_bitop3` takes the place of the floating-point modifiers.
+            let table = u8::try_from(inst.imm).map_err(|_| self.out_of_range())?;
+            self.fields.set(Field::Neg, table & 7);
+            self.fields.set(Field::Abs, table >> 3 & 7);
+            self.fields.set(Field::Omod, table >> 6);
+        }
+        Ok(())
+    }
+
+    fn matrix(&mut self) {
+        let inst = self.inst;
+        let is_agpr = |reg: Option<Reg>| u8::from(reg.is_some_and(|reg| reg.file() == RegFile::Accumulator));
+        if self.processor().has_unified_agprs() {
+            self.fields.set(Field::Accumulator, is_agpr(inst.dst));
+        }
+        self.fields.set(Field::AccumulatorSources, is_agpr(inst.src[0].reg()) | is_agpr(inst.src[1].reg()) << 1);
+        self.fields.set(Field::Cbsz, inst.matrix.cbsz);
+        self.fields.set(Field::Abid, inst.matrix.abid);
+        self.fields.set(Field::Blgp, inst.matrix.blgp);
+    }
+
+    fn sdwa(&mut self) -> u128 {
+        let (opcode, sdwa) = (self.inst.opcode, self.inst.sdwa);
+        let fields = &mut self.fields;
+        fields.set(Field::Src0, fields.get(Field::Src0) ^ FIRST_VECTOR);
+        let second = if opcode.encoding() == Encoding::Vop1 { 0 } else { sdwa.src[1] as u32 };
+        fields.set(Field::SrcSelect, sdwa.src[0] as u32 | second << 3);
+        fields.set(Field::Sext, sdwa.sext);
+        let result = if opcode.encoding() == Encoding::Vopc {
+            let is_implied = self.inst.dst.is_none_or(|dst| dst == Reg::vcc(self.target.wave));
+            fields.set(Field::Dst2, if is_implied { 0 } else { fields.get(Field::Dst2) | 0x80 });
+            format::SDWA_MASK
+        } else {
+            fields.set(Field::DstSelect, sdwa.dst as u32);
+            fields.set(Field::DstUnused, sdwa.unused as u32);
+            format::SDWA_RESULT
+        };
+        let word = fields.take(format::SDWA_SOURCES) | fields.take(result);
+        fields.set(Field::Src0, operand_code::SDWA);
+        word
+    }
+
+    fn dpp(&mut self, is_short: bool) -> u128 {
+        let (dpp, fields) = (self.inst.dpp, &mut self.fields);
+        fields.set(Field::Src0, fields.get(Field::Src0) ^ FIRST_VECTOR);
+        if let Some(lanes) = dpp.lanes {
+            fields.set(Field::DppControl, lanes);
+            let word = fields.take(format::DPP8);
+            fields.set(Field::Src0, operand_code::DPP8 + u32::from(dpp.fetch_inactive));
+            return word;
+        }
+        fields.set(Field::DppControl, dpp.control);
+        fields.set(Field::RowMask, dpp.row_mask);
+        fields.set(Field::BankMask, dpp.bank_mask);
+        fields.set(Field::BoundControl, dpp.bound_control);
+        fields.set(Field::FetchInactive, dpp.fetch_inactive);
+        let word = fields.take(format::DPP) | if is_short { fields.take(format::DPP_MODIFIERS) } else { 0 };
+        fields.set(Field::Src0, operand_code::DPP);
+        word
+    }
+
+    fn dual(&mut self) -> Result<(), EncodeError> {
+        let opcode = self.inst.opcode;
+        let places = [(0, [Field::Src0, Field::Src1]), (3, [Field::Src2, Field::Src3])];
+        for (component, (first_slot, [first, second])) in opcode.components().into_iter().flatten().zip(places) {
+            for (source, field) in encoded_sources(component).zip([first, second]) {
+                let Role::Src(slot) = source.role else { continue };
+                let code = self.code(&crate::OperandInfo { role: Role::Src(first_slot + slot), ..*source })?;
+                self.fields.set(field, if field == second { code ^ FIRST_VECTOR } else { code });
+            }
+        }
+        self.put_short(Field::Dst, Role::Dst)?;
+        self.put_short(Field::Dst2, Role::Dst2)?;
+        // One result is even and the other odd, so the second one's low bit is not stored.
+        let (first, second) = (self.fields.get(Field::Dst), self.fields.get(Field::Dst2));
+        self.fields.set(Field::Dst2, second ^ (!first & 1));
+        Ok(())
+    }
+}
