@@ -12,7 +12,7 @@ pub use operand::{Accepts, OperandInfo, Role, Type};
 use std::fmt;
 
 use crate::table::{self, Entry};
-use crate::{Generation, Processor, Reg};
+use crate::{Generation, Processor, Reg, Target};
 
 include!(concat!(env!("OUT_DIR"), "/op.rs"));
 
@@ -108,6 +108,11 @@ impl Opcode {
     /// Whether the processor has exactly this opcode.
     pub fn is_on(self, processor: Processor) -> bool {
         table::entry(self).is_some_and(|entry| entry.code(processor).is_some())
+    }
+
+    /// Whether the target has exactly this opcode. A few exist at only one wave size.
+    pub fn is_on_target(self, target: Target) -> bool {
+        self.is_on(target.processor) && self.entry().wave.is_none_or(|wave| wave == target.wave)
     }
 
     /// The revision of this opcode that LLVM selects for the processor, if it has one.

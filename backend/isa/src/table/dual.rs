@@ -2,7 +2,7 @@
 
 use super::{Code, Codes, Entry, Row, find};
 use crate::opcode::Flags;
-use crate::{Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit};
+use crate::{Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit, WaveSize};
 
 /// Each component with its number. Only numbers below 16 can come first.
 const COMPONENTS: [(u8, Opcode); 16] = [
@@ -66,6 +66,7 @@ fn pair((x, first): (u8, &Entry), (y, second): (u8, &Entry), revision: Form, pro
             .collect(),
         implicit_defs: Vec::new(),
         implicit_uses,
+        wave: Some(WaveSize::W32),
         codes,
     }
 }

@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::opcode::Flags;
-use crate::{Access, Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit};
+use crate::{Access, Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit, WaveSize};
 use line::Line;
 
 /// In the order in which `build.rs` declares their operations.
@@ -59,6 +59,8 @@ pub(crate) struct Entry {
     pub(crate) implied_vcc: Vec<Role>,
     pub(crate) implicit_defs: Vec<Reg>,
     pub(crate) implicit_uses: Vec<Reg>,
+    /// The only wave size at which it exists, if there is one.
+    pub(crate) wave: Option<WaveSize>,
     codes: Codes,
 }
 

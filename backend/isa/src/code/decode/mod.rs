@@ -94,7 +94,8 @@ impl Decoder {
 
     /// Settles on the first candidate that has this form and passes the test.
     fn choose_where(&mut self, form: Form, test: impl Fn(Opcode) -> bool) -> Option<Opcode> {
-        let opcode = *self.candidates.iter().find(|&&opcode| index::has_visible_form(opcode, form) && test(opcode))?;
+        let fits = |opcode: Opcode| index::has_visible_form(opcode, form) && opcode.is_on_target(self.target);
+        let opcode = *self.candidates.iter().find(|&&opcode| fits(opcode) && test(opcode))?;
         self.inst = Inst::blank(opcode, self.target);
         Some(opcode)
     }

@@ -4,7 +4,7 @@ use super::{EncodeError, Encoded, Encoder};
 use crate::code::format::{self, Field, SOURCES};
 use crate::code::operand_code::{self, FIRST_VECTOR, HIGH_HALF};
 use crate::code::{encoded_sources, used_op_sel_hi};
-use crate::inst::inline_code;
+use crate::inst::{inline_code, op_sel_bit};
 use crate::{Encoding, Form, Half, Op, Reg, RegFile, Role, Type};
 
 impl Encoder<'_> {
@@ -38,6 +38,11 @@ impl Encoder<'_> {
         for (operand, field) in encoded_sources(opcode).zip(SOURCES) {
             let code = self.code(operand)?;
             self.fields.set(field, code);
+        }
+        let is_scalar_to_agpr =
+            opcode.op == Op::V_ACCVGPR_WRITE_B32 && self.inst.src[0].reg().is_some_and(Reg::is_scalar);
+        if is_scalar_to_agpr && !self.processor().has_unified_agprs() {
+            return Err(self.bad_operand(Role::Src(0)));
         }
         self.modifiers();
         match encoding {
@@ -91,6 +96,10 @@ impl Encoder<'_> {
             }
             self.put_short(Field::Dst2, Role::Dst2)?;
             encoded.bits |= self.fields.take(format::CARRY);
+        }
+        if inst.opcode.operand(Role::Src(2)).is_some_and(|addend| addend.tied_to.is_some()) {
+            // The result's bit already gives the addend's half.
+            self.fields.set(Field::OpSel, inst.op_sel & !op_sel_bit(Role::Src(2)));
         }
         if inst.opcode.form.has(Form::NO_SDST) {
             self.fields.set(Field::Dst, operand_code::EXEC);

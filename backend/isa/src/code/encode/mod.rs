@@ -90,7 +90,8 @@ struct Encoder<'a> {
 impl Encoder<'_> {
     fn run(inst: &Inst, target: Target) -> Result<Encoded, EncodeError> {
         let (opcode, processor) = (inst.opcode, target.processor);
-        let entry = crate::table::entry(opcode).filter(|_| !opcode.is_half_pseudo());
+        let entry = crate::table::entry(opcode)
+            .filter(|entry| entry.wave.is_none_or(|wave| wave == target.wave) && !opcode.is_half_pseudo());
         let (entry, code) = entry
             .and_then(|entry| Some((entry, entry.code(processor)?)))
             .ok_or(EncodeError::Unavailable { opcode, processor })?;

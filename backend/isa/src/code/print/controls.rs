@@ -35,6 +35,10 @@ impl Assembly<'_> {
             write_number(f, "bound_ctrl", inst.dpp.bound_control.into())?;
             return write_number(f, "fi", inst.dpp.fetch_inactive.into());
         }
+        if inst.op() == Op::V_CNDMASK_B16 {
+            // The halves in the operands say it all, and llvm-mc takes no list here.
+            return Ok(());
+        }
         if matches!(
             inst.op(),
             Op::V_PERMLANE16_B32 | Op::V_PERMLANEX16_B32 | Op::V_PERMLANE16_VAR_B32 | Op::V_PERMLANEX16_VAR_B32

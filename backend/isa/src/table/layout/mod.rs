@@ -5,7 +5,7 @@ mod vector;
 
 use super::line::{IsaSet, Line};
 use super::{Entry, mir_name};
-use crate::{Encoding, Form, Op, Processor, Reg};
+use crate::{Encoding, Form, Op, Processor, Reg, WaveSize};
 
 pub(super) fn entries(op: Op, line: &Line) -> Vec<Entry> {
     let mut entries = if line.encoding.is_vector_alu() {
@@ -42,6 +42,10 @@ impl Entry {
             implied_vcc: Vec::new(),
             implicit_defs: line.writes.clone(),
             implicit_uses: line.reads.as_deref().unwrap_or(usual_reads).to_vec(),
+            wave: [("_w32", WaveSize::W32), ("_w64", WaveSize::W64)]
+                .into_iter()
+                .find(|(suffix, _)| line.name.ends_with(suffix))
+                .map(|(_, wave)| wave),
             codes: line.codes,
         }
     }
