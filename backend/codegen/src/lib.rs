@@ -1,1 +1,6 @@
 //! A compiler backend from MIR to AMDHSA code objects.
+
+pub mod calls;
+mod error;
+
+pub use error::{Error, Site};
