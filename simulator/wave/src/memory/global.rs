@@ -2,6 +2,8 @@
 //!
 //! All bytes live in one arena, so that creating, cloning and resetting a memory cost a few allocations at most.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::trap::{Executed, Space, Trap};
@@ -40,6 +42,8 @@ pub struct Memory {
     buffers: Vec<Span>,
     pages: FxHashMap<u64, Span>,
     recent: Span,
+    /// Encloses the undefined bits written since it was last taken.
+    undefined_writes: Option<Range<u64>>,
     pub(super) bytes: Vec<u8>,
     /// Parallel to `bytes`, or empty while every byte is defined.
     pub(super) undefined: Vec<u8>,
@@ -57,6 +61,7 @@ impl Memory {
             buffers: Vec::new(),
             pages: FxHashMap::default(),
             recent: Span::default(),
+            undefined_writes: None,
             bytes: Vec::new(),
             undefined: Vec::new(),
             written: Vec::new(),
@@ -77,7 +82,7 @@ impl Memory {
     pub(super) fn clear(&mut self) {
         self.buffers.clear();
         self.pages.clear();
-        self.recent = Span::default();
+        (self.recent, self.undefined_writes) = (Span::default(), None);
         self.bytes.clear();
         self.undefined.clear();
         self.written.clear();
@@ -208,8 +213,10 @@ impl Memory {
             return self.write_scattered(address, size, word);
         };
         put_little_endian(&mut self.bytes[at..at + size], word.bits);
-        if word.undefined != 0 && self.undefined.is_empty() {
+        if word.undefined << (32 - 8 * size) != 0 {
             self.undefined.resize(self.bytes.len(), 0);
+            let (end, earlier) = (address.saturating_add(size as u64), self.undefined_writes.take());
+            self.undefined_writes = Some(earlier.map_or(address..end, |old| old.start.min(address)..old.end.max(end)));
         }
         if let Some(undefined) = self.undefined.get_mut(at..at + size) {
             put_little_endian(undefined, word.undefined);
@@ -255,6 +262,12 @@ impl Memory {
     pub fn buffer(&self, address: u64) -> Option<&[u8]> {
         let buffer = self.buffer_before(address).filter(|buffer| buffer.start == address)?;
         Some(&self.bytes[buffer.at..][..buffer.size as usize])
+    }
+
+    /// A range that encloses the undefined bits written since the last call, if there were any.
+    #[inline]
+    pub fn take_undefined_writes(&mut self) -> Option<Range<u64>> {
+        self.undefined_writes.is_some().then(|| self.undefined_writes.take())?
     }
 
     /// The lowest address of strict memory that holds an undefined bit.
@@ -319,7 +332,7 @@ impl Clone for Memory {
 
     fn clone_from(&mut self, from: &Self) {
         (self.space, self.seed, self.recent) = (from.space, from.seed, from.recent);
-        self.races_are_undefined = from.races_are_undefined;
+        (self.races_are_undefined, self.undefined_writes) = (from.races_are_undefined, None);
         self.buffers.clone_from(&from.buffers);
         self.pages.clone_from(&from.pages);
         self.bytes.clone_from(&from.bytes);

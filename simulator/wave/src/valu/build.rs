@@ -23,9 +23,6 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         let component = |inst: &Inst| Alu::new(inst, inst.op(), builder.target)?.ok();
         return Some(Ok(packed::together(builder, [component(&first)?, component(&second)?])));
     }
-    if inst.op() == Op::V_SWAP_B16 {
-        return packed::swap_halves(builder, inst).map(Ok);
-    }
     if let Some(built) = packed::build(builder, inst) {
         return Some(built);
     }

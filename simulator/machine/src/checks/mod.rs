@@ -1,0 +1,15 @@
+//! The checks that span several instructions. Those that one instruction can make are in `lanefuzz-wave`.
+
+mod convention;
+mod frame;
+mod hazards;
+mod registers;
+mod results;
+mod waits;
+
+pub(crate) use convention::{CallStack, stack_pointer};
+pub(crate) use frame::FrameAccesses;
+pub(crate) use hazards::Hazards;
+pub(crate) use registers::Allocation;
+pub(crate) use results::UndefinedStores;
+pub(crate) use waits::Waits;

@@ -1,0 +1,129 @@
+//! Finds a register that is read or overwritten while its load is outstanding.
+//!
+//! Loads take effect at once in the simulator, so results cannot show a missing wait. This check keeps what the
+//! program *knows* to have returned: each counter is a queue, and waiting for N leaves its newest N. Scalar loads
+//! return in any order, so only a wait for 0 tells anything of them. A flat load must be waited for on both of its
+//! counters.
+//!
+//! Proves: on the path taken, no instruction can meet a load in flight. Cannot see: the order of memory accesses.
+
+use lanefuzz_isa::{Generation, Processor, Reg, WaitCounts};
+
+use crate::outcome::{Checked, FaultKind, Position};
+use crate::program::{Class, Code, Counter, Footprint, first_scalar};
+
+#[derive(Clone, Copy, Debug)]
+struct Load {
+    position: Position,
+    counters: u8,
+    /// How many operations each counter had seen, this one included.
+    issued: [u32; 4],
+    filter: u128,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Waits {
+    /// Invariant: the union of the filters of `loads`.
+    filter: u128,
+    loads: Vec<Load>,
+    issued: [u32; 4],
+    /// The hardware stalls rather than let a counter pass its limit.
+    limits: [u32; 4],
+    /// The counters whose loads write their registers in order.
+    ordered: u8,
+}
+
+/// Loads that are never waited for are dropped from the list when it reaches this length.
+const PRUNE_AT: usize = 256;
+
+impl Waits {
+    pub(crate) fn reset(&mut self, processor: Processor) {
+        let limits = WaitCounts::limits(processor);
+        self.limits = Counter::ALL
+            .map(|counter| counter.of(&limits).filter(|_| counter != Counter::Scalar).map_or(u32::MAX, u32::from));
+        self.ordered =
+            Counter::Lds.bit() | if processor.generation() < Generation::Gfx12 { Counter::Load.bit() } else { 0 };
+        self.wait_for_all();
+    }
+
+    pub(crate) fn wait_for_all(&mut self) {
+        self.filter = 0;
+        self.loads.clear();
+    }
+
+    #[inline(always)]
+    pub(crate) fn check(&mut self, footprint: &Footprint, code: &Code) -> Checked {
+        if footprint.filter & self.filter == 0 { Ok(()) } else { self.check_exactly(footprint, code) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn record(&mut self, footprint: &Footprint, position: Position) {
+        match &footprint.class {
+            &Class::Memory { counters, .. } => self.issue(counters, footprint.write_filter, position),
+            Class::Wait(counts) if self.filter != 0 => self.wait(counts),
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn issue(&mut self, counters: u8, filter: u128, position: Position) {
+        for (index, issued) in self.issued.iter_mut().enumerate() {
+            *issued = issued.wrapping_add(u32::from(counters >> index & 1));
+        }
+        if filter != 0 {
+            if self.loads.len() >= PRUNE_AT {
+                self.wait(&WaitCounts::default());
+            }
+            self.loads.push(Load { position, counters, issued: self.issued, filter });
+            self.filter |= filter;
+        }
+    }
+
+    fn wait(&mut self, counts: &WaitCounts) {
+        let mut left = self.limits;
+        for counter in Counter::ALL {
+            if let Some(count) = counter.of(counts).filter(|&count| counter != Counter::Scalar || count == 0) {
+                left[counter as usize] = count.into();
+            }
+        }
+        let mut filter = 0;
+        self.loads.retain_mut(|load| {
+            for (index, left) in left.into_iter().enumerate() {
+                load.counters &= !(u8::from(self.issued[index].wrapping_sub(load.issued[index]) >= left) << index);
+            }
+            filter |= if load.counters == 0 { 0 } else { load.filter };
+            load.counters != 0
+        });
+        self.filter = filter;
+    }
+
+    #[inline(never)]
+    fn check_exactly(&mut self, footprint: &Footprint, code: &Code) -> Checked {
+        if self.conflict(footprint, code).is_none() {
+            return Ok(());
+        }
+        self.wait(&WaitCounts::default());
+        match self.conflict(footprint, code) {
+            Some((reg, is_write, load)) => Err(FaultKind::MissingWait { reg, is_write }.after(load)),
+            None => Ok(()),
+        }
+    }
+
+    fn conflict(&self, footprint: &Footprint, code: &Code) -> Option<(Reg, bool, Position)> {
+        self.loads.iter().filter(|load| load.filter & footprint.filter != 0).find_map(|load| {
+            let loaded = &code[load.position].footprint;
+            let shared = |scalars: u128, vectors: &[_]| match scalars & loaded.scalar_writes {
+                0 => vectors.iter().find_map(|&span| loaded.vector_writes[0].meets(span)),
+                shared => Some(first_scalar(shared)),
+            };
+            let lands_later = matches!(footprint.class, Class::Memory { counters, .. }
+                if footprint.class == loaded.class && counters.is_power_of_two() && counters & self.ordered != 0);
+            let read = shared(footprint.scalar_reads, &footprint.vector_reads).map(|reg| (reg, false, load.position));
+            read.or_else(|| {
+                shared(footprint.scalar_writes, &footprint.vector_writes)
+                    .filter(|_| !lands_later)
+                    .map(|reg| (reg, true, load.position))
+            })
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! The simulator's entry points: launching a kernel, and calling a function.
+
+use lanefuzz_isa::{Reg, ScratchMode, Target, abi};
+use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave, Wide, Word, scratch_descriptor};
+
+use crate::counts::Counts;
+use crate::execute::{Pause, Records, Run, Setting, Thread};
+use crate::host::Host;
+use crate::launch::{self, Launch};
+use crate::options::Options;
+use crate::outcome::{Error, Outcome};
+use crate::program::{Kernel, Program};
+use crate::timing::Timing;
+
+/// Runs programs. Reusing one saves nearly all allocation.
+#[derive(Debug, Default)]
+pub struct Machine {
+    /// Room for the waves of one workgroup.
+    residents: Vec<Resident>,
+    /// The wave of a called function, apart from its registers.
+    callee: (Thread, Scratch),
+    lds: Lds,
+    records: Records,
+    steps: u64,
+}
+
+#[derive(Debug)]
+struct Resident {
+    thread: Thread,
+    wave: Wave,
+    scratch: Scratch,
+    state: Pause,
+}
+
+/// A call from outside the program.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Call<'a> {
+    /// The function's address.
+    pub function: u64,
+    /// How the function was compiled to reach scratch.
+    pub scratch_mode: ScratchMode,
+    /// The incoming stack pointer, in bytes for each lane.
+    pub stack_pointer: u32,
+    /// The dwords from the stack pointer up.
+    pub stack_arguments: &'a [Vector],
+}
+
+impl Call<'_> {
+    /// A call with no arguments on the stack.
+    pub fn new(function: u64, scratch_mode: ScratchMode, stack_pointer: u32) -> Self {
+        Self { function, scratch_mode, stack_pointer, stack_arguments: &[] }
+    }
+}
+
+/// The waves of a workgroup take turns of this many instructions, so that one may spin until another has written.
+const TURN: u64 = 1 << 14;
+
+impl Machine {
+    /// The most scratch that a lane can have, in bytes.
+    pub const MAX_SCRATCH: u32 = 1 << 20;
+
+    /// The most work-items that a grid can have.
+    pub const MAX_GRID: u64 = 1 << 28;
+
+    /// A machine that has run nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Maps the program's data and the launch's into `memory`, and runs a kernel's workgroups one after another.
+    pub fn dispatch(
+        &mut self,
+        program: &Program,
+        kernel: &Kernel,
+        dispatch: &Dispatch,
+        memory: &mut Memory,
+        options: &Options<'_>,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
+        let code = program.code(kernel.target.wave);
+        let launch = Launch::new(kernel, dispatch, options)?;
+        let entry = code.position(program, kernel.entry()).ok_or_else(|| no_entry(&kernel.name))?;
+        program.map_data(memory);
+        dispatch.write(memory, program.code_object_version());
+        let start = self.records.clock;
+        let mut run = Run::new((program, code), options, launch.setting(), host, &mut self.records);
+        let ended = launch.groups().try_for_each(|group| {
+            let count = launch.waves(group) as usize;
+            let new = || Resident {
+                thread: Thread::default(),
+                wave: Wave::new(kernel.target.wave),
+                scratch: Scratch::default(),
+                state: Pause::Turn,
+            };
+            self.residents.resize_with(count.max(self.residents.len()), new);
+            for (number, resident) in (0..).zip(&mut self.residents[..count]) {
+                launch.start_wave(group, number, &mut resident.wave, &mut resident.scratch, memory);
+                resident.thread.reset(entry, (group, number), kernel.target, options);
+                resident.state = Pause::Turn;
+            }
+            self.lds.reset(launch.lds_size);
+            run_group(&mut run, &mut self.residents[..count], memory, &mut self.lds)
+        });
+        let outcome = ended.err().unwrap_or_else(|| Ok(run.check_results(memory)));
+        self.steps = self.records.clock - start;
+        outcome
+    }
+
+    /// Maps the program's data into `memory`, and runs a function on `wave`.
+    ///
+    /// The caller sets EXEC and the arguments. This adds the return address, the stack pointer, FLAT_SCRATCH and, for
+    /// MUBUF, the scratch descriptor. The results are left in `wave` and in [`Machine::stack`].
+    pub fn call(
+        &mut self,
+        program: &Program,
+        call: &Call<'_>,
+        wave: &mut Wave,
+        memory: &mut Memory,
+        options: &Options<'_>,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
+        let code = program.code(wave.size());
+        let entry = code.position(program, call.function).ok_or_else(|| no_entry("the function"))?;
+        let (thread, scratch) = &mut self.callee;
+        let size = launch::scratch_size(
+            u64::from(call.stack_pointer) + 4 * call.stack_arguments.len() as u64 + u64::from(options.stack_size),
+        )?;
+        prepare_call(call, code.target, size, wave, scratch);
+        thread.reset(entry, ([0; 3], 0), code.target, options);
+        program.map_data(memory);
+        self.lds.reset(code.target.processor.lds_bytes());
+        let start = self.records.clock;
+        let setting = Setting { scratch_mode: call.scratch_mode, has_dynamic_stack: true, allocation: None };
+        let mut run = Run::new((program, code), options, setting, host, &mut self.records);
+        run.enter((thread, wave, scratch), call.function, Program::CALLER);
+        let outcome = loop {
+            match run.resume((thread, wave, scratch), (memory, &mut self.lds), u64::MAX) {
+                Ok(Pause::Turn | Pause::Barrier) => {}
+                Ok(Pause::Ended) => break Ok(Outcome::Ended),
+                Ok(Pause::Returned) => break Ok(Outcome::Returned),
+                Err(outcome) => break outcome,
+            }
+        };
+        self.steps = self.records.clock - start;
+        outcome
+    }
+
+    /// The scratch as the last call left it.
+    pub fn stack(&self) -> &Scratch {
+        &self.callee.1
+    }
+
+    /// The wave-instructions that the last run executed.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The cost of the last run, if [`Options::timing`] was on.
+    pub fn timing(&self) -> Timing {
+        self.records.timing
+    }
+
+    /// The executions in all runs with [`Options::counts`] on, since they were last cleared.
+    pub fn counts(&mut self) -> &mut Counts {
+        &mut self.records.counts
+    }
+}
+
+fn no_entry(name: &str) -> Error {
+    Error::Launch(format!("no instruction starts at the entry of {name}"))
+}
+
+fn prepare_call(call: &Call<'_>, target: Target, size: u32, wave: &mut Wave, scratch: &mut Scratch) {
+    scratch.reset(launch::SCRATCH, size);
+    for (offset, dword) in (call.stack_pointer..).step_by(4).zip(call.stack_arguments) {
+        scratch.row(offset).copy_from(dword, wave.all_lanes());
+    }
+    let mut stack_pointer = call.stack_pointer;
+    if call.scratch_mode == ScratchMode::Mubuf {
+        stack_pointer <<= target.wave.log2();
+        let descriptor = abi::SCRATCH_DESCRIPTOR.units().zip(scratch_descriptor(launch::SCRATCH, target));
+        descriptor.for_each(|(reg, bits)| wave.set_scalar(reg, Word::defined(bits)));
+    }
+    wave.set_scalar(abi::STACK_POINTER, Word::defined(stack_pointer));
+    wave.set_wide(Reg::FLAT_SCRATCH, Wide::defined(launch::SCRATCH));
+    wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(Program::CALLER));
+}
+
+/// A barrier opens when every wave that has not ended has reached it. So the wave that has reached the fewest can
+/// always run, and there is no deadlock.
+fn run_group(
+    run: &mut Run<'_>,
+    residents: &mut [Resident],
+    memory: &mut Memory,
+    lds: &mut Lds,
+) -> Result<(), Result<Outcome, Error>> {
+    let is_live = |resident: &Resident| matches!(resident.state, Pause::Turn | Pause::Barrier);
+    while let Some(opened) =
+        residents.iter().filter(|resident| is_live(resident)).map(|resident| resident.thread.signals).min()
+    {
+        for Resident { thread, wave, scratch, state } in residents.iter_mut() {
+            if *state == Pause::Turn || *state == Pause::Barrier && thread.signals <= opened {
+                *state = run.resume((thread, wave, scratch), (memory, lds), TURN)?;
+            }
+        }
+    }
+    Ok(())
+}

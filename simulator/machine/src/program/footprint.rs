@@ -1,0 +1,247 @@
+//! What the checks and the timing model need to know of an instruction, in a form that is quick to test.
+
+use lanefuzz_isa::{
+    AccessKind, Encoding, Form, Generation, Half, Inst, Op, Reg, RegFile, Role, Space, Target, Type, WaitCounts,
+};
+
+/// A set of the first 128 scalar registers. SCC stands at an index that no register has.
+pub(crate) type Scalars = u128;
+
+const SCC_BIT: u32 = 125;
+
+pub(crate) const fn scalars(reg: Reg) -> Scalars {
+    match reg.index() {
+        _ if !reg.is_scalar() => 0,
+        index if index == Reg::SCC.index() => 1 << SCC_BIT,
+        index @ ..128 => ((1 << reg.dwords()) - 1) << index,
+        _ => 0,
+    }
+}
+
+pub(crate) fn first_scalar(set: Scalars) -> Reg {
+    Reg::sgpr(set.trailing_zeros())
+}
+
+/// A run of vector registers, counted in halves, with the AGPRs after the VGPRs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    start: u16,
+    end: u16,
+}
+
+impl Span {
+    pub(crate) const REGISTERS: usize = 512;
+
+    pub(crate) fn of(reg: Reg) -> Self {
+        let start = 2 * (reg.index() + if reg.file() == RegFile::Accumulator { 256 } else { 0 }) as u16;
+        match reg.half() {
+            _ if reg.is_scalar() => Self::default(),
+            Some(half) => Self { start: start + half as u16, end: start + half as u16 + 1 },
+            None => Self { start, end: start + 2 * reg.dwords() as u16 },
+        }
+    }
+
+    /// The first register that the two share.
+    #[inline(always)]
+    pub(crate) fn meets(self, other: Self) -> Option<Reg> {
+        let first = self.start.max(other.start);
+        let reg = |index: u32| if index < 256 { Reg::vgpr(index) } else { Reg::agpr(index - 256) };
+        (first < self.end.min(other.end)).then(|| reg(u32::from(first) / 2))
+    }
+
+    pub(crate) fn registers(self) -> std::ops::Range<usize> {
+        usize::from(self.start) / 2..usize::from(self.end).div_ceil(2).min(Self::REGISTERS)
+    }
+}
+
+/// A summary of some registers. Two summaries share a bit if the registers overlap, and seldom otherwise.
+pub(crate) fn filter(scalars: Scalars, vectors: &[Span]) -> u128 {
+    let bit = |register: usize| 1u64 << ((register + register / 256 * 32) % 64);
+    let vectors = vectors.iter().flat_map(|span| span.registers()).fold(0, |filter, register| filter | bit(register));
+    u128::from(scalars as u64 | (scalars >> 64) as u64) | u128::from(vectors) << 64
+}
+
+/// The counters, each of which is a queue of operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Counter {
+    Load,
+    Store,
+    Lds,
+    Scalar,
+}
+
+impl Counter {
+    pub(crate) const ALL: [Self; 4] = [Self::Load, Self::Store, Self::Lds, Self::Scalar];
+
+    #[inline(always)]
+    pub(crate) fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(self, counts: &WaitCounts) -> Option<u8> {
+        [counts.load, counts.store, counts.lds, counts.scalar][self as usize]
+    }
+}
+
+/// The kinds of instruction that the checks tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    ScalarAlu,
+    VectorAlu,
+    /// `v_readlane`, `v_readfirstlane` or `v_writelane`, with the SGPR that selects the lane.
+    Lane {
+        select: Option<u8>,
+        reads: bool,
+    },
+    /// Counts on each of these [`Counter`]s.
+    Memory {
+        counters: u8,
+        is_vector: bool,
+    },
+    Wait(WaitCounts),
+    /// `s_waitcnt_depctr` or `s_wait_alu`.
+    AluWait(u16),
+    /// This many wait states.
+    Nop(u8),
+}
+
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(crate) struct Footprint {
+    /// The [`filter`] of everything that it reads or writes.
+    pub(crate) filter: u128,
+    pub(crate) class: Class,
+    /// The data of a store that the hardware reads late.
+    pub(crate) late_data: Option<Span>,
+    /// Without the EXEC that a vector instruction implies.
+    pub(crate) scalar_reads: Scalars,
+    pub(crate) scalar_writes: Scalars,
+    /// The [`filter`] of what it writes.
+    pub(crate) write_filter: u128,
+    pub(crate) vector_writes: [Span; 2],
+    pub(crate) vector_reads: [Span; 7],
+    /// The SGPRs that a VALU reads as a lane mask.
+    pub(crate) mask: Option<Reg>,
+    pub(crate) has_literal: bool,
+}
+
+impl Footprint {
+    /// Something that is no instruction, but reads or writes one register.
+    pub(crate) fn of_register(reg: Reg, is_write: bool) -> Self {
+        let mut footprint = Self::empty();
+        if is_write {
+            (footprint.scalar_writes, footprint.vector_writes[0]) = (scalars(reg), Span::of(reg));
+        } else {
+            (footprint.scalar_reads, footprint.vector_reads[0]) = (scalars(reg), Span::of(reg));
+        }
+        footprint.with_filters()
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self {
+            filter: 0,
+            class: Class::Nop(1),
+            late_data: None,
+            scalar_reads: 0,
+            scalar_writes: 0,
+            write_filter: 0,
+            vector_writes: Default::default(),
+            vector_reads: Default::default(),
+            mask: None,
+            has_literal: false,
+        }
+    }
+
+    pub(crate) fn new(inst: &Inst, target: Target) -> Self {
+        let opcode = inst.opcode;
+        let mut footprint = Self { class: class(inst, target), late_data: late_data(inst), ..Self::empty() };
+        for (position, src) in inst.src.iter().enumerate() {
+            let role = Role::Src(position as u8);
+            if let Some(reg) = src.reg() {
+                footprint.scalar_reads |= scalars(reg);
+                footprint.vector_reads[position] = span(inst, reg, role, 1 << position);
+                footprint.mask =
+                    footprint.mask.or((reg.is_scalar() && opcode.type_of(role) == Some(Type::Mask)).then_some(reg));
+            }
+            footprint.has_literal |= src.constant().is_some();
+        }
+        // A load into half of a register may follow a load into the other half with no wait.
+        if let Some(old) = inst.old.filter(|_| opcode.access().is_none()) {
+            footprint.vector_reads[6] = span(inst, old, Role::Old, Inst::DST_OP_SEL);
+        }
+        let is_scalar = opcode.encoding().is_scalar_alu();
+        for &reg in opcode.implicit_uses().iter().filter(|&&reg| is_scalar || reg != Reg::EXEC) {
+            footprint.scalar_reads |=
+                scalars(if reg.dwords() == 2 { reg.slice(0, target.wave.mask_dwords()) } else { reg });
+        }
+        footprint.scalar_writes = inst.writes(target.wave).fold(0, |set, reg| set | scalars(reg));
+        footprint.vector_writes =
+            [inst.dst.map(|reg| span(inst, reg, Role::Dst, Inst::DST_OP_SEL)), inst.dst2.map(Span::of)]
+                .map(Option::unwrap_or_default);
+        footprint.with_filters()
+    }
+
+    fn with_filters(self) -> Self {
+        let write_filter = filter(self.scalar_writes, &self.vector_writes);
+        Self { filter: write_filter | filter(self.scalar_reads, &self.vector_reads), write_filter, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_vector_alu(&self) -> bool {
+        matches!(self.class, Class::VectorAlu | Class::Lane { .. })
+    }
+
+    pub(crate) fn writes(&self, reg: Reg) -> bool {
+        self.scalar_writes & scalars(reg) != 0
+            || self.vector_writes.iter().any(|span| span.meets(Span::of(reg)).is_some())
+    }
+}
+
+/// The registers of an operand, or the half of one that a true 16-bit operand or a d16 access uses.
+fn span(inst: &Inst, reg: Reg, role: Role, select: u8) -> Span {
+    let half = match inst.opcode.access() {
+        _ if reg.is_scalar() => None,
+        Some(access) if role == Role::Dst => access.half,
+        Some(access) if role == Role::DATA && access.bytes < 4 => access.half.or(Some(Half::Low)),
+        Some(_) => None,
+        None => {
+            let is_half = inst.opcode.form.has_any(Form::T16 | Form::FAKE16)
+                && inst.opcode.type_of(role).is_some_and(Type::is_16_bit);
+            is_half.then_some(if inst.op_sel & select == 0 { Half::Low } else { Half::High })
+        }
+    };
+    Span::of(half.map_or(reg, |half| reg.with_half(half)))
+}
+
+fn class(inst: &Inst, target: Target) -> Class {
+    let (op, encoding) = (inst.op(), inst.opcode.encoding());
+    let select = inst.src[1].reg().filter(|reg| scalars(*reg) != 0).map(|reg| reg.index() as u8);
+    match op {
+        Op::S_NOP => Class::Nop((inst.imm & 15) as u8 + 1),
+        Op::S_WAITCNT_DEPCTR => Class::AluWait(inst.imm as u16),
+        Op::V_READLANE_B32 | Op::V_READFIRSTLANE_B32 | Op::V_WRITELANE_B32 => {
+            Class::Lane { select, reads: op != Op::V_WRITELANE_B32 }
+        }
+        _ if encoding.is_vector_alu() => Class::VectorAlu,
+        _ if encoding.is_scalar_alu() => WaitCounts::of(inst, target.processor).map_or(Class::ScalarAlu, Class::Wait),
+        _ => Class::Memory { counters: counters(inst, encoding, target), is_vector: encoding.is_vector_memory() },
+    }
+}
+
+fn counters(inst: &Inst, encoding: Encoding, target: Target) -> u8 {
+    let only_writes = inst.dst.is_none() && inst.opcode.access().is_some();
+    let vector = if only_writes && target.generation() != Generation::Gfx9 { Counter::Store } else { Counter::Load };
+    match encoding {
+        Encoding::Smem => Counter::Scalar.bit(),
+        Encoding::Ds => Counter::Lds.bit(),
+        Encoding::Flat => Counter::Lds.bit() | vector.bit(),
+        _ => vector.bit(),
+    }
+}
+
+fn late_data(inst: &Inst) -> Option<Span> {
+    let access = inst.opcode.access().filter(|access| access.kind != AccessKind::Load && access.space != Space::Lds)?;
+    let exempt = access.space == Space::Buffer && inst.scalar_offset().reg().is_some();
+    inst.data().filter(|data| data.dwords() > 2 && !exempt).map(Span::of)
+}
