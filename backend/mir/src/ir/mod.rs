@@ -93,6 +93,8 @@ pub struct Signature {
     pub keywords: Vec<String>,
     /// Quoted attributes, such as `"amdgpu-num-vgpr"="16"`. One with no value has an empty one.
     pub attributes: Vec<(String, String)>,
+    /// `!reqd_work_group_size`.
+    pub workgroup_size: Option<[u32; 3]>,
 }
 
 impl Signature {

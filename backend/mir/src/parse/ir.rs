@@ -51,7 +51,7 @@ fn join_heads(lines: &[Line]) -> Vec<(u32, String)> {
 #[derive(Default)]
 pub(super) struct Context<'t> {
     pub(super) types: Types<'t>,
-    pub(super) metadata: FxHashMap<&'t str, Cursor<'t>>,
+    metadata: FxHashMap<&'t str, Cursor<'t>>,
     groups: FxHashMap<&'t str, Cursor<'t>>,
 }
 
@@ -93,7 +93,17 @@ impl<'t> Context<'t> {
         }
         cursor.expect(")")?;
         self.attributes(cursor, &mut signature, true)?;
+        cursor.skip_until(|next| next.at("!reqd_work_group_size"));
+        if cursor.eat("!reqd_work_group_size") && cursor.eat("!") {
+            signature.workgroup_size = self.numbers(cursor.word()).try_into().ok();
+        }
         Ok((name, signature))
+    }
+
+    /// The numbers of a metadata node such as `!{i32 8, i32 9}`.
+    pub(super) fn numbers(&self, node: &str) -> Vec<u32> {
+        let fields = self.metadata.get(node).map_or("", Cursor::rest).split([',', '}']);
+        fields.filter_map(|field| field.split_whitespace().last()?.parse().ok()).collect()
     }
 
     /// Takes one attribute, or one token of anything else.

@@ -35,17 +35,12 @@ pub(super) fn parse(context: &Context, cursor: &mut Cursor) -> Result<Option<Glo
         if cursor.eat_word("align") {
             global.align = cursor.number::<u32>()?.max(1);
         } else if cursor.eat("!absolute_symbol") && cursor.eat("!") {
-            global.address = context.metadata.get(cursor.word()).and_then(|&node| first_number(node));
+            global.address = context.numbers(cursor.word()).first().copied();
         } else {
             cursor.skip_token();
         }
     }
     Ok(Some(global))
-}
-
-/// The 8 in `= !{i32 8, i32 9}`.
-fn first_number(mut node: Cursor) -> Option<u32> {
-    (node.eat("=") && node.eat("!{") && !node.word().is_empty()).then(|| node.number().ok())?
 }
 
 fn value(context: &Context, cursor: &mut Cursor, ty: &IrType, offset: u32, out: &mut Initializer) -> Result<()> {

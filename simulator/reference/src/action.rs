@@ -1,0 +1,114 @@
+//! The small steps that MIR is translated into.
+
+use crate::generic::{Field, Operation, Transfer};
+use crate::{Marker, StopKind};
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::{BlockId, FrameIndex};
+use lanefuzz_wave::{Condition, Step};
+
+/// A function of the module: its position there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RoutineId(pub(crate) usize);
+
+/// A name that the program takes the address of: its position in the program's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SymbolId(pub(crate) usize);
+
+/// Vector registers are written in the active lanes only.
+pub(crate) enum Action {
+    /// A machine instruction.
+    Step(Box<Step>),
+    /// A generic instruction that touches only registers.
+    Compute(Box<Operation>),
+    /// A generic instruction that touches memory.
+    Transfer(Box<Transfer>),
+    Set {
+        to: Reg,
+        bits: u64,
+    },
+    Copy {
+        to: Reg,
+        from: Reg,
+    },
+    Undefine(Reg),
+    FrameAddress {
+        to: Reg,
+        object: FrameIndex,
+    },
+    /// The address of a symbol or of its GOT entry, plus `addend`, shifted right by `shift`.
+    SymbolAddress {
+        to: Reg,
+        symbol: SymbolId,
+        via_got: bool,
+        addend: i32,
+        shift: u32,
+    },
+    /// The per-lane address that the stack pointer in `from` stands for.
+    WaveAddress {
+        to: Reg,
+        from: Reg,
+    },
+    /// Takes `size` bytes from the top of the stack.
+    Allocate {
+        to: Reg,
+        size: Field,
+        align: u32,
+    },
+    /// Moves vector registers to or from a slot.
+    Spill {
+        data: Reg,
+        slot: FrameIndex,
+        offset: u32,
+        save: bool,
+    },
+    /// Moves `element` to or from the element of `tuple` at `index + offset`.
+    Indexed {
+        tuple: Reg,
+        element: Reg,
+        index: Reg,
+        offset: i32,
+        write: bool,
+    },
+    Marker(Box<Marker>),
+    /// Tells the host that an instruction is next, with the register of each operand that has one.
+    Trace(Box<[Option<Reg>]>),
+    Flow(Flow),
+    /// Ends the run, if it is reached.
+    Refuse(StopKind),
+}
+
+/// An action that chooses what runs next.
+pub(crate) enum Flow {
+    Jump(BlockId),
+    JumpIf(Condition, BlockId),
+    /// A generic branch. Where the lanes disagree, those bound for `join` wait there for the others.
+    Branch {
+        condition: Field,
+        taken: BlockId,
+        other: BlockId,
+        join: Option<BlockId>,
+    },
+    Call(Box<Call>),
+    /// Returns the registers in `results`, to the address in `link` if the function is lowered.
+    Return {
+        results: Box<[Reg]>,
+        link: Reg,
+    },
+    Barrier,
+    End,
+}
+
+pub(crate) struct Call {
+    /// Holds the callee's address.
+    pub(crate) target: Reg,
+    /// Takes the return address. A tail call has none.
+    pub(crate) link: Option<Reg>,
+    pub(crate) arguments: Vec<Reg>,
+    pub(crate) results: Vec<Reg>,
+    /// The registers that the caller names somewhere, and that do not survive this call.
+    pub(crate) clobbers: Vec<Reg>,
+    /// How many bytes of arguments are on the stack.
+    pub(crate) stack_bytes: u32,
+    /// For a chain call, the callee's EXEC.
+    pub(crate) exec: Option<Reg>,
+}

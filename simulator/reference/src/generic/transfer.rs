@@ -1,0 +1,146 @@
+//! Generic loads, stores and block moves.
+
+use super::Field;
+use crate::stop::{Outcome, undefined, unsupported};
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::AddressSpace;
+use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
+use lanefuzz_wave::{Access, Lds, MAX_LANES, Memory, Private, Row, Vector, Wave, accesses, lanes_of};
+
+/// The longest block move that is run. Longer ones come from random inputs, and would only waste time.
+const MAX_BLOCK: u64 = 1 << 14;
+
+pub(crate) struct Transfer {
+    pub(crate) kind: TransferKind,
+    pub(crate) pointer: Reg,
+    pub(crate) space: AddressSpace,
+    pub(crate) align: u32,
+}
+
+pub(crate) enum TransferKind {
+    Load { to: Reg, bytes: u32 },
+    Store { from: Reg, bytes: u32 },
+    Move { source: Reg, space: AddressSpace, length: Field },
+    Fill { byte: Field, length: Field },
+}
+
+/// The memories of a wave, as generic instructions see them.
+pub(crate) struct Spaces<'a> {
+    pub(crate) global: &'a mut Memory,
+    pub(crate) lds: &'a mut Lds,
+    pub(crate) private: &'a mut dyn Private,
+}
+
+/// A pointer in each active lane.
+struct Pointers {
+    low: Row,
+    high: Row,
+    lanes: u64,
+    space: AddressSpace,
+}
+
+impl Pointers {
+    fn read(wave: &Wave, reg: Reg, space: AddressSpace, align: u32) -> Outcome<Pointers> {
+        let lanes = wave.active()?;
+        let (low, high) = (wave.vector(reg), (space.pointer_bits() == 64).then(|| wave.vector(reg.dword(1))));
+        if (low.tainted() | high.map_or(0, Vector::tainted)) & lanes != 0 {
+            return undefined("an address depends on undefined bits");
+        } else if let Some(lane) = lanes_of(lanes).find(|&lane| low.bits()[lane] & (align - 1) != 0) {
+            return undefined(format!("the address in lane {lane} is not aligned to {align} bytes"));
+        }
+        Ok(Pointers { low: *low.bits(), high: high.map_or([0; MAX_LANES], |high| *high.bits()), lanes, space })
+    }
+
+    /// Moves `bytes` bytes, at `offset` from each pointer, between memory and `data`.
+    fn access(&self, spaces: &mut Spaces, offset: u32, bytes: u32, data: &mut [Vector], store: bool) -> Outcome {
+        for group in accesses(&self.low, &self.high, self.lanes, bytes) {
+            let space = match (self.space, group.base) {
+                (AddressSpace::FLAT, PRIVATE_APERTURE) => AddressSpace::PRIVATE,
+                (AddressSpace::FLAT, SHARED_APERTURE) => AddressSpace::LOCAL,
+                (space, _) => space,
+            };
+            let base = if space.pointer_bits() == 64 { group.base } else { 0 };
+            let mut done = 0;
+            while done < bytes {
+                // An access is whole dwords, or one or two bytes.
+                let (left, data) = (bytes - done, &mut data[done as usize / 4..]);
+                let access = Access {
+                    base: base + u64::from(offset + done),
+                    bytes: if left >= 4 { left & !3 } else { left },
+                    ..group
+                };
+                spaces.access(space, &access, data, store)?;
+                done += access.bytes;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Spaces<'_> {
+    fn access(&mut self, space: AddressSpace, access: &Access, data: &mut [Vector], store: bool) -> Outcome {
+        let data = &mut data[..access.bytes.div_ceil(4) as usize];
+        let memory = match space {
+            AddressSpace::PRIVATE if store => return Ok(self.private.store(access, data)?),
+            AddressSpace::PRIVATE => return Ok(self.private.load(access, data)?),
+            AddressSpace::CONSTANT if store => return undefined("a store to constant memory"),
+            AddressSpace::LOCAL => self.lds.memory(),
+            AddressSpace::FLAT | AddressSpace::GLOBAL | AddressSpace::CONSTANT => &mut *self.global,
+            _ => return unsupported(format!("address space {}", space.0)),
+        };
+        Ok(if store { memory.store(access, data) } else { memory.load(access, data) }?)
+    }
+}
+
+impl Transfer {
+    pub(crate) fn run(&self, wave: &mut Wave, spaces: &mut Spaces) -> Outcome {
+        let pointers = Pointers::read(wave, self.pointer, self.space, self.align)?;
+        match self.kind {
+            TransferKind::Load { to, bytes } => pointers.access(spaces, 0, bytes, wave.vectors_mut(to), false),
+            TransferKind::Store { from, bytes } => pointers.access(spaces, 0, bytes, wave.vectors_mut(from), true),
+            TransferKind::Move { source, space, length } => {
+                // All is read before any is written, so the two may overlap.
+                let (source, length) = (Pointers::read(wave, source, space, 1)?, uniform_length(wave, length)?);
+                let mut pieces: Vec<_> = pieces(length).map(|piece| (piece, [Vector::UNDEFINED])).collect();
+                pieces
+                    .iter_mut()
+                    .try_for_each(|((offset, bytes), data)| source.access(spaces, *offset, *bytes, data, false))?;
+                pieces
+                    .iter_mut()
+                    .try_for_each(|((offset, bytes), data)| pointers.access(spaces, *offset, *bytes, data, true))
+            }
+            TransferKind::Fill { byte, length } => {
+                let mut data = [Vector::UNDEFINED];
+                for lane in lanes_of(pointers.lanes) {
+                    data[0].set_lane(lane, byte.lane(wave, lane).low().rearrange(|byte| (byte & 0xff) * 0x0101_0101));
+                }
+                pieces(uniform_length(wave, length)?)
+                    .try_for_each(|(offset, bytes)| pointers.access(spaces, offset, bytes, &mut data, true))
+            }
+        }
+    }
+}
+
+/// The offset and size of dwords, then of single bytes, that cover `length` bytes.
+fn pieces(length: u32) -> impl Iterator<Item = (u32, u32)> {
+    (0..length & !3).step_by(4).map(|offset| (offset, 4)).chain((length & !3..length).map(|offset| (offset, 1)))
+}
+
+fn uniform_length(wave: &Wave, length: Field) -> Outcome<u32> {
+    match length.uniform(wave)? {
+        Some(length) if length <= MAX_BLOCK => Ok(length as u32),
+        Some(_) => Err(crate::StopKind::Limit("block move")),
+        None => unsupported("a block move whose length differs among lanes"),
+    }
+}
+
+impl Field {
+    /// The value, if the active lanes agree on it.
+    pub(crate) fn uniform(self, wave: &Wave) -> Outcome<Option<u64>> {
+        let mut values = lanes_of(wave.active()?).map(|lane| self.lane(wave, lane).get());
+        match values.next().unwrap_or(Some(0)) {
+            Some(first) => Ok(values.all(|value| value == Some(first)).then_some(first)),
+            None => undefined("a size or target depends on undefined bits"),
+        }
+    }
+}

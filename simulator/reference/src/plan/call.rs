@@ -1,0 +1,94 @@
+//! Calls and returns.
+
+use super::Planner;
+use crate::action::{Action, Call, Flow};
+use crate::stop::{Outcome, unsupported};
+use lanefuzz_isa::abi::{self, Convention};
+use lanefuzz_isa::{Reg, RegSet};
+use lanefuzz_mir::{BlockId, Instr, Opcode, Operand, Pseudo, RegOperand};
+
+/// The size of a call's stack arguments, which either end of its call sequence may state.
+pub(super) fn stack_bytes(instr: &Instr) -> Option<u32> {
+    let is_sequence = matches!(instr.opcode, Opcode::Pseudo(Pseudo::ADJCALLSTACKUP | Pseudo::ADJCALLSTACKDOWN));
+    instr
+        .operands
+        .iter()
+        .filter_map(Operand::as_imm)
+        .filter(|_| is_sequence)
+        .max()
+        .map(|bytes| bytes.clamp(0, 1 << 16) as u32)
+}
+
+/// The registers that a call or return passes values in.
+fn passed<'i>(operands: impl Iterator<Item = &'i RegOperand>) -> impl Iterator<Item = Reg> {
+    let is_frame = |reg: Reg| reg == abi::SCRATCH_DESCRIPTOR || (30..=33).contains(&reg.index());
+    let physical = operands.filter(|operand| operand.is_implicit()).filter_map(|operand| operand.reg.as_physical());
+    physical.filter(move |&reg| {
+        !reg.is_scalar() || reg.is_sgpr() && !is_frame(reg) || Reg::VCC.contains(reg) || reg == Reg::SCC
+    })
+}
+
+impl Planner<'_> {
+    pub(super) fn call(&mut self, instr: &Instr, block: BlockId) -> Outcome {
+        let link = (instr.def_count() == 1).then(|| self.operand(instr, 0)).transpose()?;
+        let is_chain = matches!(instr.opcode, Opcode::Pseudo(Pseudo::SI_CS_CHAIN_TC_W32 | Pseudo::SI_CS_CHAIN_TC_W64));
+        let preserved = self.preserved(instr);
+        let results: Vec<Reg> = passed(instr.defs()).collect();
+        let is_lost = |reg: &Reg| !preserved.contains(*reg) && !results.iter().any(|result| result.overlaps(*reg));
+        let following = self.function[block].instrs.iter().skip(self.position as usize);
+        let call = Call {
+            target: self.operand(instr, instr.def_count())?,
+            link: link.or((!instr.opcode.is_tail_call()).then_some(abi::RETURN_ADDRESS)),
+            arguments: passed(instr.reads()).collect(),
+            clobbers: self.named.iter().filter(is_lost).collect(),
+            results,
+            stack_bytes: following.filter_map(stack_bytes).next().unwrap_or(0),
+            exec: is_chain.then(|| self.operand(instr, 3)).transpose()?,
+        };
+        self.emit(Action::Flow(Flow::Call(Box::new(call))));
+        Ok(())
+    }
+
+    /// The registers that survive a call: those in its mask, and those that no function allocates.
+    fn preserved(&self, instr: &Instr) -> RegSet {
+        let mask = instr
+            .operands
+            .iter()
+            .find_map(|operand| if let Operand::RegMask(mask) = *operand { Some(&self.function[mask]) } else { None });
+        let by_convention =
+            |convention: Convention| convention.callee_saved(self.setting.target.processor, self.setting.release);
+        let mut preserved = match mask.unwrap_or("") {
+            "csr_amdgpu_noregs" => RegSet::EMPTY,
+            mask if mask.starts_with("CustomRegMask") => mask
+                .split(['(', ',', ')'])
+                .filter_map(|name| Reg::from_mir_name(name.trim()))
+                .filter(|reg| reg.half().is_none())
+                .collect(),
+            mask if mask.contains("si_gfx") => by_convention(Convention::Gfx),
+            _ => by_convention(Convention::C),
+        };
+        let info = &self.function.info;
+        preserved.extend([info.scratch_descriptor, info.frame_pointer].iter().filter_map(|reg| reg.as_physical()));
+        preserved.extend([abi::STACK_POINTER, Reg::EXEC, Reg::MODE, Reg::FLAT_SCRATCH, Reg::NULL64]);
+        preserved.extend([
+            Reg::SHARED_BASE,
+            Reg::SHARED_LIMIT,
+            Reg::PRIVATE_BASE,
+            Reg::PRIVATE_LIMIT,
+            Reg::ttmp(0).slice(0, 16),
+        ]);
+        preserved
+    }
+
+    pub(super) fn leave(&mut self, instr: &Instr) -> Outcome<Flow> {
+        if instr.reads().any(|operand| operand.is_implicit() && operand.reg.as_virtual().is_some()) {
+            return unsupported("a return with results in virtual registers; put them on an `S_NOP` before it");
+        }
+        let link = instr.explicit().first().and_then(Operand::as_physical).filter(|reg| reg.dwords() == 2);
+        let mut results: Vec<Reg> = passed(instr.reads()).collect();
+        if instr.opcode == Pseudo::SI_RETURN_TO_EPILOG.into() {
+            results.extend(instr.explicit().iter().filter_map(Operand::as_physical));
+        }
+        Ok(Flow::Return { results: results.into(), link: link.unwrap_or(abi::RETURN_ADDRESS) })
+    }
+}

@@ -1,0 +1,237 @@
+//! The loop that runs actions.
+
+use super::call::MAX_STACK;
+use super::placement::{aligned, got_entry};
+use super::{Exit, Interpreter, Run, Site, Thread};
+use crate::action::{Action, Flow};
+use crate::generic::{Field, Spaces};
+use crate::stop::{Outcome, undefined, unsupported};
+use crate::{Stop, StopKind};
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::BlockId;
+use lanefuzz_wave::{Access, Demand, Memories, Private, PrivateMemory, Wave, Wide, Word, lanes_of};
+
+/// What a wave does after an action.
+enum Next {
+    Continue,
+    Wait,
+    Exit(Exit),
+}
+
+impl<'a> Run<'a> {
+    /// Runs a wave to its end, or else to its next barrier.
+    pub(super) fn resume(&mut self, thread: &mut Thread, wave: &mut Wave) -> Result<Option<Exit>, Stop> {
+        loop {
+            let activation = thread.current();
+            let (routine, block) = (activation.routine, activation.block);
+            let (action, position) = &self.program.routines[routine.0].blocks[block.0 as usize][activation.next];
+            activation.next += 1;
+            self.record.steps += 1;
+            let next = match action {
+                Action::Flow(_) if self.record.steps > Interpreter::STEP_LIMIT => Err(StopKind::Limit("step")),
+                Action::Flow(flow) => self.flow(flow, thread, wave),
+                Action::Trace(registers) => {
+                    self.host.trace(Site { function: routine.0, block, position: *position as usize }, registers, wave);
+                    continue;
+                }
+                _ => self.act(action, thread, wave).map(|()| Next::Continue),
+            };
+            match next.map_err(|kind| self.program.stop(kind, routine, block, *position))? {
+                Next::Continue => {}
+                Next::Wait => return Ok(None),
+                Next::Exit(exit) => return Ok(Some(exit)),
+            }
+        }
+    }
+
+    fn act(&mut self, action: &Action, thread: &mut Thread, wave: &mut Wave) -> Outcome {
+        match *action {
+            Action::Step(ref step) => {
+                let private = if self.program.is_lowered() {
+                    PrivateMemory::Swizzled(&mut thread.scratch)
+                } else {
+                    PrivateMemory::Ideal(&mut thread.stack)
+                };
+                step.execute(wave, &mut Memories { global: self.memory, lds: self.lds, private })?;
+                if thread.scratch.take_below_floor().is_some() {
+                    return undefined("an access below the incoming stack pointer");
+                }
+                self.follow_stack_pointer(thread, wave);
+            }
+            Action::Compute(ref operation) => thread.evaluator.run(operation, wave)?,
+            Action::Transfer(ref transfer) => {
+                transfer.run(wave, &mut Spaces { global: self.memory, lds: self.lds, private: &mut thread.stack })?
+            }
+            Action::Set { to, bits } => set(wave, to, bits)?,
+            Action::Copy { to, from } => {
+                wave.copy(to, from, wave.active()?);
+                self.follow_stack_pointer(thread, wave);
+            }
+            Action::Undefine(reg) => wave.make_undefined(reg, wave.active()?),
+            Action::FrameAddress { to, object } => {
+                set(wave, to, thread.current().objects[object.0 as usize].start.into())?
+            }
+            Action::SymbolAddress { to, symbol, via_got, addend, shift } => {
+                let address = if via_got { got_entry(symbol.0) } else { self.addresses[symbol.0] };
+                set(wave, to, address.wrapping_add_signed(addend.into()) >> shift)?;
+            }
+            Action::WaveAddress { to, from } => {
+                set(wave, to, wave.demand(Demand::Address, from)? >> self.stack_scale())?
+            }
+            Action::Allocate { to, size, align } => self.allocate(to, (size, align), thread, wave)?,
+            Action::Spill { data, slot, offset, save } => {
+                let address = thread.current().objects[slot.0 as usize].start.wrapping_add(offset);
+                let access = Access::uniform(address.into(), wave.active()?, data.dwords() * 4);
+                if save {
+                    thread.stack.store(&access, wave.vectors_mut(data))
+                } else {
+                    thread.stack.load(&access, wave.vectors_mut(data))
+                }?;
+            }
+            Action::Indexed { tuple, element, index, offset, write } => {
+                indexed(wave, (tuple, element), (index, offset), write)?
+            }
+            Action::Marker(ref marker) => self.host.marker(marker, wave),
+            Action::Refuse(ref kind) => return Err(kind.clone()),
+            Action::Flow(_) | Action::Trace(_) => unreachable!("`resume` handles these"),
+        }
+        Ok(())
+    }
+
+    /// What lies between the fixed part of the frame and the stack pointer is live: dynamic allocas have taken it.
+    fn follow_stack_pointer(&self, thread: &mut Thread, wave: &Wave) {
+        let (routine, top) = (thread.current().routine, thread.current().first_live);
+        let routine = &self.program.routines[routine.0];
+        if let Some(pointer) = wave.scalar(routine.stack_pointer).get() {
+            thread.stack.live[top].end = (pointer >> self.stack_scale()).saturating_add(routine.outgoing_bytes);
+        }
+    }
+
+    fn allocate(&self, to: Reg, (size, align): (Field, u32), thread: &mut Thread, wave: &mut Wave) -> Outcome {
+        let sizes: Option<Vec<u64>> = lanes_of(wave.active()?).map(|lane| size.lane(wave, lane).get()).collect();
+        let Some(size) = sizes.map(|sizes| sizes.into_iter().max().unwrap_or(0)) else {
+            return undefined("the size of an alloca is undefined");
+        };
+        let routine = thread.current().routine;
+        let start = aligned(self.stack_pointer(routine, wave)?, align);
+        if size > Interpreter::MAX_ALLOCA.into() || start >= MAX_STACK {
+            return Err(StopKind::Limit("alloca size"));
+        }
+        let top = aligned(start + size as u32, 16);
+        wave.set_scalar(self.program.routines[routine.0].stack_pointer, Word::defined(top << self.stack_scale()));
+        self.follow_stack_pointer(thread, wave);
+        set(wave, to, start.into())
+    }
+
+    fn flow(&mut self, flow: &'a Flow, thread: &mut Thread, wave: &mut Wave) -> Outcome<Next> {
+        match *flow {
+            Flow::Jump(to) => self.jump(to, thread, wave),
+            Flow::JumpIf(condition, to) if condition.holds(wave)? => self.jump(to, thread, wave),
+            Flow::JumpIf(..) => {}
+            Flow::Branch { condition, taken, other, join } => {
+                let to = split(condition, [other, taken], join, thread, wave)?;
+                self.jump(to, thread, wave);
+            }
+            Flow::Call(ref call) => {
+                if let Some(results) = self.call(call, thread, wave)? {
+                    return self.come_back(results, thread, wave);
+                }
+            }
+            Flow::Return { ref results, link } => {
+                self.check_link(link, thread, wave)?;
+                return match self.leave(results, thread, wave)? {
+                    Some(exit) => Ok(Next::Exit(exit)),
+                    None => self.come_back(results, thread, wave),
+                };
+            }
+            Flow::Barrier => return Ok(Next::Wait),
+            Flow::End => return Ok(Next::Exit(Exit::Ended)),
+        }
+        Ok(Next::Continue)
+    }
+
+    /// Carries on in the caller, whose callee has returned `results`.
+    fn come_back(&mut self, results: &[Reg], thread: &mut Thread, wave: &mut Wave) -> Outcome<Next> {
+        loop {
+            let caller = thread.current();
+            let actions = &self.program.routines[caller.routine.0].blocks[caller.block.0 as usize];
+            let (Action::Flow(Flow::Call(call)), _) = &actions[caller.next - 1] else {
+                unreachable!("a caller stands after its call")
+            };
+            if !caller.ends_waterfall(wave) {
+                caller.next -= 1;
+                return Ok(Next::Continue);
+            } else if call.link.is_some() {
+                let lanes = wave.active()?;
+                // Lowered callees really run their saves and restores, and may rightly preserve more than the mask.
+                call.clobbers
+                    .iter()
+                    .filter(|_| !self.program.is_lowered())
+                    .for_each(|&reg| wave.make_undefined(reg, lanes));
+                return Ok(Next::Continue);
+            } else if let Some(exit) = self.leave(results, thread, wave)? {
+                return Ok(Next::Exit(exit));
+            }
+        }
+    }
+
+    fn jump(&mut self, to: BlockId, thread: &mut Thread, wave: &mut Wave) {
+        let activation = thread.current();
+        (activation.block, activation.next) = (to, 0);
+        self.record.reached[activation.routine.0][to.0 as usize] = true;
+        for (_, lanes) in activation.waiting.extract_if(.., |(block, _)| *block == to) {
+            wave.set_exec(wave.exec().bits | lanes);
+        }
+    }
+}
+
+fn set(wave: &mut Wave, to: Reg, bits: u64) -> Outcome {
+    let value = Wide::defined(bits);
+    if to.is_scalar() {
+        wave.set_wide(to, value);
+        return Ok(());
+    }
+    let lanes = wave.active()?;
+    to.units().zip([value.low(), value.high()]).for_each(|(unit, word)| wave.vector_mut(unit).fill(word, lanes));
+    Ok(())
+}
+
+fn indexed(wave: &mut Wave, (tuple, element): (Reg, Reg), (index, offset): (Reg, i32), write: bool) -> Outcome {
+    let lanes = wave.active()?;
+    if !index.is_scalar() {
+        return unsupported("an index in a vector register");
+    }
+    let index = (wave.demand(Demand::Index, index.dword(0))? as u32).wrapping_add_signed(offset);
+    match write {
+        _ if index >= tuple.dwords() => return undefined(format!("index {index} is outside its tuple")),
+        true => wave.copy(tuple.dword(index), element, lanes),
+        false => wave.copy(element, tuple.dword(index), lanes),
+    }
+    Ok(())
+}
+
+/// The block that the wave goes to. `targets` are for a false and for a true condition.
+fn split(
+    condition: Field,
+    targets: [BlockId; 2],
+    join: Option<BlockId>,
+    thread: &mut Thread,
+    wave: &mut Wave,
+) -> Outcome<BlockId> {
+    let mut bound_for = [0u64; 2];
+    for lane in lanes_of(wave.active()?) {
+        let Some(value) = condition.lane(wave, lane).get() else {
+            return undefined(format!("a branch in lane {lane} depends on undefined bits"));
+        };
+        bound_for[value as usize & 1] |= 1 << lane;
+    }
+    let staying = match (bound_for, join) {
+        ([_, 0], _) => return Ok(targets[0]),
+        ([0, _], _) => return Ok(targets[1]),
+        (_, Some(join)) => usize::from(join == targets[0]),
+        (_, None) => return unsupported("a divergent branch that no `llvm.amdgcn.if`, `else` or `loop` marks"),
+    };
+    thread.current().waiting.push((targets[1 - staying], bound_for[1 - staying]));
+    wave.set_exec(bound_for[staying]);
+    Ok(targets[staying])
+}

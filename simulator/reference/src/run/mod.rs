@@ -1,0 +1,220 @@
+//! Runs a [`Program`]: the entry points, and what they take and give.
+
+mod call;
+mod execute;
+mod launch;
+mod placement;
+
+pub use placement::Placement;
+
+use crate::action::RoutineId;
+use crate::generic::Evaluator;
+use crate::stack::Stack;
+use crate::{Marker, Program, Stop, StopKind};
+use call::Activation;
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::BlockId;
+use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave};
+
+/// Gives meaning to what the program leaves open.
+pub trait Host {
+    /// Called at each marker instruction.
+    fn marker(&mut self, marker: &Marker, wave: &mut Wave);
+
+    /// Stands in for a function that the module only declares, and sets its results.
+    fn call_external(&mut self, call: &ExternalCall, wave: &mut Wave);
+
+    /// In a [traced](Program::traced) program, called before each instruction but a phi, with the register of each
+    /// operand that has one.
+    fn trace(&mut self, _site: Site, _registers: &[Option<Reg>], _wave: &Wave) {}
+}
+
+/// Where an instruction stands in the module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    /// The position of its function.
+    pub function: usize,
+    /// Its block.
+    pub block: BlockId,
+    /// Its position in the block.
+    pub position: usize,
+}
+
+/// A call to a function that the module only declares.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ExternalCall<'a> {
+    /// The callee.
+    pub name: &'a str,
+    /// The registers of its arguments.
+    pub arguments: &'a [Reg],
+    /// The dwords of its arguments on the stack.
+    pub stack_arguments: &'a [Vector],
+    /// The registers of its results.
+    pub results: &'a [Reg],
+}
+
+/// The stack that a function is called with.
+#[derive(Clone, Debug, Default)]
+pub struct Caller {
+    /// The stack pointer, in bytes for each lane.
+    pub stack_pointer: u32,
+    /// The dwords from the stack pointer up.
+    pub stack_arguments: Vec<Vector>,
+    /// The dwords that end at the stack pointer, which private pointers among the arguments may reach.
+    pub frame: Vec<Vector>,
+}
+
+/// How a run ends, if it does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Every wave ended the program.
+    Ended,
+    /// The function returned these registers.
+    Returned(Vec<Reg>),
+}
+
+/// Runs programs. Reusing one saves most allocation.
+#[derive(Default)]
+pub struct Interpreter {
+    threads: Vec<Thread>,
+    waves: Vec<Wave>,
+    lds: Lds,
+    record: Record,
+}
+
+/// What the last run did.
+#[derive(Default)]
+struct Record {
+    steps: u64,
+    /// For each function, whether each block ran.
+    reached: Vec<Vec<bool>>,
+}
+
+/// One wave's state, apart from its registers.
+#[derive(Default)]
+struct Thread {
+    activations: Vec<Activation>,
+    stack: Stack,
+    /// Takes the place of `stack` for lowered MIR.
+    scratch: Scratch,
+    evaluator: Evaluator,
+}
+
+/// What all waves of a run share.
+struct Run<'a> {
+    program: &'a Program,
+    placement: &'a Placement,
+    /// The address of each of the program's symbols.
+    addresses: Vec<u64>,
+    memory: &'a mut Memory,
+    lds: &'a mut Lds,
+    host: &'a mut dyn Host,
+    record: &'a mut Record,
+}
+
+impl Interpreter {
+    /// The most actions that one run executes. An instruction is one action, or a few.
+    pub const STEP_LIMIT: u64 = 2_000_000;
+
+    /// The most bytes of one dynamic alloca. Larger ones come from random inputs, and overflow a real stack.
+    pub const MAX_ALLOCA: u32 = 2048;
+
+    /// An interpreter that has run nothing.
+    pub fn new() -> Interpreter {
+        Interpreter::default()
+    }
+
+    /// Runs a kernel's workgroups one after another. `memory` must already hold what [`Dispatch::write`] maps.
+    pub fn dispatch(
+        &mut self,
+        (program, kernel): (&Program, &str),
+        dispatch: &Dispatch,
+        placement: &Placement,
+        memory: &mut Memory,
+        host: &mut dyn Host,
+    ) -> Result<Exit, Stop> {
+        let routine = find(program, kernel)?;
+        let mut run = Run::new(program, placement, (memory, &mut self.lds), host, &mut self.record);
+        let ([x, y, z], size) = (dispatch.groups(), program.setting.target.wave);
+        for group in (0..z).flat_map(|z| (0..y).flat_map(move |y| (0..x).map(move |x| [x, y, z]))) {
+            let count = dispatch.group_shape(group).iter().product::<u32>().div_ceil(size.lanes()) as usize;
+            self.threads.resize_with(count.max(self.threads.len()), Thread::default);
+            self.waves.resize_with(count.max(self.waves.len()), || Wave::new(size));
+            let mut running: Vec<_> = self.threads.iter_mut().zip(&mut self.waves).take(count).collect();
+            run.lds.reset(program.setting.target.processor.lds_bytes());
+            for (number, (thread, wave)) in (0..).zip(&mut running) {
+                run.start_wave(routine, dispatch, (group, number), thread, wave);
+            }
+            // Each round takes every wave to its next barrier.
+            while !running.is_empty() {
+                let exits = running.iter_mut().map(|(thread, wave)| run.resume(thread, wave));
+                let mut exits = exits.collect::<Result<Vec<_>, _>>()?.into_iter();
+                running.retain(|_| exits.next().flatten().is_none());
+            }
+        }
+        Ok(Exit::Ended)
+    }
+
+    /// Runs a function on `wave`, in which the caller has set EXEC and the arguments. The results are left there.
+    pub fn call(
+        &mut self,
+        (program, function): (&Program, &str),
+        (caller, wave): (&Caller, &mut Wave),
+        placement: &Placement,
+        memory: &mut Memory,
+        host: &mut dyn Host,
+    ) -> Result<Exit, Stop> {
+        let routine = find(program, function)?;
+        self.threads.resize_with(self.threads.len().max(1), Thread::default);
+        self.lds.reset(program.setting.target.processor.lds_bytes());
+        let mut run = Run::new(program, placement, (memory, &mut self.lds), host, &mut self.record);
+        run.start_function(routine, caller, &mut self.threads[0], wave);
+        loop {
+            if let Some(exit) = run.resume(&mut self.threads[0], wave)? {
+                return Ok(exit);
+            }
+        }
+    }
+
+    /// The dword of every lane at an aligned offset of the last call's stack, unless nothing has touched it.
+    pub fn stack(&self, offset: u32) -> Option<&Vector> {
+        let thread = self.threads.first()?;
+        thread.stack.peek(offset).or_else(|| thread.scratch.peek(offset))
+    }
+
+    /// The actions that the last run executed.
+    pub fn steps(&self) -> u64 {
+        self.record.steps
+    }
+
+    /// Whether the last run reached a block of the function at this position in the module.
+    pub fn reached(&self, function: usize, block: BlockId) -> bool {
+        self.record.reached.get(function).and_then(|blocks| blocks.get(block.0 as usize)) == Some(&true)
+    }
+}
+
+fn find(program: &Program, name: &str) -> Result<RoutineId, Stop> {
+    let place = || crate::Place { function: name.to_owned(), ..Default::default() };
+    program
+        .routine(name)
+        .ok_or_else(|| Stop { kind: StopKind::Unsupported("a function with no MIR".into()), place: place() })
+}
+
+impl<'a> Run<'a> {
+    fn new(
+        program: &'a Program,
+        placement: &'a Placement,
+        (memory, lds): (&'a mut Memory, &'a mut Lds),
+        host: &'a mut dyn Host,
+        record: &'a mut Record,
+    ) -> Run<'a> {
+        *record = Record {
+            steps: 0,
+            reached: program.routines.iter().map(|routine| vec![false; routine.blocks.len()]).collect(),
+        };
+        memory.set_races_undefined(true);
+        let addresses = placement.place_symbols(program, memory);
+        Run { program, placement, addresses, memory, lds, host, record }
+    }
+}

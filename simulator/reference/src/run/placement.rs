@@ -1,0 +1,105 @@
+//! Where things are. The program cannot know, so a result that changes with the placement is not defined.
+
+use crate::Program;
+use lanefuzz_mir::{AddressSpace, Frame, FrameIndex};
+use lanefuzz_wave::Memory;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+const SYMBOLS: u64 = 0x6000_0000_0000;
+const GOT: u64 = 0x5fff_0000_0000;
+/// The largest variable whose contents are mapped in full.
+const MAX_GLOBAL: u32 = 1 << 24;
+
+/// The addresses of stack objects, functions and variables. The default lets the interpreter choose them all.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// Varies every address that is not given here.
+    pub seed: u64,
+    /// The compiler's addresses for objects of the function that is run, in bytes for each lane.
+    pub objects: Vec<(FrameIndex, u32)>,
+    /// The compiler's addresses for symbols.
+    pub symbols: Vec<(String, u64)>,
+}
+
+impl Placement {
+    fn noise(&self, key: impl std::hash::Hash) -> u32 {
+        Memory::seeded_dword(self.seed, rustc_hash::FxBuildHasher.hash_one(key) << 2)
+    }
+
+    /// Places a frame's objects from `floor` up, with gaps, and gives them and the stack pointer above them all.
+    pub(super) fn place_frame(
+        &self,
+        frame: &Frame,
+        incoming: u32,
+        floor: u32,
+        is_outermost: bool,
+    ) -> (Vec<Range<u32>>, u32) {
+        let given = if is_outermost { &self.objects[..] } else { &[] };
+        let mut objects = vec![0..0; frame.objects.len()];
+        for (index, object) in frame.iter() {
+            let pinned = given.iter().find(|(given, _)| *given == index).map(|&(_, address)| address);
+            if let Some(start) = object.fixed.then(|| incoming.wrapping_add_signed(object.offset)).or(pinned) {
+                objects[index.0 as usize] = start..start.saturating_add(object.size);
+            }
+        }
+        let mut top = objects.iter().map(|object| object.end).fold(floor, u32::max);
+        let mut free: Vec<_> = frame.iter().filter(|(index, _)| objects[index.0 as usize] == (0..0)).collect();
+        free.sort_by_key(|(index, _)| self.noise(index.0));
+        top = top.saturating_add(if is_outermost { self.noise(()) % (1 << 18) } else { 0 });
+        for (index, object) in free {
+            let start = aligned(top.saturating_add(64 + self.noise((index.0, floor)) % 512), object.align.max(4));
+            top = start.saturating_add(object.size);
+            objects[index.0 as usize] = start..top;
+        }
+        (objects, aligned(top.saturating_add(64), 16))
+    }
+
+    /// Gives each symbol an address, and maps the variables' contents and the GOT.
+    pub(super) fn place_symbols(&self, program: &Program, memory: &mut Memory) -> Vec<u64> {
+        let addresses: Vec<u64> = program.symbols.iter().map(|name| self.address(program, name)).collect();
+        let table: Vec<u8> = addresses.iter().flat_map(|address| address.to_le_bytes()).collect();
+        memory.map(GOT, &table, false);
+        for global in program.module.globals.iter().filter(|global| global.space != AddressSpace::LOCAL) {
+            let Some(initializer) = &global.initializer else { continue };
+            let mut bytes = initializer.bytes.clone();
+            bytes.resize(global.ty.size().min(MAX_GLOBAL) as usize, 0);
+            for (offset, name) in &initializer.pointers {
+                if let Some(field) = bytes.get_mut(*offset as usize..*offset as usize + 8) {
+                    field.copy_from_slice(&self.address(program, name).to_le_bytes());
+                }
+            }
+            memory.map(self.address(program, &global.name), &bytes, true);
+        }
+        addresses
+    }
+
+    fn address(&self, program: &Program, name: &str) -> u64 {
+        let mut locals = program.module.globals.iter().filter(|global| global.space == AddressSpace::LOCAL);
+        if let Some(&(_, address)) = self.symbols.iter().find(|(given, _)| given == name) {
+            address
+        } else if let Some(local) = locals.clone().find(|global| global.name == name) {
+            // Those of no size stand for dynamic LDS, which follows all the others.
+            let is_before =
+                |other: &&lanefuzz_mir::ir::Global| other.name != name && other.ty.size() > 0 || local.ty.size() == 0;
+            let mut order: Vec<_> = locals.by_ref().collect();
+            order.sort_by_key(|global| (global.address.is_none(), global.address, global.ty.size() == 0));
+            let end = order
+                .into_iter()
+                .take_while(is_before)
+                .fold(0, |end, global| aligned(end, global.align).saturating_add(global.ty.size()));
+            local.address.unwrap_or(aligned(end, local.align)).into()
+        } else {
+            SYMBOLS + (u64::from(self.noise(name)) << 12)
+        }
+    }
+}
+
+pub(super) fn got_entry(symbol: usize) -> u64 {
+    GOT + 8 * symbol as u64
+}
+
+pub(super) fn aligned(offset: u32, align: u32) -> u32 {
+    offset.checked_next_multiple_of(align).unwrap_or(u32::MAX)
+}

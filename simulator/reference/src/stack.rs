@@ -1,0 +1,117 @@
+//! Ideal private memory: it exists only inside live objects, and each lane has its own.
+
+use lanefuzz_wave::{Access, Executed, Origin, Private, Space, Trap, Vector, Word, lanes_of};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+#[derive(Default)]
+pub(crate) struct Stack {
+    /// The dword of every lane, by aligned offset. An absent one is undefined.
+    rows: BTreeMap<u32, Box<Vector>>,
+    /// The objects of every activation, outermost first.
+    pub(crate) live: Vec<Range<u32>>,
+    /// Whether an access that is not naturally aligned is undefined, as it is through a swizzled buffer.
+    pub(crate) needs_alignment: bool,
+}
+
+impl Stack {
+    pub(crate) fn clear(&mut self) {
+        self.rows.clear();
+        self.live.clear();
+    }
+
+    /// Forgets the contents from `offset` up, so that the next frame there starts undefined.
+    pub(crate) fn release(&mut self, offset: u32) {
+        self.rows.split_off(&offset);
+    }
+
+    pub(crate) fn peek(&self, offset: u32) -> Option<&Vector> {
+        self.rows.get(&offset).map(|row| &**row)
+    }
+
+    pub(crate) fn row(&mut self, offset: u32) -> &mut Vector {
+        self.rows.entry(offset).or_insert_with(|| {
+            let mut row = Box::new(Vector::UNDEFINED);
+            row.set_origin(Origin::Scratch(offset));
+            row
+        })
+    }
+
+    /// Calls `visit` with each distinct offset of an access and the lanes that use it, once it is known to be valid.
+    fn for_each_offset(&mut self, access: &Access, mut visit: impl FnMut(&mut Stack, u32, u64)) -> Executed {
+        let mut remaining = access.lanes;
+        while let Some(first) = lanes_of(remaining).next() {
+            let same = |lane: &usize| access.offsets[*lane] == access.offsets[first];
+            let lanes = lanes_of(remaining).filter(same).fold(0, |mask, lane| mask | 1 << lane);
+            let offset = access.address(first) as u32;
+            let is_aligned = !self.needs_alignment || offset.is_multiple_of(access.bytes.min(4));
+            if !is_aligned || !self.is_live(offset, access.bytes) {
+                return Err(Box::new(Trap::OutOfBounds {
+                    space: Space::Private,
+                    address: offset.into(),
+                    lane: Some(first as u8),
+                }));
+            }
+            visit(self, offset, lanes);
+            remaining &= !lanes;
+        }
+        Ok(())
+    }
+
+    /// A wide access may span neighbouring objects, as a merged load of two stack arguments does.
+    fn is_live(&self, offset: u32, bytes: u32) -> bool {
+        let (mut next, end) = (offset, offset.saturating_add(bytes));
+        while next < end {
+            match self.live.iter().rfind(|object| object.contains(&next)) {
+                Some(object) => next = object.end,
+                None => return false,
+            }
+        }
+        offset < end
+    }
+
+    fn read_bytes(&mut self, offset: u32, size: u32, lane: usize) -> Word {
+        (0..size).fold(Word::defined(0), |word, byte| {
+            let (at, row) = (offset + byte, self.row((offset + byte) & !3));
+            word.merge(row.lane(lane).rearrange(|bits| bits >> (at % 4 * 8) << (byte * 8)), 0xff << (byte * 8))
+        })
+    }
+
+    fn write_bytes(&mut self, offset: u32, size: u32, lane: usize, word: Word) {
+        for byte in 0..size {
+            let (shift, row) = ((offset + byte) % 4 * 8, self.row((offset + byte) & !3));
+            row.set_lane(lane, row.lane(lane).merge(word.rearrange(|bits| bits >> (byte * 8) << shift), 0xff << shift));
+        }
+    }
+}
+
+/// The offset and size of each dword of an access that starts at `offset`.
+fn dwords(offset: u32, bytes: u32) -> impl Iterator<Item = (u32, u32)> {
+    (0..bytes).step_by(4).map(move |start| (offset + start, (bytes - start).min(4)))
+}
+
+impl Private for Stack {
+    fn load(&mut self, access: &Access, into: &mut [Vector]) -> Executed {
+        self.for_each_offset(access, |stack, offset, lanes| {
+            for ((offset, size), into) in dwords(offset, access.bytes).zip(&mut *into) {
+                if size == 4 && offset.is_multiple_of(4) {
+                    into.copy_from(stack.row(offset), lanes);
+                } else {
+                    lanes_of(lanes).for_each(|lane| into.set_lane(lane, stack.read_bytes(offset, size, lane)));
+                }
+            }
+        })
+    }
+
+    fn store(&mut self, access: &Access, from: &[Vector]) -> Executed {
+        self.for_each_offset(access, |stack, offset, lanes| {
+            for ((offset, size), from) in dwords(offset, access.bytes).zip(from) {
+                if size == 4 && offset.is_multiple_of(4) {
+                    stack.row(offset).copy_from(from, lanes);
+                } else {
+                    lanes_of(lanes).for_each(|lane| stack.write_bytes(offset, size, lane, from.lane(lane)));
+                }
+            }
+        })
+    }
+}
