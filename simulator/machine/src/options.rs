@@ -61,6 +61,9 @@ impl Marker {
 pub struct Options<'a> {
     /// The checks.
     pub checks: Checks,
+    /// Whether functions must preserve the inactive lanes of AGPRs, as they must those of VGPRs. LLVM's convention
+    /// does not say so, and LLVM 22 overwrites them when it spills a whole-wave register to an AGPR.
+    pub inactive_agprs: bool,
     /// The most wave-instructions to execute, over all waves.
     pub step_limit: u64,
     /// Bytes of stack for each lane, above a called function's stack pointer or on top of the fixed size of a kernel
@@ -87,6 +90,7 @@ impl Default for Options<'_> {
     fn default() -> Self {
         Self {
             checks: Checks::ALL,
+            inactive_agprs: false,
             step_limit: Self::STEP_LIMIT,
             stack_size: Self::STACK_SIZE,
             markers: &[],

@@ -206,7 +206,7 @@ impl Opcode {
     /// Whether a 16-bit result clears the other half of its register, as the older operations do on gfx9. Otherwise
     /// that half is kept.
     pub fn clears_high_half(self, processor: Processor) -> bool {
-        let keeps = self.form.has_any(Form::GFX9 | Form::SDWA) || self.operand(Role::OpSel).is_some();
+        let keeps = self.form.has_any(Form::GFX9 | Form::SDWA) || self.encoding() == Encoding::Vop3p;
         processor.generation() == Generation::Gfx9
             && !keeps
             && !matches!(self.op, Op::V_MADMK_F16 | Op::V_MADAK_F16 | Op::V_MAC_F16)

@@ -78,7 +78,7 @@ impl CallStack {
     }
 
     /// Records what the newest call must preserve.
-    pub(crate) fn record(&mut self, wave: &Wave, mode: ScratchMode, saved: &RegSet) {
+    pub(crate) fn record(&mut self, wave: &Wave, mode: ScratchMode, saved: &RegSet, inactive_agprs: bool) {
         let descriptor = if mode == ScratchMode::Mubuf { abi::SCRATCH_DESCRIPTOR } else { Reg::FLAT_SCRATCH };
         let fixed = [
             (abi::STACK_POINTER, Duty::StackPointer),
@@ -91,14 +91,15 @@ impl CallStack {
         for (reg, duty) in fixed.into_iter().chain(listed) {
             self.scalars.extend(reg.units().map(|unit| (unit, duty, wave.scalar(unit))));
         }
-        let inactive = wave.all_lanes() & !wave.exec().bits;
+        let exec = wave.exec().bits;
         for file in [RegFile::Vector, RegFile::Accumulator] {
+            let inactive = if file == RegFile::Vector || inactive_agprs { wave.all_lanes() & !exec } else { 0 };
             for reg in (0..wave.extent(file).min(file.physical_count())).map(|index| Reg::new(file, index, 1)) {
                 let vector = wave.vector(reg);
                 self.record_vector(
                     reg,
                     vector,
-                    vector.lanes_with_defined_bits() & if saved.contains(reg) { wave.all_lanes() } else { inactive },
+                    vector.lanes_with_defined_bits() & if saved.contains(reg) { exec | inactive } else { inactive },
                 );
             }
         }

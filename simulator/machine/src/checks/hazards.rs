@@ -193,8 +193,10 @@ impl SgprReads {
         let (reads, writes) = (footprint.scalar_reads & HAZARDOUS, footprint.scalar_writes & self.tracked);
         match footprint.class {
             Class::ScalarAlu => {
-                if reads & self.tracked != 0 {
-                    self.by_valu &= if reads & VCC == 0 { VCC } else { 0 };
+                refuse(Hazard::SaluWriteAfterValuRead, reads & self.by_salu)?;
+                // A SALU that reads a register waits for all earlier VALU writes of that kind.
+                for kind in [VCC, !VCC].into_iter().filter(|kind| reads & kind != 0) {
+                    self.by_valu &= !kind;
                 }
                 self.by_valu &= !writes;
                 self.by_salu |= writes;

@@ -72,7 +72,7 @@ impl Run<'_> {
         if self.options.checks.convention && self.program.undefined_at(callee).is_none() {
             let function = self.program.function_at(callee);
             let saved = function.map(|function| self.host.callee_saved(function)).unwrap_or_default();
-            thread.calls.record(wave, self.setting.scratch_mode, &saved);
+            thread.calls.record(wave, self.setting.scratch_mode, &saved, self.options.inactive_agprs);
         }
         self.cross_call(thread, scratch);
     }
