@@ -29,7 +29,7 @@ pub use memory::{AddressSpace, MemFlags, MemOperand, MemTarget};
 pub use opcode::{Generic, Indirect, IndirectKind, Opcode, Pseudo, Spill, SpillBank};
 pub use operand::{FloatPredicate, IntPredicate, Operand, Placeholder, Reg, RegFlags, RegOperand, Relocation};
 pub use parse::{ParseError, Parsed, parse, parse_each, parse_ir};
-pub use print::{instr_text, print};
+pub use print::{instr_text, ir_header, print};
 pub use property::{Properties, Value};
 pub use ty::{Element, Type};
 pub use verify::{VerifyError, verify};

@@ -18,11 +18,11 @@ pub(super) fn derive(module: &Module) -> String {
     let defined = module
         .functions
         .iter()
-        .map(|function| format!("define {} {{ unreachable }}\n", head(&function.name, &function.signature)));
+        .map(|function| format!("define {} {{ unreachable }}\n", ir_header(&function.name, &function.signature)));
     let declared =
         module.declarations.iter().filter(|(name, _)| !name.starts_with("llvm.")).map(|(name, signature)| {
             let linkage = if signature.linkage == Linkage::Internal { Linkage::Bound } else { signature.linkage };
-            format!("declare {}\n", head(name, &Signature { linkage, ..signature.clone() }))
+            format!("declare {}\n", ir_header(name, &Signature { linkage, ..signature.clone() }))
         });
     globals.chain(defined).chain(declared).collect()
 }
@@ -35,7 +35,8 @@ fn linkage(linkage: Linkage) -> &'static str {
     }
 }
 
-fn head(name: &str, signature: &Signature) -> String {
+/// What follows `define` or `declare` in LLVM IR, up to the body. The parameters have no names.
+pub fn ir_header(name: &str, signature: &Signature) -> String {
     let convention =
         if signature.convention == Convention::C { String::new() } else { format!("{} ", signature.convention.name()) };
     let params = commas(

@@ -1,0 +1,46 @@
+//! Sets of registers to destroy.
+//!
+//! Destroying one part of a file here and another part there leaves no register that is safe throughout, so the
+//! allocator must split live ranges or spill them. Destroying only the lowest registers moves the values up once.
+
+use lanefuzz_isa::{Processor, Reg, RegFile};
+
+use crate::Choices;
+
+/// How many registers of each file a function is allowed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    pub(crate) sgprs: u32,
+    pub(crate) vgprs: u32,
+}
+
+/// The SGPRs that no convention gives a fixed job and that a callee may destroy: those between the scratch descriptor
+/// and the return address.
+pub(crate) const PLAIN_SGPRS: std::ops::Range<u32> = 4..30;
+
+/// LLVM 22 gives up unless a few VGPRs of the budget are never destroyed, because it keeps SGPR spills in them.
+const SPARE_VGPRS: u32 = 3;
+
+pub(crate) fn registers(choices: &mut Choices<'_, '_>, processor: Processor, budget: Option<Budget>) -> Vec<Reg> {
+    let Budget { sgprs, vgprs } = budget.unwrap_or(Budget { sgprs: PLAIN_SGPRS.end, vgprs: choices.pick(&[8, 12, 16, 24]) });
+    let scalar = (RegFile::Scalar, PLAIN_SGPRS.start..sgprs.min(PLAIN_SGPRS.end));
+    let vector = (RegFile::Vector, 0..vgprs - SPARE_VGPRS);
+    let accumulator = (RegFile::Accumulator, 0..vgprs - SPARE_VGPRS);
+    let files = match choices.within(0..=4) {
+        0 | 1 => vec![scalar],
+        2 => vec![vector],
+        3 if processor.has_agprs() => vec![accumulator],
+        _ => vec![scalar, vector],
+    };
+    let mut registers = Vec::new();
+    for (file, all) in files {
+        let middle = if choices.flip() { all.start.midpoint(all.end) } else { choices.within(all.start + 1..=all.end - 1) };
+        let part = match choices.within(0..=4) {
+            0 | 1 => all.start..middle,
+            2 | 3 => middle..all.end,
+            _ => all,
+        };
+        registers.extend(part.map(|index| Reg::new(file, index, 1)));
+    }
+    registers
+}

@@ -1,0 +1,235 @@
+//! Makes up a program, a statement at a time.
+//!
+//! Invariants:
+//! - Every value in the pool dominates the place being filled, and is defined in every active lane.
+//! - A value counts as uniform only if any uniformity analysis can prove it so.
+//! - No pointer is in the pool, so no address reaches a result.
+
+mod arithmetic;
+mod calls;
+mod control;
+mod memory;
+mod observe;
+mod pool;
+
+use std::sync::Arc;
+
+use lanefuzz_codegen::calls::Input;
+use lanefuzz_mir::Type;
+use lanefuzz_mir::ir::Signature;
+
+use super::{Routine, RoutineId, Source, Statement, Value};
+use crate::{Choices, Config};
+use calls::Interface;
+use memory::Window;
+use pool::Pooled;
+
+/// A kind of statement, or of a few that belong together.
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    Arithmetic,
+    Shift,
+    Select,
+    Convert,
+    Carry,
+    BitField,
+    Float,
+    Vector,
+    PartialVector,
+    CrossLane,
+    WholeWave,
+    LoadInput,
+    StoreOutput,
+    NewArray,
+    DynamicArray,
+    ArrayAccess,
+    ChooseArray,
+    Clobber,
+    If,
+    Loop,
+    Call,
+}
+
+/// How common each shape is, before [`Choices::swarm`] varies that for a program.
+const SHAPES: [(u32, Shape); 21] = [
+    (12, Shape::Arithmetic),
+    (2, Shape::Shift),
+    (4, Shape::Select),
+    (3, Shape::Convert),
+    (2, Shape::Carry),
+    (1, Shape::BitField),
+    (1, Shape::Float),
+    (3, Shape::Vector),
+    (1, Shape::PartialVector),
+    (2, Shape::CrossLane),
+    (1, Shape::WholeWave),
+    (3, Shape::LoadInput),
+    (1, Shape::StoreOutput),
+    (2, Shape::NewArray),
+    (1, Shape::DynamicArray),
+    (4, Shape::ArrayAccess),
+    (2, Shape::ChooseArray),
+    (3, Shape::Clobber),
+    (8, Shape::If),
+    (2, Shape::Loop),
+    (3, Shape::Call),
+];
+
+/// The types that a program may use besides `s32`.
+const EXTRA_TYPES: [Type; 9] = [
+    Type::S1,
+    Type::S8,
+    Type::S16,
+    Type::S64,
+    Type::vector(2, 16),
+    Type::vector(2, 32),
+    Type::vector(3, 32),
+    Type::vector(4, 32),
+    Type::vector(8, 32),
+];
+
+/// What is settled once for a whole program.
+struct Features {
+    shapes: Vec<(u32, Shape)>,
+    types: Vec<Type>,
+    /// The values that every routine receives besides its parameters.
+    inputs: Vec<Input>,
+    /// Whether both arms of a divergent `if` may give a uniform value.
+    merges_uniform_values: bool,
+}
+
+pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str) -> Source {
+    let features = Features {
+        shapes: choices.swarm(&SHAPES),
+        types: [Type::S32; 3].into_iter().chain(EXTRA_TYPES.into_iter().filter(|_| choices.one_in(3))).collect(),
+        inputs: if choices.one_in(6) { vec![Input::WorkItemX, Input::WorkgroupX, Input::DispatchPointer] } else { Vec::new() },
+        merges_uniform_values: choices.one_in(4),
+    };
+    let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
+    let callees = if makes_calls { choices.within(1..=3) } else { 0 };
+    let (mut routines, mut interfaces) = (Vec::new(), Vec::new());
+    for number in 0..=callees {
+        let is_entry = number == callees;
+        let name = if is_entry { entry.to_owned() } else { format!("{}callee{number}", config.prefix) };
+        let interface = if is_entry { Interface::of_entry(choices, &features) } else { Interface::of_callee(choices, config, &features, &interfaces) };
+        let signature = Arc::new(interface.signature(&features));
+        interfaces.push(interface);
+        let budget = if is_entry { choices.within(config.size / 8..=config.size) } else { choices.within(0..=config.size / 8) };
+        routines.push(Builder::new(choices, config, &features, &interfaces, name, signature).routine(budget));
+    }
+    Source { routines }
+}
+
+/// Fills one routine.
+struct Builder<'a, 'stream, 'data> {
+    choices: &'a mut Choices<'stream, 'data>,
+    config: &'a Config,
+    features: &'a Features,
+    /// Those of the routines so far. The last is this routine's own.
+    interfaces: &'a [Interface],
+    routine: Routine,
+    /// Whether each value may differ between lanes.
+    is_divergent: Vec<bool>,
+    /// The values that later statements can use.
+    pool: Vec<Pooled>,
+    /// The private memory that later statements can use.
+    windows: Vec<Window>,
+    /// A uniform pointer to constant memory, if the routine has one.
+    input: Option<Value>,
+    /// A pointer to the lane's own part of the output, if the routine has one.
+    output: Option<Value>,
+    /// How many bytes of that have been handed out.
+    output_used: u32,
+    /// The statements of the innermost region so far.
+    statements: Vec<Statement>,
+    /// How many regions, and how many loops, enclose that one.
+    depth: u32,
+    loop_depth: u32,
+    calls_made: u32,
+}
+
+impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
+    fn new(
+        choices: &'a mut Choices<'stream, 'data>,
+        config: &'a Config,
+        features: &'a Features,
+        interfaces: &'a [Interface],
+        name: String,
+        signature: Arc<Signature>,
+    ) -> Self {
+        Self {
+            choices,
+            config,
+            features,
+            interfaces,
+            routine: Routine { name, signature, types: Vec::new(), arrays: Vec::new(), body: Vec::new(), ending: None },
+            is_divergent: Vec::new(),
+            pool: Vec::new(),
+            windows: Vec::new(),
+            input: None,
+            output: None,
+            output_used: 0,
+            statements: Vec::new(),
+            depth: 0,
+            loop_depth: 0,
+            calls_made: 0,
+        }
+    }
+
+    fn own_id(&self) -> RoutineId {
+        RoutineId(self.interfaces.len() - 1)
+    }
+
+    fn own_interface(&self) -> &'a Interface {
+        &self.interfaces[self.own_id().0]
+    }
+
+    fn routine(mut self, budget: u32) -> Routine {
+        if !self.own_interface().is_external {
+            let depth = self.receive_parameters();
+            self.add_pressure();
+            self.fill(budget / 2);
+            depth.into_iter().for_each(|depth| self.recurse(depth));
+            self.fill(budget - budget / 2);
+            self.routine.ending = Some(self.ending());
+        }
+        Routine { body: self.statements, ..self.routine }
+    }
+
+    /// Adds statements until they have made about `budget` values.
+    fn fill(&mut self, budget: u32) {
+        let end = self.routine.types.len() as u32 + budget;
+        // Not every statement makes a value, so the count of statements bounds the loop too.
+        for _ in 0..budget {
+            let Some(left @ 1..) = end.checked_sub(self.routine.types.len() as u32) else { break };
+            match self.choices.weighted(&self.features.shapes) {
+                Shape::Arithmetic => self.arithmetic(),
+                Shape::Shift => self.shift(),
+                Shape::Select => self.select(),
+                Shape::Convert => self.convert(),
+                Shape::Carry => self.carry(),
+                Shape::BitField => self.bit_field(),
+                Shape::Float => self.float(),
+                Shape::Vector => self.vector(),
+                Shape::PartialVector => self.partial_vector(left),
+                Shape::CrossLane => self.cross_lane(),
+                Shape::WholeWave => self.whole_wave(),
+                Shape::LoadInput => self.load_input(),
+                Shape::StoreOutput => self.store_output(),
+                Shape::NewArray => self.new_array(),
+                Shape::DynamicArray => self.dynamic_array(),
+                Shape::ArrayAccess => self.array_access(),
+                Shape::ChooseArray => self.choose_array(),
+                Shape::Clobber => self.clobber(),
+                Shape::If => self.branch(left),
+                Shape::Loop => self.repeat(left),
+                Shape::Call => self.call(),
+            }
+        }
+    }
+
+    fn clobber(&mut self) {
+        let registers = crate::clobber::registers(self.choices, self.config.target.processor, None);
+        self.statements.push(Statement::Clobber(registers));
+    }
+}
