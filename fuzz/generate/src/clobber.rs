@@ -22,7 +22,8 @@ pub(crate) const PLAIN_SGPRS: std::ops::Range<u32> = 4..30;
 const SPARE_VGPRS: u32 = 3;
 
 pub(crate) fn registers(choices: &mut Choices<'_, '_>, processor: Processor, budget: Option<Budget>) -> Vec<Reg> {
-    let Budget { sgprs, vgprs } = budget.unwrap_or(Budget { sgprs: PLAIN_SGPRS.end, vgprs: choices.pick(&[8, 12, 16, 24]) });
+    let Budget { sgprs, vgprs } =
+        budget.unwrap_or(Budget { sgprs: PLAIN_SGPRS.end, vgprs: choices.pick(&[8, 12, 16, 24]) });
     let scalar = (RegFile::Scalar, PLAIN_SGPRS.start..sgprs.min(PLAIN_SGPRS.end));
     let vector = (RegFile::Vector, 0..vgprs - SPARE_VGPRS);
     let accumulator = (RegFile::Accumulator, 0..vgprs - SPARE_VGPRS);
@@ -34,7 +35,8 @@ pub(crate) fn registers(choices: &mut Choices<'_, '_>, processor: Processor, bud
     };
     let mut registers = Vec::new();
     for (file, all) in files {
-        let middle = if choices.flip() { all.start.midpoint(all.end) } else { choices.within(all.start + 1..=all.end - 1) };
+        let middle =
+            if choices.flip() { all.start.midpoint(all.end) } else { choices.within(all.start + 1..=all.end - 1) };
         let part = match choices.within(0..=4) {
             0 | 1 => all.start..middle,
             2 | 3 => middle..all.end,

@@ -106,7 +106,8 @@ pub fn generate(bytes: &mut Unstructured<'_>, config: &Config) -> Program {
         }
         stage => {
             let module = Module::new(vec![machine::build(choices, config, &entry)]);
-            let start_flags: &[&str] = if stage == Stage::Selected { &["-start-before=greedy"] } else { &["-start-before=prologepilog"] };
+            let start_flags: &[&str] =
+                if stage == Stage::Selected { &["-start-before=greedy"] } else { &["-start-before=prologepilog"] };
             Program { module, entry, start_flags, source: None }
         }
     }

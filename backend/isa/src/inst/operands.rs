@@ -260,6 +260,8 @@ impl Inst {
 pub(crate) fn op_sel_bit(role: Role) -> u8 {
     match role {
         Role::Src(slot) => 1 << slot,
+        // The second result of a swap is its first source.
+        Role::Dst2 => 1,
         _ => Inst::DST_OP_SEL,
     }
 }

@@ -24,8 +24,8 @@ fn every_opcode_round_trips_against_llvm_mc() {
         // On gfx12, llvm-mc reads high halves only in a mode that is off by default.
         let needs_mode = |inst: &Inst| {
             target.generation() == Generation::Gfx12
-                && inst.opcode.form.has(Form::T16)
-                && (inst.op_sel != 0 || inst.op() == Op::V_MOV_B16)
+                && (inst.opcode.form.has(Form::T16) && inst.op_sel != 0
+                    || matches!(inst.op(), Op::V_MOV_B16 | Op::V_SWAP_B16))
         };
         let (halves, others): (Vec<Inst>, Vec<Inst>) = insts.partition(needs_mode);
         faults.extend(check(target, &[], &others));

@@ -5,6 +5,8 @@ mod instr;
 mod ir;
 mod memory;
 
+pub use ir::ir_header;
+
 use crate::{Block, Function, Instr, InstrFlags, Module};
 use std::fmt::{self, Display, Formatter};
 

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use lanefuzz_codegen::calls::{Builder, Callee};
 use lanefuzz_isa::Target;
 use lanefuzz_mir::{
-    BlockId, FrameIndex, Function, Generic, Instr, MemFlags, MemOperand, Module, ObjectKind, Operand, Pseudo, RegFlags, StackObject, Type, VReg,
+    BlockId, FrameIndex, Function, Generic, Instr, MemFlags, MemOperand, Module, ObjectKind, Operand, Pseudo, RegFlags,
+    StackObject, Type, VReg,
 };
 
 use super::{Access, Call, Ending, If, Loop, Operation, Routine, Source, Statement, Value};
@@ -40,7 +41,8 @@ impl<'a> Translator<'a> {
         function.signature = Arc::clone(&routine.signature);
         let block = function.append_block();
         let arguments = Builder::new(&mut function, block, target).receive_arguments();
-        let objects = routine.arrays.iter().map(|array| StackObject::new(ObjectKind::Default, array.bytes, array.align));
+        let objects =
+            routine.arrays.iter().map(|array| StackObject::new(ObjectKind::Default, array.bytes, array.align));
         let arrays = objects.map(|object| function.frame.add(object)).collect();
         let mut registers: Vec<_> = arguments.values.iter().copied().map(Some).collect();
         registers.resize(routine.types.len(), None);
@@ -72,7 +74,8 @@ impl<'a> Translator<'a> {
     }
 
     fn register(&mut self, value: Value) -> VReg {
-        *self.registers[value.index()].get_or_insert_with(|| self.function.add_generic_vreg(self.routine.types[value.index()]))
+        *self.registers[value.index()]
+            .get_or_insert_with(|| self.function.add_generic_vreg(self.routine.types[value.index()]))
     }
 
     fn all(&mut self, values: &[Value]) -> Vec<VReg> {
@@ -127,12 +130,14 @@ impl<'a> Translator<'a> {
             Operation::Generic(opcode) => (opcode, None),
             Operation::Load(_) => (Generic::G_LOAD, None),
             Operation::Store(_) => (Generic::G_STORE, None),
-            Operation::Constant(value) => {
-                (Generic::G_CONSTANT, Some(Operand::Int { bits: self.routine.types[results[0].index()].bits() as u16, value }))
-            }
+            Operation::Constant(value) => (
+                Generic::G_CONSTANT,
+                Some(Operand::Int { bits: self.routine.types[results[0].index()].bits() as u16, value }),
+            ),
             Operation::Compare(predicate) => (Generic::G_ICMP, Some(Operand::IntPredicate(predicate))),
             Operation::Intrinsic(intrinsic) => {
-                let opcode = if intrinsic.is_convergent() { Generic::G_INTRINSIC_CONVERGENT } else { Generic::G_INTRINSIC };
+                let opcode =
+                    if intrinsic.is_convergent() { Generic::G_INTRINSIC_CONVERGENT } else { Generic::G_INTRINSIC };
                 (opcode, Some(Operand::Intrinsic(self.function.intern(intrinsic.name()))))
             }
             Operation::ArrayAddress(array) => (Generic::G_FRAME_INDEX, Some(Operand::Frame(self.arrays[array.0]))),
@@ -170,7 +175,9 @@ impl<'a> Translator<'a> {
         const ONE_CLOBBER: i64 = 12;
         let head = [Operand::External(self.function.intern("")), Operand::Imm(HAS_SIDE_EFFECTS)];
         let clobber = |&reg| [Operand::Imm(ONE_CLOBBER), Operand::implicit_def(reg).with(RegFlags::EARLY_CLOBBER)];
-        self.function[self.block].instrs.push(Instr::new(Pseudo::INLINEASM, head.into_iter().chain(registers.iter().flat_map(clobber))));
+        self.function[self.block]
+            .instrs
+            .push(Instr::new(Pseudo::INLINEASM, head.into_iter().chain(registers.iter().flat_map(clobber))));
     }
 
     fn jump(&mut self, target: BlockId) {
@@ -208,7 +215,8 @@ impl<'a> Translator<'a> {
 
     fn merge(&mut self, branch: &If, from_then: BlockId, from_otherwise: BlockId) {
         for merge in &branch.merges {
-            let [result, then, otherwise] = [merge.result, merge.then, merge.otherwise].map(|value| self.register(value));
+            let [result, then, otherwise] =
+                [merge.result, merge.then, merge.otherwise].map(|value| self.register(value));
             self.phi(result, &[(then, from_then), (otherwise, from_otherwise)]);
         }
     }
@@ -230,7 +238,8 @@ impl<'a> Translator<'a> {
 
         let mut partial = Vec::new();
         for (merge, missing) in branch.merges.iter().zip(missing) {
-            let (value, result) = (self.register(merge.then), self.function.add_generic_vreg(self.routine.types[merge.result.index()]));
+            let (value, result) =
+                (self.register(merge.then), self.function.add_generic_vreg(self.routine.types[merge.result.index()]));
             self.phi(result, &[(value, from_then), (missing, head)]);
             partial.push(result);
         }
@@ -257,7 +266,10 @@ impl<'a> Translator<'a> {
 
     fn control(&mut self, opcode: Generic, name: &str, results: &[VReg], arguments: &[VReg]) {
         let name = Operand::Intrinsic(self.function.intern(name));
-        self.push(opcode, results.iter().copied().map(Operand::def).chain([name]).chain(arguments.iter().copied().map(Operand::read)));
+        self.push(
+            opcode,
+            results.iter().copied().map(Operand::def).chain([name]).chain(arguments.iter().copied().map(Operand::read)),
+        );
     }
 
     /// Branches on `llvm.amdgcn.if` or `else`, and gives the mask of the lanes that it turns off.
@@ -277,7 +289,10 @@ impl<'a> Translator<'a> {
         // The lanes that have left: none at first, then before and after each trip, then at the end.
         let masks = repeat.is_divergent.then(|| [(); 4].map(|()| self.new_mask()));
         if let Some([none, ..]) = masks {
-            self.push(Generic::G_CONSTANT, [Operand::def(none), Operand::Int { bits: self.target.wave.lanes() as u16, value: 0 }]);
+            self.push(
+                Generic::G_CONSTANT,
+                [Operand::def(none), Operand::Int { bits: self.target.wave.lanes() as u16, value: 0 }],
+            );
         }
         self.jump(header);
         self.enter(header);
@@ -291,8 +306,10 @@ impl<'a> Translator<'a> {
         }
         self.branch(is_done, exit, header);
 
-        let carried = repeat.carried.iter().map(|carried| [carried.initial, carried.current, carried.next, carried.result]);
-        let carried: Vec<[VReg; 4]> = carried.map(|values| values.map(|value| self.register(value))).chain(masks).collect();
+        let carried =
+            repeat.carried.iter().map(|carried| [carried.initial, carried.current, carried.next, carried.result]);
+        let carried: Vec<[VReg; 4]> =
+            carried.map(|values| values.map(|value| self.register(value))).chain(masks).collect();
         let latch = std::mem::replace(&mut self.block, header);
         carried.iter().for_each(|&[initial, current, next, _]| self.phi(current, &[(initial, before), (next, latch)]));
         self.function[header].instrs.rotate_right(carried.len());

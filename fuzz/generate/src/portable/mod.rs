@@ -62,8 +62,15 @@ type Values = SmallVec<[Value; 4]>;
 
 #[derive(Clone, Debug)]
 enum Statement {
-    Compute { results: Values, operation: Operation, arguments: Values },
-    Call { results: Values, call: Call },
+    Compute {
+        results: Values,
+        operation: Operation,
+        arguments: Values,
+    },
+    Call {
+        results: Values,
+        call: Call,
+    },
     /// Destroys registers, as inline assembly can.
     Clobber(Vec<Reg>),
     If(If),
@@ -84,7 +91,9 @@ enum Operation {
     ArrayAddress(ArrayId),
     RoutineAddress(RoutineId),
     /// Takes the argument's number of bytes from the stack.
-    Allocate { align: u32 },
+    Allocate {
+        align: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -142,10 +142,13 @@ impl Decoder {
             let code = self.without_half(operand, self.fields.get(field), is_short);
             self.set(operand, code, false)?;
         }
-        // An addend that is the result is in the same half of it.
-        let is_tied_half = |addend: &OperandInfo| addend.is_half && addend.tied_to.is_some();
-        if opcode.operand(Role::Src(2)).is_some_and(is_tied_half) && self.inst.op_sel & Inst::DST_OP_SEL != 0 {
-            self.inst.op_sel |= op_sel_bit(Role::Src(2));
+        // A source that is the result is in the same half of it.
+        let tied_half = opcode
+            .operands()
+            .iter()
+            .find(|source| source.is_half && source.tied_to == Some(0) && source.role != Role::Old);
+        if let Some(source) = tied_half.filter(|_| self.inst.op_sel & Inst::DST_OP_SEL != 0) {
+            self.inst.op_sel |= op_sel_bit(source.role);
         }
         Some(())
     }

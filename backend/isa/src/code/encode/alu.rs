@@ -83,7 +83,7 @@ impl Encoder<'_> {
                 self.fields.set(field, self.fields.get(field) | HIGH_HALF);
             }
         }
-        if opcode.form.has(Form::T16) {
+        if opcode.operands().iter().any(|operand| operand.is_half) {
             self.fields.set(Field::OpSel, 0u32);
         }
     }

@@ -10,7 +10,7 @@ const FIRST_LONG_NUMBER: u16 = 0x100;
 pub(super) fn entry(op: Op, line: &Line, form: Form, only: Option<IsaSet>) -> Entry {
     let mut entry = Entry::as_stated(op, line, form, &[Reg::EXEC]);
     entry.restrict(only);
-    if line.variant.has(Form::T16) {
+    if line.variant.has(Form::T16) || op == Op::V_SWAP_B16 {
         let is_half = |operand: &OperandInfo| operand.ty.is_16_bit() && operand.accepts.has(Accepts::VGPR);
         // The sources of a mixed-precision operation may be either size.
         let candidates = if op == Op::V_FMA_MIX_F16 { 1 } else { entry.operands.len() };
@@ -66,7 +66,7 @@ fn shorten(entry: &mut Entry, form: Form) {
             operand.accepts = Accepts::VGPR;
         }
         let is_16_bit_vgpr = operand.ty.is_16_bit() && operand.accepts.has(Accepts::VGPR);
-        operand.is_low_128 = is_16_bit_vgpr && entry.opcode.form.has_any(Form::T16 | Form::FAKE16);
+        operand.is_low_128 = operand.is_half || is_16_bit_vgpr && entry.opcode.form.has(Form::FAKE16);
     }
 }
 

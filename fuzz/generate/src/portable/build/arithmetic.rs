@@ -24,7 +24,16 @@ impl Builder<'_, '_, '_> {
             Type::S1 => self.choices.pick(&[G_XOR, G_AND, G_OR]),
             _ if ty.is_vector() => self.choices.pick(&[G_XOR, G_ADD]),
             // Most of these lose no bits, so that a wrong operand shows in the result.
-            _ => self.choices.weighted(&[(6, G_ADD), (4, G_SUB), (6, G_XOR), (2, G_MUL), (1, G_AND), (1, G_OR), (1, G_UMIN), (1, G_SMAX)]),
+            _ => self.choices.weighted(&[
+                (6, G_ADD),
+                (4, G_SUB),
+                (6, G_XOR),
+                (2, G_MUL),
+                (1, G_AND),
+                (1, G_OR),
+                (1, G_UMIN),
+                (1, G_SMAX),
+            ]),
         };
         let operands = self.pair(ty);
         let result = self.generic(opcode, ty, &operands);
@@ -80,7 +89,8 @@ impl Builder<'_, '_, '_> {
     pub(super) fn bit_field(&mut self) {
         let value = self.operand(Type::S32, Spread::Any);
         let width = self.choices.within(1..=31);
-        let [offset, width] = [self.choices.within(0..=32 - width), width].map(|bits| self.constant(Type::S32, bits.into()));
+        let [offset, width] =
+            [self.choices.within(0..=32 - width), width].map(|bits| self.constant(Type::S32, bits.into()));
         let opcode = self.choices.pick(&[G_UBFX, G_SBFX]);
         let result = self.generic(opcode, Type::S32, &[value, offset, width]);
         self.offer(result);
@@ -95,13 +105,15 @@ impl Builder<'_, '_, '_> {
     }
 
     pub(super) fn vector(&mut self) {
-        let vector = self.take_where(|ty, _| ty.is_vector()).unwrap_or_else(|| self.operand(Type::vector(4, 32), Spread::Any));
+        let vector =
+            self.take_where(|ty, _| ty.is_vector()).unwrap_or_else(|| self.operand(Type::vector(4, 32), Spread::Any));
         let ty = self.ty(vector);
         let result = if ty == Type::vector(2, 16) && self.choices.flip() {
             let (other, mask) = (self.operand(ty, Spread::Any), [(); 2].map(|()| self.choices.within(0..=3) as u8));
             self.emit(Operation::Shuffle(mask), ty, &[vector, other])
         } else if self.choices.one_in(3) {
-            let (element, index) = (self.operand(ty.element_type(), Spread::Any), self.index_below(1 << ty.count.ilog2()));
+            let (element, index) =
+                (self.operand(ty.element_type(), Spread::Any), self.index_below(1 << ty.count.ilog2()));
             self.generic(G_INSERT_VECTOR_ELT, ty, &[vector, element, index])
         } else {
             let index = self.index_below(1 << ty.count.ilog2());
@@ -135,7 +147,11 @@ impl Builder<'_, '_, '_> {
             0 | 1 => self.intrinsic(Intrinsic::ReadFirstLane, &[value]),
             2 => {
                 let condition = self.condition(Spread::Divergent);
-                self.emit(Operation::Intrinsic(Intrinsic::Ballot), Type::scalar(self.config.target.wave.lanes() as u16), &[condition])
+                self.emit(
+                    Operation::Intrinsic(Intrinsic::Ballot),
+                    Type::scalar(self.config.target.wave.lanes() as u16),
+                    &[condition],
+                )
             }
             kind => {
                 let lane = self.lane_number();

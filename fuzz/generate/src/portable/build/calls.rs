@@ -77,7 +77,12 @@ impl Interface {
         Self { convention, linkage: Linkage::External, parameters, results, is_entry: true, is_external: false }
     }
 
-    pub(super) fn of_callee(choices: &mut Choices<'_, '_>, config: &Config, features: &Features, earlier: &[Self]) -> Self {
+    pub(super) fn of_callee(
+        choices: &mut Choices<'_, '_>,
+        config: &Config,
+        features: &Features,
+        earlier: &[Self],
+    ) -> Self {
         // A twin makes a second target for an indirect call.
         if let Some(twin) = earlier.last().filter(|_| choices.one_in(4)) {
             return twin.clone();
@@ -95,9 +100,11 @@ impl Interface {
             parameters.extend([Parameter::Divergent(Type::vector(8, 32)); 4]);
         }
         // An undefined callee records its arguments, so it gets no address.
-        let extras = [(2, Parameter::Input), (4, Parameter::Window), (6, Parameter::WindowByValue), (4, Parameter::Depth)];
+        let extras =
+            [(2, Parameter::Input), (4, Parameter::Window), (6, Parameter::WindowByValue), (4, Parameter::Depth)];
         let is_allowed = |parameter| !is_external && (takes_uniform || parameter != Parameter::Input);
-        parameters.extend(extras.iter().filter(|extra| choices.one_in(extra.0) && is_allowed(extra.1)).map(|extra| extra.1));
+        parameters
+            .extend(extras.iter().filter(|extra| choices.one_in(extra.0) && is_allowed(extra.1)).map(|extra| extra.1));
         if !is_external && choices.one_in(4) {
             parameters.push(Parameter::Output);
         }
@@ -152,7 +159,11 @@ impl Builder<'_, '_, '_> {
     /// Makes the parameters available, and gives the depth of the recursion if there is one.
     pub(super) fn receive_parameters(&mut self) -> Option<Value> {
         let interface = self.own_interface();
-        let values: Vec<Value> = interface.parameters.iter().map(|parameter| self.new_value(parameter.ty(), !parameter.is_uniform())).collect();
+        let values: Vec<Value> = interface
+            .parameters
+            .iter()
+            .map(|parameter| self.new_value(parameter.ty(), !parameter.is_uniform()))
+            .collect();
         let mut depth = None;
         for (parameter, value) in interface.parameters.iter().zip(values) {
             match parameter {
@@ -195,7 +206,10 @@ impl Builder<'_, '_, '_> {
         };
         let is_callable = |callee: &Interface| {
             let lacks = |parameter, has: bool| !has && callee.parameters.contains(&parameter);
-            is_reachable(callee) && !lacks(Parameter::Input, has_input) && !lacks(Parameter::Output, has_output) && test(callee)
+            is_reachable(callee)
+                && !lacks(Parameter::Input, has_input)
+                && !lacks(Parameter::Output, has_output)
+                && test(callee)
         };
         let earlier = &self.interfaces[..self.own_id().0];
         self.choices.among((0..earlier.len()).filter(|&index| is_callable(&earlier[index]))).map(RoutineId)
@@ -203,13 +217,16 @@ impl Builder<'_, '_, '_> {
 
     pub(super) fn call(&mut self) {
         let limit = if self.own_interface().is_entry { MAX_CALLS } else { 1 };
-        let Some(callee) = self.callee(|_| true).filter(|_| self.calls_made < limit && self.loop_depth < 2) else { return self.arithmetic() };
+        let Some(callee) = self.callee(|_| true).filter(|_| self.calls_made < limit && self.loop_depth < 2) else {
+            return self.arithmetic();
+        };
         self.calls_made += 1;
         let mut call = self.prepare_call(callee, None);
         if self.choices.one_in(4) {
             let twin = self.callee(|other| other.has_same_type(&self.interfaces[callee.0])).unwrap_or(callee);
             let code = Type::pointer(AddressSpace::FLAT);
-            let [first, second] = [callee, twin].map(|routine| self.emit(Operation::RoutineAddress(routine), code, &[]));
+            let [first, second] =
+                [callee, twin].map(|routine| self.emit(Operation::RoutineAddress(routine), code, &[]));
             // A divergent choice would split the wave in an order that the callees' cross-lane operations could see.
             let condition = self.condition(Spread::Uniform);
             call.address = Some(self.generic(G_SELECT, code, &[condition, first, second]));
@@ -218,15 +235,17 @@ impl Builder<'_, '_, '_> {
     }
 
     fn prepare_call(&mut self, routine: RoutineId, depth: Option<Value>) -> Call {
+        let interfaces = self.interfaces;
         let argument = |parameter: &Parameter| match *parameter {
             Parameter::Divergent(ty) => self.operand(ty, Spread::Any),
             Parameter::Uniform(ty) => self.operand(ty, Spread::Uniform),
             Parameter::Input => self.input.expect("the callee was chosen for what this routine has"),
-            Parameter::Output | Parameter::OutputBuffer => self.output.expect("the callee was chosen for what this routine has"),
+            Parameter::Output | Parameter::OutputBuffer => {
+                self.output.expect("the callee was chosen for what this routine has")
+            }
             Parameter::Window | Parameter::WindowByValue => self.window().0,
             Parameter::Depth => depth.unwrap_or_else(|| self.operand(Type::S32, Spread::Any)),
         };
-        let interfaces = self.interfaces;
         Call { routine, address: None, arguments: interfaces[routine.0].parameters.iter().map(argument).collect() }
     }
 
@@ -240,9 +259,15 @@ impl Builder<'_, '_, '_> {
     /// Returns the routine's checksum, adds it to the output, or hands it to a tail call.
     pub(super) fn ending(&mut self) -> Ending {
         let own = self.own_interface();
-        let takes_no_frame = |callee: &Interface| callee.results == own.results && callee.parameters.iter().all(|parameter| parameter.ty() != PRIVATE);
-        let tail = self.callee(takes_no_frame).filter(|_| self.choices.one_in(3)).map(|callee| self.prepare_call(callee, None));
-        let mut results: Values = own.results.iter().skip(1).filter(|_| tail.is_none()).map(|&ty| self.operand(ty, Spread::Any)).collect();
+        let takes_no_frame = |callee: &Interface| {
+            callee.results == own.results && callee.parameters.iter().all(|parameter| parameter.ty() != PRIVATE)
+        };
+        let tail = self
+            .callee(takes_no_frame)
+            .filter(|_| self.choices.one_in(3))
+            .map(|callee| self.prepare_call(callee, None));
+        let mut results: Values =
+            own.results.iter().skip(1).filter(|_| tail.is_none()).map(|&ty| self.operand(ty, Spread::Any)).collect();
         let sum = self.close(Scope::default());
         if let Some(output) = self.output.filter(|_| own.results.is_empty() || !own.is_entry) {
             self.add_to_output(output, sum);

@@ -44,7 +44,9 @@ impl Builder<'_, '_, '_> {
     pub(super) fn branch_on(&mut self, condition: Value, then: impl FnOnce(&mut Self), otherwise: Option<u32>) {
         let is_divergent = self.diverges(condition);
         let must_diverge = is_divergent && !self.features.merges_uniform_values;
-        let wanted: Vec<(Type, Spread)> = (0..self.choices.within(0..=3)).map(|_| (self.any_type(), if must_diverge { Spread::Divergent } else { self.any_spread() })).collect();
+        let wanted: Vec<(Type, Spread)> = (0..self.choices.within(0..=3))
+            .map(|_| (self.any_type(), if must_diverge { Spread::Divergent } else { self.any_spread() }))
+            .collect();
         let (otherwise, from_otherwise) = match otherwise {
             Some(budget) => self.region(|builder| {
                 let values = builder.yielding(&wanted, |builder| builder.fill(budget));
@@ -81,13 +83,16 @@ impl Builder<'_, '_, '_> {
         let word = self.operand(Type::S32, spread);
         let trips_left = self.with_constant(G_AND, word, if self.loop_depth == 0 { 3 } else { 1 });
         let is_divergent = self.diverges(trips_left);
-        let spreads: &[Spread] = if is_divergent { &[Spread::Divergent] } else { &[Spread::Divergent, Spread::Uniform] };
-        let wanted: Vec<(Type, Spread)> = (0..self.choices.within(0..=3)).map(|_| (self.any_type(), self.choices.pick(spreads))).collect();
+        let spreads: &[Spread] =
+            if is_divergent { &[Spread::Divergent] } else { &[Spread::Divergent, Spread::Uniform] };
+        let wanted: Vec<(Type, Spread)> =
+            (0..self.choices.within(0..=3)).map(|_| (self.any_type(), self.choices.pick(spreads))).collect();
 
         // The carried values are those wanted, then the checksum, then the counter.
         let mut initial: Vec<Value> = wanted.iter().map(|&(ty, spread)| self.operand(ty, spread)).collect();
         initial.extend([self.operand(Type::S32, Spread::Divergent), trips_left]);
-        let current: Vec<Value> = initial.iter().map(|&value| self.new_value(self.ty(value), self.diverges(value))).collect();
+        let current: Vec<Value> =
+            initial.iter().map(|&value| self.new_value(self.ty(value), self.diverges(value))).collect();
         let budget = self.choices.within(1..=(budget / 2).clamp(1, 30));
         self.loop_depth += 1;
         let (body, (next, is_done)) = self.region(|builder| builder.trip(&wanted, &current, budget));
@@ -95,7 +100,12 @@ impl Builder<'_, '_, '_> {
 
         let mut carried = Vec::new();
         for ((initial, current), next) in initial.into_iter().zip(current).zip(next) {
-            carried.push(Carried { current, initial, next, result: self.new_value(self.ty(current), self.diverges(current)) });
+            carried.push(Carried {
+                current,
+                initial,
+                next,
+                result: self.new_value(self.ty(current), self.diverges(current)),
+            });
         }
         carried[..=wanted.len()].iter().for_each(|carried| self.offer(carried.result));
         self.statements.push(Statement::Loop(Loop { carried, body, is_done, is_divergent }));

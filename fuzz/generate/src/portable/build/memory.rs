@@ -46,7 +46,8 @@ impl Builder<'_, '_, '_> {
     pub(super) fn open_output(&mut self, mut base: Value, is_kernel: bool) {
         const MAX_WORKGROUP_BITS: i64 = 10;
         let lane = if is_kernel {
-            let (item, group) = (self.intrinsic(Intrinsic::WorkItemId, &[]), self.intrinsic(Intrinsic::WorkgroupId, &[]));
+            let (item, group) =
+                (self.intrinsic(Intrinsic::WorkItemId, &[]), self.intrinsic(Intrinsic::WorkgroupId, &[]));
             let first = self.with_constant(G_SHL, group, MAX_WORKGROUP_BITS);
             self.binary(G_ADD, item, first)
         } else {
@@ -64,7 +65,11 @@ impl Builder<'_, '_, '_> {
     /// Loads values that stay live to the end, to fill both register files.
     pub(super) fn add_pressure(&mut self) {
         for spread in [Spread::Uniform, Spread::Divergent] {
-            let most = if self.own_interface().is_entry { self.choices.pick(&[4, 12, 24, 40]) } else { self.choices.pick(&[0, 4, 12]) };
+            let most = if self.own_interface().is_entry {
+                self.choices.pick(&[4, 12, 24, 40])
+            } else {
+                self.choices.pick(&[0, 4, 12])
+            };
             let mut dwords = if self.input.is_some() { self.choices.within(most / 2..=most) } else { 0 };
             while dwords > 0 {
                 let count = self.choices.pick(&[1, 1, 2, 3, 4, 4, 8, 8, 16]);
@@ -130,7 +135,8 @@ impl Builder<'_, '_, '_> {
         }
         let window_bytes = 4 * WINDOW_DWORDS;
         let has_large = self.routine.arrays.iter().any(|array| array.bytes > 1024);
-        let bytes = if !has_large && self.choices.one_in(3) { self.choices.padding().max(window_bytes) } else { window_bytes };
+        let bytes =
+            if !has_large && self.choices.one_in(3) { self.choices.padding().max(window_bytes) } else { window_bytes };
         let align = self.choices.weighted(&[(6, 4), (2, 16), (1, 64)]);
         self.routine.arrays.push(Array { bytes, align });
         let start = self.emit(Operation::ArrayAddress(ArrayId(self.routine.arrays.len() - 1)), PRIVATE, &[]);
@@ -185,7 +191,11 @@ impl Builder<'_, '_, '_> {
     }
 
     pub(super) fn array_access(&mut self) {
-        let Window(start) = if self.choices.flip() { self.windows.last().copied().unwrap_or_else(|| self.window()) } else { self.window() };
+        let Window(start) = if self.choices.flip() {
+            self.windows.last().copied().unwrap_or_else(|| self.window())
+        } else {
+            self.window()
+        };
         let ty = self.integer_type();
         let index = self.index_below(4 * WINDOW_DWORDS / ty.bytes());
         let pointer = self.indexed(start, index, ty.bytes());
@@ -214,6 +224,10 @@ impl Builder<'_, '_, '_> {
     }
 
     pub(super) fn read_window(&mut self, Window(pointer): Window) -> Value {
-        self.emit(Operation::Load(Access { align: 4, is_volatile: true }), Type::vector(WINDOW_DWORDS as u16, 32), &[pointer])
+        self.emit(
+            Operation::Load(Access { align: 4, is_volatile: true }),
+            Type::vector(WINDOW_DWORDS as u16, 32),
+            &[pointer],
+        )
     }
 }

@@ -102,7 +102,11 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
     let features = Features {
         shapes: choices.swarm(&SHAPES),
         types: [Type::S32; 3].into_iter().chain(EXTRA_TYPES.into_iter().filter(|_| choices.one_in(3))).collect(),
-        inputs: if choices.one_in(6) { vec![Input::WorkItemX, Input::WorkgroupX, Input::DispatchPointer] } else { Vec::new() },
+        inputs: if choices.one_in(6) {
+            vec![Input::WorkItemX, Input::WorkgroupX, Input::DispatchPointer]
+        } else {
+            Vec::new()
+        },
         merges_uniform_values: choices.one_in(4),
     };
     let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
@@ -111,10 +115,18 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
     for number in 0..=callees {
         let is_entry = number == callees;
         let name = if is_entry { entry.to_owned() } else { format!("{}callee{number}", config.prefix) };
-        let interface = if is_entry { Interface::of_entry(choices, &features) } else { Interface::of_callee(choices, config, &features, &interfaces) };
+        let interface = if is_entry {
+            Interface::of_entry(choices, &features)
+        } else {
+            Interface::of_callee(choices, config, &features, &interfaces)
+        };
         let signature = Arc::new(interface.signature(&features));
         interfaces.push(interface);
-        let budget = if is_entry { choices.within(config.size / 8..=config.size) } else { choices.within(0..=config.size / 8) };
+        let budget = if is_entry {
+            choices.within(config.size / 16..=config.size * 5 / 8)
+        } else {
+            choices.within(0..=config.size / 10)
+        };
         routines.push(Builder::new(choices, config, &features, &interfaces, name, signature).routine(budget));
     }
     Source { routines }

@@ -21,7 +21,8 @@ impl Builder<'_, '_, '_> {
 
     /// Ends a scope, and gives the checksum of all that it still owes.
     pub(super) fn close(&mut self, scope: Scope) -> Value {
-        let mut owed: Vec<Value> = self.pool.drain(scope.values..).filter(|pooled| pooled.is_owed).map(|pooled| pooled.value).collect();
+        let mut owed: Vec<Value> =
+            self.pool.drain(scope.values..).filter(|pooled| pooled.is_owed).map(|pooled| pooled.value).collect();
         for window in self.windows.split_off(scope.windows) {
             owed.push(self.read_window(window));
         }

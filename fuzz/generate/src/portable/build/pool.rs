@@ -39,7 +39,9 @@ impl Builder<'_, '_, '_> {
 
     pub(super) fn emit_many(&mut self, operation: Operation, types: &[Type], arguments: &[Value]) -> Values {
         let is_divergent = match operation {
-            Operation::Intrinsic(Intrinsic::ReadFirstLane | Intrinsic::ReadLane | Intrinsic::Ballot | Intrinsic::WorkgroupId) => false,
+            Operation::Intrinsic(
+                Intrinsic::ReadFirstLane | Intrinsic::ReadLane | Intrinsic::Ballot | Intrinsic::WorkgroupId,
+            ) => false,
             Operation::Intrinsic(_) => true,
             // Only a load from constant memory is sure to become a scalar one.
             Operation::Load(_) if self.ty(arguments[0]) != super::memory::INPUT => true,
@@ -118,7 +120,9 @@ impl Builder<'_, '_, '_> {
 
     /// A value of this type: one from the pool, or else one made from others.
     pub(super) fn operand(&mut self, ty: Type, spread: Spread) -> Value {
-        let fits = |found, is_divergent| found == ty && (spread == Spread::Any || is_divergent == (spread == Spread::Divergent));
+        let fits = |found, is_divergent| {
+            found == ty && (spread == Spread::Any || is_divergent == (spread == Spread::Divergent))
+        };
         self.take_where(fits).unwrap_or_else(|| self.derive(ty, spread))
     }
 
@@ -128,7 +132,11 @@ impl Builder<'_, '_, '_> {
             Type::S32 if spread == Spread::Divergent => self.lane_number(),
             Type::S32 => self.random_constant(ty),
             _ if ty.is_vector() || ty == Type::S64 => {
-                let (opcode, part) = if ty.is_vector() { (Generic::G_BUILD_VECTOR, ty.element_type()) } else { (Generic::G_MERGE_VALUES, Type::S32) };
+                let (opcode, part) = if ty.is_vector() {
+                    (Generic::G_BUILD_VECTOR, ty.element_type())
+                } else {
+                    (Generic::G_MERGE_VALUES, Type::S32)
+                };
                 let parts: Values = (0..ty.bits() / part.bits()).map(|_| self.operand(part, spread)).collect();
                 self.generic(opcode, ty, &parts)
             }

@@ -7,7 +7,7 @@ mod operation;
 use std::collections::BTreeSet;
 
 use lanefuzz_isa::Reg;
-use lanefuzz_mir::ir::{IrType, Param, Signature};
+use lanefuzz_mir::ir::{Convention, IrType, Param, Signature};
 use lanefuzz_mir::{Module, Type, ir_header};
 
 use super::{Call, Ending, If, Loop, Routine, Source, Statement, Value, ir_type};
@@ -17,7 +17,9 @@ pub(crate) fn print_ir(source: &Source, module: &Module, intrinsics: &mut BTreeS
     let mut text = String::new();
     for routine in &source.routines {
         let signature = module.function(&routine.name).map_or(&routine.signature, |function| &function.signature);
-        let header = ir_header(&routine.name, signature);
+        let mut signature = Signature::clone(signature);
+        signature.convention = convention(&signature);
+        let header = ir_header(&routine.name, &signature);
         text += &match &routine.ending {
             Some(ending) => {
                 let printer = Printer { source, routine, intrinsics, lines: Vec::new(), block: 0, names: 0 };
@@ -48,7 +50,11 @@ impl Printer<'_> {
             self.define(Value(index as u32), format!("bitcast {} %{index} to {ty}", param_type(param)));
         }
         for (index, array) in self.routine.arrays.iter().enumerate() {
-            self.line(format!("%array{index} = alloca [{} x i32], align {}, addrspace(5)", array.bytes / 4, array.align));
+            self.line(format!(
+                "%array{index} = alloca [{} x i32], align {}, addrspace(5)",
+                array.bytes / 4,
+                array.align
+            ));
         }
         self.statements(&self.routine.body);
         let ty = &self.routine.signature.result.ty;
@@ -117,7 +123,9 @@ impl Printer<'_> {
         let ty = &self.source.routines[call.routine.0].signature.result.ty;
         match results {
             &[result] => self.define(result, format!("bitcast {ty} {returned} to {ty}")),
-            _ => (0..).zip(results).for_each(|(index, &result)| self.define(result, format!("extractvalue {ty} {returned}, {index}"))),
+            _ => (0..)
+                .zip(results)
+                .for_each(|(index, &result)| self.define(result, format!("extractvalue {ty} {returned}, {index}"))),
         }
     }
 
@@ -125,11 +133,14 @@ impl Printer<'_> {
     fn call(&mut self, call: &Call, keyword: &str) -> String {
         let Routine { name: callee, signature, .. } = &self.source.routines[call.routine.0];
         let callee = match call.address {
-            Some(address) => self.temporary(format!("bitcast {} to {}*", self.typed(address), function_type(signature))),
+            Some(address) => {
+                self.temporary(format!("bitcast {} to {}*", self.typed(address), function_type(signature)))
+            }
             None => format!("@\"{callee}\""),
         };
-        let arguments: Vec<String> = signature.params.iter().zip(&call.arguments).map(|(param, &value)| self.argument(param, value)).collect();
-        let (convention, result) = (signature.convention.name(), &signature.result.ty);
+        let arguments: Vec<String> =
+            signature.params.iter().zip(&call.arguments).map(|(param, &value)| self.argument(param, value)).collect();
+        let (convention, result) = (convention(signature).name(), &signature.result.ty);
         let text = format!("{keyword} {convention} {result} {callee}({})", arguments.join(", "));
         if *result == IrType::Void {
             self.line(text);
@@ -163,14 +174,19 @@ impl Printer<'_> {
     }
 
     fn phi(&self, result: Value, incoming: &[(Value, u32)]) -> String {
-        let incoming: Vec<String> = incoming.iter().map(|&(value, block)| format!("[ {}, %b{block} ]", name(value))).collect();
+        let incoming: Vec<String> =
+            incoming.iter().map(|&(value, block)| format!("[ {}, %b{block} ]", name(value))).collect();
         format!("  {} = phi {} {}", name(result), ir_type(self.ty(result)), incoming.join(", "))
     }
 
     fn branch(&mut self, branch: &If) {
         let (head, [then, join]) = (self.block, [(); 2].map(|()| self.fresh()));
         let otherwise = (!branch.otherwise.is_empty()).then(|| self.fresh());
-        self.line(format!("br {}, label %b{then}, label %b{}", self.typed(branch.condition), otherwise.unwrap_or(join)));
+        self.line(format!(
+            "br {}, label %b{then}, label %b{}",
+            self.typed(branch.condition),
+            otherwise.unwrap_or(join)
+        ));
         let from_then = self.arm(then, &branch.then, join);
         let from_otherwise = otherwise.map_or(head, |block| self.arm(block, &branch.otherwise, join));
         self.enter(join);
@@ -193,6 +209,11 @@ impl Printer<'_> {
             self.lines.push(self.phi(carried.result, &[(carried.next, latch)]));
         }
     }
+}
+
+/// SelectionDAG refuses `amdgpu_gfx` on HSA, so such a function is an ordinary one in IR.
+fn convention(signature: &Signature) -> Convention {
+    if signature.convention == Convention::Gfx { Convention::C } else { signature.convention }
 }
 
 fn name(value: Value) -> String {

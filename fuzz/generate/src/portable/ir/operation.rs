@@ -11,10 +11,17 @@ impl Printer<'_> {
         let text = match operation {
             Operation::Store(access) => {
                 let pointer = self.pointer_to(self.ty(arguments[0]), arguments[1]);
-                return self.line(format!("store {}{}, {pointer}, align {}", volatile(access), self.typed(arguments[0]), access.align));
+                return self.line(format!(
+                    "store {}{}, {pointer}, align {}",
+                    volatile(access),
+                    self.typed(arguments[0]),
+                    access.align
+                ));
             }
             Operation::Generic(G_UNMERGE_VALUES) => return self.unmerge(results, arguments[0]),
-            Operation::Generic(opcode @ (G_UADDO | G_USUBO | G_UADDE | G_USUBE)) => return self.with_carry(opcode, results, arguments),
+            Operation::Generic(opcode @ (G_UADDO | G_USUBO | G_UADDE | G_USUBE)) => {
+                return self.with_carry(opcode, results, arguments);
+            }
             _ => self.expression(self.ty(results[0]), operation, arguments),
         };
         self.define(results[0], text);
@@ -25,23 +32,43 @@ impl Printer<'_> {
         match operation {
             Operation::Constant(value) => format!("bitcast {ty} {value} to {ty}"),
             Operation::Generic(opcode) => self.generic(result, opcode, arguments),
-            Operation::Compare(predicate) => format!("icmp {} {}, {}", predicate.name(), self.typed(arguments[0]), name(arguments[1])),
-            Operation::Shuffle([first, second]) => format!("shufflevector {}, <2 x i32> <i32 {first}, i32 {second}>", self.list(arguments)),
+            Operation::Compare(predicate) => {
+                format!("icmp {} {}, {}", predicate.name(), self.typed(arguments[0]), name(arguments[1]))
+            }
+            Operation::Shuffle([first, second]) => {
+                format!("shufflevector {}, <2 x i32> <i32 {first}, i32 {second}>", self.list(arguments))
+            }
             Operation::Load(access) => {
-                format!("load {}{ty}, {}, align {}", volatile(access), self.pointer_to(result, arguments[0]), access.align)
+                format!(
+                    "load {}{ty}, {}, align {}",
+                    volatile(access),
+                    self.pointer_to(result, arguments[0]),
+                    access.align
+                )
             }
             Operation::Intrinsic(intrinsic) => {
-                let is_overloaded = matches!(intrinsic, Intrinsic::Ballot | Intrinsic::SetInactive | Intrinsic::WholeWave);
-                self.intrinsic(&if is_overloaded { format!("{}.{ty}", intrinsic.name()) } else { intrinsic.name().to_owned() }, result, arguments)
+                let is_overloaded =
+                    matches!(intrinsic, Intrinsic::Ballot | Intrinsic::SetInactive | Intrinsic::WholeWave);
+                self.intrinsic(
+                    &if is_overloaded { format!("{}.{ty}", intrinsic.name()) } else { intrinsic.name().to_owned() },
+                    result,
+                    arguments,
+                )
             }
             Operation::ArrayAddress(array) => {
-                format!("bitcast [{} x i32] addrspace(5)* %array{} to {ty}", self.routine.arrays[array.0].bytes / 4, array.0)
+                format!(
+                    "bitcast [{} x i32] addrspace(5)* %array{} to {ty}",
+                    self.routine.arrays[array.0].bytes / 4,
+                    array.0
+                )
             }
             Operation::RoutineAddress(routine) => {
                 let routine = &self.source.routines[routine.0];
                 format!("bitcast {}* @\"{}\" to {ty}", function_type(&routine.signature), routine.name)
             }
-            Operation::Allocate { align } => format!("alloca i8, {}, align {align}, addrspace(5)", self.typed(arguments[0])),
+            Operation::Allocate { align } => {
+                format!("alloca i8, {}, align {align}, addrspace(5)", self.typed(arguments[0]))
+            }
             Operation::Store(_) => unreachable!("a store has no result"),
         }
     }
@@ -71,9 +98,13 @@ impl Printer<'_> {
                 let raised = self.temporary(format!("shl {}, {above}", self.typed(arguments[0])));
                 format!("{} i32 {raised}, {below}", if opcode == G_UBFX { "lshr" } else { "ashr" })
             }
-            G_UITOFP => format!("bitcast float {} to i32", self.temporary(format!("uitofp {} to float", self.typed(arguments[0])))),
+            G_UITOFP => format!(
+                "bitcast float {} to i32",
+                self.temporary(format!("uitofp {} to float", self.typed(arguments[0])))
+            ),
             G_FADD | G_FSUB | G_FMUL => {
-                let [left, right] = [0, 1].map(|index| self.temporary(format!("bitcast {} to float", self.typed(arguments[index]))));
+                let [left, right] =
+                    [0, 1].map(|index| self.temporary(format!("bitcast {} to float", self.typed(arguments[index]))));
                 format!("bitcast float {} to i32", self.temporary(format!("{word} float {left}, {right}")))
             }
             _ => format!("{word} {}, {}", self.typed(arguments[0]), name(arguments[1])),
@@ -83,14 +114,18 @@ impl Printer<'_> {
     fn unmerge(&mut self, parts: &[Value], whole: Value) {
         let vector = ir_type(Type::vector(parts.len() as u16, self.ty(parts[0]).bits() as u16));
         let elements = self.temporary(format!("bitcast {} to {vector}", self.typed(whole)));
-        (0..).zip(parts).for_each(|(index, &part)| self.define(part, format!("extractelement {vector} {elements}, i32 {index}")));
+        (0..)
+            .zip(parts)
+            .for_each(|(index, &part)| self.define(part, format!("extractelement {vector} {elements}, i32 {index}")));
     }
 
     /// Computes at 64 bits, where bit 32 is the carry or the borrow.
     fn with_carry(&mut self, opcode: Generic, results: &[Value], arguments: &[Value]) {
         let word = if matches!(opcode, G_UADDO | G_UADDE) { "add" } else { "sub" };
-        let wide: Vec<String> = arguments.iter().map(|&value| self.temporary(format!("zext {} to i64", self.typed(value)))).collect();
-        let total = wide[1..].iter().fold(wide[0].clone(), |total, term| self.temporary(format!("{word} i64 {total}, {term}")));
+        let wide: Vec<String> =
+            arguments.iter().map(|&value| self.temporary(format!("zext {} to i64", self.typed(value)))).collect();
+        let total =
+            wide[1..].iter().fold(wide[0].clone(), |total, term| self.temporary(format!("{word} i64 {total}, {term}")));
         self.define(results[0], format!("trunc i64 {total} to i32"));
         self.define(results[1], format!("icmp ugt i64 {total}, {}", u32::MAX));
     }
