@@ -1,0 +1,116 @@
+//! The interference matrix: for each register of one file, who holds it when.
+
+use super::piece::PieceId;
+use crate::analysis::numbering::Point;
+use lanefuzz_isa::{Reg, RegFile, RegSet};
+
+/// A stretch of time for which a register is taken.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) start: Point,
+    pub(super) end: Point,
+    /// Who can be evicted to free it. `None` stands for a physical register or a call.
+    pub(super) holder: Option<PieceId>,
+}
+
+/// Entries that do not overlap, in order.
+#[derive(Clone, Default)]
+pub(super) struct Timeline(Vec<Entry>);
+
+impl Timeline {
+    fn first_ending_after(&self, point: Point) -> usize {
+        match self.0.last() {
+            Some(last) if last.end > point => self.0.partition_point(|entry| entry.end <= point),
+            _ => self.0.len(),
+        }
+    }
+
+    pub(super) fn overlapping(&self, start: Point, end: Point) -> impl Iterator<Item = &Entry> {
+        self.0[self.first_ending_after(start)..].iter().take_while(move |entry| entry.start < end)
+    }
+
+    pub(super) fn is_free(&self, start: Point, end: Point) -> bool {
+        self.overlapping(start, end).next().is_none()
+    }
+
+    pub(super) fn insert(&mut self, entry: Entry) {
+        debug_assert!(self.is_free(entry.start, entry.end), "a register has one holder at a time");
+        self.0.insert(self.first_ending_after(entry.start), entry);
+    }
+
+    /// From the start of the first entry that overlaps the range to the end of the last.
+    fn extent(&self, start: Point, end: Point) -> Option<Extent> {
+        let entries = &self.0[self.first_ending_after(start)..];
+        let first = entries.first().filter(|entry| entry.start < end)?;
+        let last = entries[entries.partition_point(|entry| entry.start < end) - 1];
+        Some(Extent { first: first.start, last: last.end })
+    }
+}
+
+/// From where interference starts to where it is over.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub(super) first: Point,
+    pub(super) last: Point,
+}
+
+impl Extent {
+    pub(super) fn union(self, other: Extent) -> Extent {
+        Extent { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+}
+
+pub(super) struct Matrix {
+    file: RegFile,
+    units: Vec<Timeline>,
+    /// How often each unit's timeline has changed, for the interference cache.
+    versions: Vec<u32>,
+    /// Calls take most registers at once, so those with one mask share a timeline.
+    clobbers: Vec<(RegSet, Timeline)>,
+}
+
+impl Matrix {
+    pub(super) fn new(file: RegFile, units: usize) -> Matrix {
+        Matrix { file, units: vec![Timeline::default(); units], versions: vec![1; units], clobbers: Vec::new() }
+    }
+
+    pub(super) fn add_clobber(&mut self, registers: RegSet, start: Point, end: Point) {
+        let known = self.clobbers.iter().position(|(known, _)| *known == registers).unwrap_or_else(|| {
+            self.clobbers.push((registers, Timeline::default()));
+            self.clobbers.len() - 1
+        });
+        self.clobbers[known].1.insert(Entry { start, end, holder: None });
+    }
+
+    pub(super) fn insert(&mut self, unit: u32, entry: Entry) {
+        self.units[unit as usize].insert(entry);
+        self.versions[unit as usize] += 1;
+    }
+
+    pub(super) fn remove(&mut self, unit: u32, start: Point) {
+        let timeline = &mut self.units[unit as usize];
+        timeline.0.remove(timeline.first_ending_after(start));
+        self.versions[unit as usize] += 1;
+    }
+
+    pub(super) fn version(&self, unit: u32) -> u32 {
+        self.versions[unit as usize]
+    }
+
+    /// Who holds `unit` during the range, apart from calls.
+    pub(super) fn holders(&self, unit: u32) -> &Timeline {
+        &self.units[unit as usize]
+    }
+
+    /// The registers that calls take at some time during the range.
+    pub(super) fn clobbered(&self, start: Point, end: Point) -> impl Iterator<Item = &RegSet> {
+        self.clobbers.iter().filter(move |(_, calls)| !calls.is_free(start, end)).map(|(registers, _)| registers)
+    }
+
+    /// All interference with `unit` during the range, calls included.
+    pub(super) fn extent(&self, unit: u32, start: Point, end: Point) -> Option<Extent> {
+        let reg = Reg::new(self.file, unit, 1);
+        let calls = self.clobbers.iter().filter(|(registers, _)| registers.overlaps(reg)).map(|(_, calls)| calls);
+        calls.chain([self.holders(unit)]).filter_map(|timeline| timeline.extent(start, end)).reduce(Extent::union)
+    }
+}

@@ -1,0 +1,144 @@
+//! Register allocation, in rounds: SGPRs, then whole-wave registers, then VGPRs and AGPRs.
+//!
+//! Needs: no PHIs, tied operands in one register, and exact defs (see [`coalesce`]).
+//! Leaves: no virtual register of the round; spill pseudos and their slots in place of what did not fit.
+//! Invariant: no vector spill, reload or copy lands above a block's EXEC restore, or on an edge.
+//!
+//! `docs/backend.md` has the design note.
+
+mod assignment;
+pub(crate) mod check;
+pub(crate) mod coalesce;
+mod greedy;
+mod matrix;
+mod piece;
+mod problem;
+mod region;
+mod rewrite;
+mod scan;
+mod slots;
+mod transfers;
+
+use crate::analysis::cfg::Cfg;
+use crate::analysis::numbering::{self, Numbering};
+use crate::analysis::physical;
+use crate::context::Context;
+use crate::{Allocator, Error, SgprSpill, Splitting, frame};
+use assignment::Assignment;
+use lanefuzz_isa::{RegFile, RegSet};
+use lanefuzz_mir::{Bank, Function, Instr, ObjectKind, VRegInfo};
+use problem::Problem;
+use rewrite::{Rewriter, VirtualMap};
+
+/// Whole-wave values and SGPR spill lanes may each take one VGPR in this many.
+const WHOLE_WAVE_SHARE: usize = 4;
+/// Whole-wave values may always take this many, which is what one instruction can need.
+const FEWEST_WHOLE_WAVE: usize = 4;
+
+/// A kind of register that is allocated on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Round {
+    Sgpr,
+    WholeWave,
+    Vgpr,
+    Agpr,
+}
+
+impl Round {
+    pub(crate) fn of(vreg: &VRegInfo) -> Round {
+        match vreg.class.map(|class| class.bank()) {
+            Some(Bank::Sgpr | Bank::Bool) | None => Round::Sgpr,
+            Some(Bank::Agpr) => Round::Agpr,
+            Some(_) if vreg.whole_wave => Round::WholeWave,
+            Some(Bank::Vgpr | Bank::VgprOrAgpr) => Round::Vgpr,
+        }
+    }
+
+    pub(crate) fn file(self) -> RegFile {
+        match self {
+            Round::Sgpr => RegFile::Scalar,
+            Round::WholeWave | Round::Vgpr => RegFile::Vector,
+            Round::Agpr => RegFile::Accumulator,
+        }
+    }
+
+    /// Whether its spill code moves only the active lanes.
+    fn depends_on_exec(self) -> bool {
+        matches!(self, Round::Vgpr | Round::Agpr)
+    }
+}
+
+pub(crate) fn allocate_sgprs(function: &mut Function, context: &mut Context) -> Result<(), Error> {
+    crate::finish::branches::reserve_pair(function, context);
+    run_round(function, context, Round::Sgpr, context.registers.allocatable)
+}
+
+/// Gives whole-wave values registers that nothing else in the function uses, because writing one writes the
+/// inactive lanes, where a value of the other side of a branch may live.
+pub(crate) fn allocate_whole_wave(function: &mut Function, context: &mut Context) -> Result<(), Error> {
+    if !function.vregs.iter().any(|vreg| vreg.whole_wave) {
+        return Ok(());
+    }
+    let before = physical::mentioned(function);
+    let unused: Vec<_> = (context.registers.allocatable - before).in_file(RegFile::Vector).collect();
+    let share = (unused.len() / WHOLE_WAVE_SHARE).max(FEWEST_WHOLE_WAVE);
+    run_round(function, context, Round::WholeWave, unused.into_iter().take(share).collect())?;
+    let taken = physical::mentioned(function) - before;
+    function.info.whole_wave_regs.extend(taken.iter());
+    context.registers.allocatable = context.registers.allocatable - taken;
+    Ok(())
+}
+
+pub(crate) fn allocate_vectors(function: &mut Function, context: &mut Context) -> Result<(), Error> {
+    let mentioned = physical::mentioned(function);
+    frame::reserve_vgpr_for_agpr_copies(function, context, mentioned);
+    let allocatable = context.registers.allocatable - lanes_to_set_aside(function, context, mentioned);
+    run_round(function, context, Round::Vgpr, allocatable)?;
+    run_round(function, context, Round::Agpr, allocatable)
+}
+
+/// The VGPRs to keep unused, so that SGPR spills find lanes afterwards.
+fn lanes_to_set_aside(function: &Function, context: &Context, mentioned: RegSet) -> RegSet {
+    if context.strategy.sgpr_spill == SgprSpill::Memory {
+        return RegSet::EMPTY;
+    }
+    let slots = function.frame.objects.iter().filter(|object| object.kind == ObjectKind::SgprSpillSlot);
+    let saved = (mentioned & context.registers.callee_saved).in_file(RegFile::Scalar).count() as u32;
+    let wanted = (slots.map(|slot| slot.size / 4).sum::<u32>() + saved).div_ceil(context.target.wave.lanes());
+    let share = context.registers.allocatable.in_file(RegFile::Vector).count() / WHOLE_WAVE_SHARE;
+    let candidates: Vec<_> = frame::spare_registers(function, context, mentioned).in_file(RegFile::Vector).collect();
+    candidates.into_iter().rev().take(share.min(wanted as usize)).collect()
+}
+
+fn run_round(function: &mut Function, context: &Context, round: Round, allocatable: RegSet) -> Result<(), Error> {
+    let is_own = |vreg: &VRegInfo| vreg.class.is_some() && Round::of(vreg) == round;
+    let mut named = function.instrs().flat_map(Instr::regs).filter_map(|operand| operand.reg.as_virtual());
+    if !function.vregs.iter().any(is_own) || !named.any(|vreg| is_own(&function[vreg])) {
+        return Ok(());
+    }
+    drop(named);
+    let strategy = &context.strategy;
+    let allocator = if round == Round::Sgpr { strategy.sgpr_allocator } else { strategy.vgpr_allocator };
+    let cfg = Cfg::new(function);
+    let numbering = Numbering::new(function, &cfg, &numbering::frequencies(function, &cfg));
+    let (problem, matrix) = Problem::new(function, context, round, numbering, allocatable);
+    let mut assignment = Assignment::new(&problem, matrix);
+    match allocator {
+        Allocator::Greedy => greedy::allocate(&mut assignment)?,
+        Allocator::Fast | Allocator::SpillAll => scan::allocate(&mut assignment, allocator == Allocator::SpillAll)?,
+    }
+    // A plain copy would not move the inactive lanes of a whole-wave value.
+    let bridge_gaps =
+        allocator == Allocator::Greedy && strategy.splitting != Splitting::Off && round != Round::WholeWave;
+    let mut transfers = transfers::collect(&mut assignment, bridge_gaps);
+    let (map, numbering) = (VirtualMap::new(&assignment), problem.numbering);
+
+    let kind = if round == Round::Sgpr { ObjectKind::SgprSpillSlot } else { ObjectKind::SpillSlot };
+    let objects = slots::color(&mut transfers, &numbering, &mut function.frame, kind, strategy.share_slots);
+    if !objects.is_empty() {
+        function.info.properties.set(if round == Round::Sgpr { "hasSpilledSGPRs" } else { "hasSpilledVGPRs" }, true);
+    }
+    Rewriter { context, round, allocatable, map, transfers: &transfers.list, objects: &objects }
+        .run(function, &numbering);
+    Ok(())
+}

@@ -1,0 +1,175 @@
+//! Lists the stores, reloads and copies that join the pieces of each split register.
+//!
+//! Splitting is done blind to what is placed later, so many gaps between pieces turn out to have a register free after
+//! all. Such a gap is *bridged*: the value stays where it was, or moves by a copy, and the reload goes.
+
+use super::assignment::Assignment;
+use super::matrix::{Entry, Extent};
+use super::piece::{Base, PieceId};
+use crate::analysis::intervals::{Parts, Segment, each_part, part_range};
+use crate::analysis::numbering::{InstrIndex, Point};
+use crate::registers;
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::{Operand, VReg};
+
+/// A spill slot before slots are shared. It holds a run of parts that are always stored and reloaded together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Slot(pub(super) u32);
+
+#[derive(Clone, Copy)]
+pub(super) enum Move {
+    Store(Reg, Slot),
+    Reload(Reg, Slot),
+    Copy { to: Reg, from: Reg },
+    Constant(Reg, Operand),
+}
+
+/// A move and its place: after an instruction for a store, and before one for the others.
+#[derive(Clone, Copy)]
+pub(super) struct Transfer {
+    pub(super) point: Point,
+    pub(super) action: Move,
+}
+
+#[derive(Default)]
+pub(super) struct Transfers {
+    pub(super) list: Vec<Transfer>,
+    /// The width of each slot, in registers.
+    pub(super) slot_dwords: Vec<u32>,
+}
+
+/// The transfers of the whole function, in order.
+pub(super) fn collect(assignment: &mut Assignment<'_>, bridge_gaps: bool) -> Transfers {
+    let placed = (0..).map(PieceId).zip(&assignment.pieces.all).filter(|(_, piece)| piece.base.is_some());
+    let split = placed.filter(|(_, piece)| !piece.reloads.is_empty() || !piece.stores.is_empty() || bridge_gaps);
+    let mut pieces: Vec<(VReg, PieceId)> = split.map(|(id, piece)| (piece.vreg, id)).collect();
+    pieces.sort_unstable();
+    let mut transfers = Transfers::default();
+    for siblings in pieces.chunk_by(|left, right| left.0 == right.0) {
+        let (vreg, ids) = (siblings[0].0, siblings.iter().map(|&(_, id)| id));
+        if ids.clone().all(|id| assignment.pieces[id].reloads.is_empty()) {
+            continue;
+        }
+        if let Some(constants) = assignment.problem.constants(vreg) {
+            ids.for_each(|id| transfers.rematerialize(assignment, id, &constants));
+            continue;
+        }
+        if bridge_gaps {
+            transfers.bridge_all(assignment, ids.clone());
+        }
+        transfers.spill(assignment, vreg, ids);
+    }
+    transfers.list.sort_by_key(|transfer| transfer.point);
+    transfers
+}
+
+fn base_of(assignment: &Assignment<'_>, id: PieceId) -> Base {
+    assignment.pieces[id].base.expect("the piece has a register")
+}
+
+impl Transfers {
+    fn rematerialize(&mut self, assignment: &Assignment<'_>, id: PieceId, constants: &[Operand]) {
+        for &(index, parts) in &assignment.pieces[id].reloads {
+            for part in each_part(parts) {
+                let reg = Reg::new(assignment.problem.file(), base_of(assignment, id).unit(part), 1);
+                self.list
+                    .push(Transfer { point: index.before(), action: Move::Constant(reg, constants[part as usize]) });
+            }
+        }
+    }
+
+    fn bridge_all(&mut self, assignment: &mut Assignment<'_>, siblings: impl Iterator<Item = PieceId> + Clone) {
+        let held = |id| assignment.pieces.segments(id).iter().map(move |&segment| (segment, id));
+        let mut segments: Vec<(Segment, PieceId)> = siblings.clone().flat_map(held).collect();
+        segments.sort_unstable_by_key(|&(segment, id)| (segment.end, id));
+        for id in siblings {
+            let mut reloads = std::mem::take(&mut assignment.pieces[id].reloads);
+            reloads.retain(|&mut (index, parts)| {
+                let entry = assignment.problem.numbering.block_of(index).entry();
+                let earlier =
+                    segments[..segments.partition_point(|(segment, _)| segment.end <= index.before())].iter().rev();
+                let previous = earlier
+                    .take_while(|(segment, _)| segment.end > entry)
+                    .find(|(segment, _)| segment.parts & parts != 0);
+                !previous.is_some_and(|&(segment, holder)| {
+                    let bases = [holder, id].map(|id| base_of(assignment, id));
+                    parts & !segment.parts == 0 && self.bridge(assignment, parts, segment.end, index, bases)
+                })
+            });
+            assignment.pieces[id].reloads = reloads;
+        }
+    }
+
+    /// Tries to keep `parts` in registers from `since`, when they are at `from`, until `index` needs them at `to`.
+    fn bridge(
+        &mut self,
+        assignment: &mut Assignment<'_>,
+        parts: Parts,
+        since: Point,
+        index: InstrIndex,
+        [from, to]: [Base; 2],
+    ) -> bool {
+        let problem = assignment.problem;
+        if problem.has_barrier(since.index(), index) {
+            return false;
+        }
+        let extent = |base: Base, end| {
+            each_part(parts)
+                .filter_map(|part| assignment.matrix.extent(base.unit(part), since, end))
+                .reduce(Extent::union)
+        };
+        let mut held = [(from, since, index.before()), (to, since, since)];
+        if from == to {
+            if extent(from, index.before()).is_some() {
+                return false;
+            }
+        } else {
+            // The copy goes as late as it can. Its source is held past that point, so no other move there overwrites it.
+            let latest =
+                extent(from, index.early()).map_or(index, |extent| Point(extent.first.0.saturating_sub(1)).index());
+            let earliest = extent(to, index.before()).map_or(since, |extent| extent.last.max(since));
+            let overlap = each_part(parts).any(|part| each_part(parts).any(|other| from.unit(part) == to.unit(other)));
+            if overlap || latest.before() < earliest || latest < problem.window(problem.numbering.position(index)).first
+            {
+                return false;
+            }
+            held = [(from, since, latest.early()), (to, latest.before(), index.before())];
+            for part in each_part(parts) {
+                let [from, to] = [from, to].map(|base| Reg::new(problem.file(), base.unit(part), 1));
+                self.list.push(Transfer { point: latest.before(), action: Move::Copy { to, from } });
+            }
+        }
+        for (base, start, end) in held.into_iter().filter(|(_, start, end)| start < end) {
+            each_part(parts)
+                .for_each(|part| assignment.matrix.insert(base.unit(part), Entry { start, end, holder: None }));
+        }
+        true
+    }
+
+    /// Cuts the register's parts into slots wherever a store or a reload starts or ends, and adds those moves.
+    fn spill(&mut self, assignment: &Assignment<'_>, vreg: VReg, siblings: impl Iterator<Item = PieceId> + Clone) {
+        let (problem, pieces) = (assignment.problem, &assignment.pieces);
+        let reloaded = siblings.clone().flat_map(|id| &pieces[id].reloads).fold(0, |all, &(_, parts)| all | parts);
+        let moved = siblings.clone().flat_map(|id| pieces[id].reloads.iter().chain(&pieces[id].stores));
+        let cuts = moved.fold(0, |cuts, &(_, parts)| cuts | (parts ^ parts << 1));
+        let mut remaining = reloaded;
+        while remaining != 0 {
+            let first = remaining.trailing_zeros();
+            let room = (1 + (cuts >> first >> 1).trailing_zeros()).min(problem.function[vreg].dwords() - first);
+            let dwords = registers::widest_tuple(problem.context.target.processor, problem.file(), first, room);
+            remaining &= !part_range(first, dwords);
+            let slot = Slot(self.slot_dwords.len() as u32);
+            self.slot_dwords.push(dwords);
+            for id in siblings.clone() {
+                let reg = || Reg::new(problem.file(), base_of(assignment, id).unit(first), dwords);
+                let has_slot = |&&(_, parts): &&(InstrIndex, Parts)| parts >> first & 1 == 1;
+                for &(index, _) in pieces[id].stores.iter().filter(has_slot) {
+                    self.list.push(Transfer { point: index.after(), action: Move::Store(reg(), slot) });
+                }
+                for &(index, _) in pieces[id].reloads.iter().filter(has_slot) {
+                    self.list.push(Transfer { point: index.before(), action: Move::Reload(reg(), slot) });
+                }
+            }
+        }
+    }
+}

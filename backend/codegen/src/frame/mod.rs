@@ -1,0 +1,167 @@
+//! Frame lowering, like LLVM's `SILowerSGPRSpills` and `PrologEpilogInserter` together.
+//!
+//! Needs: physical registers.
+//! Leaves: no frame index, spill pseudo or call-frame pseudo, and a prologue and epilogues that keep the convention.
+//! Invariant: the code that is added changes nothing that is live: not SCC, VCC or EXEC, and no inactive lane. That
+//! holds under any EXEC, the empty one included, and with no register free.
+//!
+//! The prologue and the epilogue are written with spill pseudos, so one lowering serves them and the body.
+
+mod frame_index;
+mod homes;
+mod kernel;
+mod layout;
+mod prologue;
+mod scavenger;
+mod scratch;
+mod shrink_wrap;
+mod spills;
+
+pub use layout::FrameLayout;
+pub(crate) use scratch::recover_scc;
+
+use crate::analysis::physical::{self, Liveness};
+use crate::context::Context;
+use crate::query::{self, InstrExt};
+use crate::{Error, Strategy};
+use homes::Homes;
+use lanefuzz_isa::{Processor, Reg, RegFile, RegSet, abi};
+use lanefuzz_mir::{Bank, Function, Instr, Opcode, Pseudo};
+use prologue::Saves;
+use scavenger::Lowering;
+
+/// What `realign=on` aligns a frame to at least, in bytes.
+const FORCED_ALIGNMENT: u32 = 64;
+
+/// Everything that is settled about a frame before its instructions are lowered.
+struct Plan {
+    layout: FrameLayout,
+    homes: Homes,
+    /// The register that the body reaches the locals through. A kernel's holds 0, and it may have none.
+    frame_register: Option<Reg>,
+    /// The register that holds the incoming stack pointer in the body.
+    incoming_register: Option<Reg>,
+    is_kernel: bool,
+}
+
+pub(crate) fn run(function: &mut Function, context: &mut Context) -> Result<FrameLayout, Error> {
+    for block in &mut function.blocks {
+        block.instrs.retain(|instr| !instr.is(Pseudo::ADJCALLSTACKUP) && !instr.is(Pseudo::ADJCALLSTACKDOWN));
+    }
+    let mentioned = physical::mentioned(function);
+    reserve_vgpr_for_agpr_copies(function, context, mentioned);
+    let mut homes = Homes::new(function, spare_registers(function, context, mentioned), context);
+    let first_save = function.frame.objects.len();
+    let saves = (!function.is_kernel()).then(|| Saves::new(function, context, &mut homes));
+    let layout =
+        FrameLayout::new(function, &homes.in_memory(function), first_save, realignment(function, &context.strategy));
+    let too_large =
+        || Error::UnsupportedFunction { function: function.name.clone(), reason: "its frame is too large".into() };
+    let mut plan = Plan {
+        layout: layout.ok_or_else(too_large)?,
+        homes,
+        frame_register: None,
+        incoming_register: None,
+        is_kernel: saves.is_none(),
+    };
+    match saves {
+        Some(saves) => saves.insert(function, context, &mut plan),
+        None => kernel::insert_prologue(function, context, &mut plan, mentioned),
+    }
+    context.registers.allocatable = context.registers.allocatable - plan.homes.taken();
+    lower_instructions(function, context, &plan)?;
+    record(function, &plan.layout);
+    Ok(plan.layout)
+}
+
+fn needs_lowering(instr: &Instr) -> bool {
+    matches!(instr.opcode, Opcode::Spill(_))
+        || instr.is(Pseudo::WWM_COPY)
+        || instr.operands.iter().any(|operand| operand.as_frame().is_some())
+}
+
+/// Walks each block backward to find what is dead around each instruction, then forward to lower it.
+fn lower_instructions(function: &mut Function, context: &Context, plan: &Plan) -> Result<(), Error> {
+    if !function.instrs().any(needs_lowering) {
+        return Ok(());
+    }
+    let liveness = Liveness::new(function, context, live_at_return(function, context));
+    let (mut lowering, mut live_around) = (Lowering::new(context, plan), Vec::new());
+    for position in 0..function.layout.len() {
+        let block = function.layout[position];
+        let Some(first) = function[block].instrs.iter().position(needs_lowering) else { continue };
+        let mut live = liveness.live_out(function, block);
+        for instr in function[block].instrs[first..].iter().rev() {
+            let after = live;
+            liveness.step_over(function, instr, &mut live);
+            live_around.extend(needs_lowering(instr).then_some((live, after)));
+        }
+        let mut instrs = std::mem::take(&mut function[block].instrs);
+        lowering.out.reserve(instrs.len() + 2 * live_around.len());
+        for instr in instrs.drain(..) {
+            match live_around.pop_if(|_| needs_lowering(&instr)) {
+                Some((before, after)) => lowering.lower(function, &instr, before, after)?,
+                None => lowering.out.push(instr),
+            }
+        }
+        function[block].instrs = std::mem::replace(&mut lowering.out, instrs);
+    }
+    Ok(())
+}
+
+/// What the caller counts on, though no operand of the return says so.
+pub(crate) fn live_at_return(function: &Function, context: &Context) -> RegSet {
+    let mut live = context.registers.callee_saved;
+    live.extend((!function.is_kernel()).then_some(abi::RETURN_ADDRESS));
+    live
+}
+
+fn record(function: &mut Function, layout: &FrameLayout) {
+    for (index, object) in (0..).zip(&mut function.frame.objects) {
+        object.offset = layout.place(lanefuzz_mir::FrameIndex(index)).map_or(0, |(_, offset)| offset);
+    }
+    function.frame.size = layout.size();
+    function.frame.properties.set("isCalleeSavedInfoValid", true);
+}
+
+/// The alignment that the prologue must establish. A kernel's frame starts at 0, which is aligned to anything.
+fn realignment(function: &Function, strategy: &Strategy) -> Option<u32> {
+    let needed =
+        function.frame.objects.iter().filter(|object| !object.fixed).map(|object| object.align).max().unwrap_or(1);
+    let alignment = needed.max(if strategy.realign { FORCED_ALIGNMENT } else { 1 });
+    (alignment > abi::STACK_ALIGNMENT && !function.is_kernel()).then_some(alignment)
+}
+
+/// Whether the incoming stack pointer can be had from neither the frame pointer nor the stack pointer.
+pub(crate) fn needs_base_pointer(function: &Function, strategy: &Strategy) -> bool {
+    let has_arguments = function.frame.objects.iter().any(|object| object.fixed);
+    realignment(function, strategy).is_some() && (has_arguments || layout::has_dynamic_allocas(function))
+}
+
+/// The allocatable registers that the function leaves alone, and its calls too.
+pub(crate) fn spare_registers(function: &Function, context: &Context, mentioned: RegSet) -> RegSet {
+    let calls = function.instrs().filter_map(|instr| context.clobbered_by(function, instr));
+    calls.fold(context.registers.allocatable - mentioned, |spare, clobbered| spare - clobbered)
+}
+
+/// On gfx908 an AGPR can be moved only to or from a VGPR, so a function with AGPRs keeps one VGPR for that.
+pub(crate) fn reserve_vgpr_for_agpr_copies(function: &Function, context: &mut Context, mentioned: RegSet) {
+    let has_agprs = || {
+        let is_agpr = |vreg: &lanefuzz_mir::VRegInfo| vreg.class.is_some_and(|class| class.bank() == Bank::Agpr);
+        mentioned.in_file(RegFile::Accumulator).next().is_some() || function.vregs.iter().any(is_agpr)
+    };
+    let registers = &mut context.registers;
+    if context.target.processor.base() != Processor::GFX908 || registers.agpr_copy.is_some() || !has_agprs() {
+        return;
+    }
+    let unused = |reg: &Reg| !mentioned.overlaps(*reg) && !function.info.whole_wave_regs.contains(reg);
+    let cheap =
+        (registers.allocatable - registers.callee_saved).in_file(RegFile::Vector).take_while(|reg| reg.index() <= 32);
+    registers.agpr_copy =
+        cheap.filter(unused).last().or_else(|| (0..context.target.processor.vgpr_count()).map(Reg::vgpr).find(unused));
+    registers.agpr_copy.into_iter().for_each(|reg| registers.allocatable.remove(reg));
+}
+
+fn out_of_registers(function: &Function, instr: &Instr, file: RegFile) -> Error {
+    Error::OutOfRegisters { file, site: query::site(function, instr) }
+}

@@ -1,0 +1,250 @@
+//! The passes in order, and the drivers that run them.
+
+use crate::context::Context;
+use crate::frame::FrameLayout;
+use crate::{Compiled, Error, Indexing, Strategy, allocate, emit, finish, frame, prepare, select};
+use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_mir::{Function, Module, Stage};
+use std::fmt;
+use std::sync::Arc;
+
+macro_rules! passes {
+    ($(#[doc = $doc:literal] $variant:ident = $name:literal, $stage:ident;)*) => {
+        /// A pass. Its name is LLVM's where LLVM has one like it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Pass { $(#[doc = $doc] $variant,)* }
+
+        impl Pass {
+            /// Every pass, in the order in which they run.
+            pub const ALL: &[Pass] = &[$(Pass::$variant,)*];
+
+            /// The name, as `--stop-after` takes it.
+            pub fn name(self) -> &'static str {
+                match self { $(Pass::$variant => $name,)* }
+            }
+
+            /// The latest stage of input that it has work for.
+            fn stage(self) -> Stage {
+                match self { $(Pass::$variant => Stage::$stage,)* }
+            }
+        }
+    };
+}
+
+passes! {
+    /// Removes what has no effect, and resolves placeholder registers.
+    Normalize = "normalize", Lowered;
+    /// Finds the uniform values, and gives each value a register bank.
+    BankSelect = "regbankselect", Generic;
+    /// Turns generic instructions into the target's.
+    InstructionSelect = "instruction-select", Generic;
+    /// Folds copies, constants and frame indexes into their users, and removes dead code.
+    FoldOperands = "si-fold-operands", Selected;
+    /// Runs whole-wave computations in all lanes.
+    WholeWave = "si-wqm", Selected;
+    /// Lowers divergent branches to operations on EXEC.
+    LowerControlFlow = "si-lower-control-flow", Selected;
+    /// Replaces PHIs with copies.
+    EliminatePhis = "phi-node-elimination", Selected;
+    /// Puts tied operands in one register.
+    TwoAddress = "twoaddressinstruction", Selected;
+    /// Merges registers that copies join.
+    Coalesce = "register-coalescer", Selected;
+    /// Allocates SGPRs.
+    AllocateSgprs = "sgpr-regalloc", Selected;
+    /// Allocates whole-wave registers.
+    AllocateWholeWave = "wwm-regalloc", Selected;
+    /// Allocates VGPRs and AGPRs.
+    AllocateVectors = "vgpr-regalloc", Selected;
+    /// Proves the allocation right, and changes nothing.
+    CheckAllocation = "regalloc-check", Selected;
+    /// Lays out the frame, adds the prologue and epilogue, and lowers spills and frame indexes.
+    LowerFrame = "prologepilog", Allocated;
+    /// Expands copies and the remaining pseudo-instructions.
+    ExpandPseudos = "postrapseudos", Lowered;
+    /// Waits for loads before their results are used.
+    InsertWaits = "si-insert-waitcnts", Lowered;
+    /// Separates instructions that the hardware does not interlock.
+    AvoidHazards = "post-RA-hazard-rec", Lowered;
+    /// Makes long branches of those that do not reach.
+    RelaxBranches = "branch-relaxation", Lowered;
+}
+
+impl Pass {
+    /// The pass with this name.
+    pub fn from_name(name: &str) -> Option<Pass> {
+        Pass::ALL.iter().copied().find(|pass| pass.name() == name)
+    }
+
+    fn run(self, function: &mut Function, state: &mut State, symbols: &select::Symbols) -> Result<(), Error> {
+        let context = &mut state.context;
+        match self {
+            Pass::Normalize => prepare::normalize::run(function, context)?,
+            Pass::BankSelect => select::banks::run(function)?,
+            Pass::InstructionSelect => select::run(function, context, symbols)?,
+            Pass::FoldOperands if !context.strategy.fold => {}
+            Pass::FoldOperands => prepare::fold::run(function, context),
+            Pass::WholeWave => prepare::whole_wave::run(function, context)?,
+            Pass::LowerControlFlow => prepare::control_flow::run(function, context)?,
+            Pass::EliminatePhis => prepare::phis::run(function)?,
+            Pass::TwoAddress => prepare::two_address::run(function, context)?,
+            Pass::Coalesce => allocate::coalesce::run(function, context),
+            Pass::AllocateSgprs => allocate::allocate_sgprs(function, context)?,
+            Pass::AllocateWholeWave => allocate::allocate_whole_wave(function, context)?,
+            Pass::AllocateVectors => allocate::allocate_vectors(function, context)?,
+            Pass::CheckAllocation => {
+                state.unallocated.take().map_or(Ok(()), |input| allocate::check::check(&input, function, context))?
+            }
+            Pass::LowerFrame => state.frame = frame::run(function, context)?,
+            Pass::ExpandPseudos => finish::pseudos::run(function, context)?,
+            Pass::InsertWaits => finish::waits::run(function, context),
+            Pass::AvoidHazards => finish::hazards::run(function, context),
+            Pass::RelaxBranches => finish::branches::run(function, context)?,
+        }
+        if self == Pass::TwoAddress {
+            state.unallocated = Some(Arc::new(function.clone()));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// What is kept for one function from pass to pass.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) context: Context,
+    pub(crate) frame: FrameLayout,
+    input_stage: Stage,
+    /// The allocator's input, for the checker.
+    unallocated: Option<Arc<Function>>,
+}
+
+/// Compiles `module`, whose functions may be at any stage. It must pass [`lanefuzz_mir::verify`].
+pub fn compile(module: &Module, target: Target, strategy: &Strategy) -> Result<Compiled, Error> {
+    Compilation::new(module, target, strategy)?.finish()
+}
+
+/// A compilation in progress, which runs a pass at a time and shows the MIR between them.
+#[derive(Clone)]
+pub struct Compilation {
+    module: Module,
+    target: Target,
+    scratch: ScratchMode,
+    states: Vec<State>,
+    symbols: Arc<select::Symbols>,
+    remaining: &'static [Pass],
+}
+
+impl Compilation {
+    /// A compilation that has run no pass. See [`compile`].
+    pub fn new(module: &Module, target: Target, strategy: &Strategy) -> Result<Compilation, Error> {
+        let scratch = strategy.scratch_mode(module, target)?;
+        let start = |function: &Function| {
+            if function.layout.is_empty() {
+                return Err(Error::UnsupportedFunction {
+                    function: function.name.clone(),
+                    reason: "it has no blocks".into(),
+                });
+            }
+            let context = Context::new(function, target, *strategy, scratch);
+            Ok(State {
+                context,
+                frame: FrameLayout::of_lowered(function),
+                input_stage: function.stage(),
+                unallocated: None,
+            })
+        };
+        let states = module.functions.iter().map(start).collect::<Result<_, _>>()?;
+        let symbols = Arc::new(select::Symbols::new(module));
+        Ok(Compilation { module: module.clone(), target, scratch, states, symbols, remaining: Pass::ALL })
+    }
+
+    /// Runs the next pass on every function that needs it, and says which it was. After the last it gives `None`.
+    pub fn step(&mut self) -> Result<Option<Pass>, Error> {
+        let Some((&pass, remaining)) = self.remaining.split_first() else { return Ok(None) };
+        for (function, state) in self.module.functions.iter_mut().zip(&mut self.states) {
+            if state.input_stage <= pass.stage() {
+                pass.run(function, state, &self.symbols)?;
+            }
+        }
+        self.remaining = remaining;
+        Ok(Some(pass))
+    }
+
+    /// Runs the passes that remain, up to and including `last`.
+    pub fn run_through(&mut self, last: Pass) -> Result<(), Error> {
+        while self.remaining.first().is_some_and(|&next| next <= last) {
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    /// The MIR as the passes so far left it, with the live-in registers of each block brought up to date.
+    pub fn module(&mut self) -> &Module {
+        for (function, state) in self.module.functions.iter_mut().zip(&self.states) {
+            crate::analysis::physical::update_live_ins(function, &state.context);
+        }
+        &self.module
+    }
+
+    /// The MIR, to change before the next pass. Live-in lists may be stale; no pass reads them. No function may be
+    /// added or removed.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
+    /// The scratch mode of the code.
+    pub fn scratch_mode(&self) -> ScratchMode {
+        self.scratch
+    }
+
+    /// Runs the passes that remain, and makes the code object.
+    pub fn finish(mut self) -> Result<Compiled, Error> {
+        while self.step()?.is_some() {}
+        emit::run(self.module, self.target, self.scratch, self.states)
+    }
+}
+
+/// Compiles one module under many strategies, and runs the passes before coalescing only once for all that agree on them.
+pub struct Session<'a> {
+    module: &'a Module,
+    target: Target,
+    prepared: Vec<((crate::Scratch, Indexing, bool), Compilation)>,
+}
+
+impl<'a> Session<'a> {
+    /// A session that has compiled nothing.
+    pub fn new(module: &'a Module, target: Target) -> Session<'a> {
+        Session { module, target, prepared: Vec::new() }
+    }
+
+    /// A compilation whose next pass is [`Pass::Coalesce`]. It ends as [`compile`] would.
+    pub fn start(&mut self, strategy: &Strategy) -> Result<Compilation, Error> {
+        let key = (strategy.scratch, strategy.indexing, strategy.fold);
+        let known = match self.prepared.iter().position(|(known, _)| *known == key) {
+            Some(known) => known,
+            None => {
+                let mut compilation = Compilation::new(self.module, self.target, strategy)?;
+                compilation.run_through(Pass::TwoAddress)?;
+                self.prepared.push((key, compilation));
+                self.prepared.len() - 1
+            }
+        };
+        let mut compilation = self.prepared[known].1.clone();
+        for (function, state) in self.module.functions.iter().zip(&mut compilation.states) {
+            state.context = Context::new(function, self.target, *strategy, compilation.scratch);
+        }
+        Ok(compilation)
+    }
+
+    /// Does what [`compile`] does.
+    pub fn compile(&mut self, strategy: &Strategy) -> Result<Compiled, Error> {
+        self.start(strategy)?.finish()
+    }
+}
