@@ -45,12 +45,30 @@ impl Counts {
     }
 
     #[inline]
-    pub(crate) fn record(&mut self, offset: u32, wave: &Wave) {
-        let (executions, exec) = (&mut self.by_dword[offset as usize / 4], wave.exec().bits);
-        match exec {
-            0 => executions.empty += 1,
-            _ if exec == wave.all_lanes() => executions.full += 1,
-            _ => executions.partial += 1,
+    pub(crate) fn record(&mut self, offset: u32, coverage: Coverage) {
+        let executions = &mut self.by_dword[offset as usize / 4];
+        match coverage {
+            Coverage::Full => executions.full += 1,
+            Coverage::Partial => executions.partial += 1,
+            Coverage::Empty => executions.empty += 1,
+        }
+    }
+}
+
+/// How many of a wave's lanes are on.
+#[derive(Clone, Copy)]
+pub(crate) enum Coverage {
+    Full,
+    Partial,
+    Empty,
+}
+
+impl Coverage {
+    pub(crate) fn of(wave: &Wave) -> Self {
+        match wave.exec().bits {
+            0 => Self::Empty,
+            exec if exec == wave.all_lanes() => Self::Full,
+            _ => Self::Partial,
         }
     }
 }

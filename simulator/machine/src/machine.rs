@@ -83,7 +83,6 @@ impl Machine {
         let entry = code.position(program, kernel.entry()).ok_or_else(|| no_entry(&kernel.name))?;
         program.map_data(memory);
         dispatch.write(memory, program.code_object_version());
-        let start = self.records.clock;
         let mut run = Run::new((program, code), options, launch.setting(), host, &mut self.records);
         let ended = launch.groups().try_for_each(|group| {
             let count = launch.waves(group) as usize;
@@ -103,7 +102,7 @@ impl Machine {
             run_group(&mut run, &mut self.residents[..count], memory, &mut self.lds)
         });
         let outcome = ended.err().unwrap_or_else(|| Ok(run.check_results(memory)));
-        self.steps = self.records.clock - start;
+        self.steps = run.steps();
         outcome
     }
 
@@ -130,7 +129,6 @@ impl Machine {
         thread.reset(entry, ([0; 3], 0), code.target, options);
         program.map_data(memory);
         self.lds.reset(code.target.processor.lds_bytes());
-        let start = self.records.clock;
         let setting = Setting { scratch_mode: call.scratch_mode, has_dynamic_stack: true, allocation: None };
         let mut run = Run::new((program, code), options, setting, host, &mut self.records);
         run.enter((thread, wave, scratch), call.function, Program::CALLER);
@@ -142,7 +140,7 @@ impl Machine {
                 Err(outcome) => break outcome,
             }
         };
-        self.steps = self.records.clock - start;
+        self.steps = run.steps();
         outcome
     }
 

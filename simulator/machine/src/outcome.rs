@@ -273,7 +273,7 @@ pub(crate) enum Stop {
 }
 
 /// An instruction's index in the decoded code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Position(pub(crate) u32);
 
 impl Position {
@@ -285,6 +285,12 @@ impl Position {
     #[inline(always)]
     pub(crate) fn next(self) -> Self {
         Self(self.0 + 1)
+    }
+
+    /// The positions from this one up to `end`.
+    #[inline(always)]
+    pub(crate) fn up_to(self, end: Self) -> impl DoubleEndedIterator<Item = Self> {
+        (self.0..end.0).map(Self)
     }
 }
 

@@ -84,10 +84,15 @@ pub(crate) fn blend_half(into: &mut Half, from: &Half, selected: u32) {
     if selected == u32::MAX {
         *into = *from;
     } else {
-        for lane in 0..HALF {
-            let take = u32::from(has_lane(selected, lane)).wrapping_neg();
-            into[lane] = from[lane] & take | into[lane] & !take;
-        }
+        mix_half(into, from, selected);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn mix_half(into: &mut Half, from: &Half, selected: u32) {
+    for lane in 0..HALF {
+        let take = u32::from(has_lane(selected, lane)).wrapping_neg();
+        into[lane] ^= (from[lane] ^ into[lane]) & take;
     }
 }
 

@@ -29,6 +29,7 @@
 mod access;
 mod bits;
 mod branch;
+mod chain;
 mod cross_lane;
 mod dispatch;
 mod float;
@@ -50,6 +51,7 @@ mod wave;
 
 pub use access::scratch_descriptor;
 pub use branch::Condition;
+pub use chain::Interruption;
 pub use dispatch::{Dispatch, address};
 pub use lanes::{MAX_LANES, Row, lanes_of};
 pub use memory::{Access, Lds, Memories, Memory, Private, PrivateMemory, Scratch, accesses};

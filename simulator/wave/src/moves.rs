@@ -2,10 +2,11 @@
 
 use lanefuzz_isa::{Form, Inst, Op, Reg, RegFile, Src};
 
-use crate::lanes::first_lane;
+use crate::chain::{Quick, QuickExec, quick};
+use crate::lanes::{MAX_LANES, first_lane};
 use crate::memory::Memories;
 use crate::simd::best_handler;
-use crate::source::{Slot, Source};
+use crate::source::{Bank, Slot, Source};
 use crate::step::{Action, Builder, Built, Handler, Step};
 use crate::trap::{Demand, Executed, Trap, Unsupported};
 use crate::value::{Wide, Word};
@@ -13,6 +14,7 @@ use crate::wave::Wave;
 
 /// A decoded instruction of this kind.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub(crate) enum Move {
     Copy {
         to: Slot,
@@ -60,7 +62,18 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         }
         _ => return None,
     };
-    Some(Ok(builder.step(handler, Action::Move(action))))
+    let quick: Option<Quick> = match action {
+        Move::ReadLane { to, from: Source::Vector(Slot { bank: Bank::Vector, .. }), .. }
+            if !to.is_null() && !to.overlaps(Reg::EXEC) =>
+        {
+            Some(quick!(|step, wave, memories, exec| read_defined_lane(step, wave, exec)))
+        }
+        Move::WriteLane { .. } => {
+            Some(quick!(|step, wave, memories, exec| write_defined_lane(step, wave).and(Some(exec))))
+        }
+        _ => None,
+    };
+    Some(Ok(builder.step(handler, Action::Move(action)).with_quick(quick)))
 }
 
 /// Copies the active lanes.
@@ -84,6 +97,31 @@ fn copy_active(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
 #[inline(always)]
 fn select_lane(wave: &Wave, lane: Source) -> Executed<usize> {
     Ok(lane.demand(wave, Demand::Index, wave.size().lanes() - 1)? as usize)
+}
+
+#[inline(always)]
+fn defined_lane(wave: &Wave, lane: Source) -> Option<usize> {
+    Some((lane.defined(wave)? & (wave.size().lanes() - 1)) as usize % MAX_LANES)
+}
+
+#[inline(always)]
+fn read_defined_lane(step: &Step, wave: &mut Wave, exec: QuickExec) -> Option<QuickExec> {
+    let Action::Move(Move::ReadLane { to, from: Source::Vector(from), lane }) = step.action else { return None };
+    let lane = match lane {
+        Some(lane) => defined_lane(wave, lane)?,
+        None => (exec != 0).then(|| first_lane(exec))?,
+    };
+    let bits = wave.vgpr(from).filter(|vector| vector.tainted() >> lane & 1 == 0)?.bits()[lane];
+    *wave.scalars.get_mut(to.index() as usize)? = Word::defined(bits);
+    Some(exec)
+}
+
+#[inline(always)]
+fn write_defined_lane(step: &Step, wave: &mut Wave) -> Option<()> {
+    let Action::Move(Move::WriteLane { to, from, lane }) = step.action else { return None };
+    let (lane, bits) = (defined_lane(wave, lane)?, from.defined(wave)?);
+    wave.vgprs_mut(to, 1)?[0].set_lane(lane, Word::defined(bits));
+    Some(())
 }
 
 fn read_lane(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {

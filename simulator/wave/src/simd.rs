@@ -6,7 +6,7 @@
 
 /// The host instructions that a step may use.
 ///
-/// Invariant: `avx2` is true only if the host has every feature that [`avx2_handler`] enables.
+/// Invariant: `avx2` is true only if the host has every feature that [`avx2`] enables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd {
     avx2: bool,
@@ -40,29 +40,52 @@ impl Default for Simd {
     }
 }
 
-/// The handler with this body compiled for AVX2, if `$simd` allows that. The body's callees must be inlined to gain.
-macro_rules! avx2_handler {
-    ($simd:expr, |$step:pat_param, $wave:pat_param, $memories:pat_param| $body:expr) => {{
+/// A pointer to the function with this body compiled for AVX2, if `$simd` allows that. Only what is inlined into
+/// the body gains.
+macro_rules! avx2 {
+    ($simd:expr, fn($($name:ident: $type:ty),*) -> $result:ty $body:block) => {{
         #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt"))]
-        fn avx2(
-            $step: &$crate::Step,
-            $wave: &mut $crate::Wave,
-            $memories: &mut $crate::Memories<'_>,
-        ) -> $crate::Executed {
-            $body
-        }
-        #[allow(unsafe_code, unused_unsafe)]
-        // SAFETY: the closure is handed out only if the `Simd` says that the host has these features.
-        let handler: $crate::step::Handler = |step, wave, memories| unsafe { avx2(step, wave, memories) };
-        $crate::Simd::has_avx2($simd).then_some(handler)
+        fn avx2($($name: $type),*) -> $result $body
+        #[allow(unsafe_code)]
+        $crate::Simd::has_avx2($simd).then(|| {
+            // SAFETY: the two types differ only in `unsafe`, and all that calling the function needs is the features
+            // above, which the `Simd` says that the host has.
+            unsafe { std::mem::transmute::<unsafe fn($($type),*) -> $result, fn($($type),*) -> $result>(avx2) }
+        })
     }};
 }
-pub(crate) use avx2_handler;
+pub(crate) use avx2;
 
-/// The best build of an `#[inline(always)]` handler that `$simd` allows.
+/// The best build of an `#[inline(always)]` complete handler that `$simd` allows.
 macro_rules! best_handler {
     ($simd:expr, $handler:expr) => {
-        $crate::simd::avx2_handler!($simd, |step, wave, memories| $handler(step, wave, memories)).unwrap_or($handler)
+        $crate::simd::avx2!($simd, fn(step: &$crate::Step, wave: &mut $crate::Wave, memories: &mut $crate::Memories<'_>) -> $crate::Executed {
+            $handler(step, wave, memories)
+        })
+        .unwrap_or($handler)
     };
 }
 pub(crate) use best_handler;
+
+/// Like [`quick`](crate::chain::quick), but for AVX2 and the builder's wave size, which the body knows as `HALVES`.
+macro_rules! vector_quick {
+    ($builder:expr, |$step:ident, $wave:ident, $memories:ident, $exec:ident| $attempt:expr) => {
+        match $builder.target.wave {
+            lanefuzz_isa::WaveSize::W32 => $crate::simd::vector_quick!(@1, $builder, $step, $wave, $memories, $exec, $attempt),
+            lanefuzz_isa::WaveSize::W64 => $crate::simd::vector_quick!(@2, $builder, $step, $wave, $memories, $exec, $attempt),
+        }
+    };
+    (@$halves:literal, $builder:expr, $step:ident, $wave:ident, $memories:ident, $exec:ident, $attempt:expr) => {
+        $crate::simd::avx2!($builder.simd, fn(
+            $step: &$crate::Step,
+            $wave: &mut $crate::Wave,
+            $memories: &mut $crate::Memories<'_>,
+            $exec: $crate::chain::QuickExec,
+            rest: &[$crate::Step]
+        ) -> $crate::chain::Chained {
+            const HALVES: usize = $halves;
+            $crate::chain::attempt!($step, $wave, $memories, $exec, rest => $attempt)
+        })
+    };
+}
+pub(crate) use vector_quick;

@@ -55,6 +55,7 @@ impl Slot {
 
 /// Where one dword of an operand comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Source {
     Vector(Slot),
     Scalar(u32),
@@ -97,6 +98,16 @@ impl Source {
             Self::Scalar(index) => wave.scalar_at(index),
             Self::Constant(bits) => Word::defined(bits),
             Self::Vector(_) => Word::UNDEFINED,
+        }
+    }
+
+    /// The bits of an operand that is never a vector, if it exists and all are defined.
+    #[inline(always)]
+    pub(crate) fn defined(self, wave: &Wave) -> Option<u32> {
+        match self {
+            Self::Scalar(index) => wave.scalars.get(index as usize)?.get(),
+            Self::Constant(bits) => Some(bits),
+            Self::Vector(_) => None,
         }
     }
 

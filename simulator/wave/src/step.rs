@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use lanefuzz_isa::{Flag, Inst, Op, Reg, Target};
 
 use crate::access::{self, Atomic, Counter, ScalarLoad, Transfer};
+use crate::chain::{self, Interruption, Quick};
 use crate::cross_lane::{self, Shuffle};
 use crate::memory::Memories;
 use crate::moves::{self, Move};
@@ -30,11 +31,13 @@ pub struct StepOptions {
 
 /// An instruction other than a branch, with its operands resolved and its code chosen.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Step {
-    /// Invariant: expects the variant that `action` holds.
-    handler: Handler,
-    pub(crate) site: Site,
+    /// Invariant: both handlers expect the variant that `action` holds.
+    pub(crate) quick: Quick,
     pub(crate) action: Action,
+    pub(crate) handler: Handler,
+    pub(crate) site: Site,
 }
 
 /// What a handler needs to know.
@@ -68,11 +71,26 @@ pub(crate) type Built = Result<Step, Unsupported>;
 
 impl Builder {
     pub(crate) fn step(self, handler: Handler, action: Action) -> Step {
-        Step { handler, site: self.site, action }
+        Step { quick: chain::slowly, action, handler, site: self.site }
     }
 
     pub(crate) fn nothing(self) -> Step {
         self.step(|_, _, _| Ok(()), Action::Nothing)
+            .with_quick(Some(|_, wave, memories, exec, rest| chain::next(wave, memories, exec, rest)))
+    }
+
+    /// A sequence of steps that neither reach memory nor change EXEC.
+    pub(crate) fn lanewise_sequence<const N: usize>(self, steps: [Step; N]) -> Step {
+        self.sequence(steps).with_quick(Some(|step, wave, memories, exec, rest| {
+            let Action::Sequence(steps) = &step.action else { unreachable!() };
+            if exec == 0 {
+                return chain::slowly(step, wave, memories, exec, rest);
+            }
+            match chain::next(wave, memories, exec, steps) {
+                Ok(()) => chain::next(wave, memories, exec, rest),
+                Err(interruption) => Err(Box::new(Interruption { remaining: rest.len(), ..*interruption })),
+            }
+        }))
     }
 
     pub(crate) fn sequence<const N: usize>(self, steps: [Step; N]) -> Step {
@@ -113,7 +131,22 @@ impl Step {
     /// Executes the instruction. After a trap, its results may be partly written.
     #[inline(always)]
     pub fn execute(&self, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-        (self.handler)(self, wave, memories)
+        let executed = (self.quick)(self, wave, memories, chain::quick_exec(wave), &[]);
+        executed.or_else(|interruption| interruption.trap.map_or(Ok(()), Err))
+    }
+
+    /// The most steps that [`Step::execute_row`] takes.
+    pub const MAX_ROW: usize = 128;
+
+    /// Executes instructions one after another, which is faster than a loop over [`Step::execute`].
+    #[inline(always)]
+    pub fn execute_row(steps: &[Self], wave: &mut Wave, memories: &mut Memories<'_>) -> Result<(), Box<Interruption>> {
+        assert!(steps.len() <= Self::MAX_ROW, "a row of {} steps could overflow the stack", steps.len());
+        chain::next(wave, memories, chain::quick_exec(wave), steps)
+    }
+
+    pub(crate) fn with_quick(self, quick: Option<Quick>) -> Self {
+        Self { quick: quick.unwrap_or(self.quick), ..self }
     }
 }
 

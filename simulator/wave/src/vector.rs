@@ -1,6 +1,7 @@
 //! The contents of a vector register.
 
-use crate::lanes::{self, MAX_LANES, Row, lanes_of};
+use crate::chain::all_lanes;
+use crate::lanes::{self, HALF, Half, MAX_LANES, Row, lanes_of};
 use crate::value::{Origin, Word};
 
 /// One dword for each lane, with undefinedness bit by bit.
@@ -148,6 +149,26 @@ impl Vector {
     pub(crate) fn mark_defined(&mut self, lanes: u64) {
         self.tainted &= !lanes;
         self.partial &= !lanes;
+    }
+
+    /// Sets the selected lanes of a wave of this many halves to defined bits.
+    #[inline(always)]
+    pub(crate) fn write_halves<const HALVES: usize>(&mut self, halves: &[Half; HALVES], lanes: u64) {
+        if lanes == all_lanes(HALVES) {
+            self.bits[..HALVES * HALF].copy_from_slice(halves.as_flattened());
+            (self.tainted, self.partial) = (!all_lanes(HALVES), 0);
+        } else {
+            for (index, from) in halves.iter().enumerate() {
+                lanes::mix_half(lanes::half_mut(&mut self.bits, index), from, (lanes >> (index * HALF)) as u32);
+            }
+            self.mark_defined(lanes);
+        }
+    }
+
+    /// The bits of a wave of this many halves, if the selected lanes are defined.
+    #[inline(always)]
+    pub(crate) fn defined_halves<const HALVES: usize>(&self, lanes: u64) -> Option<&[Half; HALVES]> {
+        self.bits.as_chunks().0.first_chunk().filter(|_| self.tainted & lanes == 0)
     }
 
     /// Needs the selected lanes marked defined.

@@ -323,6 +323,24 @@ impl Wave {
         self.scalars.resize(count, Word::UNDEFINED);
     }
 
+    /// The VGPR at `slot`, if the file has grown so far. Quick handlers know no other bank.
+    #[inline(always)]
+    pub(crate) fn vgpr(&self, slot: Slot) -> Option<&Vector> {
+        self.banks[Bank::Vector as usize].get(slot.index as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn vgprs_mut(&mut self, slot: Slot, dwords: usize) -> Option<&mut [Vector]> {
+        self.banks[Bank::Vector as usize].get_mut(slot.index as usize..slot.index as usize + dwords)
+    }
+
+    /// The bits of two scalar registers, if they exist and all are defined.
+    #[inline(always)]
+    pub(crate) fn defined_pair(&self, index: u32) -> Option<u64> {
+        let &[low, high] = self.scalars.get(index as usize..index as usize + 2)? else { return None };
+        Wide::from_words(low, high).get()
+    }
+
     #[inline(always)]
     pub(crate) fn at(&self, slot: Slot) -> &Vector {
         self.banks[slot.bank as usize].get(slot.index as usize).unwrap_or(&UNWRITTEN)

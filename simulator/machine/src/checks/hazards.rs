@@ -8,7 +8,7 @@ use lanefuzz_isa::{Generation, Reg, Target, WaveSize};
 use crate::outcome::{Checked, FaultKind, Hazard, Position};
 use crate::program::{Class, Code, Footprint, Scalars, Span, first_scalar, scalars};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Hazards {
     #[default]
     None,
@@ -40,6 +40,19 @@ impl Hazards {
         }
     }
 
+    /// Makes states that behave alike equal, by dropping what has expired and resetting the clock.
+    pub(crate) fn normalize(&mut self) {
+        let Self::WaitStates(states) = self else { return };
+        let now = std::mem::replace(&mut states.clock, LONGEST);
+        let rebased = |clock: u64| (clock + LONGEST).checked_sub(now).filter(|&clock| clock > 0);
+        for writer in states.sgprs.iter_mut().chain([&mut states.valu]) {
+            *writer = writer.and_then(|(clock, position)| Some((rebased(clock)?, position)));
+        }
+        states.stores = states
+            .stores
+            .map(|store| store.and_then(|(clock, position, data)| Some((rebased(clock)?, position, data))));
+    }
+
     /// A call or return takes longer than any number of wait states. What a callee starts is its own to finish.
     pub(crate) fn cross_call(&mut self) {
         match self {
@@ -58,7 +71,7 @@ const LONGEST: u64 = 5;
 const EXEC: Scalars = scalars(Reg::EXEC);
 
 /// The hazards of gfx9.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct WaitStates {
     is_gfx94x: bool,
     clock: u64,
@@ -149,7 +162,7 @@ fn refuse(hazard: Hazard, registers: Scalars) -> Checked {
 }
 
 /// The hazard of gfx11 in wave64: a SALU overwrites a mask that the last VALU with a scalar operand still reads.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct MaskWrites {
     mask: Scalars,
     written: Scalars,
@@ -179,7 +192,7 @@ impl MaskWrites {
 }
 
 /// The hazards of gfx12: once a VALU has read an SGPR pair, writes to it are no longer interlocked with reads.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct SgprReads {
     tracked: Scalars,
     by_salu: Scalars,

@@ -3,13 +3,15 @@
 mod convention;
 mod frame;
 mod hazards;
+mod interlocks;
 mod registers;
 mod results;
 mod waits;
 
 pub(crate) use convention::{CallStack, stack_pointer};
 pub(crate) use frame::FrameAccesses;
-pub(crate) use hazards::Hazards;
+use hazards::Hazards;
+pub(crate) use interlocks::{Interlocks, Transitions};
 pub(crate) use registers::Allocation;
 pub(crate) use results::UndefinedStores;
-pub(crate) use waits::Waits;
+use waits::Waits;

@@ -12,7 +12,7 @@ use lanefuzz_isa::{Generation, Processor, Reg, WaitCounts};
 use crate::outcome::{Checked, FaultKind, Position};
 use crate::program::{Class, Code, Counter, Footprint, first_scalar};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Load {
     position: Position,
     counters: u8,
@@ -21,7 +21,7 @@ struct Load {
     filter: u128,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Waits {
     /// Invariant: the union of the filters of `loads`.
     filter: u128,
@@ -44,6 +44,19 @@ impl Waits {
         self.ordered =
             Counter::Lds.bit() | if processor.generation() < Generation::Gfx12 { Counter::Load.bit() } else { 0 };
         self.wait_for_all();
+    }
+
+    /// Makes states that behave alike equal, by counting from zero.
+    pub(crate) fn normalize(&mut self) {
+        self.wait(&WaitCounts::default());
+        let now = std::mem::take(&mut self.issued);
+        for load in &mut self.loads {
+            let matters = |index: usize| load.counters >> index & 1 == 1 && index != Counter::Scalar as usize;
+            load.issued =
+                std::array::from_fn(
+                    |index| if matters(index) { load.issued[index].wrapping_sub(now[index]) } else { 0 },
+                );
+        }
     }
 
     pub(crate) fn wait_for_all(&mut self) {

@@ -78,7 +78,7 @@ impl Run<'_> {
     }
 
     fn cross_call(&self, thread: &mut Thread, scratch: &mut Scratch) {
-        thread.hazards.cross_call();
+        thread.interlocks.state(&self.records.transitions).hazards.cross_call();
         scratch.set_floor(
             thread.calls.top().filter(|_| self.options.checks.scratch).map_or(0, |activation| activation.floor),
         );
@@ -94,7 +94,7 @@ impl Run<'_> {
         }
         let is_entry = self.program.function_at(target).is_some_and(|function| function.address == target);
         if is_entry || self.program.undefined_at(target).is_some() {
-            active.thread.hazards.cross_call();
+            active.thread.interlocks.state(&self.records.transitions).hazards.cross_call();
         } else if !is_relative && self.options.checks.convention {
             return Err(FaultKind::ReturnAddress { expected, actual: target }.after(None));
         }
@@ -117,7 +117,12 @@ impl Run<'_> {
         for reg in
             [Reg::sgprs(0, 108), Reg::vgprs(0, 128), Reg::vgprs(128, 128), Reg::agprs(0, 128), Reg::agprs(128, 128)]
         {
-            active.thread.waits.check(&Footprint::of_register(reg, false), self.code)?;
+            active
+                .thread
+                .interlocks
+                .state(&self.records.transitions)
+                .waits
+                .check(&Footprint::of_register(reg, false), self.code)?;
         }
         Ok(Some(Pause::Returned))
     }
@@ -129,7 +134,7 @@ impl Run<'_> {
         }
         let name = self.program.undefined_at(address).ok_or_else(|| FaultKind::WildJump(address).after(None))?;
         // A function begins by waiting for everything.
-        active.thread.waits.wait_for_all();
+        active.thread.interlocks.state(&self.records.transitions).waits.wait_for_all();
         let link = active.wave.wide(abi::RETURN_ADDRESS);
         if !self.host.call_undefined(name, active.wave, scratch(&mut active.memories)) {
             return Err(Box::new(Stop::UndefinedFunction(name.to_owned())));

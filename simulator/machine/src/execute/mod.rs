@@ -3,15 +3,17 @@
 mod control;
 mod observe;
 
-use lanefuzz_isa::{Inst, ScratchMode, Target};
-use lanefuzz_wave::{Lds, Memories, Memory, PrivateMemory, Scratch, Space, Trap, Wave};
+use std::ops::Range;
 
-use crate::checks::{Allocation, CallStack, FrameAccesses, Hazards, UndefinedStores, Waits, stack_pointer};
+use lanefuzz_isa::{Inst, ScratchMode, Target};
+use lanefuzz_wave::{Lds, Memories, Memory, PrivateMemory, Scratch, Space, Step, Trap, Wave};
+
+use crate::checks::{Allocation, CallStack, FrameAccesses, Interlocks, Transitions, UndefinedStores, stack_pointer};
 use crate::counts::Counts;
 use crate::host::Host;
 use crate::options::{Checks, Options};
 use crate::outcome::{Checked, Error, Fault, FaultKind, Outcome, Position, Stop};
-use crate::program::{Code, Control, Flow, Program};
+use crate::program::{Code, Flow, Program};
 use crate::timing::{Pipeline, Timing};
 
 /// A wave's state other than its registers and scratch.
@@ -25,8 +27,7 @@ pub(crate) struct Thread {
     /// Whether the wave came to `position` by a jump. Kept only while observing.
     jumped: bool,
     calls: CallStack,
-    waits: Waits,
-    hazards: Hazards,
+    interlocks: Interlocks,
     pipeline: Option<Box<Pipeline>>,
 }
 
@@ -34,8 +35,7 @@ impl Thread {
     pub(crate) fn reset(&mut self, position: Position, id: ([u32; 3], u32), target: Target, options: &Options<'_>) {
         (self.position, self.id, self.signals, self.jumped) = (position, id, 0, false);
         self.calls.clear();
-        self.waits.reset(target.processor);
-        self.hazards = if options.checks.hazards { Hazards::new(target) } else { Hazards::None };
+        self.interlocks.reset(target, options.checks);
         self.pipeline = options.timing.then(Box::default);
     }
 }
@@ -46,9 +46,11 @@ pub(crate) struct Records {
     pub(crate) counts: Counts,
     pub(crate) timing: Timing,
     /// Instructions executed since the machine was made.
-    pub(crate) clock: u64,
-    /// For each instruction, the clock when it last ran with checks on. Stale entries are older than any live call.
-    last_run: Vec<u64>,
+    clock: u64,
+    /// For each instruction, the clock at which a row last started there, and the row's end. Entries from earlier
+    /// runs are older than the start of this one.
+    last_run: Vec<(u64, Position)>,
+    transitions: Transitions,
     is_marked: Vec<bool>,
     frames: FrameAccesses,
     stores: UndefinedStores,
@@ -80,6 +82,10 @@ pub(crate) struct Run<'a> {
     setting: Setting,
     host: &'a mut dyn Host,
     records: &'a mut Records,
+    /// The clock at the start.
+    start: u64,
+    /// The clock from which the run counts as long enough for caching.
+    hot_from: u64,
     /// The clock at which the step limit is reached.
     deadline: u64,
 }
@@ -103,6 +109,9 @@ fn scratch<'a>(memories: &'a mut Memories<'_>) -> &'a mut Scratch {
 /// An access this far above the stack pointer may still be to a leaf function's frame.
 const LARGEST_FRAME: u64 = 1 << 18;
 
+/// A run shorter than this many instructions would not win back the cost of caching its checks.
+const WARM_UP: u64 = 1 << 14;
+
 impl<'a> Run<'a> {
     pub(crate) fn new(
         (program, code): (&'a Program, &'a Code),
@@ -116,7 +125,8 @@ impl<'a> Run<'a> {
         records.timing = Timing::default();
         records.frames.clear();
         records.stores.clear();
-        records.last_run.resize(code.instructions.len().max(records.last_run.len()), 0);
+        records.last_run.resize(code.instructions.len().max(records.last_run.len()), Default::default());
+        records.transitions.clear();
         records.is_marked.clear();
         if !options.markers.is_empty() {
             records.is_marked.resize(code.instructions.len(), false);
@@ -127,15 +137,11 @@ impl<'a> Run<'a> {
         if options.counts {
             records.counts.cover(program.code_address, program.code_size());
         }
-        Self {
-            program,
-            code,
-            options,
-            setting,
-            host,
-            deadline: records.clock.saturating_add(options.step_limit),
-            records,
-        }
+        // An earlier run that failed before its first step left an entry at the present clock.
+        records.clock += 1;
+        let start = records.clock;
+        let (hot_from, deadline) = (start + WARM_UP, start.saturating_add(options.step_limit));
+        Self { program, code, options, setting, host, records, start, hot_from, deadline }
     }
 
     /// Runs a wave for at most `turn` instructions. The error is how the whole run ends.
@@ -171,74 +177,78 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The interpreter's loop. The position and the clock live in locals, and are written back around anything rare.
+    /// The interpreter's loop: a row of steps, then the control instruction that ends it.
     fn run<const CHECKS: bool, const OBSERVES: bool>(&mut self, active: &mut Active<'_>, until: u64) -> Checked<Pause> {
-        loop {
-            let (mut position, mut clock) = (active.thread.position, self.records.clock);
-            let reached = self.run_plain::<CHECKS, OBSERVES>(active, &mut position, &mut clock, until);
-            (active.thread.position, self.records.clock) = (position, clock);
-            let Some(control) = reached? else { return Ok(Pause::Turn) };
-            let pause = self.control(control, active)?;
+        let code = self.code;
+        while self.records.clock < until {
+            let first = active.thread.position;
+            let mut last = code[first].row_last;
+            let is_whole = !OBSERVES && self.deadline - self.records.clock >= Step::MAX_ROW as u64;
+            if !is_whole {
+                last = self.before(active, first, last)?;
+            }
+            self.run_row::<CHECKS>(active, first..last.next(), is_whole)?;
+            let mut pause = None;
+            active.thread.position = last;
+            match code[last].flow {
+                Flow::Branch { condition, target }
+                    if condition.map_or(Ok(true), |condition| condition.holds(active.wave))? =>
+                {
+                    active.thread.position = target
+                }
+                Flow::Rare(control) => pause = self.control(control, active)?,
+                _ => active.thread.position = last.next(),
+            }
             if OBSERVES {
-                self.after(active, position, active.thread.position);
+                self.after(active, last, active.thread.position);
             }
             if let Some(pause) = pause {
                 return Ok(pause);
             }
         }
+        Ok(Pause::Turn)
     }
 
-    /// Runs steps and branches, up to some other control instruction, which it starts and returns.
+    /// Waits and hazards are checked first, for the whole row, but reported only once the steps before them have run.
     #[inline(always)]
-    fn run_plain<const CHECKS: bool, const OBSERVES: bool>(
+    fn run_row<const CHECKS: bool>(
         &mut self,
         active: &mut Active<'_>,
-        position: &mut Position,
-        clock: &mut u64,
-        until: u64,
-    ) -> Checked<Option<Control>> {
-        let (code, checks_waits) = (self.code, self.options.checks.waits);
-        let instructions = code.instructions.as_slice();
-        while *clock < until {
-            let instruction = &instructions[position.index()];
-            *clock += 1;
-            if OBSERVES {
-                self.before(active, *position)?;
-            }
-            if CHECKS {
-                self.records.last_run[position.index()] = *clock;
-                active.thread.waits.check(&instruction.footprint, code)?;
-                active.thread.hazards.step(&instruction.footprint, *position, code)?;
-            }
-            let next = match instruction.flow {
-                Flow::Next => {
-                    instruction.step.execute(active.wave, &mut active.memories)?;
-                    position.next()
-                }
-                Flow::Access => {
-                    instruction.step.execute(active.wave, &mut active.memories)?;
-                    if CHECKS {
-                        if checks_waits {
-                            active.thread.waits.record(&instruction.footprint, *position);
-                        }
-                        self.check_access(active, *position)?;
-                    }
-                    position.next()
-                }
-                Flow::Branch { condition: Some(condition), .. } if !condition.holds(active.wave)? => position.next(),
-                Flow::Branch { target, .. } => target,
-                Flow::Rare(control) => return Ok(Some(control)),
+        row: Range<Position>,
+        is_whole: bool,
+    ) -> Checked {
+        if CHECKS {
+            let (records, interlocks) = (&mut *self.records, &mut active.thread.interlocks);
+            records.last_run[row.start.index()] = (records.clock, row.end);
+            let passed = match is_whole && records.clock >= self.hot_from {
+                true => interlocks.pass_cached(row.clone(), self.code, &mut records.transitions),
+                false => interlocks.pass(row.clone(), self.code, &records.transitions),
             };
-            if OBSERVES {
-                self.after(active, *position, next);
+            if let Err((position, stop)) = passed {
+                self.run_steps(active, row.start..position)?;
+                active.thread.position = position;
+                return Err(stop);
             }
-            *position = next;
         }
-        Ok(None)
+        self.run_steps(active, row)
     }
 
     #[inline(always)]
-    fn check_access(&mut self, active: &mut Active<'_>, position: Position) -> Checked {
+    fn run_steps(&mut self, active: &mut Active<'_>, row: Range<Position>) -> Checked {
+        let mut steps = &self.code.steps[row.start.index()..row.end.index()];
+        self.records.clock += steps.len() as u64;
+        while let Err(interruption) = Step::execute_row(steps, active.wave, &mut active.memories) {
+            steps = &steps[steps.len() - interruption.remaining..];
+            active.thread.position = Position(row.end.0 - steps.len() as u32 - 1);
+            let checked = interruption.trap.map_or_else(|| self.check_access(active), |trap| Err(trap.into()));
+            checked.inspect_err(|_| self.records.clock -= steps.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn check_access(&mut self, active: &mut Active<'_>) -> Checked {
+        let position = active.thread.position;
         if let Some((lane, offset)) = scratch(&mut active.memories).take_below_floor()
             && self.records.frames.is_own_frame(self.program, self.code, position)
         {
@@ -255,6 +265,11 @@ impl<'a> Run<'a> {
 
     fn inst(&self, position: Position) -> Option<Inst> {
         self.program.decode(self.code[position].offset, self.code.target).ok().map(|(inst, _)| inst)
+    }
+
+    /// The instructions executed so far.
+    pub(crate) fn steps(&self) -> u64 {
+        self.records.clock - self.start
     }
 
     /// How a kernel's run ends once all of its waves have.
@@ -307,11 +322,11 @@ impl<'a> Run<'a> {
         else {
             return None;
         };
-        let start = self.deadline.saturating_sub(self.options.step_limit);
-        let positions = (0..self.code.instructions.len() as u32).map(Position).filter(|&position| position != faulting);
-        let writers = positions.filter(|&position| {
-            self.records.last_run[position.index()] > start && self.code[position].footprint.writes(reg)
-        });
-        writers.max_by_key(|position| self.records.last_run[position.index()])
+        let now = self.records.clock;
+        let rows = (0..).map(Position).zip(&self.records.last_run).filter(|(_, (clock, _))| *clock >= self.start);
+        let runs = rows.flat_map(|(first, &(clock, end))| (clock..now).zip(first.up_to(end)));
+        runs.filter(|&(_, position)| position != faulting && self.code[position].footprint.writes(reg))
+            .max()
+            .map(|(_, position)| position)
     }
 }

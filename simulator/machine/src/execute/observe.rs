@@ -1,19 +1,42 @@
-//! The optional work around each instruction: markers, counts, register counts, timing and tracing.
+//! The optional work around each row of instructions: markers, counts, register counts, timing and tracing.
+
+use lanefuzz_isa::Reg;
 
 use super::{Active, Run};
+use crate::counts::Coverage;
 use crate::outcome::{Checked, Position};
-use crate::program::Footprint;
+use crate::program::{Footprint, scalars};
 
 impl Run<'_> {
-    #[inline(always)]
-    pub(super) fn before(&mut self, active: &mut Active<'_>, position: Position) -> Checked {
-        if self.records.is_marked.get(position.index()) == Some(&true) {
-            self.visit_markers(active, position)?;
+    /// Observes the start of a row, and cuts it short where something is to be observed or the step limit falls.
+    #[inline(never)]
+    pub(super) fn before(&mut self, active: &mut Active<'_>, first: Position, mut last: Position) -> Checked<Position> {
+        last = last.min(Position(
+            first.0.saturating_add((self.deadline - self.records.clock - 1).min(u32::MAX.into()) as u32),
+        ));
+        if self.records.is_marked.get(first.index()) == Some(&true) {
+            self.visit_markers(active, first)?;
+        }
+        if self.setting.allocation.is_some() || self.options.timing || self.options.trace {
+            last = first;
+            self.inspect(active, first)?;
+        }
+        if let Some(marks) = self.records.is_marked.get(first.index() + 1..=last.index()) {
+            last = marks
+                .iter()
+                .position(|&is_marked| is_marked)
+                .map_or(last, |distance| Position(first.0 + distance as u32));
         }
         if self.options.counts {
-            self.records.counts.record(self.code[position].offset, active.wave);
+            let coverage = Coverage::of(active.wave);
+            for position in first.up_to(last.next()) {
+                self.records.counts.record(self.code[position].offset, coverage);
+                if self.code[position].footprint.scalar_writes & scalars(Reg::EXEC) != 0 {
+                    return Ok(position);
+                }
+            }
         }
-        if self.setting.allocation.is_some() || self.options.timing { self.inspect(active, position) } else { Ok(()) }
+        Ok(last)
     }
 
     #[inline(always)]
@@ -35,7 +58,12 @@ impl Run<'_> {
         for (index, marker) in here {
             for (registers, is_write) in [(&marker.reads, false), (&marker.writes, true)] {
                 registers.iter().try_for_each(|&reg| {
-                    active.thread.waits.check(&Footprint::of_register(reg, is_write), self.code)
+                    active
+                        .thread
+                        .interlocks
+                        .state(&self.records.transitions)
+                        .waits
+                        .check(&Footprint::of_register(reg, is_write), self.code)
                 })?;
             }
             self.host.marker(index, active.wave);

@@ -6,16 +6,15 @@ use lanefuzz_isa::{Inst, Op, Reg, RegFile, Target};
 use lanefuzz_wave::{Condition, Site, Step, StepOptions};
 
 use super::Program;
-use super::footprint::{Class, Footprint, scalars};
+use super::footprint::{Footprint, scalars};
 use crate::outcome::Position;
 
 /// Where control goes after an instruction.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Flow {
     /// To the next, after the step.
     Next,
-    /// The same, for a step that reaches memory or waits for it.
-    Access,
     Branch {
         condition: Option<Condition>,
         target: Position,
@@ -64,7 +63,8 @@ pub(crate) struct Instruction {
     /// Bytes from the start of the code.
     pub(crate) offset: u32,
     pub(crate) extents: Extents,
-    pub(crate) step: Step,
+    /// The end of the row that runs from here at one go: the next control instruction, unless that is far.
+    pub(crate) row_last: Position,
     pub(crate) footprint: Footprint,
 }
 
@@ -74,6 +74,8 @@ pub(crate) struct Code {
     pub(crate) target: Target,
     /// Invariant: sorted by offset, and the last is [`Control::Outside`].
     pub(crate) instructions: Vec<Instruction>,
+    /// Parallel to `instructions`. That of a control instruction does nothing.
+    pub(crate) steps: Vec<Step>,
     pub(crate) extents: Extents,
 }
 
@@ -81,6 +83,24 @@ pub(crate) struct Code {
 pub(crate) type Extents = [u16; 3];
 
 impl Instruction {
+    fn new(offset: u32, flow: Flow, inst: &Inst, target: Target) -> Self {
+        let mut extents = Extents::default();
+        for reg in allocated_registers(inst) {
+            extents[reg.file() as usize] = extents[reg.file() as usize].max(reg.end() as u16);
+        }
+        Self { flow, offset, extents, row_last: Position::default(), footprint: Footprint::new(inst, target) }
+    }
+
+    fn inert(offset: u32, control: Control) -> Self {
+        Self {
+            flow: Flow::Rare(control),
+            offset,
+            extents: [0; 3],
+            row_last: Position::default(),
+            footprint: Footprint::empty(),
+        }
+    }
+
     /// Whether this can enter a block from elsewhere. A return does not: it continues the block of its call.
     pub(crate) fn is_jump(&self) -> bool {
         matches!(
@@ -95,53 +115,49 @@ const RELATIVE_JUMP_WINDOW: usize = 10;
 
 impl Code {
     pub(crate) fn new(program: &Program, target: Target, options: StepOptions) -> Self {
-        let mut code = Self { target, instructions: Vec::with_capacity(program.bytes.len() / 5), extents: [0; 3] };
+        let expected = program.bytes.len() / 5;
+        let mut code = Self {
+            target,
+            instructions: Vec::with_capacity(expected),
+            steps: Vec::with_capacity(expected),
+            extents: [0; 3],
+        };
         let nothing = Step::new(&Inst::new(Op::S_NOP), target).expect("every processor has `s_nop`");
-        let mut labels = Vec::new();
         for (offset, decoded) in program.sweep(0..program.bytes.len() as u32, target) {
             let Some((inst, size)) = decoded else {
-                code.push_inert(offset, Control::Unsupported, &nothing);
+                code.push(Instruction::inert(offset, Control::Unsupported), nothing.clone());
                 continue;
             };
-            let next = program.code_address + u64::from(offset + size);
-            let label = next.wrapping_add_signed(4 * i64::from(inst.imm as i16));
-            let footprint = Footprint::new(&inst, target);
-            let (flow, step) = match code.control(&inst, label) {
-                Some(control) => (Flow::Rare(control), nothing.clone()),
-                None => match Step::with_options(&inst, target, options, Site((next - Program::BASE) as u32 - size)) {
-                    Ok(step) => (
-                        if matches!(footprint.class, Class::Memory { .. } | Class::Wait(_)) {
-                            Flow::Access
-                        } else {
-                            Flow::Next
-                        },
-                        step,
-                    ),
-                    Err(_) => (Flow::Rare(Control::Unsupported), nothing.clone()),
-                },
-            };
-            if matches!(flow, Flow::Rare(Control::WildBranch { .. })) {
-                labels.push(code.instructions.len());
-            }
-            let mut extents = Extents::default();
-            for (file, end) in allocated_registers(&inst).map(|reg| (reg.file() as usize, reg.end() as u16)) {
-                (extents[file], code.extents[file]) = (extents[file].max(end), code.extents[file].max(end));
-            }
-            code.instructions.push(Instruction { flow, offset, extents, step, footprint });
+            let address = program.code_address + u64::from(offset);
+            let label = (address + u64::from(size)).wrapping_add_signed(4 * i64::from(inst.imm as i16));
+            let site = Site(program.file_address(address) as u32);
+            let step = code
+                .control(&inst, label)
+                .map_or_else(|| Step::with_options(&inst, target, options, site).or(Err(Control::Unsupported)), Err);
+            let (flow, step) =
+                step.map_or_else(|control| (Flow::Rare(control), nothing.clone()), |step| (Flow::Next, step));
+            code.push(Instruction::new(offset, flow, &inst, target), step);
         }
-        code.push_inert(program.bytes.len() as u32, Control::Outside, &nothing);
-        labels.into_iter().for_each(|index| code.resolve_branch(program, index));
+        code.push(Instruction::inert(program.bytes.len() as u32, Control::Outside), nothing);
+        (0..code.instructions.len()).for_each(|index| code.resolve_branch(program, index));
+        code.mark_rows();
         code
     }
 
-    fn push_inert(&mut self, offset: u32, control: Control, nothing: &Step) {
-        self.instructions.push(Instruction {
-            flow: Flow::Rare(control),
-            offset,
-            extents: [0; 3],
-            step: nothing.clone(),
-            footprint: Footprint::empty(),
-        });
+    fn push(&mut self, instruction: Instruction, step: Step) {
+        self.extents = std::array::from_fn(|file| self.extents[file].max(instruction.extents[file]));
+        self.instructions.push(instruction);
+        self.steps.push(step);
+    }
+
+    fn mark_rows(&mut self) {
+        let mut last = 0;
+        for (index, instruction) in self.instructions.iter_mut().enumerate().rev() {
+            if !matches!(instruction.flow, Flow::Next) || last - index == Step::MAX_ROW {
+                last = index;
+            }
+            instruction.row_last = Position(last as u32);
+        }
     }
 
     /// A branch counts as wild until its target is found.
@@ -172,7 +188,7 @@ impl Code {
         let mut not_arithmetic = recent.filter(|earlier| {
             let footprint = &earlier.footprint;
             let redefines = footprint.writes(reg) && footprint.scalar_reads & scalars(reg) == 0;
-            redefines || !matches!(earlier.flow, Flow::Next | Flow::Access)
+            redefines || !matches!(earlier.flow, Flow::Next)
         });
         not_arithmetic
             .next()

@@ -23,7 +23,7 @@ pub(crate) fn first_scalar(set: Scalars) -> Reg {
 }
 
 /// A run of vector registers, counted in halves, with the AGPRs after the VGPRs.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
     start: u16,
     end: u16,

@@ -13,6 +13,7 @@ use crate::wave::Wave;
 
 /// How an instruction makes its addresses.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub(super) enum Address {
     /// `global_*` with an SGPR base and a 32-bit offset in each lane.
     Based {
@@ -36,9 +37,9 @@ pub(super) enum Address {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ScratchAddress {
-    scalar: Option<Reg>,
+    pub(super) scalar: Option<Reg>,
     vector: Option<Slot>,
-    immediate: i32,
+    pub(super) immediate: i32,
     generation: Generation,
 }
 
@@ -135,13 +136,15 @@ impl ScratchAddress {
         let start = flat_scratch_offset(wave, memories)?.wrapping_add_signed(self.immediate.into());
         let Some(scalar) = self.scalar else { return Ok(start) };
         let bits = wave.demand(Demand::Address, scalar)?;
-        if self.immediate < 0
-            && self.generation == Generation::Gfx9
-            && matches!(memories.private, PrivateMemory::Swizzled(_))
-        {
+        if self.meets_erratum() && matches!(memories.private, PrivateMemory::Swizzled(_)) {
             erratum(wave, "an SGPR and a negative immediate")?;
         }
         Ok(start.wrapping_add(if self.is_signed(memories) { bits as i32 as u64 } else { bits }))
+    }
+
+    #[inline(always)]
+    pub(super) fn meets_erratum(&self) -> bool {
+        self.scalar.is_some() && self.immediate < 0 && self.generation == Generation::Gfx9
     }
 
     #[inline(always)]

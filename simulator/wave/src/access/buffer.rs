@@ -15,6 +15,9 @@ const SWIZZLE: u32 = 1 << 31;
 const ADD_LANE: u32 = 1 << 23;
 const INDEX_STRIDE_SHIFT: u32 = 21;
 
+const LAYOUT: u32 = ADD_LANE | 3 << INDEX_STRIDE_SHIFT;
+
+#[inline(always)]
 fn index_stride(wave: WaveSize) -> u32 {
     (wave.log2() - 3) << INDEX_STRIDE_SHIFT
 }
@@ -84,6 +87,17 @@ impl Buffer {
         Ok(self.scratch_base(wave, memories)?.map(|base| base.wrapping_add(self.immediate.into())))
     }
 
+    /// Like [`Buffer::uniform_scratch_offset`], if the descriptor is exactly that of the scratch at `base`.
+    #[inline(always)]
+    pub(super) fn ordinary_scratch_offset(&self, wave: &Wave, base: u64, size: WaveSize) -> Option<u64> {
+        let index = self.descriptor.index();
+        let (start, flags) = (wave.defined_pair(index)?, (wave.defined_pair(index + 2)? >> 32) as u32);
+        let scalar_offset = self.scalar_offset.defined(wave)?;
+        let is_scratch = start == base | u64::from(SWIZZLE) << 32 && flags & LAYOUT == ADD_LANE | index_stride(size);
+        let is_aligned = scalar_offset.is_multiple_of(4 * size.lanes());
+        (is_scratch && is_aligned).then_some(u64::from(scalar_offset >> size.log2()) + u64::from(self.immediate))
+    }
+
     /// If the descriptor is that of scratch, the per-lane offset that its base and `soffset` stand for.
     #[inline(always)]
     fn scratch_base(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<Option<u64>> {
@@ -96,7 +110,7 @@ impl Buffer {
         if descriptor.0[1] & SWIZZLE == 0 {
             return Ok(None);
         }
-        let layout = descriptor.0[3] & (ADD_LANE | 3 << INDEX_STRIDE_SHIFT);
+        let layout = descriptor.0[3] & LAYOUT;
         if layout != ADD_LANE | index_stride(wave.size()) || self.index.is_some() {
             return Err(Box::new(Trap::ScratchDescriptor { reg: self.descriptor }));
         }

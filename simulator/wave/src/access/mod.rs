@@ -4,6 +4,7 @@ mod address;
 mod atomic;
 mod buffer;
 mod counter;
+mod quick;
 mod scalar;
 mod transfer;
 

@@ -3,6 +3,7 @@
 use lanefuzz_isa::{Access, AccessKind, Half, Inst};
 
 use super::address::{Address, Route};
+use super::quick;
 use crate::lanes::{Row, ZEROS};
 use crate::memory::{Memories, PrivateMemory};
 use crate::simd::best_handler;
@@ -14,9 +15,9 @@ use crate::wave::{Wave, half_shift};
 /// A decoded instruction of this kind.
 #[derive(Clone, Debug)]
 pub(crate) struct Transfer {
-    address: Address,
-    data: Slot,
-    bytes: u32,
+    pub(super) address: Address,
+    pub(super) data: Slot,
+    pub(super) bytes: u32,
     is_signed: bool,
     half: Option<Half>,
 }
@@ -60,7 +61,8 @@ impl Transfer {
             (false, false, true) => best_handler!(builder.simd, spill),
             (false, _, _) => best_handler!(builder.simd, store),
         };
-        builder.step(handler, Action::Transfer(self))
+        let quick = quick::handler(builder, &self, is_load);
+        builder.step(handler, Action::Transfer(self)).with_quick(quick)
     }
 
     #[inline(always)]

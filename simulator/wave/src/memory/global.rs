@@ -270,6 +270,24 @@ impl Memory {
         self.undefined_writes.is_some().then(|| self.undefined_writes.take())?
     }
 
+    pub(crate) fn has_undefined_writes(&self) -> bool {
+        self.undefined_writes.is_some()
+    }
+
+    /// The bytes at `address`, if they are at hand and defined, and a store to them needs no record.
+    #[inline(always)]
+    pub(crate) fn ordinary_bytes(&mut self, address: u64, size: usize, storing: bool) -> Option<&mut [u8]> {
+        const SEARCHED: usize = 8;
+        let find = |span: &Span| span.find(address, size as u64, storing);
+        let at = find(&self.recent).or_else(|| self.buffers.iter().take(SEARCHED).find_map(find))?;
+        let is_tainted =
+            self.undefined.get(at..at + size).is_some_and(|bytes| bytes.iter().fold(0, |any, bits| any | bits) != 0);
+        if is_tainted || storing && self.seed.is_some() {
+            return None;
+        }
+        self.bytes.get_mut(at..at + size)
+    }
+
     /// The lowest address of strict memory that holds an undefined bit.
     pub fn first_undefined(&self) -> Option<u64> {
         self.buffers.iter().find_map(|buffer| {

@@ -30,6 +30,12 @@ impl Lds {
         self.pending = Some(size);
     }
 
+    /// The bytes, if they are set up.
+    #[inline(always)]
+    pub(crate) fn ready(&mut self) -> Option<&mut Memory> {
+        self.pending.is_none().then_some(&mut self.memory)
+    }
+
     /// The bytes, to load from and store to.
     #[inline]
     pub fn memory(&mut self) -> &mut Memory {

@@ -59,6 +59,19 @@ impl Scratch {
         self.below_floor.is_some().then(|| self.below_floor.take())?
     }
 
+    pub(crate) fn is_below_floor(&self) -> bool {
+        self.below_floor.is_some()
+    }
+
+    /// The row at `offset`, if an access there is aligned, needs no report, and is not the first.
+    #[inline(always)]
+    pub(crate) fn ordinary_row(&mut self, offset: u64) -> Option<&mut Vector> {
+        if !offset.is_multiple_of(4) || offset < self.floor.into() || offset >= u64::from(self.size & !3) {
+            return None;
+        }
+        self.rows.get_mut(*self.index.get(offset as usize / 4)? as usize)
+    }
+
     /// The dword of every lane at an aligned offset, unless nothing has touched it.
     pub fn peek(&self, offset: u32) -> Option<&Vector> {
         self.rows.get(*self.index.get(offset as usize / 4)? as usize)

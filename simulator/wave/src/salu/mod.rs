@@ -5,23 +5,31 @@ mod table;
 
 pub(crate) use hardware::HardwareField;
 
+use std::sync::LazyLock;
+
 use lanefuzz_isa::{Inst, Op, Reg, Role, Src};
 
+use crate::chain::{Quick, QuickExec, quick_exec};
+use crate::memory::Memories;
 use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, Signature, join, split};
 use crate::rule::{Rule, at_corner, corners};
 use crate::source::Source;
-use crate::step::{Action, Builder, Built, Handler, Step};
+use crate::step::{Action, Builder, Built, Step};
 use crate::trap::Executed;
 use crate::valu::Predicate;
 use crate::value::{Origin, Wide, Word};
 use crate::wave::Wave;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Semantics {
     signature: Signature,
     rule: Rule,
-    handler: Handler,
+    evaluate: fn([Dwords; MAX_OPERANDS]) -> (Dwords, bool),
+    quick: Quick,
 }
+
+static TABLE: LazyLock<Vec<Option<Semantics>>> =
+    LazyLock::new(|| Op::ALL.iter().map(|&op| table::semantics(op)).collect());
 
 /// A decoded instruction of this kind.
 #[derive(Clone, Debug)]
@@ -33,7 +41,8 @@ pub(crate) struct ScalarAlu {
     saved: Option<(Reg, usize)>,
     /// Whether SCC says that the result is not zero. An operation with a flag of its own puts that there.
     tests_result: bool,
-    rule: Rule,
+    writes_exec: bool,
+    semantics: &'static Semantics,
 }
 
 /// Results for `null` go to a register that nothing reads.
@@ -54,14 +63,14 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         return Some(Ok(builder.sequence([build(builder, &write)?.ok()?, build(builder, &copy)?.ok()?])));
     }
     let exec_op = table::applied_to_exec(inst.op());
-    let semantics = table::semantics(exec_op.map_or(inst.op(), |(op, _)| op))?;
+    let semantics = TABLE[exec_op.map_or(inst.op(), |(op, _)| op) as usize].as_ref()?;
     let mut sources = sources(inst, &semantics.signature);
     let (mut result, mut saved) = (inst.dst.filter(|reg| !reg.is_null()).unwrap_or(DISCARDED), None);
     if let Some((_, swapped)) = exec_op {
         result = Reg::EXEC.slice(0, semantics.signature.result.dwords() as u32);
         sources[1] = result.into();
         sources.swap(0, usize::from(swapped));
-        saved = inst.dst.map(|reg| (reg, usize::from(!swapped)));
+        saved = inst.dst.filter(|reg| !reg.is_null()).map(|reg| (reg, usize::from(!swapped)));
     }
     let tests_result = !semantics.signature.has_flag && inst.opcode.implicit_defs().contains(&Reg::SCC);
     let alu = ScalarAlu {
@@ -69,17 +78,18 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         result: result.index(),
         saved,
         tests_result,
-        rule: semantics.rule,
+        writes_exec: result.overlaps(Reg::EXEC),
+        semantics,
     };
-    Some(Ok(builder.step(semantics.handler, Action::Scalar(alu))))
+    Some(Ok(builder.step(execute, Action::Scalar(alu)).with_quick(Some(semantics.quick))))
 }
 
 /// The explicit sources, then the immediate, then whichever of the old result and SCC the arithmetic takes.
 fn sources(inst: &Inst, signature: &Signature) -> [Src; MAX_OPERANDS] {
     let explicit = inst.src.into_iter().filter(|&src| src != Src::None);
-    let is_unsigned = inst.op().name().ends_with("U32");
-    let immediate = if is_unsigned { u32::from(inst.imm as u16) } else { inst.imm as i16 as u32 };
-    let immediate = inst.opcode.position(Role::Imm).map(|_| Src::Const(immediate.into()));
+    let extended =
+        || if inst.op().name().ends_with("U32") { u32::from(inst.imm as u16) } else { inst.imm as i16 as u32 };
+    let immediate = inst.opcode.position(Role::Imm).map(|_| Src::Const(extended().into()));
     let mut given = explicit.chain(immediate);
     let mut sources = signature.operands.map(|kind| match kind {
         Kind::Absent => Src::None,
@@ -93,41 +103,48 @@ fn sources(inst: &Inst, signature: &Signature) -> [Src; MAX_OPERANDS] {
 }
 
 #[inline(always)]
-fn fetch(alu: &ScalarAlu, wave: &Wave, position: usize, kind: Kind) -> Wide {
-    let dword = |index: usize| {
-        if index < kind.dwords() { alu.operands[position][index].uniform(wave) } else { Word::default() }
-    };
-    Wide::from_words(dword(0), dword(1)).rearrange(|bits| bits & kind.mask())
+fn defined(alu: &ScalarAlu, wave: &Wave, position: usize, kind: Kind) -> Option<Dwords> {
+    let dword =
+        |index: usize| if index < kind.dwords() { alu.operands[position][index].defined(wave) } else { Some(0) };
+    Some([dword(0)?, dword(1)?])
 }
 
+/// The quick handler's body, for defined operands.
 #[inline(always)]
-fn execute<A, F: Arithmetic<A>>(step: &Step, wave: &mut Wave, arithmetic: F) -> Executed {
-    let Action::Scalar(alu) = &step.action else { unreachable!() };
+fn attempt<A, F: Arithmetic<A>>(step: &Step, wave: &mut Wave, exec: QuickExec, arithmetic: F) -> Option<QuickExec> {
+    let Action::Scalar(alu) = &step.action else { return None };
     let Signature { operands: kinds, result: kind, has_flag } = F::SIGNATURE;
-    let [a, b, c] = [fetch(alu, wave, 0, kinds[0]), fetch(alu, wave, 1, kinds[1]), fetch(alu, wave, 2, kinds[2])];
-    if a.undefined | b.undefined | c.undefined != 0
-        || alu.saved.is_some()
-        || alu.result as usize + 1 >= wave.scalars.len()
-    {
-        execute_fully(alu, wave, &F::SIGNATURE, &|operands| arithmetic.apply(operands));
-        return Ok(());
+    let operands =
+        [defined(alu, wave, 0, kinds[0])?, defined(alu, wave, 1, kinds[1])?, defined(alu, wave, 2, kinds[2])?, [0; 2]];
+    let (result, flag) = arithmetic.apply(operands);
+    if let (true, Some((saved, position))) = (alu.writes_exec, alu.saved) {
+        write(wave, saved.index(), kind, if position == 0 { operands[0] } else { operands[1] })?;
     }
-    let (result, flag) = arithmetic.apply([split(a.bits), split(b.bits), split(c.bits), [0; 2]]);
-    for (dword, &bits) in result[..kind.dwords()].iter().enumerate() {
-        wave.scalars[alu.result as usize + dword] = Word::defined(bits);
-    }
+    write(wave, alu.result, kind, result)?;
     if has_flag || alu.tests_result {
-        let scc = if has_flag { flag } else { result != [0; 2] };
-        wave.scalars[Reg::SCC.index() as usize] = Word::defined(scc.into());
+        write(wave, Reg::SCC.index(), Kind::Flag, [(if has_flag { flag } else { result != [0; 2] }).into(), 0])?;
     }
-    Ok(())
+    Some(if alu.writes_exec { quick_exec(wave) } else { exec })
 }
 
-type Evaluate<'a> = &'a dyn Fn([Dwords; MAX_OPERANDS]) -> (Dwords, bool);
+/// Only the first write of an instruction can fail, since EXEC and SCC always exist.
+#[inline(always)]
+fn write(wave: &mut Wave, index: u32, kind: Kind, dwords: Dwords) -> Option<()> {
+    if kind != Kind::Absent {
+        let registers = wave.scalars.get_mut(index as usize..index as usize + kind.dwords())?;
+        registers.iter_mut().zip(dwords).for_each(|(register, bits)| *register = Word::defined(bits));
+    }
+    Some(())
+}
 
-/// Handles undefined bits, `saveexec`, and a register file that has yet to grow.
-#[inline(never)]
-fn execute_fully(alu: &ScalarAlu, wave: &mut Wave, signature: &Signature, evaluate: Evaluate<'_>) {
+fn fetch(alu: &ScalarAlu, wave: &Wave, position: usize, kind: Kind) -> Wide {
+    let [low, high] = alu.operands[position];
+    Wide::from_words(low.uniform(wave), high.uniform(wave)).rearrange(|bits| bits & kind.mask())
+}
+
+fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
+    let Action::Scalar(alu) = &step.action else { unreachable!() };
+    let Semantics { signature, rule, evaluate, .. } = alu.semantics;
     let operands: [Wide; MAX_OPERANDS] =
         std::array::from_fn(|position| fetch(alu, wave, position, signature.operands[position]));
     let (bits, flag) = evaluate(operands.map(|operand| split(operand.bits)));
@@ -142,7 +159,7 @@ fn execute_fully(alu: &ScalarAlu, wave: &mut Wave, signature: &Signature, evalua
             differing |= join(other) ^ result.bits;
             flag_differs |= other_flag != flag;
         }
-        let (undefined, flag_undefined) = alu.rule.conclude(&operands, differing, flag_differs);
+        let (undefined, flag_undefined) = rule.conclude(&operands, differing, flag_differs);
         (result.undefined, scc.undefined) = (undefined & signature.result.mask(), flag_undefined.into());
         origin = alu.operands[first][usize::from(operands[first].low().undefined == 0)].origin(wave);
     }
@@ -158,4 +175,5 @@ fn execute_fully(alu: &ScalarAlu, wave: &mut Wave, signature: &Signature, evalua
     if signature.has_flag || alu.tests_result {
         wave.set_scalar_from(Reg::SCC, scc, origin);
     }
+    Ok(())
 }

@@ -5,9 +5,10 @@
 
 use lanefuzz_isa::Op;
 
-use super::{Semantics, execute};
+use super::{Semantics, attempt};
 use crate::bits::*;
-use crate::number::Signature;
+use crate::chain::quick;
+use crate::number::{Arithmetic, Signature};
 use crate::rule::{BITWISE, MONOTONIC, Rule, STRICT, UPWARD};
 use crate::valu::{Predicate, holds};
 
@@ -16,7 +17,8 @@ macro_rules! scalar {
         Semantics {
             signature: Signature::of(&$arithmetic),
             rule: $rule,
-            handler: |step, wave, _| execute(step, wave, $arithmetic),
+            evaluate: |operands| Arithmetic::apply(&$arithmetic, operands),
+            quick: quick!(|step, wave, memories, exec| attempt(step, wave, exec, $arithmetic)),
         }
     };
 }

@@ -73,8 +73,8 @@ impl Alu {
     }
 
     pub(super) fn into_step(self, builder: Builder) -> Step {
-        let direct = (self.semantics.direct)(builder.simd).filter(|_| direct::suits(&self));
-        builder.step(direct.unwrap_or(|step, wave, _| general::execute_active(step, wave)), Action::Vector(self))
+        let direct = (self.semantics.direct)(builder).filter(|_| direct::suits(&self));
+        builder.step(general::execute, Action::Vector(self)).with_quick(direct)
     }
 }
 

@@ -75,6 +75,6 @@ fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
         *wave.at_mut(Slot::TEMPORARY.plus(dword as u32)) = vector;
         lanes &= if permuted.controls.bound_control { u64::MAX } else { found };
     }
-    general::run(&permuted.alu, step.site, wave, lanes, 0);
+    general::run(&permuted.alu, step.site, wave, lanes);
     Ok(())
 }

@@ -7,6 +7,7 @@ use super::semantics::{Denormals, Inputs};
 use super::{Alu, Destination, Field, Operand};
 use crate::float::{Format, Mode};
 use crate::lanes::{self, MAX_LANES, Row, lanes_of};
+use crate::memory::Memories;
 use crate::number::{Kind, MAX_OPERANDS, join, split};
 use crate::rule::{at_corner, corners};
 use crate::source::{Bank, Slot, Source};
@@ -27,20 +28,13 @@ pub(crate) struct Workspace {
     flag: Vector,
 }
 
-pub(super) fn execute_active(step: &Step, wave: &mut Wave) -> Executed {
+pub(super) fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
     let Action::Vector(alu) = &step.action else { unreachable!() };
     let lanes = if alu.is_scalar { 1 } else { wave.active()? };
-    finish(step, wave, lanes, 0)
-}
-
-/// Computes `lanes`, given the flags of the lanes that are already done.
-#[inline(never)]
-pub(super) fn finish(step: &Step, wave: &mut Wave, lanes: u64, flags: u64) -> Executed {
-    let Action::Vector(alu) = &step.action else { unreachable!() };
     if wave.indexing && !alu.is_scalar {
-        run(&indexed(alu, wave)?, step.site, wave, lanes, flags);
+        run(&indexed(alu, wave)?, step.site, wave, lanes);
     } else {
-        run(alu, step.site, wave, lanes, flags);
+        run(alu, step.site, wave, lanes);
     }
     Ok(())
 }
@@ -72,7 +66,7 @@ fn indexed(alu: &Alu, wave: &Wave) -> Executed<Alu> {
     Ok(alu)
 }
 
-pub(super) fn run(alu: &Alu, site: Site, wave: &mut Wave, lanes: u64, flags: u64) {
+pub(super) fn run(alu: &Alu, site: Site, wave: &mut Wave, lanes: u64) {
     let mut workspace = wave.workspace.take().unwrap_or_default();
     let mode = if alu.ignores_ieee_mode { Mode(wave.mode().0 & !0x200 | 0x100) } else { wave.mode() };
     let mut run = Run { alu, mode, lanes, space: &mut workspace };
@@ -84,7 +78,7 @@ pub(super) fn run(alu: &Alu, site: Site, wave: &mut Wave, lanes: u64, flags: u64
         run.settle_nans(format, wave.policy.nan_is_undefined.then_some(site));
     }
     run.spread_undefined();
-    run.write(wave, flags);
+    run.write(wave);
     wave.workspace = Some(workspace);
 }
 
@@ -261,7 +255,7 @@ impl Run<'_> {
         whole
     }
 
-    fn write(&mut self, wave: &mut Wave, earlier_flags: u64) {
+    fn write(&mut self, wave: &mut Wave) {
         let (signature, lanes) = (self.alu.semantics.signature, self.lanes);
         let [low, high] = &mut self.space.result;
         match self.alu.destination {
@@ -285,7 +279,7 @@ impl Run<'_> {
         }
         let flag = &self.space.flag;
         for &reg in self.alu.flags.iter().flatten() {
-            let bits = earlier_flags | lanes::lanes_where(flag.bits(), lanes, |bits, _| bits != 0);
+            let bits = lanes::lanes_where(flag.bits(), lanes, |bits, _| bits != 0);
             wave.set_wide_from(reg, Wide { bits, undefined: flag.tainted() & lanes }, flag.origin());
         }
     }

@@ -89,9 +89,9 @@ pub(super) fn together(builder: Builder, [first, mut second]: [Alu; 2]) -> Step 
     }
     let [first, second] = [first, second].map(|alu| alu.into_step(builder));
     if saves {
-        builder.sequence([moves::copy(builder, Slot::TEMPORARY, slot), first, second])
+        builder.lanewise_sequence([moves::copy(builder, Slot::TEMPORARY, slot), first, second])
     } else {
-        builder.sequence([first, second])
+        builder.lanewise_sequence([first, second])
     }
 }
 

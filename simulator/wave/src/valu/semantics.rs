@@ -1,11 +1,11 @@
 //! The description of one lanewise operation, and the macros that make one from a closure.
 
+use crate::chain::Quick;
 use crate::float::Exact;
 use crate::lanes::{HALF, Row, for_halves, half, half_mut};
 use crate::number::{Arithmetic, MAX_OPERANDS, Signature};
 use crate::rule::Rule;
-use crate::simd::Simd;
-use crate::step::Handler;
+use crate::step::Builder;
 
 /// Each operand's low and high dwords.
 pub(super) type Inputs<'a> = [[&'a Row; 2]; MAX_OPERANDS];
@@ -27,7 +27,7 @@ pub(super) struct Semantics {
     pub(super) rule: Rule,
     /// Computes at least the given lanes.
     pub(super) kernel: fn(&Inputs<'_>, Outputs<'_>, u64),
-    pub(super) direct: fn(Simd) -> Option<Handler>,
+    pub(super) direct: fn(Builder) -> Option<Quick>,
     /// What to compute instead when MODE does not round to nearest.
     pub(super) exact: Option<Exact>,
     pub(super) denormals: Denormals,
@@ -88,12 +88,10 @@ pub(super) use rare;
 macro_rules! common {
     ($rule:expr, $arithmetic:expr) => {
         $crate::valu::semantics::Semantics {
-            direct: |simd| {
-                $crate::simd::avx2_handler!(simd, |step, wave, _| $crate::valu::direct::execute(
-                    step,
-                    wave,
-                    $arithmetic
-                ))
+            direct: |builder| {
+                $crate::simd::vector_quick!(builder, |step, wave, memories, exec| {
+                    $crate::valu::direct::attempt::<HALVES, _, _>(step, wave, exec, $arithmetic)
+                })
             },
             ..$crate::valu::semantics::rare!($rule, $arithmetic)
         }

@@ -1,0 +1,127 @@
+//! The two checks that depend only on the path taken, waits and hazards, and a cache that makes them free in loops.
+//!
+//! A row of instructions always takes one state of these checks to the same next state. Once a run has gone on for a
+//! while, states are numbered and those transitions remembered, so that a hot row costs one look-up.
+
+use std::ops::Range;
+
+use lanefuzz_isa::Target;
+use rustc_hash::FxHashMap;
+
+use super::{Hazards, Waits};
+use crate::options::Checks;
+use crate::outcome::{Position, Stop};
+use crate::program::Code;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct State {
+    pub(crate) waits: Waits,
+    pub(crate) hazards: Hazards,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct StateId(u32);
+
+/// The transitions seen in one run.
+#[derive(Debug, Default)]
+pub(crate) struct Transitions {
+    states: Vec<State>,
+    ids: FxHashMap<State, StateId>,
+    /// By the row's first instruction.
+    after_row: FxHashMap<(Position, StateId), StateId>,
+}
+
+const MAX_STATES: usize = 1 << 14;
+
+impl Transitions {
+    pub(crate) fn clear(&mut self) {
+        if !self.states.is_empty() {
+            *self = Self::default();
+        }
+    }
+
+    fn number(&mut self, state: &mut State) -> Option<StateId> {
+        state.waits.normalize();
+        state.hazards.normalize();
+        let known = self.ids.get(state).copied();
+        if known.is_some() || self.states.len() == MAX_STATES {
+            return known;
+        }
+        let id = StateId(self.states.len() as u32);
+        self.states.push(state.clone());
+        self.ids.insert(state.clone(), id);
+        Some(id)
+    }
+}
+
+/// One wave's state in these checks.
+#[derive(Debug, Default)]
+pub(crate) struct Interlocks {
+    /// Stale while `id` is set.
+    state: State,
+    id: Option<StateId>,
+    checks_waits: bool,
+}
+
+/// The first instruction of a row that fails a check, and how.
+pub(crate) type Failure = (Position, Box<Stop>);
+
+impl Interlocks {
+    pub(crate) fn reset(&mut self, target: Target, checks: Checks) {
+        self.state.waits.reset(target.processor);
+        self.state.hazards = if checks.hazards { Hazards::new(target) } else { Hazards::None };
+        (self.id, self.checks_waits) = (None, checks.waits);
+    }
+
+    pub(crate) fn state(&mut self, transitions: &Transitions) -> &mut State {
+        if let Some(id) = self.id.take() {
+            self.state.clone_from(&transitions.states[id.0 as usize]);
+        }
+        &mut self.state
+    }
+
+    /// Takes the state past some instructions.
+    pub(crate) fn pass(&mut self, row: Range<Position>, code: &Code, transitions: &Transitions) -> Result<(), Failure> {
+        let checks_waits = self.checks_waits;
+        let State { waits, hazards } = self.state(transitions);
+        for (index, instruction) in (row.start.0..).zip(&code.instructions[row.start.index()..row.end.index()]) {
+            let (position, footprint) = (Position(index), &instruction.footprint);
+            waits
+                .check(footprint, code)
+                .and_then(|()| hazards.step(footprint, position, code))
+                .map_err(|stop| (position, stop))?;
+            if checks_waits {
+                waits.record(footprint, position);
+            }
+        }
+        Ok(())
+    }
+
+    /// Like [`Interlocks::pass`], for a row that always has this end when it has this start.
+    #[inline(always)]
+    pub(crate) fn pass_cached(
+        &mut self,
+        row: Range<Position>,
+        code: &Code,
+        transitions: &mut Transitions,
+    ) -> Result<(), Failure> {
+        match self.id.and_then(|id| transitions.after_row.get(&(row.start, id))) {
+            Some(&next) => self.id = Some(next),
+            None => self.learn(row, code, transitions)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, row: Range<Position>, code: &Code, transitions: &mut Transitions) -> Result<(), Failure> {
+        let before = self.id.or_else(|| transitions.number(&mut self.state));
+        self.id = before.and_then(|id| transitions.after_row.get(&(row.start, id)).copied());
+        if self.id.is_none() {
+            self.id = before;
+            self.pass(row.clone(), code, transitions)?;
+            self.id = transitions.number(&mut self.state);
+            transitions.after_row.extend(before.zip(self.id).map(|(before, after)| ((row.start, before), after)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs a row of steps as threaded code: each step's quick handler ends by jumping to the next one's.
+//!
+//! A quick handler covers the common case of its instruction (defined operands, registers that exist, no trap) and
+//! calls nothing, so it needs no stack frame. Otherwise it changes nothing and leaves the step to [`slowly`].
+//! Rust does not promise tail calls, so a row is kept short enough for the stack if they are not made.
+
+use crate::memory::{Memories, PrivateMemory};
+use crate::step::{Action, Step};
+use crate::trap::Trap;
+use crate::wave::Wave;
+
+/// Why a row of steps stopped before its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Interruption {
+    /// How many steps come after the one that stopped it.
+    pub remaining: usize,
+    /// That step's trap. Without one it completed, and left something for [`Scratch::take_below_floor`] or
+    /// [`Memory::take_undefined_writes`].
+    ///
+    /// [`Scratch::take_below_floor`]: crate::Scratch::take_below_floor
+    /// [`Memory::take_undefined_writes`]: crate::Memory::take_undefined_writes
+    pub trap: Option<Box<Trap>>,
+}
+
+pub(crate) type Chained = Result<(), Box<Interruption>>;
+
+/// The active lanes, or none at all if the wave is in a state that only the complete handlers know.
+pub(crate) type QuickExec = u64;
+
+/// Takes the step, and the steps after it.
+pub(crate) type Quick = fn(&Step, &mut Wave, &mut Memories<'_>, QuickExec, &[Step]) -> Chained;
+
+#[inline(always)]
+pub(crate) fn quick_exec(wave: &Wave) -> QuickExec {
+    let exec = wave.exec();
+    if exec.undefined == 0 && !wave.indexing { exec.bits } else { 0 }
+}
+
+#[inline(always)]
+pub(crate) fn next(wave: &mut Wave, memories: &mut Memories<'_>, exec: QuickExec, steps: &[Step]) -> Chained {
+    match steps {
+        [step, rest @ ..] => (step.quick)(step, wave, memories, exec, rest),
+        [] => Ok(()),
+    }
+}
+
+/// Executes a step by its complete handler, and goes on.
+#[inline(never)]
+pub(crate) fn slowly(
+    step: &Step,
+    wave: &mut Wave,
+    memories: &mut Memories<'_>,
+    _: QuickExec,
+    rest: &[Step],
+) -> Chained {
+    let trap = (step.handler)(step, wave, memories).err();
+    let is_below_floor = || matches!(&memories.private, PrivateMemory::Swizzled(scratch) if scratch.is_below_floor());
+    let may_note = matches!(step.action, Action::Transfer(_) | Action::Atomic(_));
+    if trap.is_some() || may_note && (is_below_floor() || memories.global.has_undefined_writes()) {
+        return Err(Box::new(Interruption { remaining: rest.len(), trap }));
+    }
+    next(wave, memories, quick_exec(wave), rest)
+}
+
+/// The body of a quick handler. `$attempt` gives the new [`QuickExec`], or `None` having changed nothing.
+macro_rules! attempt {
+    ($step:ident, $wave:ident, $memories:ident, $exec:ident, $rest:ident => $attempt:expr) => {
+        match $attempt {
+            Some(exec) => $crate::chain::next($wave, $memories, exec, $rest),
+            None => $crate::chain::slowly($step, $wave, $memories, $exec, $rest),
+        }
+    };
+}
+pub(crate) use attempt;
+
+/// A quick handler for any host, from an expression as [`attempt`] takes it.
+macro_rules! quick {
+    (|$step:ident, $wave:ident, $memories:ident, $exec:ident| $attempt:expr) => {
+        |$step, $wave, $memories, $exec, rest| $crate::chain::attempt!($step, $wave, $memories, $exec, rest => $attempt)
+    };
+}
+pub(crate) use quick;
+
+/// The lanes of a wave of this many halves.
+pub(crate) const fn all_lanes(halves: usize) -> u64 {
+    u64::MAX >> (64 - 32 * halves)
+}
