@@ -1,3 +1,179 @@
-pub(crate) fn build(c: &mut crate::Choices<'_, '_>, config: &crate::Config, e: &str) -> lanefuzz_mir::Function {
-    crate::portable::to_generic(&crate::portable::build(c, config, e), config.target).functions.pop().unwrap()
+//! Selected and allocated MIR, written directly.
+//!
+//! A program has a fixed set of variables, which are virtual registers at the one stage and physical ones at the other.
+//! All are defined on entry, changed in place, and observed at the end. So they are live throughout, and in an
+//! allocated program the registers that are free are the same at every instruction.
+//!
+//! Invariants:
+//! - While a flag is held, nothing writes it but the shape that holds it.
+//! - In a region that is skipped when EXEC is empty, no variable's scalar value changes and no marker is observed,
+//!   because LLVM may drop the branch that skips it.
+
+mod control;
+mod emit;
+mod flags;
+mod frame;
+mod registers;
+mod values;
+
+use lanefuzz_isa::RegSet;
+use lanefuzz_mir::{BlockId, FrameIndex, Function, Stage};
+
+use crate::clobber::Budget;
+use crate::{Choices, Config};
+use emit::Variable;
+
+/// A kind of instruction, or of a few that belong together.
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    VectorArithmetic,
+    ScalarArithmetic,
+    Accumulator,
+    Observe,
+    Redefine,
+    GlobalAccess,
+    HoldScc,
+    HoldVcc,
+    VectorAddress,
+    ScalarAddress,
+    PrivateAccess,
+    Spill,
+    Clobber,
+    PartialTuple,
+    DivergentIf,
+    UniformIf,
+    Loop,
+}
+
+/// How common each shape is in a selected and in an allocated program.
+const SHAPES: [(u32, u32, Shape); 17] = [
+    (8, 3, Shape::VectorArithmetic),
+    (2, 1, Shape::ScalarArithmetic),
+    (2, 1, Shape::Accumulator),
+    (2, 1, Shape::Observe),
+    (1, 1, Shape::Redefine),
+    (1, 1, Shape::GlobalAccess),
+    (2, 5, Shape::HoldScc),
+    (1, 3, Shape::HoldVcc),
+    (1, 4, Shape::VectorAddress),
+    (1, 4, Shape::ScalarAddress),
+    (1, 3, Shape::PrivateAccess),
+    (0, 8, Shape::Spill),
+    (6, 0, Shape::Clobber),
+    (2, 0, Shape::PartialTuple),
+    (7, 2, Shape::DivergentIf),
+    (1, 1, Shape::UniformIf),
+    (1, 1, Shape::Loop),
+];
+
+pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) -> Function {
+    let is_allocated = config.stage != Stage::Selected;
+    let shapes = SHAPES.map(|(selected, allocated, shape)| (if is_allocated { allocated } else { selected }, shape));
+    let shapes = choices.swarm(&shapes);
+    let mut function = Function::new(name);
+    let block = function.append_block();
+    let mut builder = Builder {
+        choices,
+        config,
+        is_allocated,
+        shapes,
+        function,
+        block,
+        emitted: 0,
+        budget: None,
+        variables: Vec::new(),
+        helpers: Vec::new(),
+        touched: RegSet::EMPTY,
+        fillers: RegSet::EMPTY,
+        objects: Vec::new(),
+        busy_objects: Vec::new(),
+        holds_scc: false,
+        holds_vcc: false,
+        is_skippable: false,
+        may_run_empty: false,
+        depth: 0,
+    };
+    builder.begin();
+    builder.add_objects();
+    // A small allocated program shows one fault at a time, and a fault there needs no pressure.
+    let size = builder.choices.within(config.size / 10..=if is_allocated { config.size } else { config.size * 3 / 2 });
+    builder.fill(size);
+    builder.end()
+}
+
+struct Builder<'a, 'stream, 'data> {
+    choices: &'a mut Choices<'stream, 'data>,
+    config: &'a Config,
+    is_allocated: bool,
+    shapes: Vec<(u32, Shape)>,
+    function: Function,
+    block: BlockId,
+    /// How many instructions there are so far.
+    emitted: u32,
+    /// The registers that a selected function is allowed, if it states a limit.
+    budget: Option<Budget>,
+    variables: Vec<Variable>,
+    /// In an allocated function, the registers for masks, counters and addresses that are not in use.
+    helpers: Vec<Variable>,
+    /// In an allocated function, the registers of the variables and of all the helpers.
+    touched: RegSet,
+    /// In an allocated function, the registers that are live throughout and never touched.
+    fillers: RegSet,
+    /// The stack objects that instructions name.
+    objects: Vec<FrameIndex>,
+    /// Those of them that hold a value which is still to be loaded.
+    busy_objects: Vec<FrameIndex>,
+    holds_scc: bool,
+    holds_vcc: bool,
+    /// Whether a branch skips the current region when EXEC is empty.
+    is_skippable: bool,
+    /// Whether some regions have no such branch.
+    may_run_empty: bool,
+    depth: u32,
+}
+
+impl Builder<'_, '_, '_> {
+    /// Adds about `count` instructions.
+    fn fill(&mut self, count: u32) {
+        let end = self.emitted + count;
+        while self.emitted < end {
+            let (before, left) = (self.emitted, end - self.emitted);
+            let shape = self.choices.weighted(&self.shapes);
+            self.add(shape, left);
+            if self.emitted == before {
+                self.vector_arithmetic();
+            }
+        }
+    }
+
+    /// Adds a shape, or nothing if it does not fit here.
+    fn add(&mut self, shape: Shape, budget: u32) {
+        let can_branch = !self.holds_scc && self.depth < control::MAX_DEPTH;
+        match shape {
+            Shape::VectorArithmetic => self.vector_arithmetic(),
+            Shape::ScalarArithmetic => self.scalar_arithmetic(),
+            Shape::Accumulator => self.accumulator(),
+            Shape::Observe if !self.is_skippable => self.observe_one(),
+            Shape::Redefine if !self.is_skippable => self.redefine(),
+            Shape::GlobalAccess => self.global_access(budget),
+            Shape::HoldScc if !self.holds_scc => self.hold_scc(budget),
+            Shape::HoldVcc if !self.holds_vcc => self.hold_vcc(budget),
+            Shape::VectorAddress => self.vector_address(),
+            Shape::ScalarAddress => self.scalar_address(),
+            Shape::PrivateAccess => self.private_access(budget),
+            Shape::Spill => self.spill(budget),
+            Shape::Clobber => self.clobber(),
+            Shape::PartialTuple => self.partial_tuple(budget),
+            Shape::DivergentIf if can_branch => self.divergent_if(budget),
+            Shape::UniformIf if can_branch => self.uniform_if(budget),
+            Shape::Loop if can_branch => self.repeat(budget),
+            _ => {}
+        }
+    }
+
+    /// Adds up to `most` instructions between the two ends of a shape, and none where little of the budget is left.
+    fn interlude(&mut self, budget: u32, most: u32) {
+        let count = self.choices.within(0..=most.min(budget / 2));
+        self.fill(count);
+    }
 }

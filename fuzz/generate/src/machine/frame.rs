@@ -1,0 +1,195 @@
+//! Stack objects, and the shapes that name them: addresses, loads and stores, and spills.
+
+use lanefuzz_isa::{Form, Generation, Op, RegFile, ScratchMode, abi};
+use lanefuzz_mir::{
+    AddressSpace, FrameIndex, Instr, MemFlags, MemOperand, MemTarget, ObjectKind, Operand, RegFlags, Spill, SpillBank,
+    StackObject, Type,
+};
+
+use super::Builder;
+use super::emit::Variable;
+
+const OBJECT_BYTES: u32 = 32;
+const LOADS: [[Op; 4]; 2] = [
+    [Op::BUFFER_LOAD_DWORD, Op::BUFFER_LOAD_DWORDX2, Op::BUFFER_LOAD_DWORDX3, Op::BUFFER_LOAD_DWORDX4],
+    [Op::SCRATCH_LOAD_DWORD, Op::SCRATCH_LOAD_DWORDX2, Op::SCRATCH_LOAD_DWORDX3, Op::SCRATCH_LOAD_DWORDX4],
+];
+const STORES: [[Op; 4]; 2] = [
+    [Op::BUFFER_STORE_DWORD, Op::BUFFER_STORE_DWORDX2, Op::BUFFER_STORE_DWORDX3, Op::BUFFER_STORE_DWORDX4],
+    [Op::SCRATCH_STORE_DWORD, Op::SCRATCH_STORE_DWORDX2, Op::SCRATCH_STORE_DWORDX3, Op::SCRATCH_STORE_DWORDX4],
+];
+
+impl Builder<'_, '_, '_> {
+    /// A few small objects, one of which may push the rest, and the spill slots, to the limit of an offset.
+    pub(super) fn add_objects(&mut self) {
+        let count = self.choices.within(1..=3);
+        let large = self.choices.within(0..=count);
+        // A realigned frame needs a base pointer where it has other objects to reach, and an allocated one may have none.
+        let aligns: &[u32] = if self.fillers.contains(abi::BASE_POINTER) { &[4, 4, 16] } else { &[4, 4, 4, 4, 16, 64] };
+        for index in 0..count {
+            let bytes = if index == large { self.choices.padding().max(OBJECT_BYTES) } else { OBJECT_BYTES };
+            let object = StackObject::new(ObjectKind::Default, bytes, self.choices.pick(aligns));
+            self.objects.push(self.function.frame.add(object));
+        }
+    }
+
+    pub(super) fn address_operand(&mut self) -> Operand {
+        Operand::Frame(self.choices.pick(&self.objects))
+    }
+
+    /// A frame index for a scalar instruction, where the release takes one.
+    pub(super) fn scalar_address_operand(&mut self) -> Option<Operand> {
+        const FIRST_WITH_SCALAR_MUBUF_ADDRESS: u32 = 15;
+        let is_allowed =
+            self.config.scratch == ScratchMode::Flat || self.config.release >= FIRST_WITH_SCALAR_MUBUF_ADDRESS;
+        is_allowed.then(|| self.address_operand())
+    }
+
+    pub(super) fn vector_address(&mut self) {
+        const FIRST_WITH_ANY_OPERAND: u32 = 22;
+        let (result, address) = (self.vector(), self.address_operand());
+        let has_long_forms =
+            self.config.release >= FIRST_WITH_ANY_OPERAND || self.config.target.generation() >= Generation::Gfx10;
+        match self.choices.within(0..=5) {
+            0 => {
+                self.mix_in(result);
+                self.emit(Op::V_MOV_B32.e32(), &[result.def(), address]);
+            }
+            1 | 2 if has_long_forms => {
+                let other =
+                    if self.choices.flip() { result.read() } else { Operand::Imm(self.choices.within(0..=64).into()) };
+                let mut operands = [address, other];
+                operands.rotate_left(self.choices.index(2));
+                self.mix_in(result);
+                self.emit(Op::V_ADD_U32.e64(), &[result.def(), operands[0], operands[1]]);
+            }
+            3 if !self.holds_vcc && Op::V_ADD_CO_U32.e32().is_on(self.config.target.processor) => {
+                self.emit(Op::V_ADD_CO_U32.e32(), &[result.def(), address, result.read()]);
+            }
+            _ => {
+                let op = self.choices.pick(&[Op::V_ADD_U32, Op::V_ADD_U32, Op::V_XOR_B32, Op::V_SUB_U32, Op::V_OR_B32]);
+                self.emit(op.e32(), &[result.def(), address, result.read()]);
+            }
+        }
+    }
+
+    pub(super) fn scalar_address(&mut self) {
+        const FIRST_WITH_LITERAL_BESIDE: u32 = 22;
+        let Some(address) = self.scalar_address_operand() else { return };
+        let ops: &[Op] = if self.holds_scc {
+            &[Op::S_MOV_B32, Op::S_MUL_I32]
+        } else {
+            &[Op::S_MOV_B32, Op::S_ADD_I32, Op::S_ADD_I32, Op::S_ADD_U32, Op::S_OR_B32, Op::S_XOR_B32, Op::S_SUB_I32]
+        };
+        let op = self.choices.pick(ops);
+        let other = match self.choices.within(0..=3) {
+            0 => Operand::Imm(self.choices.within(0..=64).into()),
+            1 if op == Op::S_ADD_I32 && self.config.release >= FIRST_WITH_LITERAL_BESIDE => self.immediate(),
+            _ => self.scalar().read(),
+        };
+        let mut operands = [address, other];
+        operands.rotate_left(if op == Op::S_MOV_B32 { 0 } else { self.choices.index(2) });
+        self.with_scalar_result(|builder, result| builder.emit(op, &[result.def(), operands[0], operands[1]]));
+    }
+
+    /// Stores a variable in an object and, after other instructions, loads it into the same one.
+    pub(super) fn private_access(&mut self, budget: u32) {
+        let free = self.objects.iter().filter(|object| !self.busy_objects.contains(object));
+        let Some(&object) = self.choices.among(free) else { return };
+        let variable = self.variable(RegFile::Vector, |_| true).expect("every function has a vector variable");
+        // One buffer access reaches only one element of swizzled scratch.
+        let widest = if self.config.scratch == ScratchMode::Mubuf { 1 } else { variable.dwords.min(4) };
+        let data = if self.choices.flip() { variable.part(0, widest) } else { self.any_dword(variable) };
+        let processor = self.config.target.processor;
+        let limit = if self.config.scratch == ScratchMode::Mubuf {
+            processor.buffer_offsets()
+        } else {
+            processor.scratch_offsets()
+        };
+        let last = (self.function.frame[object].size - 4 * data.dwords).min(*limit.end() as u32) / 4;
+        let offset = 4 * self.choices.pick(&[0, 1, last]);
+        self.private(MemFlags::STORE, data, object, offset);
+        self.busy_objects.push(object);
+        self.interlude(budget, 6);
+        self.busy_objects.pop();
+        let first = data.part(0, 1);
+        self.mix_in(first);
+        self.private(MemFlags::LOAD, data, object, offset);
+    }
+
+    fn private(&mut self, direction: MemFlags, data: Variable, object: FrameIndex, offset: u32) {
+        let is_flat = self.config.scratch == ScratchMode::Flat;
+        let (ops, value) = if direction == MemFlags::LOAD { (LOADS, data.def()) } else { (STORES, data.read()) };
+        let op = ops[usize::from(is_flat)][data.dwords as usize - 1];
+        let (address, immediate) = (Operand::Frame(object), Operand::Imm(offset.into()));
+        let instr = match is_flat {
+            true => self.instr(op.form(Form::SADDR), &[value, address, immediate]),
+            false => self.instr(
+                op.form(Form::OFFEN),
+                &[value, address, Operand::read(abi::SCRATCH_DESCRIPTOR), Operand::Imm(0), immediate],
+            ),
+        };
+        self.push(instr.with_memory(access(direction, data.dwords, object, offset)));
+    }
+
+    /// Saves a variable, gives its registers another value for a while, and restores it.
+    pub(super) fn spill(&mut self, budget: u32) {
+        let variable = self.choices.pick(&self.variables);
+        let is_scalar = variable.file == RegFile::Scalar;
+        // LLVM declines to spill an SGPR to memory with SCC live and no SGPR free, so that case is kept rare.
+        let is_hopeless = self.holds_scc && self.fillers.contains(abi::BASE_POINTER);
+        if is_scalar && (self.is_skippable || is_hopeless && !self.choices.one_in(16)) {
+            return;
+        }
+        let kind = if is_scalar { ObjectKind::SgprSpillSlot } else { ObjectKind::SpillSlot };
+        let slot = self.function.frame.add(StackObject::new(kind, 4 * variable.dwords, 4));
+        self.function.info.properties.set(if is_scalar { "hasSpilledSGPRs" } else { "hasSpilledVGPRs" }, true);
+        let is_killed = !self.is_skippable && self.choices.flip();
+        self.spill_pseudo(
+            variable,
+            slot,
+            variable.read().with(if is_killed { RegFlags::KILLED } else { RegFlags::empty() }),
+        );
+        if is_killed {
+            self.marker([variable.def()]);
+        } else if variable.file == RegFile::Vector {
+            let part = self.any_dword(variable);
+            self.emit(Op::V_NOT_B32.e32(), &[part.def(), part.read()]);
+        }
+        self.interlude(budget, 6);
+        if !self.is_skippable {
+            self.marker([variable.read()]);
+        }
+        self.spill_pseudo(variable, slot, variable.def());
+        if !self.is_skippable && self.choices.flip() {
+            self.marker([variable.read()]);
+        }
+    }
+
+    fn spill_pseudo(&mut self, variable: Variable, slot: FrameIndex, value: Operand) {
+        let save = value.as_reg().is_some_and(|operand| !operand.is_def());
+        let exec = Operand::implicit(lanefuzz_isa::Reg::EXEC);
+        let (bank, rest) = match variable.file {
+            RegFile::Scalar => (SpillBank::Sgpr, vec![exec, Operand::implicit(abi::STACK_POINTER)]),
+            file => {
+                let bank = if file == RegFile::Vector { SpillBank::Vgpr } else { SpillBank::Agpr };
+                (bank, vec![Operand::read(abi::STACK_POINTER), Operand::Imm(0), exec])
+            }
+        };
+        let instr = Instr::new(
+            Spill { bank, bits: 32 * variable.dwords as u16, save },
+            [value, Operand::Frame(slot)].into_iter().chain(rest),
+        );
+        self.push(instr.with_memory(access(
+            if save { MemFlags::STORE } else { MemFlags::LOAD },
+            variable.dwords,
+            slot,
+            0,
+        )));
+    }
+}
+
+fn access(direction: MemFlags, dwords: u32, object: FrameIndex, offset: u32) -> MemOperand {
+    MemOperand::new(direction, Type::scalar(32 * dwords as u16), 4, AddressSpace::PRIVATE)
+        .at(MemTarget::Object(object), offset as i32)
+}
