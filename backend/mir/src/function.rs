@@ -312,7 +312,9 @@ impl Function {
                 || !instr.opcode.is_debug() && instr.operands.iter().any(|operand| operand.as_frame().is_some())
         };
         let real = || self.instrs().filter(|instr| !instr.opcode.is_debug());
-        if real().any(|instr| matches!(instr.opcode, Opcode::Generic(_))) {
+        let lacks_class =
+            |operand: &crate::RegOperand| operand.reg.as_virtual().is_some_and(|vreg| self[vreg].class.is_none());
+        if real().any(|instr| matches!(instr.opcode, Opcode::Generic(_)) || instr.defs().any(lacks_class)) {
             Stage::Generic
         } else if real().flat_map(Instr::regs).any(|operand| operand.reg.as_virtual().is_some()) {
             Stage::Selected

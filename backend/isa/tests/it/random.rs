@@ -8,7 +8,19 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+/// What to pick where an operand takes several kinds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Variety {
+    Any,
+    /// A VGPR if it takes one, because LLVM's verifier is stricter than its assembler about the rest.
+    Vgprs,
+}
+
 pub(crate) fn instruction(opcode: Opcode, target: Target, rng: &mut Xoshiro256PlusPlus) -> Inst {
+    Inst::from_operands(opcode, target, &operands(opcode, target, Variety::Any, rng)).unwrap()
+}
+
+pub(crate) fn operands(opcode: Opcode, target: Target, variety: Variety, rng: &mut Xoshiro256PlusPlus) -> Vec<Arg> {
     let reads_scalar = opcode.implicit_uses().iter().any(|reg| [Reg::VCC, Reg::M0].contains(reg))
         || opcode
             .operands()
@@ -21,17 +33,19 @@ pub(crate) fn instruction(opcode: Opcode, target: Target, rng: &mut Xoshiro256Pl
         rng.random_range(0x100..0x3000),
     );
     let next_vgpr = rng.random_range(0..8) * 4;
-    let mut picker = Picker { opcode, target, rng, args: Vec::new(), next_vgpr, is_bus_free, uses_agprs, literal };
+    let mut picker =
+        Picker { opcode, target, variety, rng, args: Vec::new(), next_vgpr, is_bus_free, uses_agprs, literal };
     for operand in opcode.operands() {
         let arg = picker.operand(operand);
         picker.args.push(arg);
     }
-    Inst::from_operands(opcode, target, &picker.args).unwrap()
+    picker.args
 }
 
 struct Picker<'a> {
     opcode: Opcode,
     target: Target,
+    variety: Variety,
     rng: &'a mut Xoshiro256PlusPlus,
     args: Vec<Arg>,
     /// Vector registers are handed out upward, so that no two operands overlap.
@@ -60,6 +74,7 @@ impl Picker<'_> {
         let is_possible = |kind: &Accepts| match *kind {
             _ if !operand.accepts.has(*kind) => false,
             _ if operand.accepts == *kind => true,
+            _ if self.variety == Variety::Vgprs && operand.accepts.has(Accepts::VGPR) => *kind == Accepts::VGPR,
             Accepts::SGPR if self.opcode.form.has(Form::DPP) => false,
             Accepts::SGPR => self.is_bus_free,
             // llvm-mc takes no modifiers on a double-precision literal.
@@ -157,14 +172,16 @@ impl Picker<'_> {
             Role::Clamp if opcode.encoding() == Encoding::Vopc => 0..=0,
             Role::Clamp | Role::BoundControl | Role::FetchInactive => 0..=1,
             Role::Omod if opcode.type_of(Role::Dst).is_some_and(Type::is_float) => 0..=3,
-            Role::DstUnused => 0..=2,
+            // In MIR, keeping the rest of the result takes one more operand.
+            Role::DstUnused => 0..=if self.variety == Variety::Any { 2 } else { 1 },
             Role::DstSelect if name.contains("MAC_") => 6..=6,
             Role::DstSelect | Role::SrcSelect(_) => 0..=6,
             Role::RowMask | Role::BankMask | Role::Abid => 0..=15,
             Role::Cbsz | Role::Blgp if is_matrix => 0..=7,
             Role::Offset1 => 0..=255,
             Role::Label => -32768..=32767,
-            Role::Imm if opcode.encoding() == Encoding::Sopk => 0..=0xffff,
+            Role::Imm if opcode.encoding() == Encoding::Sopk && name.ends_with("_I32") => -32768..=32767,
+            Role::Imm if opcode.encoding() == Encoding::Sopk => 0..=0x7fff,
             Role::Imm if opcode.encoding() == Encoding::Vop3 => 0..=255,
             Role::Imm if opcode.op == Op::S_WAITCNT => 0..=0xffff,
             Role::Imm => 0..=15,

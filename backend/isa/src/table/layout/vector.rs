@@ -80,6 +80,10 @@ fn imply_vcc(entry: &mut Entry) {
 
 fn add_sdwa(entry: &mut Entry) {
     entry.keep_on(|processor| processor.generation() <= Generation::Gfx10);
+    if entry.name.contains("_CLASS_") && !entry.opcode.form.has(Form::NO_SDST) {
+        // LLVM has these write VCC as well as the result that they name.
+        entry.implicit_defs.insert(0, Reg::VCC);
+    }
     let has_omod = entry.operands.pop_if(|operand| operand.role == Role::Omod).is_some();
     let has_vgpr_result = entry.encoding != Encoding::Vopc;
     let has_float_result = entry.operands[0].ty.is_float() || entry.operands[0].ty == Type::PackedF16;
