@@ -25,50 +25,39 @@ pub struct Interruption {
 
 pub(crate) type Chained = Result<(), Box<Interruption>>;
 
-/// The active lanes, or none at all if the wave is in a state that only the complete handlers know.
-pub(crate) type QuickExec = u64;
-
-/// Takes the step, and the steps after it.
-pub(crate) type Quick = fn(&Step, &mut Wave, &mut Memories<'_>, QuickExec, &[Step]) -> Chained;
-
-#[inline(always)]
-pub(crate) fn quick_exec(wave: &Wave) -> QuickExec {
-    let exec = wave.exec();
-    if exec.undefined == 0 && !wave.indexing { exec.bits } else { 0 }
-}
+/// Executes the first of some steps, and then the rest.
+///
+/// Needs: [`Wave::quick_exec`] up to date. Leaves: the same.
+pub(crate) type Quick = fn(&[Step], &mut Wave, &mut Memories<'_>) -> Chained;
 
 #[inline(always)]
-pub(crate) fn next(wave: &mut Wave, memories: &mut Memories<'_>, exec: QuickExec, steps: &[Step]) -> Chained {
-    match steps {
-        [step, rest @ ..] => (step.quick)(step, wave, memories, exec, rest),
-        [] => Ok(()),
+pub(crate) fn next(steps: &[Step], wave: &mut Wave, memories: &mut Memories<'_>) -> Chained {
+    match steps.first() {
+        Some(step) => (step.quick)(steps, wave, memories),
+        None => Ok(()),
     }
 }
 
 /// Executes a step by its complete handler, and goes on.
 #[inline(never)]
-pub(crate) fn slowly(
-    step: &Step,
-    wave: &mut Wave,
-    memories: &mut Memories<'_>,
-    _: QuickExec,
-    rest: &[Step],
-) -> Chained {
+pub(crate) fn slowly(steps: &[Step], wave: &mut Wave, memories: &mut Memories<'_>) -> Chained {
+    let [step, rest @ ..] = steps else { return Ok(()) };
     let trap = (step.handler)(step, wave, memories).err();
     let is_below_floor = || matches!(&memories.private, PrivateMemory::Swizzled(scratch) if scratch.is_below_floor());
     let may_note = matches!(step.action, Action::Transfer(_) | Action::Atomic(_));
     if trap.is_some() || may_note && (is_below_floor() || memories.global.has_undefined_writes()) {
         return Err(Box::new(Interruption { remaining: rest.len(), trap }));
     }
-    next(wave, memories, quick_exec(wave), rest)
+    wave.refresh_quick_exec();
+    next(rest, wave, memories)
 }
 
-/// The body of a quick handler. `$attempt` gives the new [`QuickExec`], or `None` having changed nothing.
+/// The body of a quick handler. `$attempt` gives `Some(())`, or `None` having changed nothing.
 macro_rules! attempt {
-    ($step:ident, $wave:ident, $memories:ident, $exec:ident, $rest:ident => $attempt:expr) => {
-        match $attempt {
-            Some(exec) => $crate::chain::next($wave, $memories, exec, $rest),
-            None => $crate::chain::slowly($step, $wave, $memories, $exec, $rest),
+    ($steps:ident, $step:ident, $wave:ident, $memories:ident => $attempt:expr) => {
+        match $steps {
+            [$step, rest @ ..] if $attempt.is_some() => $crate::chain::next(rest, $wave, $memories),
+            _ => $crate::chain::slowly($steps, $wave, $memories),
         }
     };
 }
@@ -76,8 +65,8 @@ pub(crate) use attempt;
 
 /// A quick handler for any host, from an expression as [`attempt`] takes it.
 macro_rules! quick {
-    (|$step:ident, $wave:ident, $memories:ident, $exec:ident| $attempt:expr) => {
-        |$step, $wave, $memories, $exec, rest| $crate::chain::attempt!($step, $wave, $memories, $exec, rest => $attempt)
+    (|$step:ident, $wave:ident, $memories:ident| $attempt:expr) => {
+        |steps, $wave, $memories| $crate::chain::attempt!(steps, $step, $wave, $memories => $attempt)
     };
 }
 pub(crate) use quick;

@@ -40,6 +40,7 @@ mod number;
 mod opaque;
 mod rule;
 mod salu;
+mod shortcut;
 mod simd;
 mod source;
 mod step;

@@ -1,12 +1,14 @@
 //! Instructions that move whole dwords: single lanes, swaps, and registers indexed by M0.
 
+use std::num::NonZeroU64;
+
 use lanefuzz_isa::{Form, Inst, Op, Reg, RegFile, Src};
 
-use crate::chain::{Quick, QuickExec, quick};
-use crate::lanes::{MAX_LANES, first_lane};
+use crate::lanes::{HALF, first_lane};
 use crate::memory::Memories;
-use crate::simd::best_handler;
-use crate::source::{Bank, Slot, Source};
+use crate::shortcut::{Lookup, Shortcut};
+use crate::simd::{best_handler, vector_quick};
+use crate::source::{Slot, Source};
 use crate::step::{Action, Builder, Built, Handler, Step};
 use crate::trap::{Demand, Executed, Trap, Unsupported};
 use crate::value::{Wide, Word};
@@ -14,7 +16,6 @@ use crate::wave::Wave;
 
 /// A decoded instruction of this kind.
 #[derive(Clone, Debug)]
-#[repr(u8)]
 pub(crate) enum Move {
     Copy {
         to: Slot,
@@ -62,18 +63,19 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         }
         _ => return None,
     };
-    let quick: Option<Quick> = match action {
-        Move::ReadLane { to, from: Source::Vector(Slot { bank: Bank::Vector, .. }), .. }
-            if !to.is_null() && !to.overlaps(Reg::EXEC) =>
-        {
-            Some(quick!(|step, wave, memories, exec| read_defined_lane(step, wave, exec)))
-        }
-        Move::WriteLane { .. } => {
-            Some(quick!(|step, wave, memories, exec| write_defined_lane(step, wave).and(Some(exec))))
-        }
+    let shortcut = Shortcut::new(Lookup::result(inst.dst), [Lookup::single(source(0)), Lookup::single(source(1))]);
+    let quick = match action {
+        Move::ReadLane { to, .. } if to.overlaps(Reg::EXEC) => None,
+        Move::ReadLane { lane: None, .. } => vector_quick!(builder, |step, wave, memories| {
+            NonZeroU64::new(wave.quick_exec).and_then(|exec| read_defined::<HALVES>(step, wave, exec.trailing_zeros()))
+        }),
+        Move::ReadLane { .. } => vector_quick!(builder, |step, wave, memories| {
+            step.shortcut.operands[1].uniform(wave, 1).and_then(|[lane, _]| read_defined::<HALVES>(step, wave, lane))
+        }),
+        Move::WriteLane { .. } => vector_quick!(builder, |step, wave, memories| write_defined::<HALVES>(step, wave)),
         _ => None,
     };
-    Some(Ok(builder.step(handler, Action::Move(action)).with_quick(quick)))
+    Some(Ok(builder.step(handler, Action::Move(action)).with_quick(quick, shortcut)))
 }
 
 /// Copies the active lanes.
@@ -100,27 +102,17 @@ fn select_lane(wave: &Wave, lane: Source) -> Executed<usize> {
 }
 
 #[inline(always)]
-fn defined_lane(wave: &Wave, lane: Source) -> Option<usize> {
-    Some((lane.defined(wave)? & (wave.size().lanes() - 1)) as usize % MAX_LANES)
+fn read_defined<const HALVES: usize>(step: &Step, wave: &mut Wave, lane: u32) -> Option<()> {
+    let ([vector], lane) = (step.shortcut.operands[0].vectors(wave)?, lane as usize % (HALVES * HALF));
+    let bits = (vector.tainted() >> lane & 1 == 0).then_some(vector.bits()[lane])?;
+    step.shortcut.result.set_scalars(wave, 1, [bits, 0])
 }
 
 #[inline(always)]
-fn read_defined_lane(step: &Step, wave: &mut Wave, exec: QuickExec) -> Option<QuickExec> {
-    let Action::Move(Move::ReadLane { to, from: Source::Vector(from), lane }) = step.action else { return None };
-    let lane = match lane {
-        Some(lane) => defined_lane(wave, lane)?,
-        None => (exec != 0).then(|| first_lane(exec))?,
-    };
-    let bits = wave.vgpr(from).filter(|vector| vector.tainted() >> lane & 1 == 0)?.bits()[lane];
-    *wave.scalars.get_mut(to.index() as usize)? = Word::defined(bits);
-    Some(exec)
-}
-
-#[inline(always)]
-fn write_defined_lane(step: &Step, wave: &mut Wave) -> Option<()> {
-    let Action::Move(Move::WriteLane { to, from, lane }) = step.action else { return None };
-    let (lane, bits) = (defined_lane(wave, lane)?, from.defined(wave)?);
-    wave.vgprs_mut(to, 1)?[0].set_lane(lane, Word::defined(bits));
+fn write_defined<const HALVES: usize>(step: &Step, wave: &mut Wave) -> Option<()> {
+    let ([bits, _], [lane, _]) =
+        (step.shortcut.operands[0].uniform(wave, 1)?, step.shortcut.operands[1].uniform(wave, 1)?);
+    step.shortcut.result.vectors_mut(wave, 1)?[0].set_lane(lane as usize % (HALVES * HALF), Word::defined(bits));
     Some(())
 }
 

@@ -69,22 +69,20 @@ pub(crate) use best_handler;
 
 /// Like [`quick`](crate::chain::quick), but for AVX2 and the builder's wave size, which the body knows as `HALVES`.
 macro_rules! vector_quick {
-    ($builder:expr, |$step:ident, $wave:ident, $memories:ident, $exec:ident| $attempt:expr) => {
+    ($builder:expr, |$step:ident, $wave:ident, $memories:ident| $attempt:expr) => {
         match $builder.target.wave {
-            lanefuzz_isa::WaveSize::W32 => $crate::simd::vector_quick!(@1, $builder, $step, $wave, $memories, $exec, $attempt),
-            lanefuzz_isa::WaveSize::W64 => $crate::simd::vector_quick!(@2, $builder, $step, $wave, $memories, $exec, $attempt),
+            lanefuzz_isa::WaveSize::W32 => $crate::simd::vector_quick!(@1, $builder, $step, $wave, $memories, $attempt),
+            lanefuzz_isa::WaveSize::W64 => $crate::simd::vector_quick!(@2, $builder, $step, $wave, $memories, $attempt),
         }
     };
-    (@$halves:literal, $builder:expr, $step:ident, $wave:ident, $memories:ident, $exec:ident, $attempt:expr) => {
+    (@$halves:literal, $builder:expr, $step:ident, $wave:ident, $memories:ident, $attempt:expr) => {
         $crate::simd::avx2!($builder.simd, fn(
-            $step: &$crate::Step,
+            steps: &[$crate::Step],
             $wave: &mut $crate::Wave,
-            $memories: &mut $crate::Memories<'_>,
-            $exec: $crate::chain::QuickExec,
-            rest: &[$crate::Step]
+            $memories: &mut $crate::Memories<'_>
         ) -> $crate::chain::Chained {
             const HALVES: usize = $halves;
-            $crate::chain::attempt!($step, $wave, $memories, $exec, rest => $attempt)
+            $crate::chain::attempt!(steps, $step, $wave, $memories => $attempt)
         })
     };
 }

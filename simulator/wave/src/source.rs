@@ -55,7 +55,6 @@ impl Slot {
 
 /// Where one dword of an operand comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
 pub(crate) enum Source {
     Vector(Slot),
     Scalar(u32),
@@ -101,13 +100,12 @@ impl Source {
         }
     }
 
-    /// The bits of an operand that is never a vector, if it exists and all are defined.
-    #[inline(always)]
-    pub(crate) fn defined(self, wave: &Wave) -> Option<u32> {
+    /// The next dword of a tuple.
+    pub(crate) fn successor(self) -> Self {
         match self {
-            Self::Scalar(index) => wave.scalars.get(index as usize)?.get(),
-            Self::Constant(bits) => Some(bits),
-            Self::Vector(_) => None,
+            Self::Vector(slot) => Self::Vector(slot.plus(1)),
+            Self::Scalar(index) => Self::Scalar(index + 1),
+            Self::Constant(_) => Self::ZERO,
         }
     }
 

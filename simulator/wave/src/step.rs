@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use lanefuzz_isa::{Flag, Inst, Op, Reg, Target};
 
 use crate::access::{self, Atomic, Counter, ScalarLoad, Transfer};
-use crate::chain::{self, Interruption, Quick};
+use crate::chain::{self, Interruption, Quick, quick};
 use crate::cross_lane::{self, Shuffle};
 use crate::memory::Memories;
 use crate::moves::{self, Move};
 use crate::opaque::{self, Opaque};
 use crate::salu::{self, HardwareField, ScalarAlu};
+use crate::shortcut::Shortcut;
 use crate::simd::Simd;
 use crate::trap::{Executed, Unsupported};
 use crate::valu::{self, Alu, Permuted};
@@ -33,8 +34,9 @@ pub struct StepOptions {
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Step {
-    /// Invariant: both handlers expect the variant that `action` holds.
+    /// Invariant: `shortcut` and the variant of `action` are those that the two handlers expect.
     pub(crate) quick: Quick,
+    pub(crate) shortcut: Shortcut,
     pub(crate) action: Action,
     pub(crate) handler: Handler,
     pub(crate) site: Site,
@@ -71,26 +73,22 @@ pub(crate) type Built = Result<Step, Unsupported>;
 
 impl Builder {
     pub(crate) fn step(self, handler: Handler, action: Action) -> Step {
-        Step { quick: chain::slowly, action, handler, site: self.site }
+        Step { quick: chain::slowly, shortcut: Shortcut::NONE, action, handler, site: self.site }
     }
 
     pub(crate) fn nothing(self) -> Step {
         self.step(|_, _, _| Ok(()), Action::Nothing)
-            .with_quick(Some(|_, wave, memories, exec, rest| chain::next(wave, memories, exec, rest)))
+            .with_quick(Some(quick!(|_step, wave, memories| Some(()))), Shortcut::NONE)
     }
 
     /// A sequence of steps that neither reach memory nor change EXEC.
     pub(crate) fn lanewise_sequence<const N: usize>(self, steps: [Step; N]) -> Step {
-        self.sequence(steps).with_quick(Some(|step, wave, memories, exec, rest| {
-            let Action::Sequence(steps) = &step.action else { unreachable!() };
-            if exec == 0 {
-                return chain::slowly(step, wave, memories, exec, rest);
-            }
-            match chain::next(wave, memories, exec, steps) {
-                Ok(()) => chain::next(wave, memories, exec, rest),
-                Err(interruption) => Err(Box::new(Interruption { remaining: rest.len(), ..*interruption })),
-            }
-        }))
+        let quick: Quick = |steps, wave, memories| {
+            let [Step { action: Action::Sequence(parts), .. }, rest @ ..] = steps else { unreachable!() };
+            chain::next(parts, wave, memories).map_err(|stopped| Interruption { remaining: rest.len(), ..*stopped })?;
+            chain::next(rest, wave, memories)
+        };
+        self.sequence(steps).with_quick(Some(quick), Shortcut::NONE)
     }
 
     pub(crate) fn sequence<const N: usize>(self, steps: [Step; N]) -> Step {
@@ -131,7 +129,7 @@ impl Step {
     /// Executes the instruction. After a trap, its results may be partly written.
     #[inline(always)]
     pub fn execute(&self, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-        let executed = (self.quick)(self, wave, memories, chain::quick_exec(wave), &[]);
+        let executed = Self::execute_row(std::slice::from_ref(self), wave, memories);
         executed.or_else(|interruption| interruption.trap.map_or(Ok(()), Err))
     }
 
@@ -142,11 +140,12 @@ impl Step {
     #[inline(always)]
     pub fn execute_row(steps: &[Self], wave: &mut Wave, memories: &mut Memories<'_>) -> Result<(), Box<Interruption>> {
         assert!(steps.len() <= Self::MAX_ROW, "a row of {} steps could overflow the stack", steps.len());
-        chain::next(wave, memories, chain::quick_exec(wave), steps)
+        wave.refresh_quick_exec();
+        chain::next(steps, wave, memories)
     }
 
-    pub(crate) fn with_quick(self, quick: Option<Quick>) -> Self {
-        Self { quick: quick.unwrap_or(self.quick), ..self }
+    pub(crate) fn with_quick(self, quick: Option<Quick>, shortcut: Shortcut) -> Self {
+        Self { quick: quick.unwrap_or(self.quick), shortcut, ..self }
     }
 }
 

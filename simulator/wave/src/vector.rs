@@ -151,24 +151,30 @@ impl Vector {
         self.partial &= !lanes;
     }
 
-    /// Sets the selected lanes of a wave of this many halves to defined bits.
+    /// Sets the selected lanes of a wave of this many halves to defined bits, unless there are none.
     #[inline(always)]
-    pub(crate) fn write_halves<const HALVES: usize>(&mut self, halves: &[Half; HALVES], lanes: u64) {
+    pub(crate) fn write_halves<const HALVES: usize>(&mut self, halves: &[Half; HALVES], lanes: u64) -> Option<()> {
         if lanes == all_lanes(HALVES) {
             self.bits[..HALVES * HALF].copy_from_slice(halves.as_flattened());
-            (self.tainted, self.partial) = (!all_lanes(HALVES), 0);
+            (self.tainted, self.partial) = (0, 0);
         } else {
-            for (index, from) in halves.iter().enumerate() {
-                lanes::mix_half(lanes::half_mut(&mut self.bits, index), from, (lanes >> (index * HALF)) as u32);
+            (lanes != 0).then_some(())?;
+            for index in 0..HALVES {
+                lanes::mix_half(
+                    lanes::half_mut(&mut self.bits, index),
+                    &halves[index],
+                    (lanes >> (index * HALF)) as u32,
+                );
             }
             self.mark_defined(lanes);
         }
+        Some(())
     }
 
     /// The bits of a wave of this many halves, if the selected lanes are defined.
     #[inline(always)]
     pub(crate) fn defined_halves<const HALVES: usize>(&self, lanes: u64) -> Option<&[Half; HALVES]> {
-        self.bits.as_chunks().0.first_chunk().filter(|_| self.tainted & lanes == 0)
+        if self.tainted & lanes == 0 { self.bits.as_chunks().0.first_chunk() } else { None }
     }
 
     /// Needs the selected lanes marked defined.

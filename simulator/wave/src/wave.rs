@@ -49,6 +49,8 @@ impl Default for Policy {
 pub struct Wave {
     size: WaveSize,
     full: u64,
+    /// While a row of steps runs: the active lanes, or none if only the complete handlers know the wave's state.
+    pub(crate) quick_exec: u64,
     /// How undefined bits are treated.
     pub policy: Policy,
     /// Whether `s_set_gpr_idx_on` is in force.
@@ -68,6 +70,7 @@ impl Wave {
         let mut wave = Self {
             size,
             full: 0,
+            quick_exec: 0,
             policy: Policy::default(),
             indexing: false,
             scalars,
@@ -323,22 +326,10 @@ impl Wave {
         self.scalars.resize(count, Word::UNDEFINED);
     }
 
-    /// The VGPR at `slot`, if the file has grown so far. Quick handlers know no other bank.
     #[inline(always)]
-    pub(crate) fn vgpr(&self, slot: Slot) -> Option<&Vector> {
-        self.banks[Bank::Vector as usize].get(slot.index as usize)
-    }
-
-    #[inline(always)]
-    pub(crate) fn vgprs_mut(&mut self, slot: Slot, dwords: usize) -> Option<&mut [Vector]> {
-        self.banks[Bank::Vector as usize].get_mut(slot.index as usize..slot.index as usize + dwords)
-    }
-
-    /// The bits of two scalar registers, if they exist and all are defined.
-    #[inline(always)]
-    pub(crate) fn defined_pair(&self, index: u32) -> Option<u64> {
-        let &[low, high] = self.scalars.get(index as usize..index as usize + 2)? else { return None };
-        Wide::from_words(low, high).get()
+    pub(crate) fn refresh_quick_exec(&mut self) {
+        let exec = self.exec();
+        self.quick_exec = if exec.undefined == 0 && !self.indexing { exec.bits } else { 0 };
     }
 
     #[inline(always)]

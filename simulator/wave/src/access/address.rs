@@ -13,7 +13,6 @@ use crate::wave::Wave;
 
 /// How an instruction makes its addresses.
 #[derive(Clone, Debug)]
-#[repr(u8)]
 pub(super) enum Address {
     /// `global_*` with an SGPR base and a 32-bit offset in each lane.
     Based {

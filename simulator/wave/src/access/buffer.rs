@@ -28,6 +28,12 @@ pub fn scratch_descriptor(base: u64, target: Target) -> [u32; 4] {
     [base as u32, (base >> 32) as u32 & 0xffff | SWIZZLE, u32::MAX, format | ADD_LANE | index_stride(target.wave)]
 }
 
+/// Whether the halves of a descriptor are those of the scratch at `base`.
+#[inline(always)]
+pub(super) fn describes_scratch([start, rest]: [u64; 2], base: u64, size: WaveSize) -> bool {
+    start == base | u64::from(SWIZZLE) << 32 && (rest >> 32) as u32 & LAYOUT == ADD_LANE | index_stride(size)
+}
+
 /// The four dwords of a descriptor.
 #[derive(Clone, Copy)]
 pub(super) struct Descriptor([u32; 4]);
@@ -57,11 +63,11 @@ impl Descriptor {
 /// The address operands of a `buffer_*` instruction.
 #[derive(Clone, Debug)]
 pub(super) struct Buffer {
-    descriptor: Reg,
-    scalar_offset: Source,
+    pub(super) descriptor: Reg,
+    pub(super) scalar_offset: Source,
     index: Option<Slot>,
     offset: Option<Slot>,
-    immediate: u32,
+    pub(super) immediate: u32,
     generation: Generation,
 }
 
@@ -85,17 +91,6 @@ impl Buffer {
     #[inline(always)]
     pub(super) fn uniform_scratch_offset(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<Option<u64>> {
         Ok(self.scratch_base(wave, memories)?.map(|base| base.wrapping_add(self.immediate.into())))
-    }
-
-    /// Like [`Buffer::uniform_scratch_offset`], if the descriptor is exactly that of the scratch at `base`.
-    #[inline(always)]
-    pub(super) fn ordinary_scratch_offset(&self, wave: &Wave, base: u64, size: WaveSize) -> Option<u64> {
-        let index = self.descriptor.index();
-        let (start, flags) = (wave.defined_pair(index)?, (wave.defined_pair(index + 2)? >> 32) as u32);
-        let scalar_offset = self.scalar_offset.defined(wave)?;
-        let is_scratch = start == base | u64::from(SWIZZLE) << 32 && flags & LAYOUT == ADD_LANE | index_stride(size);
-        let is_aligned = scalar_offset.is_multiple_of(4 * size.lanes());
-        (is_scratch && is_aligned).then_some(u64::from(scalar_offset >> size.log2()) + u64::from(self.immediate))
     }
 
     /// If the descriptor is that of scratch, the per-lane offset that its base and `soffset` stand for.

@@ -1,186 +1,213 @@
-//! The quick handlers of loads and stores: single dwords of a spill slot, or consecutive ones of global memory or LDS.
+//! The quick handlers of loads and stores: one dword of a spill slot, or consecutive dwords of global memory or LDS.
+//!
+//! The shortcut's result is the data register, whichever way it moves, and its constant is the immediate offset.
 
 use lanefuzz_isa::{Reg, WaveSize};
 
 use super::address::Address;
+use super::buffer::describes_scratch;
 use super::transfer::Transfer;
-use crate::chain::{Quick, QuickExec, all_lanes};
+use crate::chain::{Quick, all_lanes};
 use crate::dispatch::address::SHARED_APERTURE;
 use crate::lanes::{self, HALF, Half, first_lane, has_lane};
-use crate::memory::{Memories, Memory, PrivateMemory};
+use crate::memory::{Memories, PrivateMemory};
+use crate::number::{join, split};
+use crate::shortcut::{Lookup, Shortcut};
 use crate::simd::vector_quick;
-use crate::source::{Bank, Source};
-use crate::step::{Action, Builder, Step};
+use crate::source::Source;
+use crate::step::Builder;
 use crate::vector::Vector;
 use crate::wave::Wave;
 
-pub(super) fn handler(builder: Builder, transfer: &Transfer, is_load: bool) -> Option<Quick> {
-    if transfer.bytes != 4 || transfer.data.bank != Bank::Vector {
-        return None;
+pub(super) fn build(builder: Builder, transfer: &Transfer, is_load: bool) -> (Option<Quick>, Shortcut) {
+    macro_rules! either_way {
+        ($find:ident, $load:ident, $store:ident) => {
+            match is_load {
+                true => vector_quick!(builder, |step, wave, memories| $load::<HALVES>(
+                    $find::<HALVES>(&step.shortcut, wave, memories, false),
+                    &step.shortcut,
+                    wave
+                )),
+                false => vector_quick!(builder, |step, wave, memories| $store::<HALVES>(
+                    $find::<HALVES>(&step.shortcut, wave, memories, true),
+                    &step.shortcut,
+                    wave
+                )),
+            }
+        };
     }
-    match (&transfer.address, transfer.address.is_uniform(), is_load) {
-        (Address::Scratch(scratch), ..) if scratch.meets_erratum() => None,
-        (_, true, true) => {
-            vector_quick!(builder, |step, wave, memories, exec| reload::<HALVES>(step, wave, memories, exec))
+    let (scalar, vector) =
+        (|reg: Reg| Lookup::single(Source::Scalar(reg.index())), |slot| Lookup::single(Source::Vector(slot)));
+    let (quick, immediate, operands): (_, i64, _) = match transfer.address {
+        _ if transfer.bytes != 4 => return (None, Shortcut::NONE),
+        Address::Scratch(address) if transfer.address.is_uniform() && !address.meets_erratum() => {
+            let offset = address.scalar.map_or(Lookup::constant([0; 2]), scalar);
+            (either_way!(flat_slot, reload, spill), address.immediate.into(), [offset, Lookup::NONE, Lookup::NONE])
         }
-        (_, true, false) => {
-            vector_quick!(builder, |step, wave, memories, exec| spill::<HALVES>(step, wave, memories, exec))
+        Address::Buffer(ref buffer) if buffer.is_uniform() => {
+            let operands =
+                [Lookup::single(buffer.scalar_offset), scalar(buffer.descriptor), scalar(buffer.descriptor.dword(2))];
+            (either_way!(buffer_slot, reload, spill), buffer.immediate.into(), operands)
         }
-        (Address::Scratch(_) | Address::Buffer(_), ..) => None,
-        (.., true) => {
-            vector_quick!(builder, |step, wave, memories, exec| load_row::<HALVES>(step, wave, memories, exec))
+        Address::Based { base, offsets, immediate } => {
+            (either_way!(based_row, load, store), immediate.into(), [vector(offsets), scalar(base), Lookup::NONE])
         }
-        (.., false) => {
-            vector_quick!(builder, |step, wave, memories, exec| store_row::<HALVES>(step, wave, memories, exec))
+        Address::Pointer { pointers, immediate, .. } => (
+            either_way!(pointed_row, load, store),
+            immediate.into(),
+            [vector(pointers), vector(pointers.plus(1)), Lookup::NONE],
+        ),
+        Address::Lds { offsets, immediate } => {
+            (either_way!(lds_row, load, store), immediate.into(), [vector(offsets), Lookup::NONE, Lookup::NONE])
         }
-    }
+        _ => return (None, Shortcut::NONE),
+    };
+    (quick, Shortcut::new(vector(transfer.data).with_constant(split(immediate as u64)), operands))
 }
 
-/// The row of scratch that a spill of one dword reaches.
 #[inline(always)]
-fn slot<'a, const HALVES: usize>(
-    transfer: &Transfer,
+fn plus_immediate(address: u64, shortcut: &Shortcut) -> u64 {
+    address.wrapping_add(join(shortcut.result.constant))
+}
+
+#[inline(always)]
+fn flat_slot<'a, const HALVES: usize>(
+    shortcut: &Shortcut,
     wave: &Wave,
     memories: &'a mut Memories<'_>,
+    _: bool,
 ) -> Option<&'a mut Vector> {
     let PrivateMemory::Swizzled(scratch) = &mut memories.private else { return None };
-    let offset = match &transfer.address {
-        Address::Scratch(address) if wave.defined_pair(Reg::FLAT_SCRATCH.index())? == scratch.base() => {
-            let scalar = address.scalar.map_or(Some(0), |reg| Source::Scalar(reg.index()).defined(wave))?;
-            u64::from(scalar).wrapping_add_signed(address.immediate.into())
-        }
-        Address::Buffer(buffer) => buffer.ordinary_scratch_offset(
-            wave,
-            scratch.base(),
-            if HALVES == 1 { WaveSize::W32 } else { WaveSize::W64 },
-        )?,
-        _ => return None,
-    };
-    scratch.ordinary_row(offset)
+    (join(Lookup::result(Some(Reg::FLAT_SCRATCH)).uniform(wave, 2)?) == scratch.base()).then_some(())?;
+    scratch.ordinary_row(plus_immediate(join(shortcut.operands[0].uniform(wave, 1)?), shortcut))
 }
 
 #[inline(always)]
-fn reload<const HALVES: usize>(
-    step: &Step,
-    wave: &mut Wave,
-    memories: &mut Memories<'_>,
-    exec: QuickExec,
-) -> Option<QuickExec> {
-    let (Action::Transfer(transfer), 1..) = (&step.action, exec) else { return None };
-    let bits = slot::<HALVES>(transfer, wave, memories)?.defined_halves::<HALVES>(exec)?;
-    wave.vgprs_mut(transfer.data, 1)?[0].write_halves(bits, exec);
-    Some(exec)
-}
-
-#[inline(always)]
-fn spill<const HALVES: usize>(
-    step: &Step,
-    wave: &mut Wave,
-    memories: &mut Memories<'_>,
-    exec: QuickExec,
-) -> Option<QuickExec> {
-    let (Action::Transfer(transfer), 1..) = (&step.action, exec) else { return None };
-    let bits = wave.vgpr(transfer.data)?.defined_halves::<HALVES>(exec)?;
-    slot::<HALVES>(transfer, wave, memories)?.write_halves(bits, exec);
-    Some(exec)
-}
-
-/// The bits in which the active lanes differ from `expected`, which gets the lane's number.
-#[inline(always)]
-fn strays<const HALVES: usize>(halves: &[Half; HALVES], exec: u64, expected: impl Fn(u32) -> u32) -> u32 {
-    let mut strays = 0;
-    for (index, half) in halves.iter().enumerate() {
-        let stray = |lane: usize| half[lane] ^ expected((index * HALF + lane) as u32);
-        if exec == all_lanes(HALVES) {
-            (0..HALF).for_each(|lane| strays |= stray(lane));
-        } else {
-            let selected = (exec >> (index * HALF)) as u32;
-            (0..HALF).for_each(|lane| strays |= stray(lane) & u32::from(has_lane(selected, lane)).wrapping_neg());
-        }
-    }
-    strays
-}
-
-/// The bytes of a whole wave's dwords, if the active lanes address them in order.
-#[inline(always)]
-fn row<'a, const HALVES: usize>(
-    transfer: &Transfer,
+fn buffer_slot<'a, const HALVES: usize>(
+    shortcut: &Shortcut,
     wave: &Wave,
     memories: &'a mut Memories<'_>,
-    exec: u64,
+    _: bool,
+) -> Option<&'a mut Vector> {
+    let PrivateMemory::Swizzled(scratch) = &mut memories.private else { return None };
+    let size = if HALVES == 1 { WaveSize::W32 } else { WaveSize::W64 };
+    let descriptor = [join(shortcut.operands[1].uniform(wave, 2)?), join(shortcut.operands[2].uniform(wave, 2)?)];
+    let [offset, _] = shortcut.operands[0].uniform(wave, 1)?;
+    (describes_scratch(descriptor, scratch.base(), size) && offset.is_multiple_of(4 * size.lanes())).then_some(())?;
+    scratch.ordinary_row(plus_immediate((offset >> size.log2()).into(), shortcut))
+}
+
+#[inline(always)]
+fn reload<const HALVES: usize>(slot: Option<&mut Vector>, shortcut: &Shortcut, wave: &mut Wave) -> Option<()> {
+    let exec = wave.quick_exec;
+    shortcut.result.vectors_mut(wave, 1)?[0].write_halves(slot?.defined_halves::<HALVES>(exec)?, exec)
+}
+
+#[inline(always)]
+fn spill<const HALVES: usize>(slot: Option<&mut Vector>, shortcut: &Shortcut, wave: &Wave) -> Option<()> {
+    slot?.write_halves(defined::<HALVES>(&shortcut.result, wave)?, wave.quick_exec)
+}
+
+#[inline(always)]
+fn defined<'a, const HALVES: usize>(lookup: &Lookup, wave: &'a Wave) -> Option<&'a [Half; HALVES]> {
+    lookup.vectors::<1>(wave)?[0].defined_halves(wave.quick_exec)
+}
+
+/// What lane 0 would hold, if each active lane holds `stride` more than the one before it.
+#[inline(always)]
+fn progression<const HALVES: usize>(lookup: &Lookup, wave: &Wave, stride: u32) -> Option<u32> {
+    let (halves, exec) = (defined::<HALVES>(lookup, wave)?, wave.quick_exec);
+    let start = |lane: usize| halves.as_flattened()[lane].wrapping_sub(stride * lane as u32);
+    let mut strays = 0;
+    if exec == all_lanes(HALVES) {
+        for lane in 0..HALVES * HALF {
+            strays |= start(lane) ^ start(0);
+        }
+        return (strays == 0).then_some(start(0));
+    }
+    let first = start(first_lane(exec) % (HALVES * HALF));
+    for index in 0..HALVES {
+        for lane in 0..HALF {
+            strays |= (start(index * HALF + lane) ^ first)
+                & u32::from(has_lane((exec >> (index * HALF)) as u32, lane)).wrapping_neg();
+        }
+    }
+    (strays == 0 && exec != 0).then_some(first)
+}
+
+/// The offset of a row of consecutive dwords. One that wraps, within the row or before it, has its top bit set.
+#[inline(always)]
+fn row_offset<const HALVES: usize>(shortcut: &Shortcut, wave: &Wave) -> Option<u64> {
+    let offset = progression::<HALVES>(&shortcut.operands[0], wave, 4)?;
+    (offset as i32 >= 0).then_some(plus_immediate(offset.into(), shortcut))
+}
+
+#[inline(always)]
+fn based_row<'a, const HALVES: usize>(
+    shortcut: &Shortcut,
+    wave: &Wave,
+    memories: &'a mut Memories<'_>,
     storing: bool,
 ) -> Option<&'a mut [u8]> {
-    let lane = first_lane(exec) % (HALVES * HALF);
-    let (memory, base, offsets): (&mut Memory, _, _) = match transfer.address {
-        Address::Based { base, offsets, immediate } => {
-            (memories.global, wave.defined_pair(base.index())?.wrapping_add_signed(immediate.into()), offsets)
-        }
-        Address::Lds { offsets, immediate } => (memories.lds.ready()?, immediate.into(), offsets),
-        Address::Pointer { pointers, immediate, .. } => {
-            let highs = wave.vgpr(pointers.plus(1))?.defined_halves::<HALVES>(exec)?;
-            let high = highs.as_flattened()[lane];
-            let base = Some(u64::from(high) << 32)
-                .filter(|&base| base < SHARED_APERTURE && strays(highs, exec, |_| high) == 0)?;
-            (memories.global, base.wrapping_add_signed(immediate.into()), pointers)
-        }
-        _ => return None,
-    };
-    let offsets = wave.vgpr(offsets)?.defined_halves::<HALVES>(exec)?;
-    // An offset that would wrap within the row, or before its start, has the top bit set.
-    let first = offsets.as_flattened()[lane].wrapping_sub(4 * lane as u32);
-    if (first as i32) < 0 || strays(offsets, exec, |lane| first.wrapping_add(4 * lane)) != 0 {
-        return None;
-    }
-    memory.ordinary_bytes(base.wrapping_add(first.into()), 4 * HALVES * HALF, storing)
+    let address = join(shortcut.operands[1].uniform(wave, 2)?).wrapping_add(row_offset::<HALVES>(shortcut, wave)?);
+    memories.global.ordinary_bytes(address, 4 * HALVES * HALF, storing)
+}
+
+#[inline(always)]
+fn pointed_row<'a, const HALVES: usize>(
+    shortcut: &Shortcut,
+    wave: &Wave,
+    memories: &'a mut Memories<'_>,
+    storing: bool,
+) -> Option<&'a mut [u8]> {
+    let base = u64::from(progression::<HALVES>(&shortcut.operands[1], wave, 0)?) << 32;
+    (base < SHARED_APERTURE).then_some(())?;
+    memories.global.ordinary_bytes(base.wrapping_add(row_offset::<HALVES>(shortcut, wave)?), 4 * HALVES * HALF, storing)
+}
+
+#[inline(always)]
+fn lds_row<'a, const HALVES: usize>(
+    shortcut: &Shortcut,
+    wave: &Wave,
+    memories: &'a mut Memories<'_>,
+    storing: bool,
+) -> Option<&'a mut [u8]> {
+    memories.lds.ready()?.ordinary_bytes(row_offset::<HALVES>(shortcut, wave)?, 4 * HALVES * HALF, storing)
 }
 
 #[inline(always)]
 fn dwords<const HALVES: usize>(bytes: &[u8]) -> [Half; HALVES] {
     let mut halves = [[0; HALF]; HALVES];
-    for (bits, bytes) in halves.as_flattened_mut().iter_mut().zip(bytes.as_chunks().0) {
-        *bits = u32::from_le_bytes(*bytes);
+    for lane in 0..HALVES * HALF {
+        halves.as_flattened_mut()[lane] = u32::from_le_bytes(bytes.as_chunks().0[lane]);
     }
     halves
 }
 
 #[inline(always)]
-fn load_row<const HALVES: usize>(
-    step: &Step,
-    wave: &mut Wave,
-    memories: &mut Memories<'_>,
-    exec: QuickExec,
-) -> Option<QuickExec> {
-    let (Action::Transfer(transfer), 1..) = (&step.action, exec) else { return None };
-    let bits = dwords::<HALVES>(row::<HALVES>(transfer, wave, memories, exec, false)?);
-    wave.vgprs_mut(transfer.data, 1)?[0].write_halves(&bits, exec);
-    Some(exec)
+fn put_dwords<const HALVES: usize>(bytes: &mut [u8], halves: &[Half; HALVES]) {
+    for lane in 0..HALVES * HALF {
+        bytes.as_chunks_mut().0[lane] = halves.as_flattened()[lane].to_le_bytes();
+    }
 }
 
 #[inline(always)]
-fn store_row<const HALVES: usize>(
-    step: &Step,
-    wave: &mut Wave,
-    memories: &mut Memories<'_>,
-    exec: QuickExec,
-) -> Option<QuickExec> {
-    let (Action::Transfer(transfer), 1..) = (&step.action, exec) else { return None };
-    let data = wave.vgpr(transfer.data)?.defined_halves::<HALVES>(exec)?;
-    let bytes = row::<HALVES>(transfer, wave, memories, exec, true)?;
-    let put = |bytes: &mut [u8], halves: &[Half; HALVES]| {
-        bytes
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(halves.as_flattened())
-            .for_each(|(bytes, bits)| *bytes = bits.to_le_bytes());
-    };
+fn load<const HALVES: usize>(row: Option<&mut [u8]>, shortcut: &Shortcut, wave: &mut Wave) -> Option<()> {
+    let exec = wave.quick_exec;
+    shortcut.result.vectors_mut(wave, 1)?[0].write_halves(&dwords::<HALVES>(row?), exec)
+}
+
+#[inline(always)]
+fn store<const HALVES: usize>(row: Option<&mut [u8]>, shortcut: &Shortcut, wave: &Wave) -> Option<()> {
+    let (row, data, exec) = (row?, *defined::<HALVES>(&shortcut.result, wave)?, wave.quick_exec);
     if exec == all_lanes(HALVES) {
-        put(bytes, data);
+        put_dwords(row, &data);
     } else {
-        let mut merged = dwords::<HALVES>(bytes);
-        (0..HALVES)
-            .for_each(|index| lanes::mix_half(&mut merged[index], &data[index], (exec >> (index * HALF)) as u32));
-        put(bytes, &merged);
+        let mut merged = dwords::<HALVES>(row);
+        for index in 0..HALVES {
+            lanes::mix_half(&mut merged[index], &data[index], (exec >> (index * HALF)) as u32);
+        }
+        put_dwords(row, &merged);
     }
-    Some(exec)
+    Some(())
 }

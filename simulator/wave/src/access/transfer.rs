@@ -61,8 +61,8 @@ impl Transfer {
             (false, false, true) => best_handler!(builder.simd, spill),
             (false, _, _) => best_handler!(builder.simd, store),
         };
-        let quick = quick::handler(builder, &self, is_load);
-        builder.step(handler, Action::Transfer(self)).with_quick(quick)
+        let (quick, shortcut) = quick::build(builder, &self, is_load);
+        builder.step(handler, Action::Transfer(self)).with_quick(quick, shortcut)
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ impl Span {
     fn find(&self, address: u64, size: u64, storing: bool) -> Option<usize> {
         let offset = address.wrapping_sub(self.start);
         let fits = offset < self.size && size <= self.size - offset && (self.writable || !storing);
-        fits.then(|| self.at + offset as usize)
+        fits.then_some(self.at.wrapping_add(offset as usize))
     }
 }
 
@@ -278,14 +278,21 @@ impl Memory {
     #[inline(always)]
     pub(crate) fn ordinary_bytes(&mut self, address: u64, size: usize, storing: bool) -> Option<&mut [u8]> {
         const SEARCHED: usize = 8;
-        let find = |span: &Span| span.find(address, size as u64, storing);
-        let at = find(&self.recent).or_else(|| self.buffers.iter().take(SEARCHED).find_map(find))?;
-        let is_tainted =
-            self.undefined.get(at..at + size).is_some_and(|bytes| bytes.iter().fold(0, |any, bits| any | bits) != 0);
-        if is_tainted || storing && self.seed.is_some() {
+        let (mut found, mut searched) = (self.recent.find(address, size as u64, storing), 0);
+        while found.is_none() && searched < SEARCHED {
+            found = self.buffers.get(searched)?.find(address, size as u64, storing);
+            searched += 1;
+        }
+        let (at, mut undefined) = (found?, 0);
+        if !self.undefined.is_empty() {
+            for bits in self.undefined.get(at..)?.get(..size)? {
+                undefined |= bits;
+            }
+        }
+        if undefined != 0 || storing && self.seed.is_some() {
             return None;
         }
-        self.bytes.get_mut(at..at + size)
+        self.bytes.get_mut(at..)?.get_mut(..size)
     }
 
     /// The lowest address of strict memory that holds an undefined bit.

@@ -9,10 +9,11 @@ use std::sync::LazyLock;
 
 use lanefuzz_isa::{Inst, Op, Reg, Role, Src};
 
-use crate::chain::{Quick, QuickExec, quick_exec};
+use crate::chain::Quick;
 use crate::memory::Memories;
 use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, Signature, join, split};
 use crate::rule::{Rule, at_corner, corners};
+use crate::shortcut::{DISCARDED, Lookup, Shortcut};
 use crate::source::Source;
 use crate::step::{Action, Builder, Built, Step};
 use crate::trap::Executed;
@@ -25,7 +26,8 @@ struct Semantics {
     signature: Signature,
     rule: Rule,
     evaluate: fn([Dwords; MAX_OPERANDS]) -> (Dwords, bool),
-    quick: Quick,
+    /// For a result elsewhere, and for one in EXEC.
+    quick: [Quick; 2],
 }
 
 static TABLE: LazyLock<Vec<Option<Semantics>>> =
@@ -41,12 +43,8 @@ pub(crate) struct ScalarAlu {
     saved: Option<(Reg, usize)>,
     /// Whether SCC says that the result is not zero. An operation with a flag of its own puts that there.
     tests_result: bool,
-    writes_exec: bool,
     semantics: &'static Semantics,
 }
-
-/// Results for `null` go to a register that nothing reads.
-const DISCARDED: Reg = Reg::VCCZ;
 
 pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     if !inst.opcode.encoding().is_scalar_alu() {
@@ -73,15 +71,8 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         saved = inst.dst.filter(|reg| !reg.is_null()).map(|reg| (reg, usize::from(!swapped)));
     }
     let tests_result = !semantics.signature.has_flag && inst.opcode.implicit_defs().contains(&Reg::SCC);
-    let alu = ScalarAlu {
-        operands: sources.map(Source::pair),
-        result: result.index(),
-        saved,
-        tests_result,
-        writes_exec: result.overlaps(Reg::EXEC),
-        semantics,
-    };
-    Some(Ok(builder.step(execute, Action::Scalar(alu)).with_quick(Some(semantics.quick))))
+    let alu = ScalarAlu { operands: sources.map(Source::pair), result: result.index(), saved, tests_result, semantics };
+    Some(Ok(alu.into_step(builder)))
 }
 
 /// The explicit sources, then the immediate, then whichever of the old result and SCC the arithmetic takes.
@@ -102,37 +93,46 @@ fn sources(inst: &Inst, signature: &Signature) -> [Src; MAX_OPERANDS] {
     sources
 }
 
-#[inline(always)]
-fn defined(alu: &ScalarAlu, wave: &Wave, position: usize, kind: Kind) -> Option<Dwords> {
-    let dword =
-        |index: usize| if index < kind.dwords() { alu.operands[position][index].defined(wave) } else { Some(0) };
-    Some([dword(0)?, dword(1)?])
+impl ScalarAlu {
+    fn into_step(self, builder: Builder) -> Step {
+        let Semantics { signature, quick, .. } = self.semantics;
+        let operands =
+            [0, 1, 2].map(|position| Lookup::new(self.operands[position], signature.operands[position].dwords()));
+        let result = Reg::sgprs(self.result, signature.result.dwords() as u32);
+        let mut shortcut = Shortcut::new(Lookup::result(Some(result)), operands);
+        shortcut.second_result = Lookup::result(self.saved.map(|(reg, _)| reg));
+        let quick = quick[usize::from(signature.result != Kind::Absent && result.overlaps(Reg::EXEC))];
+        builder.step(execute, Action::Scalar(self)).with_quick(Some(quick), shortcut)
+    }
 }
 
 /// The quick handler's body, for defined operands.
 #[inline(always)]
-fn attempt<A, F: Arithmetic<A>>(step: &Step, wave: &mut Wave, exec: QuickExec, arithmetic: F) -> Option<QuickExec> {
-    let Action::Scalar(alu) = &step.action else { return None };
+fn attempt<const WRITES_EXEC: bool, A, F: Arithmetic<A>>(step: &Step, wave: &mut Wave, arithmetic: F) -> Option<()> {
+    let (Action::Scalar(alu), shortcut) = (&step.action, &step.shortcut) else { return None };
     let Signature { operands: kinds, result: kind, has_flag } = F::SIGNATURE;
-    let operands =
-        [defined(alu, wave, 0, kinds[0])?, defined(alu, wave, 1, kinds[1])?, defined(alu, wave, 2, kinds[2])?, [0; 2]];
+    let mut operands = [[0; 2]; MAX_OPERANDS];
+    for position in 0..F::SIGNATURE.arity() {
+        operands[position] = shortcut.operands[position].uniform(wave, kinds[position].dwords())?;
+    }
     let (result, flag) = arithmetic.apply(operands);
-    if let (true, Some((saved, position))) = (alu.writes_exec, alu.saved) {
-        write(wave, saved.index(), kind, if position == 0 { operands[0] } else { operands[1] })?;
+    // Only the first write can fail, since EXEC and SCC always exist.
+    if let (true, Some((_, position))) = (WRITES_EXEC, alu.saved) {
+        shortcut.second_result.set_scalars(
+            wave,
+            kind.dwords().max(1),
+            if position == 0 { operands[0] } else { operands[1] },
+        )?;
     }
-    write(wave, alu.result, kind, result)?;
+    if !matches!(kind, Kind::Absent) {
+        shortcut.result.set_scalars(wave, kind.dwords(), result)?;
+    }
     if has_flag || alu.tests_result {
-        write(wave, Reg::SCC.index(), Kind::Flag, [(if has_flag { flag } else { result != [0; 2] }).into(), 0])?;
+        *wave.scalars.get_mut(Reg::SCC.index() as usize)? =
+            Word::defined((if has_flag { flag } else { join(result) != 0 }).into());
     }
-    Some(if alu.writes_exec { quick_exec(wave) } else { exec })
-}
-
-/// Only the first write of an instruction can fail, since EXEC and SCC always exist.
-#[inline(always)]
-fn write(wave: &mut Wave, index: u32, kind: Kind, dwords: Dwords) -> Option<()> {
-    if kind != Kind::Absent {
-        let registers = wave.scalars.get_mut(index as usize..index as usize + kind.dwords())?;
-        registers.iter_mut().zip(dwords).for_each(|(register, bits)| *register = Word::defined(bits));
+    if WRITES_EXEC {
+        wave.refresh_quick_exec();
     }
     Some(())
 }

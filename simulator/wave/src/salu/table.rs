@@ -18,7 +18,10 @@ macro_rules! scalar {
             signature: Signature::of(&$arithmetic),
             rule: $rule,
             evaluate: |operands| Arithmetic::apply(&$arithmetic, operands),
-            quick: quick!(|step, wave, memories, exec| attempt(step, wave, exec, $arithmetic)),
+            quick: [
+                quick!(|step, wave, memories| attempt::<false, _, _>(step, wave, $arithmetic)),
+                quick!(|step, wave, memories| attempt::<true, _, _>(step, wave, $arithmetic)),
+            ],
         }
     };
 }

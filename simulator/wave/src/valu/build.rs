@@ -23,6 +23,9 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         let component = |inst: &Inst| Alu::new(inst, inst.op(), builder.target)?.ok();
         return Some(Ok(packed::together(builder, [component(&first)?, component(&second)?])));
     }
+    if inst.op() == Op::V_SWAP_B16 {
+        return packed::swap_halves(builder, inst).map(Ok);
+    }
     if let Some(built) = packed::build(builder, inst) {
         return Some(built);
     }
@@ -74,7 +77,8 @@ impl Alu {
 
     pub(super) fn into_step(self, builder: Builder) -> Step {
         let direct = (self.semantics.direct)(builder).filter(|_| direct::suits(&self));
-        builder.step(general::execute, Action::Vector(self)).with_quick(direct)
+        let shortcut = direct::shortcut(&self, builder.target.wave);
+        builder.step(general::execute, Action::Vector(self)).with_quick(direct, shortcut)
     }
 }
 

@@ -3,38 +3,49 @@
 //! Needs: an instruction that [`suits`] accepts. Everything here is inlined into one function for each operation and
 //! wave size, where the operands' types are constants.
 
-use lanefuzz_isa::Reg;
+use lanefuzz_isa::{Reg, WaveSize};
 
 use super::semantics::Denormals;
 use super::{Alu, Destination, Field, Operand};
-use crate::chain::QuickExec;
 use crate::lanes::{HALF, Half, Row, ZEROS, half, has_lane, lane_bit};
 use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, join, split};
-use crate::source::{Bank, Source};
+use crate::shortcut::{DISCARDED, Lookup, Shortcut};
+use crate::source::Source;
 use crate::step::{Action, Step};
-use crate::value::Word;
 use crate::wave::Wave;
 
-/// Whether the instruction has only the registers and modifiers that [`attempt`] knows.
+/// Whether the instruction has only the modifiers that [`attempt`] knows.
 pub(super) fn suits(alu: &Alu) -> bool {
     let signature = &alu.semantics.signature;
     let natural = |field: Field, kind: Kind| if kind.bits() == 16 { field.bits == 16 } else { field == Field::WHOLE };
     let plain_operand = |(operand, kind): (&Operand, Kind)| {
-        let in_other_bank = matches!(operand.sources[0], Source::Vector(slot) if slot.bank != Bank::Vector);
-        let modified = operand.widens || kind.format().is_none() && (operand.abs || operand.neg);
-        natural(operand.field, kind) && !in_other_bank && !modified
+        natural(operand.field, kind) && !operand.widens && (kind.format().is_some() || !(operand.abs || operand.neg))
     };
     let plain_result = match alu.destination {
-        Destination::Vector { slot, field, .. } => {
-            natural(field, signature.result) && !field.signed && slot.bank == Bank::Vector
-        }
+        Destination::Vector { field, .. } => natural(field, signature.result) && !field.signed,
         _ => true,
     };
-    let modified = alu.is_scalar
-        || alu.clamp
-        || alu.omod != 0
-        || alu.flags.iter().flatten().any(|reg| reg.overlaps(Reg::EXEC) && reg.index() != Reg::EXEC.index());
+    let modified =
+        alu.is_scalar || alu.clamp || alu.omod != 0 || alu.flags[0].is_some_and(|reg| reg.overlaps(Reg::EXEC));
     plain_result && !modified && alu.operands.iter().zip(signature.operands).all(plain_operand)
+}
+
+pub(super) fn shortcut(alu: &Alu, wave: WaveSize) -> Shortcut {
+    let signature = &alu.semantics.signature;
+    let operands: [Lookup; MAX_OPERANDS] = std::array::from_fn(|position| {
+        let dwords = if signature.operands[position] == Kind::Flag {
+            wave.mask_dwords() as usize
+        } else {
+            signature.operands[position].dwords()
+        };
+        Lookup::new(alu.operands[position].sources, dwords)
+    });
+    let result = match alu.destination {
+        Destination::Vector { slot, .. } => Lookup::single(Source::Vector(slot)),
+        _ => Lookup::NONE,
+    };
+    let flags = alu.flags[0].filter(|reg| !reg.is_null()).unwrap_or(DISCARDED);
+    Shortcut { second_result: Lookup::result(Some(flags)), ..Shortcut::new(result, operands) }
 }
 
 /// An operand. A lane reads `row | uniform`, one of which is zero, which saves a branch.
@@ -50,26 +61,32 @@ struct Fetched<'a> {
 impl<'a> Fetched<'a> {
     /// The operand, if its active lanes are defined.
     #[inline(always)]
-    fn new(wave: &'a Wave, operand: &Operand, kind: Kind, exec: u64) -> Option<Self> {
+    fn new<const HALVES: usize>(wave: &'a Wave, step: &Step, position: usize, kind: Kind) -> Option<Self> {
+        let (lookup, exec) = (&step.shortcut.operands[position], wave.quick_exec);
         let mut fetched = Self { rows: [&ZEROS; 2], uniform: [0; 2], shift: 0, keep: u32::MAX, flip: 0 };
-        if matches!(kind, Kind::Flag) {
-            let [low, high] = operand.sources.map(|source| source.uniform(wave));
-            fetched.uniform = [low.bits, high.bits];
-            return (join([low.undefined, high.undefined]) & exec == 0).then_some(fetched);
-        }
-        for dword in 0..kind.dwords() {
-            match operand.sources[dword] {
-                Source::Vector(slot) => {
-                    fetched.rows[dword] = wave.vgpr(slot).filter(|vector| vector.tainted() & exec == 0)?.bits()
+        match kind {
+            Kind::Absent => {}
+            Kind::Flag => {
+                for (index, word) in lookup.words(wave, HALVES)?.iter().enumerate() {
+                    (word.undefined & (exec >> (index * HALF)) as u32 == 0).then_some(())?;
+                    fetched.uniform[index] = word.bits | lookup.constant[index];
                 }
-                source => fetched.uniform[dword] = source.defined(wave)?,
             }
+            Kind::B64 | Kind::F64 => match lookup.vectors(wave) {
+                Some([low, high]) => {
+                    fetched.rows =
+                        ((low.tainted() | high.tainted()) & exec == 0).then_some([low.bits(), high.bits()])?
+                }
+                None => fetched.uniform = lookup.uniform(wave, 2)?,
+            },
+            _ => match lookup.vectors(wave) {
+                Some([vector]) => fetched.rows[0] = (vector.tainted() & exec == 0).then_some(vector.bits())?,
+                None => fetched.uniform = lookup.uniform(wave, 1)?,
+            },
         }
-        if kind.bits() == 16 {
-            fetched.shift = u32::from(operand.field.shift) & 31;
-        }
-        if kind.format().is_some() {
-            let sign = (kind.bits() - 1) % 32;
+        if kind.bits() == 16 || kind.format().is_some() {
+            let (operand, sign) = (&alu_of(step)?.operands[position], (kind.bits() - 1) % 32);
+            fetched.shift = if kind.bits() == 16 { u32::from(operand.field.shift) & 31 } else { 0 };
             (fetched.keep, fetched.flip) = (!(u32::from(operand.abs) << sign), u32::from(operand.neg) << sign);
         }
         Some(fetched)
@@ -113,16 +130,14 @@ fn lane_of(
 pub(super) fn attempt<const HALVES: usize, A, F: Arithmetic<A>>(
     step: &Step,
     wave: &mut Wave,
-    exec: QuickExec,
     arithmetic: F,
-) -> Option<QuickExec> {
-    let (Action::Vector(alu), 1..) = (&step.action, exec) else { return None };
-    let (kinds, result) = (F::SIGNATURE.operands, F::SIGNATURE.result);
+) -> Option<()> {
+    let (kinds, result, exec) = (F::SIGNATURE.operands, F::SIGNATURE.result, wave.quick_exec);
     let operands = [
-        Fetched::new(wave, &alu.operands[0], kinds[0], exec)?,
-        Fetched::new(wave, &alu.operands[1], kinds[1], exec)?,
-        Fetched::new(wave, &alu.operands[2], kinds[2], exec)?,
-        Fetched::new(wave, &alu.operands[3], kinds[3], exec)?,
+        Fetched::new::<HALVES>(wave, step, 0, kinds[0])?,
+        Fetched::new::<HALVES>(wave, step, 1, kinds[1])?,
+        Fetched::new::<HALVES>(wave, step, 2, kinds[2])?,
+        Fetched::new::<HALVES>(wave, step, 3, kinds[3])?,
     ];
     let (mut results, mut flags, mut nans): (Results<HALVES>, _, _) = ([[[0; HALF]; HALVES]; 2], [0; 2], [0; 2]);
     for index in 0..HALVES {
@@ -134,7 +149,7 @@ pub(super) fn attempt<const HALVES: usize, A, F: Arithmetic<A>>(
         }
     }
     if F::SIGNATURE.has_floats() {
-        let flushes = !wave.mode().keeps_denormals() || alu.semantics.denormals == Denormals::Flushed;
+        let flushes = !wave.mode().keeps_denormals() || alu_of(step)?.semantics.denormals == Denormals::Flushed;
         if !wave.mode().rounds_to_nearest()
             || join(nans) & exec != 0
             || flushes && denormal_lanes::<HALVES, A, F>(&operands, &results) & exec != 0
@@ -142,12 +157,18 @@ pub(super) fn attempt<const HALVES: usize, A, F: Arithmetic<A>>(
             return None;
         }
     }
-    if F::SIGNATURE.has_flag && alu.flags.iter().flatten().any(|reg| reg.index() as usize + HALVES > wave.scalars.len())
-    {
-        return None;
+    if F::SIGNATURE.has_flag {
+        let writes_exec = alu_of(step)?.flags[1].is_some();
+        step.shortcut.second_result.words(wave, HALVES).filter(|_| exec != 0)?;
+        write(step, wave, result, &mut results)?;
+        return write_flags::<HALVES>(step, wave, join(flags) & exec, writes_exec);
     }
-    write(alu, wave, result, &mut results, exec)?;
-    Some(if F::SIGNATURE.has_flag { write_flags::<HALVES>(alu, wave, join(flags) & exec, exec) } else { exec })
+    write(step, wave, result, &mut results)
+}
+
+#[inline(always)]
+fn alu_of(step: &Step) -> Option<&Alu> {
+    if let Action::Vector(alu) = &step.action { Some(alu) } else { None }
 }
 
 #[inline(always)]
@@ -168,40 +189,33 @@ fn denormal_lanes<const HALVES: usize, A, F: Arithmetic<A>>(operands: &Operands<
 
 /// Declines to merge a 16-bit result with undefined bits.
 #[inline(always)]
-fn write<const HALVES: usize>(
-    alu: &Alu,
-    wave: &mut Wave,
-    kind: Kind,
-    results: &mut Results<HALVES>,
-    exec: u64,
-) -> Option<()> {
+fn write<const HALVES: usize>(step: &Step, wave: &mut Wave, kind: Kind, results: &mut Results<HALVES>) -> Option<()> {
     if matches!(kind, Kind::Absent) {
         return Some(());
     }
-    let Destination::Vector { slot, field, keeps_rest } = alu.destination else { return None };
-    let registers = wave.vgprs_mut(slot, kind.dwords())?;
+    let exec = wave.quick_exec;
+    let registers = step.shortcut.result.vectors_mut(wave, kind.dwords())?;
     if kind.bits() == 16 {
-        let (old, kept) = if keeps_rest {
-            (registers[0].defined_halves::<HALVES>(exec)?.as_flattened(), !field.mask())
-        } else {
-            (&ZEROS[..], 0)
-        };
-        for (result, old) in results[0].as_flattened_mut().iter_mut().zip(old) {
-            *result = *result << (field.shift & 31) | old & kept;
+        let Destination::Vector { field, keeps_rest, .. } = alu_of(step)?.destination else { return None };
+        let old = registers[0].defined_halves::<HALVES>(if keeps_rest { exec } else { 0 })?;
+        let kept = if keeps_rest { !field.mask() } else { 0 };
+        for index in 0..HALVES {
+            for lane in 0..HALF {
+                results[0][index][lane] = results[0][index][lane] << (field.shift & 31) | old[index][lane] & kept;
+            }
         }
     }
     for dword in 0..kind.dwords() {
-        registers[dword].write_halves(&results[dword], exec);
+        registers[dword].write_halves(&results[dword], exec)?;
     }
     Some(())
 }
 
 #[inline(always)]
-fn write_flags<const HALVES: usize>(alu: &Alu, wave: &mut Wave, flags: u64, mut exec: QuickExec) -> QuickExec {
-    for reg in alu.flags.iter().flatten().filter(|reg| !reg.is_null()) {
-        let registers = wave.scalars.iter_mut().skip(reg.index() as usize).take(HALVES);
-        registers.zip(split(flags)).for_each(|(register, bits)| *register = Word::defined(bits));
-        exec = if reg.index() == Reg::EXEC.index() { flags } else { exec };
+fn write_flags<const HALVES: usize>(step: &Step, wave: &mut Wave, flags: u64, writes_exec: bool) -> Option<()> {
+    if writes_exec {
+        Lookup::result(Some(Reg::EXEC)).set_scalars(wave, HALVES, split(flags))?;
+        wave.quick_exec = flags;
     }
-    exec
+    step.shortcut.second_result.set_scalars(wave, HALVES, split(flags))
 }

@@ -79,6 +79,19 @@ pub(super) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     Some(Ok(together(builder, [element(false), element(true)])))
 }
 
+/// `v_swap_b16`, as two moves.
+pub(super) fn swap_halves(builder: Builder, inst: &Inst) -> Option<Step> {
+    let halves = [(inst.dst?, inst.op_sel & Inst::DST_OP_SEL != 0), (inst.dst2?, inst.op_sel & 1 != 0)];
+    let [one, other] = halves.map(|(reg, high)| (Slot::of(reg), Field::half(high)));
+    let template = Alu::new(inst, Op::V_MOV_B16, builder.target)?.ok()?;
+    let moves = [(one, other), (other, one)].map(|((slot, field), (from, from_field))| {
+        let mut alu = Alu { destination: Destination::Vector { slot, field, keeps_rest: true }, ..template.clone() };
+        (alu.operands[0].sources[0], alu.operands[0].field) = (Source::Vector(from), from_field);
+        alu
+    });
+    Some(together(builder, moves))
+}
+
 /// Runs two instructions as if both read their sources before either wrote.
 pub(super) fn together(builder: Builder, [first, mut second]: [Alu; 2]) -> Step {
     let Destination::Vector { slot, .. } = first.destination else { unreachable!("a component writes a VGPR") };

@@ -89,8 +89,8 @@ macro_rules! common {
     ($rule:expr, $arithmetic:expr) => {
         $crate::valu::semantics::Semantics {
             direct: |builder| {
-                $crate::simd::vector_quick!(builder, |step, wave, memories, exec| {
-                    $crate::valu::direct::attempt::<HALVES, _, _>(step, wave, exec, $arithmetic)
+                $crate::simd::vector_quick!(builder, |step, wave, memories| {
+                    $crate::valu::direct::attempt::<HALVES, _, _>(step, wave, $arithmetic)
                 })
             },
             ..$crate::valu::semantics::rare!($rule, $arithmetic)
