@@ -1,9 +1,10 @@
 //! Which registers a function may use, and which runs of them form a tuple.
 
+use crate::query::InstrExt;
 use crate::{Strategy, frame};
 use lanefuzz_isa::{Generation, Processor, Reg, RegFile, RegSet, ScratchMode, Target, abi};
 use lanefuzz_mir::ir::Convention;
-use lanefuzz_mir::{Function, Placeholder, RegClass};
+use lanefuzz_mir::{Function, Instr, Placeholder, RegClass};
 use std::sync::OnceLock;
 
 /// The widths of tuples, in registers.
@@ -49,6 +50,10 @@ impl Registers {
             [strategy.agprs, attribute("amdgpu-num-vgpr")],
             processor.agpr_count(),
         ));
+
+        // The convention may pass values in registers past the budget. Those are used anyway, so they are there to use.
+        let copied = function.instrs().filter_map(Instr::as_copy).flat_map(|(to, from)| [to.reg, from.reg]);
+        allocatable.extend(copied.filter_map(|reg| reg.as_physical()).filter(|reg| reg.is_sgpr() || !reg.is_scalar()));
 
         let descriptor = function.info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
         let descriptor = (scratch == ScratchMode::Mubuf).then_some(descriptor);

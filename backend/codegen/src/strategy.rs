@@ -235,11 +235,11 @@ axes! {
     /// Whether spill slots that are never live together share their place.
     share_slots: bool = true, "share-slots", Selected;
     /// How many SGPRs may be used, from s0 up.
-    sgprs: Option<u32> = None, "sgprs", Allocated, ["max", "24", "30", "40", "48", "72"];
+    sgprs: Option<u32> = None, "sgprs", Allocated, ["max", "36", "40", "48", "56", "72"];
     /// How many VGPRs may be used, from v0 up.
-    vgprs: Option<u32> = None, "vgprs", Allocated, ["max", "12", "16", "24", "44", "64"];
+    vgprs: Option<u32> = None, "vgprs", Allocated, ["max", "16", "20", "28", "44", "64"];
     /// How many AGPRs may be used, from a0 up.
-    agprs: Option<u32> = None, "agprs", Allocated, ["max", "6", "16", "40"];
+    agprs: Option<u32> = None, "agprs", Allocated, ["max", "16", "20", "40"];
     /// Where SGPRs are spilled to.
     sgpr_spill: SgprSpill = SgprSpill::Lanes, "sgpr-spill", Allocated;
     /// Where VGPRs and AGPRs are spilled to.

@@ -93,6 +93,12 @@ impl Matrix {
         self.versions[unit as usize] += 1;
     }
 
+    /// The registers that some piece holds.
+    pub(super) fn given_out(&self) -> RegSet {
+        let is_held = |(_, timeline): &(u32, &Timeline)| timeline.0.iter().any(|entry| entry.holder.is_some());
+        (0..).zip(&self.units).filter(is_held).map(|(unit, _)| Reg::new(self.file, unit, 1)).collect()
+    }
+
     pub(super) fn version(&self, unit: u32) -> u32 {
         self.versions[unit as usize]
     }

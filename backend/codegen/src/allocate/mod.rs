@@ -26,7 +26,7 @@ use crate::context::Context;
 use crate::{Allocator, Error, SgprSpill, Splitting, frame};
 use assignment::Assignment;
 use lanefuzz_isa::{RegFile, RegSet};
-use lanefuzz_mir::{Bank, Function, Instr, ObjectKind, VRegInfo};
+use lanefuzz_mir::{Bank, Function, ObjectKind, VRegInfo};
 use problem::Problem;
 use rewrite::{Rewriter, VirtualMap};
 
@@ -70,7 +70,7 @@ impl Round {
 
 pub(crate) fn allocate_sgprs(function: &mut Function, context: &mut Context) -> Result<(), Error> {
     crate::finish::branches::reserve_pair(function, context);
-    run_round(function, context, Round::Sgpr, context.registers.allocatable)
+    run_round(function, context, Round::Sgpr, context.registers.allocatable).map(drop)
 }
 
 /// Gives whole-wave values registers that nothing else in the function uses, because writing one writes the
@@ -79,11 +79,13 @@ pub(crate) fn allocate_whole_wave(function: &mut Function, context: &mut Context
     if !function.vregs.iter().any(|vreg| vreg.whole_wave) {
         return Ok(());
     }
-    let before = physical::mentioned(function);
-    let unused: Vec<_> = (context.registers.allocatable - before).in_file(RegFile::Vector).collect();
-    let share = (unused.len() / WHOLE_WAVE_SHARE).max(FEWEST_WHOLE_WAVE);
-    run_round(function, context, Round::WholeWave, unused.into_iter().take(share).collect())?;
-    let taken = physical::mentioned(function) - before;
+    let (all, mentioned) = (context.registers.allocatable, physical::mentioned(function));
+    let share = (all.in_file(RegFile::Vector).count() / WHOLE_WAVE_SHARE).max(FEWEST_WHOLE_WAVE);
+    let mut candidates: Vec<_> = (all - mentioned).in_file(RegFile::Vector).take(share).collect();
+    // Failing those, argument registers serve: they hold a value only on its way into or out of a call.
+    let arguments: Vec<_> = (all & mentioned).in_file(RegFile::Vector).collect();
+    candidates.extend(arguments.into_iter().rev().take(FEWEST_WHOLE_WAVE.saturating_sub(candidates.len())));
+    let taken = run_round(function, context, Round::WholeWave, candidates.into_iter().collect())?;
     function.info.whole_wave_regs.extend(taken.iter());
     context.registers.allocatable = context.registers.allocatable - taken;
     Ok(())
@@ -94,7 +96,7 @@ pub(crate) fn allocate_vectors(function: &mut Function, context: &mut Context) -
     frame::reserve_vgpr_for_agpr_copies(function, context, mentioned);
     let allocatable = context.registers.allocatable - lanes_to_set_aside(function, context, mentioned);
     run_round(function, context, Round::Vgpr, allocatable)?;
-    run_round(function, context, Round::Agpr, allocatable)
+    run_round(function, context, Round::Agpr, allocatable).map(drop)
 }
 
 /// The VGPRs to keep unused, so that SGPR spills find lanes afterwards.
@@ -110,13 +112,9 @@ fn lanes_to_set_aside(function: &Function, context: &Context, mentioned: RegSet)
     candidates.into_iter().rev().take(share.min(wanted as usize)).collect()
 }
 
-fn run_round(function: &mut Function, context: &Context, round: Round, allocatable: RegSet) -> Result<(), Error> {
-    let is_own = |vreg: &VRegInfo| vreg.class.is_some() && Round::of(vreg) == round;
-    let mut named = function.instrs().flat_map(Instr::regs).filter_map(|operand| operand.reg.as_virtual());
-    if !function.vregs.iter().any(is_own) || !named.any(|vreg| is_own(&function[vreg])) {
-        return Ok(());
-    }
-    drop(named);
+/// Allocates the registers of one round among `allocatable`, and says which of those it used.
+fn run_round(function: &mut Function, context: &Context, round: Round, allocatable: RegSet) -> Result<RegSet, Error> {
+    if !function.vregs.iter().any(|vreg| vreg.class.is_some() && Round::of(vreg) == round) { return Ok(RegSet::EMPTY); }
     let strategy = &context.strategy;
     let allocator = if round == Round::Sgpr { strategy.sgpr_allocator } else { strategy.vgpr_allocator };
     let cfg = Cfg::new(function);
@@ -131,7 +129,7 @@ fn run_round(function: &mut Function, context: &Context, round: Round, allocatab
     let bridge_gaps =
         allocator == Allocator::Greedy && strategy.splitting != Splitting::Off && round != Round::WholeWave;
     let mut transfers = transfers::collect(&mut assignment, bridge_gaps);
-    let (map, numbering) = (VirtualMap::new(&assignment), problem.numbering);
+    let (map, used, numbering) = (VirtualMap::new(&assignment), assignment.matrix.given_out(), problem.numbering);
 
     let kind = if round == Round::Sgpr { ObjectKind::SgprSpillSlot } else { ObjectKind::SpillSlot };
     let objects = slots::color(&mut transfers, &numbering, &mut function.frame, kind, strategy.share_slots);
@@ -140,5 +138,5 @@ fn run_round(function: &mut Function, context: &Context, round: Round, allocatab
     }
     Rewriter { context, round, allocatable, map, transfers: &transfers.list, objects: &objects }
         .run(function, &numbering);
-    Ok(())
+ Ok(used)
 }

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::query::InstrExt;
 use crate::{Path, build, registers};
 use lanefuzz_isa::{self as isa, Half, RegSet};
-use lanefuzz_mir::{FrameIndex, Function, Instr, InstrFlags, RegFlags, RegOperand, SpillBank, SubReg, VReg, VRegInfo};
+use lanefuzz_mir::{FrameIndex, Function, Instr, RegFlags, RegOperand, SpillBank, SubReg, VReg, VRegInfo};
 
 /// Where each virtual register is at each instruction that accesses it.
 pub(super) struct VirtualMap {
@@ -125,11 +125,7 @@ impl Rewriter<'_> {
                 let object = self.objects[slot.0 as usize].expect("a slot that is used has an object");
                 build::spill(bank, matches!(action, Move::Store(..)), reg, object)
             }
-            Move::Copy { to, from } => {
-                let mut copy = Path::SplitCopy.on(build::copy(to, from));
-                copy.flags |= InstrFlags::LR_SPLIT;
-                copy
-            }
+            Move::Copy { to, from } => Path::SplitCopy.on(build::copy(to, from)),
             Move::Constant(reg, constant) => Path::Rematerialized.on(self.context.move_constant(reg, constant)),
         }
     }

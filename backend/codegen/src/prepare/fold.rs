@@ -16,7 +16,10 @@ pub(crate) fn run(function: &mut Function, context: &Context) {
     let defs = SingleDefs::new(function);
     for block in Cfg::new(function).order {
         for offset in 0..function[block].instrs.len() {
-            for position in 0..function[block].instrs[offset].operands.len() {
+            // A tail call needs the class of its target, and a `movrel` names one tuple twice.
+            let instr = &function[block].instrs[offset];
+            if instr.opcode.is_tail_call() || instr.reads_reg(lanefuzz_isa::Reg::M0) && instr.op().is_some() { continue; }
+            for position in 0..instr.operands.len() {
                 let folder = Folder { function, context, defs: &defs, block };
                 if let Some(operand) = folder.fold(&function[block].instrs[offset], position) {
                     function[block].instrs[offset].operands[position] = operand;
@@ -111,7 +114,7 @@ impl Folder<'_> {
             {
                 false
             }
-            None if instr.reads_reg(lanefuzz_isa::Reg::M0) => false,
+            
             None => legal::fits(self.context.processor(), &self.function.vregs, instr, position, candidate),
         }
     }

@@ -16,6 +16,7 @@ const PACK_LOW_HALVES: u32 = 0x0504_0100;
 
 pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Error> {
     remove_unreachable_blocks(function);
+    isolate_entry(function);
     let descriptor = function.info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
     query::expand_each(function, |function, mut instr, out| {
         (instr.flags, instr.tag) =
@@ -38,6 +39,16 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
     let info = &mut function.info;
     (info.scratch_descriptor, info.stack_pointer) = (descriptor.into(), abi::STACK_POINTER.into());
     Ok(())
+}
+
+/// Makes sure that nothing branches to the entry block, where the prologue goes.
+fn isolate_entry(function: &mut Function) {
+    let entry = function.layout[0];
+    if function.layout.iter().any(|&block| function[block].successors.contains(&entry)) {
+        let new_entry = function.create_block();
+        function[new_entry].successors.push(entry);
+        function.layout.insert(0, new_entry);
+    }
 }
 
 fn remove_unreachable_blocks(function: &mut Function) {

@@ -33,8 +33,8 @@ pub(crate) struct Symbols {
 impl Symbols {
     pub(crate) fn new(module: &Module) -> Symbols {
         let functions = module.functions.iter().map(|function| (&function.name, function.signature.linkage));
-        let declared = module.declarations.iter().map(|(name, signature)| (name, signature.linkage));
-        let all = functions.chain(declared).chain(module.globals.iter().map(|global| (&global.name, global.linkage)));
+        let defined = module.globals.iter().filter(|global| global.initializer.is_some());
+        let all = functions.chain(defined.map(|global| (&global.name, global.linkage)));
         let mut known: FxHashMap<_, _> = all
             .filter(|&(_, linkage)| linkage != Linkage::External)
             .map(|(name, _)| (name.clone(), Symbol::Near))
