@@ -57,7 +57,8 @@ impl Writer {
 
     fn branch(&mut self) {
         let (before, from, limit) = (self.pools[1].clone(), self.block, self.pick());
-        let condition = self.value("s1", &format!("G_ICMP intpred(ult), %{}(s32), %{}", before[limit], self.pools[0][limit]));
+        let condition =
+            self.value("s1", &format!("G_ICMP intpred(ult), %{}(s32), %{}", before[limit], self.pools[0][limit]));
         let mask = self.instructions;
         self.line(&format!("%taken{mask}:_(s1), %{mask}:_(s64) = G_INTRINSIC_W_SIDE_EFFECTS intrinsic(@llvm.amdgcn.if), %{condition}(s1)"));
         self.line(&format!("G_BRCOND %taken{mask}(s1), %bb.{}", from + 1));
@@ -66,7 +67,8 @@ impl Writer {
         let changed: std::collections::BTreeSet<usize> = (0..6).map(|_| self.mix(1)).collect();
         self.next_block();
         for index in changed {
-            let inputs = format!("%{}(s32), %bb.{from}, %{}(s32), %bb.{}", before[index], self.pools[1][index], from + 1);
+            let inputs =
+                format!("%{}(s32), %bb.{from}, %{}(s32), %bb.{}", before[index], self.pools[1][index], from + 1);
             self.pools[1][index] = self.value("s32", &format!("G_PHI {inputs}"));
         }
         self.line(&format!("G_INTRINSIC_W_SIDE_EFFECTS intrinsic(@llvm.amdgcn.end.cf), %{mask}(s64)"));
@@ -76,7 +78,10 @@ impl Writer {
         let (counter, from) = (self.pick(), self.block);
         self.next_block();
         let [start, step, limit] = [0, 1, 2].map(|offset| self.pools[0][(counter + offset) % LIVE_VALUES]);
-        let phi = self.value("s32", &format!("G_PHI %{start}(s32), %bb.{from}, %{}(s32), %bb.{}", self.instructions + 1, from + 1));
+        let phi = self.value(
+            "s32",
+            &format!("G_PHI %{start}(s32), %bb.{from}, %{}(s32), %bb.{}", self.instructions + 1, from + 1),
+        );
         self.pools[0][counter] = self.value("s32", &format!("G_ADD %{phi}, %{step}"));
         let again = self.value("s1", &format!("G_ICMP intpred(ult), %{}(s32), %{limit}", self.pools[0][counter]));
         self.line(&format!("G_BRCOND %{again}(s1), %bb.{}", from + 1));
@@ -86,17 +91,22 @@ impl Writer {
     fn call(&mut self) {
         let (argument, callee) = (self.pick(), self.value("p0", "G_GLOBAL_VALUE @other"));
         self.line(&format!("$vgpr0 = COPY %{}(s32)", self.pools[1][argument]));
-        self.line(&format!("$sgpr30_sgpr31 = G_SI_CALL %{callee}(p0), @other, csr_amdgpu, implicit $vgpr0, implicit-def $vgpr0"));
+        self.line(&format!(
+            "$sgpr30_sgpr31 = G_SI_CALL %{callee}(p0), @other, csr_amdgpu, implicit $vgpr0, implicit-def $vgpr0"
+        ));
         self.pools[1][argument] = self.value("s32", "COPY $vgpr0");
     }
 }
 
 fn function(size: usize) -> String {
-    let text = "--- |\n  declare void @other()\n  define void @f() { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n".to_owned();
+    let text = "--- |\n  declare void @other()\n  define void @f() { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n"
+        .to_owned();
     let mut writer = Writer { text, instructions: 0, block: 0, pools: [Vec::new(), Vec::new()], random: 1 };
     for (pool, register) in ["$sgpr4", "$vgpr0"].into_iter().enumerate() {
         let first = writer.value("s32", &format!("COPY {register}"));
-        writer.pools[pool] = (first..first + LIVE_VALUES).map(|previous| writer.value("s32", &format!("G_MUL %{previous}, %{first}"))).collect();
+        writer.pools[pool] = (first..first + LIVE_VALUES)
+            .map(|previous| writer.value("s32", &format!("G_MUL %{previous}, %{first}")))
+            .collect();
     }
     for round in (0..).take_while(|&round| round < size) {
         (0..24).for_each(|step| _ = writer.mix(step % 2));
@@ -105,7 +115,12 @@ fn function(size: usize) -> String {
             break;
         }
     }
-    let sum = writer.pools.concat().into_iter().reduce(|sum, value| writer.value("s32", &format!("G_XOR %{sum}, %{value}"))).unwrap();
+    let sum = writer
+        .pools
+        .concat()
+        .into_iter()
+        .reduce(|sum, value| writer.value("s32", &format!("G_XOR %{sum}, %{value}")))
+        .unwrap();
     writer.line(&format!("$vgpr0 = COPY %{sum}(s32)"));
     writer.line("SI_RETURN implicit $vgpr0");
     writer.text + "...\n"
@@ -114,7 +129,10 @@ fn function(size: usize) -> String {
 /// A figure of this process in KiB, from `/proc/self/status`.
 fn status(key: &str) -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix(key)?.trim().trim_end_matches(" kB").parse().ok()).unwrap_or(f64::NAN)
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix(key)?.trim().trim_end_matches(" kB").parse().ok())
+        .unwrap_or(f64::NAN)
 }
 
 /// Prints the least time of five compilations, and the memory of the first with that of its input.
@@ -134,17 +152,29 @@ fn measure(size: usize, strategy: &Strategy) {
 }
 
 fn main() {
-    if let [_, flag, size, strategy] = &std::env::args().collect::<Vec<_>>()[..] && flag == "--measure" {
+    if let [_, flag, size, strategy] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == "--measure"
+    {
         return measure(size.parse().unwrap(), &strategy.parse().unwrap());
     }
-    println!("| strategy | ms at 2,000 | at 20,000 | ratio | MiB at 2,000 | at 20,000 | ratio |\n|---|---|---|---|---|---|---|");
+    println!(
+        "| strategy | ms at 2,000 | at 20,000 | ratio | MiB at 2,000 | at 20,000 | ratio |\n|---|---|---|---|---|---|---|"
+    );
     for strategy in STRATEGIES {
         let [small, large] = SIZES.map(|size| {
-            let child = Command::new(std::env::current_exe().unwrap()).args(["--measure", &size.to_string(), strategy]).output().unwrap();
+            let child = Command::new(std::env::current_exe().unwrap())
+                .args(["--measure", &size.to_string(), strategy])
+                .output()
+                .unwrap();
             assert!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
-            String::from_utf8_lossy(&child.stdout).split_whitespace().map(|figure| figure.parse().unwrap()).collect::<Vec<f64>>()
+            String::from_utf8_lossy(&child.stdout)
+                .split_whitespace()
+                .map(|figure| figure.parse().unwrap())
+                .collect::<Vec<f64>>()
         });
-        let cells = [0, 1].map(|figure| format!("{:.1} | {:.1} | {:.1}", small[figure], large[figure], large[figure] / small[figure]));
+        let cells = [0, 1].map(|figure| {
+            format!("{:.1} | {:.1} | {:.1}", small[figure], large[figure], large[figure] / small[figure])
+        });
         println!("| `{strategy}` | {} |", cells.join(" | "));
     }
 }

@@ -33,11 +33,16 @@ fn measure(workload: &Workload, program: &Program, spills: impl Iterator<Item = 
     let (mut machine, mut options) = (Machine::new(), Options::default());
     (options.counts, options.timing, options.checks) = (true, true, Checks::NONE);
     workload.run(&mut machine, program, &options).unwrap_or_else(|error| panic!("{}: {error}", workload.name));
-    [spills.map(|address| machine.counts().at(address).total()).sum::<u64>() as f64, machine.timing().cycles as f64, milliseconds]
+    [
+        spills.map(|address| machine.counts().at(address).total()).sum::<u64>() as f64,
+        machine.timing().cycles as f64,
+        milliseconds,
+    ]
 }
 
 fn ours(workload: &Workload, target: Target, mir: &str) -> Figures {
-    let (compiled, milliseconds) = timed(|| compile(&lanefuzz_mir::parse(mir).unwrap(), target, &Strategy::default()).unwrap());
+    let (compiled, milliseconds) =
+        timed(|| compile(&lanefuzz_mir::parse(mir).unwrap(), target, &Strategy::default()).unwrap());
     let program = Program::load(&compiled.object).unwrap();
     let spills = compiled.functions.iter().flat_map(|function| {
         let start = program.symbol(&function.name).unwrap().address;
@@ -48,22 +53,34 @@ fn ours(workload: &Workload, target: Target, mir: &str) -> Figures {
 
 /// llc marks its spills to memory with comments, and these kernels have no other use for the lane instructions.
 fn llvms(workload: &Workload, target: Target, mir: &str, start_up: f64) -> Figures {
-    let (_, milliseconds) = timed(|| llvm::llc(target, &[&LLC_FLAGS[..], &["-filetype=obj"]].concat(), mir.as_bytes()).unwrap());
+    let (_, milliseconds) =
+        timed(|| llvm::llc(target, &[&LLC_FLAGS[..], &["-filetype=obj"]].concat(), mir.as_bytes()).unwrap());
     let assembly = String::from_utf8(llvm::llc(target, &LLC_FLAGS, mir.as_bytes()).unwrap()).unwrap();
-    let is_spill = |line: &str| ["Folded Spill", "Folded Reload", "v_writelane", "v_readlane"].iter().any(|sign| line.contains(sign));
-    let label = |(number, line): (usize, &str)| if is_spill(line) { format!("spill.{number}:\n{line}\n") } else { format!("{line}\n") };
-    let program = Program::load(&llvm::assemble(target, &assembly.lines().enumerate().map(label).collect::<String>()).unwrap()).unwrap();
-    let spills = program.symbols().iter().filter(|symbol| symbol.name.starts_with("spill.")).map(|symbol| symbol.address);
+    let is_spill = |line: &str| {
+        ["Folded Spill", "Folded Reload", "v_writelane", "v_readlane"].iter().any(|sign| line.contains(sign))
+    };
+    let label = |(number, line): (usize, &str)| {
+        if is_spill(line) { format!("spill.{number}:\n{line}\n") } else { format!("{line}\n") }
+    };
+    let program =
+        Program::load(&llvm::assemble(target, &assembly.lines().enumerate().map(label).collect::<String>()).unwrap())
+            .unwrap();
+    let spills =
+        program.symbols().iter().filter(|symbol| symbol.name.starts_with("spill.")).map(|symbol| symbol.address);
     measure(workload, &program, spills, milliseconds - start_up)
 }
 
 fn main() {
-    println!("| kernel | target | VGPRs, SGPRs | spills | llc's | cycles | llc's | ms | llc's |\n|---|---|---|---|---|---|---|---|---|");
+    println!(
+        "| kernel | target | VGPRs, SGPRs | spills | llc's | cycles | llc's | ms | llc's |\n|---|---|---|---|---|---|---|---|---|"
+    );
     let (workloads, mut ratios) = (Workload::all(), Vec::new());
     for target in ["gfx900", "gfx1100"].map(|name| name.parse().unwrap()) {
         let (_, start_up) = timed(|| llvm::llc(target, &["-filetype=obj"], b"").unwrap());
-        for (workload, (vgprs, sgprs)) in workloads.iter().flat_map(|workload| BUDGETS.map(|budget| (workload, budget))) {
-            let mir = workload.selected_mir(target, &format!(r#""amdgpu-num-vgpr"="{vgprs}" "amdgpu-num-sgpr"="{sgprs}""#));
+        for (workload, (vgprs, sgprs)) in workloads.iter().flat_map(|workload| BUDGETS.map(|budget| (workload, budget)))
+        {
+            let mir =
+                workload.selected_mir(target, &format!(r#""amdgpu-num-vgpr"="{vgprs}" "amdgpu-num-sgpr"="{sgprs}""#));
             let (own, other) = (ours(workload, target, &mir), llvms(workload, target, &mir, start_up));
             let cells = [0, 1, 2].map(|figure| format!("{:.2$} | {:.2$}", own[figure], other[figure], figure / 2));
             println!("| {} | {target} | {vgprs}, {sgprs} | {} |", workload.name, cells.join(" | "));

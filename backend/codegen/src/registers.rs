@@ -4,7 +4,7 @@ use crate::query::InstrExt;
 use crate::{Strategy, frame};
 use lanefuzz_isa::{Generation, Processor, Reg, RegFile, RegSet, ScratchMode, Target, abi};
 use lanefuzz_mir::ir::Convention;
-use lanefuzz_mir::{Function, Instr, Placeholder, RegClass};
+use lanefuzz_mir::{Function, Instr, Opcode, Placeholder, Pseudo, RegClass};
 use std::sync::OnceLock;
 
 /// The widths of tuples, in registers.
@@ -55,6 +55,9 @@ impl Registers {
         let copied = function.instrs().filter_map(Instr::as_copy).flat_map(|(to, from)| [to.reg, from.reg]);
         allocatable.extend(copied.filter_map(|reg| reg.as_physical()).filter(|reg| reg.is_sgpr() || !reg.is_scalar()));
 
+        let exits = function.layout.iter().filter_map(|&block| function[block].instrs.last());
+        allocatable.extend(exits.filter_map(jump_registers).map(|allowed| allowed.slice(0, 2)));
+
         let descriptor = function.info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
         let descriptor = (scratch == ScratchMode::Mubuf).then_some(descriptor);
         let return_address = (!function.is_kernel()).then_some(abi::RETURN_ADDRESS);
@@ -103,6 +106,15 @@ pub(crate) fn convention(function: &Function) -> abi::Convention {
         Convention::Chain => abi::Convention::Chain,
         Convention::ChainPreserve => abi::Convention::ChainPreserve,
         _ => abi::Convention::C,
+    }
+}
+
+/// The SGPRs that LLVM lets hold the target of `instr`, if it is a tail call.
+pub(crate) fn jump_registers(instr: &Instr) -> Option<Reg> {
+    match instr.opcode {
+        Opcode::Pseudo(Pseudo::SI_TCRETURN) => Some(Reg::sgprs(0, 30)),
+        Opcode::Pseudo(Pseudo::SI_TCRETURN_GFX) => Some(Reg::sgprs(36, 28)),
+        _ => None,
     }
 }
 

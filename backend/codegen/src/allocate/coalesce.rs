@@ -227,7 +227,9 @@ fn rewrite(function: &mut Function, numbering: &Numbering, intervals: &Intervals
             let is_implicit_def = instr.is(Pseudo::IMPLICIT_DEF) && instr.operands[0].as_virtual().is_some();
             let undefined = undefined_parts(&instr, index, intervals, &widths);
             instr.regs_mut().for_each(rename);
-            if !is_implicit_def && !instr.is_identity_copy() { push_in_parts(instr, &widths, instrs); }
+            if !is_implicit_def && !instr.is_identity_copy() {
+                push_in_parts(instr, &widths, instrs);
+            }
             for mut instr in undefined.into_iter().map(build::implicit_def) {
                 instr.regs_mut().for_each(rename);
                 instrs.push(instr);
@@ -253,10 +255,13 @@ fn undefined_parts(instr: &Instr, index: InstrIndex, intervals: &Intervals, widt
 
 /// Adds `instr`. A copy of a wide tuple goes in as a copy of each part, so that it does not need room for two tuples.
 fn push_in_parts(instr: Instr, widths: &[u32], out: &mut Vec<Instr>) {
-    let width = |operand: &RegOperand, VReg(vreg)| if operand.sub.is_none() { widths[vreg as usize] } else { operand.sub.dwords() };
-    let dwords = instr.as_copy().filter(|(to, from)| to.reg != from.reg).and_then(|(to, from)| {
-        Some(width(to, to.reg.as_virtual()?).min(width(from, from.reg.as_virtual()?)))
-    });
+    let width = |operand: &RegOperand, VReg(vreg)| {
+        if operand.sub.is_none() { widths[vreg as usize] } else { operand.sub.dwords() }
+    };
+    let dwords = instr
+        .as_copy()
+        .filter(|(to, from)| to.reg != from.reg)
+        .and_then(|(to, from)| Some(width(to, to.reg.as_virtual()?).min(width(from, from.reg.as_virtual()?))));
     match dwords.filter(|&dwords| dwords > WIDEST_WHOLE_COPY) {
         Some(dwords) => out.extend((0..dwords).map(|part| {
             let [to, from] = [0, 1].map(|position| instr.operands[position].part(SubReg::new(part, 1)));

@@ -114,7 +114,9 @@ fn lanes_to_set_aside(function: &Function, context: &Context, mentioned: RegSet)
 
 /// Allocates the registers of one round among `allocatable`, and says which of those it used.
 fn run_round(function: &mut Function, context: &Context, round: Round, allocatable: RegSet) -> Result<RegSet, Error> {
-    if !function.vregs.iter().any(|vreg| vreg.class.is_some() && Round::of(vreg) == round) { return Ok(RegSet::EMPTY); }
+    if !function.vregs.iter().any(|vreg| vreg.class.is_some() && Round::of(vreg) == round) {
+        return Ok(RegSet::EMPTY);
+    }
     let strategy = &context.strategy;
     let allocator = if round == Round::Sgpr { strategy.sgpr_allocator } else { strategy.vgpr_allocator };
     let cfg = Cfg::new(function);
@@ -138,5 +140,5 @@ fn run_round(function: &mut Function, context: &Context, round: Round, allocatab
     }
     Rewriter { context, round, allocatable, map, transfers: &transfers.list, objects: &objects }
         .run(function, &numbering);
- Ok(used)
+    Ok(used)
 }

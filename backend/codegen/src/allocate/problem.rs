@@ -59,7 +59,13 @@ impl<'a> Problem<'a> {
                     matrix.add_clobber(clobbered, index.result(), index.after());
                 } else if instr.leaves_function() {
                     // The epilogue restores these before the instruction reads its operands.
-                    matrix.add_clobber(saved, index.early(), index.result());
+                    let barred = registers::jump_registers(instr)
+                        .map_or(saved, |allowed| saved | (allocatable - RegSet::from_iter([allowed])));
+                    matrix.add_clobber(
+                        if round == Round::Sgpr { barred } else { saved },
+                        index.early(),
+                        index.result(),
+                    );
                 }
             }
         }

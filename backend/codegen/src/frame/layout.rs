@@ -121,6 +121,6 @@ impl FrameLayout {
     }
 }
 
-pub(super) fn has_dynamic_allocas(function: &Function) -> bool {
+pub(crate) fn has_dynamic_allocas(function: &Function) -> bool {
     function.frame.objects.iter().any(|object| object.kind == ObjectKind::VariableSized)
 }

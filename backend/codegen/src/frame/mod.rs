@@ -18,6 +18,7 @@ mod shrink_wrap;
 mod spills;
 
 pub use layout::FrameLayout;
+pub(crate) use layout::has_dynamic_allocas;
 pub(crate) use scratch::recover_scc;
 
 use crate::analysis::physical::{self, Liveness};

@@ -106,7 +106,7 @@ impl Saves {
     pub(super) fn insert(self, function: &mut Function, context: &Context, plan: &mut Plan) {
         plan.frame_register = Some(if self.has_frame_pointer { FRAME_POINTER } else { STACK_POINTER });
         plan.incoming_register = self.base_pointer.or(plan.frame_register);
-        function.info.frame_pointer = FRAME_POINTER.into();
+
         if self.list.is_empty() {
             return;
         }

@@ -18,7 +18,9 @@ pub(crate) fn run(function: &mut Function, context: &Context) {
         for offset in 0..function[block].instrs.len() {
             // A tail call needs the class of its target, and a `movrel` names one tuple twice.
             let instr = &function[block].instrs[offset];
-            if instr.opcode.is_tail_call() || instr.reads_reg(lanefuzz_isa::Reg::M0) && instr.op().is_some() { continue; }
+            if instr.opcode.is_tail_call() || instr.reads_reg(lanefuzz_isa::Reg::M0) && instr.op().is_some() {
+                continue;
+            }
             for position in 0..instr.operands.len() {
                 let folder = Folder { function, context, defs: &defs, block };
                 if let Some(operand) = folder.fold(&function[block].instrs[offset], position) {
@@ -114,7 +116,7 @@ impl Folder<'_> {
             {
                 false
             }
-            
+
             None => legal::fits(self.context.processor(), &self.function.vregs, instr, position, candidate),
         }
     }

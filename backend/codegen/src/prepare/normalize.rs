@@ -36,6 +36,9 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
         vreg.class =
             vreg.class.map(|class| if class.bank() == Bank::Sgpr { RegClass::SREG_32 } else { RegClass::VGPR_32 });
     }
+    if !function.is_kernel() || crate::frame::has_dynamic_allocas(function) {
+        function.info.frame_pointer = abi::FRAME_POINTER.into();
+    }
     let info = &mut function.info;
     (info.scratch_descriptor, info.stack_pointer) = (descriptor.into(), abi::STACK_POINTER.into());
     Ok(())

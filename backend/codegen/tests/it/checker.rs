@@ -33,11 +33,15 @@ body: |
 /// What the checker says once `damage` is done to the allocated function.
 fn verdict(damage: impl FnOnce(&mut Function)) -> Result<(), String> {
     let strategy = "vgpr-allocator=spill-all,sgpr-allocator=spill-all,vgprs=4,fold=off".parse().unwrap();
-    let mut compilation = Compilation::new(&lanefuzz_mir::parse(DIAMOND).unwrap(), "gfx900".parse().unwrap(), &strategy).unwrap();
+    let mut compilation =
+        Compilation::new(&lanefuzz_mir::parse(DIAMOND).unwrap(), "gfx900".parse().unwrap(), &strategy).unwrap();
     compilation.run_through(Pass::AllocateVectors).unwrap();
     damage(&mut compilation.module_mut().functions[0]);
     compilation.run_through(Pass::CheckAllocation).map_err(|error| match error {
-        Error::Misallocated { reason, site } => format!("{}: {reason}", site.instruction.split(' ').find(|word| word.contains("_")  && !word.starts_with('$')).unwrap()),
+        Error::Misallocated { reason, site } => format!(
+            "{}: {reason}",
+            site.instruction.split(' ').find(|word| word.contains("_") && !word.starts_with('$')).unwrap()
+        ),
         other => panic!("{other}"),
     })
 }
@@ -47,7 +51,8 @@ fn position(function: &Function, block: usize, wanted: impl Fn(&Instr) -> bool) 
 }
 
 fn is_vector_spill(instr: &Instr, save: bool) -> bool {
-    matches!(instr.opcode, Opcode::Spill(spill) if spill.save == save) && !instr.operands[0].as_physical().unwrap().is_scalar()
+    matches!(instr.opcode, Opcode::Spill(spill) if spill.save == save)
+        && !instr.operands[0].as_physical().unwrap().is_scalar()
 }
 
 #[test]
@@ -93,13 +98,17 @@ fn a_wrong_rematerialized_constant_is_found() {
 fn a_copy_over_a_live_physical_register_is_found() {
     let damage = |function: &mut Function| {
         let instrs = &mut function.blocks[2].instrs;
-        instrs.insert(instrs.len() - 1, Instr::new(Pseudo::COPY, [Operand::def(Reg::vgpr(0)), Operand::read(Reg::vgpr(1))]));
+        instrs.insert(
+            instrs.len() - 1,
+            Instr::new(Pseudo::COPY, [Operand::def(Reg::vgpr(0)), Operand::read(Reg::vgpr(1))]),
+        );
     };
     assert_eq!(verdict(damage), Err("SI_RETURN: operand 0, $vgpr0, is not what the input has there".into()));
 }
 
 #[test]
 fn a_lost_instruction_is_found() {
-    let damage = |function: &mut Function| function.blocks[1].instrs.retain(|instr| instr.opcode.op() != Some(Op::S_NOP));
+    let damage =
+        |function: &mut Function| function.blocks[1].instrs.retain(|instr| instr.opcode.op() != Some(Op::S_NOP));
     assert_eq!(verdict(damage), Err("S_NOP: the allocator lost it".into()));
 }

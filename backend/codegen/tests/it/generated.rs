@@ -10,7 +10,8 @@ use lanefuzz_mir::{Module, Stage};
 /// The seeds of one batch share a module, because llc is slow to start.
 const BATCH: u64 = 7;
 /// With two batches for each stage on each target, that is 504 programs.
-const STAGES: [Stage; 6] = [Stage::Generic, Stage::Generic, Stage::Generic, Stage::Generic, Stage::Selected, Stage::Allocated];
+const STAGES: [Stage; 6] =
+    [Stage::Generic, Stage::Generic, Stage::Generic, Stage::Generic, Stage::Selected, Stage::Allocated];
 
 /// Modules of a few programs each, with a strategy that the backend can meet for all of them.
 fn batches() -> impl Iterator<Item = (Target, Module, Strategy)> {
@@ -39,15 +40,20 @@ fn check(failures: impl Iterator<Item = String>) {
 
 /// What llc's verifier says of the MIR after `pass`, and what llc says if it then cannot compile it.
 fn verify_after(pass: Pass, start: &str) -> impl Iterator<Item = String> {
-    batches().filter(move |(_, module, _)| module.functions[0].stage() < Stage::Allocated).filter_map(move |(target, module, strategy)| {
-        let mut compilation = Compilation::new(&module, target, &strategy).unwrap();
-        compilation.run_through(pass).unwrap();
-        let scratch = if compilation.scratch_mode() == ScratchMode::Flat { "-mattr=+enable-flat-scratch" } else { "-O2" };
-        let mir = lanefuzz_mir::print(compilation.module());
-        let complaint = llvm::llc(target, &["-x=mir", scratch, start], mir.as_bytes()).err()?;
-        let lines = complaint.lines().filter(|line| ["***", "- ", "error", "LLVM ERROR"].iter().any(|start| line.starts_with(start)));
-        Some(format!("{target} with {strategy}:\n{:.900}", lines.collect::<Vec<_>>().join("\n")))
-    })
+    batches().filter(move |(_, module, _)| module.functions[0].stage() < Stage::Allocated).filter_map(
+        move |(target, module, strategy)| {
+            let mut compilation = Compilation::new(&module, target, &strategy).unwrap();
+            compilation.run_through(pass).unwrap();
+            let scratch =
+                if compilation.scratch_mode() == ScratchMode::Flat { "-mattr=+enable-flat-scratch" } else { "-O2" };
+            let mir = lanefuzz_mir::print(compilation.module());
+            let complaint = llvm::llc(target, &["-x=mir", scratch, start], mir.as_bytes()).err()?;
+            let lines = complaint
+                .lines()
+                .filter(|line| ["***", "- ", "error", "LLVM ERROR"].iter().any(|start| line.starts_with(start)));
+            Some(format!("{target} with {strategy}:\n{:.900}", lines.collect::<Vec<_>>().join("\n")))
+        },
+    )
 }
 
 #[test]
@@ -67,7 +73,8 @@ fn llc_verifies_allocated_mir() {
 /// The bytes of each section that is loaded, by its name.
 fn contents(object: &[u8]) -> Vec<(String, Vec<u8>)> {
     let object = CodeObject::read(object).unwrap();
-    let loaded = object.sections.iter().filter(|section| !section.name.starts_with(".note") && !section.bytes.is_empty());
+    let loaded =
+        object.sections.iter().filter(|section| !section.name.starts_with(".note") && !section.bytes.is_empty());
     let mut contents: Vec<_> = loaded.map(|section| (section.name.to_string(), section.bytes.to_vec())).collect();
     contents.sort();
     contents
@@ -81,8 +88,11 @@ fn llvm_mc_makes_the_same_bytes_and_lld_links_them() {
     check(batches().filter_map(|(target, module, strategy)| {
         let compiled = compile(&module, target, &strategy).unwrap();
         let assembled = llvm::assemble(target, &compiled.assembly());
-        let compared = assembled.and_then(|object| (contents(&object) == contents(&compiled.object)).then_some(()).ok_or("the bytes differ".into()));
-        let linked = compared.and_then(|()| llvm::run("ld.lld-22", &["-shared", "--unresolved-symbols=ignore-all"], &compiled.object));
+        let compared = assembled.and_then(|object| {
+            (contents(&object) == contents(&compiled.object)).then_some(()).ok_or("the bytes differ".into())
+        });
+        let linked = compared
+            .and_then(|()| llvm::run("ld.lld-22", &["-shared", "--unresolved-symbols=ignore-all"], &compiled.object));
         linked.err().map(|complaint| format!("{target} with {strategy}: {complaint:.600}"))
     }));
 }
@@ -93,7 +103,11 @@ fn a_session_gives_the_code_that_a_lone_compilation_does() {
         let mut session = Session::new(&module, target);
         for strategy in (0..4).map(sample_strategy) {
             let object = |compiled: Result<lanefuzz_codegen::Compiled, Error>| compiled.map(|compiled| compiled.object);
-            assert_eq!(object(session.compile(&strategy)), object(compile(&module, target, &strategy)), "{target} with {strategy}");
+            assert_eq!(
+                object(session.compile(&strategy)),
+                object(compile(&module, target, &strategy)),
+                "{target} with {strategy}"
+            );
         }
     }
 }

@@ -17,11 +17,15 @@ fn selected_mir_from_llc_gives_the_hosts_results() {
             let mut session = Session::new(&module, target);
             for strategy in [Strategy::default()].into_iter().chain(seeds.by_ref().take(3).map(sample_strategy)) {
                 let outcome = match session.compile(&strategy) {
-                    Ok(compiled) => workload.run(&mut machine, &Program::load(&compiled.object).unwrap(), &Options::default()),
+                    Ok(compiled) => {
+                        workload.run(&mut machine, &Program::load(&compiled.object).unwrap(), &Options::default())
+                    }
                     Err(Error::OutOfRegisters { .. }) if strategy.sgprs.or(strategy.vgprs).is_some() => continue,
                     Err(error) => Err(error.to_string()),
                 };
-                failures.extend(outcome.err().map(|error| format!("{} on {target} with {strategy}: {error}", workload.name)));
+                failures.extend(
+                    outcome.err().map(|error| format!("{} on {target} with {strategy}: {error}", workload.name)),
+                );
             }
         }
     }

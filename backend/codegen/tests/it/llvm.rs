@@ -9,7 +9,11 @@ pub(crate) fn run(tool: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8
     let (mut source, output) = (tempfile::NamedTempFile::new().unwrap(), tempfile::NamedTempFile::new().unwrap());
     source.write_all(input).unwrap();
     let done = Command::new(tool).args(arguments).arg(source.path()).arg("-o").arg(output.path()).output().unwrap();
-    if done.status.success() { Ok(std::fs::read(output.path()).unwrap()) } else { Err(String::from_utf8_lossy(&done.stderr).into_owned()) }
+    if done.status.success() {
+        Ok(std::fs::read(output.path()).unwrap())
+    } else {
+        Err(String::from_utf8_lossy(&done.stderr).into_owned())
+    }
 }
 
 fn run_for(tool: &str, triple: &str, target: Target, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {

@@ -21,7 +21,8 @@ pub(crate) struct Workload {
 
 impl Workload {
     pub(crate) fn all() -> Vec<Workload> {
-        let mut sources: Vec<_> = std::fs::read_dir(Path::new(KERNELS).join("spills")).unwrap().map(|entry| entry.unwrap().path()).collect();
+        let mut sources: Vec<_> =
+            std::fs::read_dir(Path::new(KERNELS).join("spills")).unwrap().map(|entry| entry.unwrap().path()).collect();
         sources.sort();
         sources.iter().map(|source| Workload::new(source)).collect()
     }
@@ -36,7 +37,10 @@ impl Workload {
         };
         clang(&host, &["-lm"]);
         clang(&ir, &["--target=amdgcn-amd-amdhsa", "-nogpulib", "-S", "-emit-llvm"]);
-        let input: Vec<u8> = (0..INPUT_BYTES).step_by(4).flat_map(|offset| Memory::seeded_dword(1, offset.into()).to_le_bytes()).collect();
+        let input: Vec<u8> = (0..INPUT_BYTES)
+            .step_by(4)
+            .flat_map(|offset| Memory::seeded_dword(1, offset.into()).to_le_bytes())
+            .collect();
         std::fs::write(&input_file, &input).unwrap();
         let expected = Command::new(host).stdin(std::fs::File::open(input_file).unwrap()).output().unwrap().stdout;
         let name = source.file_stem().unwrap().to_string_lossy().into_owned();
