@@ -108,7 +108,7 @@ fn instruction(opcode: Opcode, target: Target, rng: &mut Xoshiro256PlusPlus) -> 
         Arg::Imm(value) => value.to_string(),
         Arg::Literal(bits) => bits.to_string(),
     };
-    let args = random::operands(opcode, target, random::Variety::Vgprs, rng);
+    let args = random::operands(opcode, target, random::Variety::Registers, rng);
     let (defs, uses) = args.split_at(opcode.def_count());
     let mut operands: Vec<String> = uses.iter().map(spell).collect();
     operands.extend(opcode.implicit_defs().iter().map(|reg| format!("implicit-def {}", reg.mir_name())));

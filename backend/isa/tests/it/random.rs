@@ -12,8 +12,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Variety {
     Any,
-    /// A VGPR if it takes one, because LLVM's verifier is stricter than its assembler about the rest.
-    Vgprs,
+    /// A VGPR if it takes one, and no literal, because LLVM's verifier is stricter than its assembler about the rest.
+    Registers,
 }
 
 pub(crate) fn instruction(opcode: Opcode, target: Target, rng: &mut Xoshiro256PlusPlus) -> Inst {
@@ -74,7 +74,8 @@ impl Picker<'_> {
         let is_possible = |kind: &Accepts| match *kind {
             _ if !operand.accepts.has(*kind) => false,
             _ if operand.accepts == *kind => true,
-            _ if self.variety == Variety::Vgprs && operand.accepts.has(Accepts::VGPR) => *kind == Accepts::VGPR,
+            _ if self.variety == Variety::Registers && operand.accepts.has(Accepts::VGPR) => *kind == Accepts::VGPR,
+            Accepts::LITERAL if self.variety == Variety::Registers => false,
             Accepts::SGPR if self.opcode.form.has(Form::DPP) => false,
             Accepts::SGPR => self.is_bus_free,
             // llvm-mc takes no modifiers on a double-precision literal.
