@@ -1,14 +1,36 @@
-//! The `lanefuzz` command.
+//! The `lanefuzz` command: arguments and terminal output.
 
+#[macro_use]
+mod output;
+
+mod check;
+mod compile;
+mod fuzz;
+mod generate;
+mod list;
+mod options;
+mod replay;
 mod run;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Finds, explains and shrinks spill and stack-frame miscompiles in AMD GPU compilers, without a GPU.
 #[derive(Debug, Parser)]
-#[command(name = "lanefuzz", version)]
+#[command(
+    name = "lanefuzz",
+    version,
+    after_help = "\
+Examples:
+  lanefuzz fuzz --time 10s                  fuzz the built-in backend
+  lanefuzz fuzz --llc llc-22 --time 10m     fuzz LLVM
+  lanefuzz check spill.mir --llc llc-22     verify one file, and name the guilty pass
+
+Exit status: 0 clean, 1 finding, 2 bad usage or input, 3 inconclusive."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -16,15 +38,38 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Fuzz(fuzz::Args),
+    Check(check::Args),
+    Replay(replay::Args),
     Run(run::Args),
+    Compile(compile::Args),
+    Generate(generate::Args),
+    List(list::Args),
+    /// Prints a completion script for a shell.
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
-        Command::Run(args) => run::run(&args),
+        Command::Fuzz(args) => fuzz::run(&args).map(ExitCode::from),
+        Command::Check(args) => check::run(&args).map(ExitCode::from),
+        Command::Replay(args) => replay::run(&args).map(ExitCode::from),
+        Command::Run(args) => run::run(&args).map_err(Into::into),
+        Command::Compile(args) => compile::run(&args).map(ExitCode::from),
+        Command::Generate(args) => generate::run(&args).map(ExitCode::from),
+        Command::List(args) => Ok(list::run(&args).into()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "lanefuzz", &mut script);
+            say!("{}", String::from_utf8_lossy(&script));
+            Ok(ExitCode::SUCCESS)
+        }
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error}");
-        ExitCode::from(2)
+        output::Status::BadInput.into()
     })
 }

@@ -1,1 +1,33 @@
 //! Compilers under test, comparison, blame, reduction, campaigns and reports.
+//!
+//! [`check`] verifies one program, and a [`Campaign`] verifies generated ones until it is told to stop. Both compile
+//! with a [`Compiler`], run the code in the simulator, and hold it against the reference interpreter.
+
+mod blame;
+mod campaign;
+mod check;
+mod compiler;
+mod error;
+mod finding;
+mod input;
+mod llc;
+mod marker;
+mod oracle;
+mod plant;
+mod source;
+mod spelled;
+mod stored;
+mod verdict;
+
+pub use blame::{Blame, Explanation};
+pub use campaign::{Campaign, Found, PathCounts, Progress, Shard, Summary, Tally, fuzz_one};
+pub use check::{CheckOptions, FunctionReport, Run, check};
+pub use compiler::{Compiler, Strategy};
+pub use error::Error;
+pub use finding::Finding;
+pub use input::Launch;
+pub use llc::{LLC_AXES, Llc, LlcAxis, Origin};
+pub use oracle::{Inputs, WrongValue};
+pub use plant::Plant;
+pub use source::{Language, Source};
+pub use verdict::{Failure, Kind, Reason, Verdict};

@@ -44,12 +44,14 @@ pub struct Call<'a> {
     pub stack_pointer: u32,
     /// The dwords from the stack pointer up.
     pub stack_arguments: &'a [Vector],
+    /// The dwords that end at the stack pointer, for private pointers among the arguments to reach.
+    pub caller_frame: &'a [Vector],
 }
 
 impl Call<'_> {
     /// A call with no arguments on the stack.
     pub fn new(function: u64, scratch_mode: ScratchMode, stack_pointer: u32) -> Self {
-        Self { function, scratch_mode, stack_pointer, stack_arguments: &[] }
+        Self { function, scratch_mode, stack_pointer, stack_arguments: &[], caller_frame: &[] }
     }
 }
 
@@ -171,7 +173,8 @@ fn no_entry(name: &str) -> Error {
 
 fn prepare_call(call: &Call<'_>, target: Target, size: u32, wave: &mut Wave, scratch: &mut Scratch) {
     scratch.reset(launch::SCRATCH, size);
-    for (offset, dword) in (call.stack_pointer..).step_by(4).zip(call.stack_arguments) {
+    let bottom = call.stack_pointer.saturating_sub(4 * call.caller_frame.len() as u32);
+    for (offset, dword) in (bottom..).step_by(4).zip(call.caller_frame.iter().chain(call.stack_arguments)) {
         scratch.row(offset).copy_from(dword, wave.all_lanes());
     }
     let mut stack_pointer = call.stack_pointer;

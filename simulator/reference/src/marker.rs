@@ -3,7 +3,7 @@
 use lanefuzz_isa::{Op, Reg, abi};
 use lanefuzz_mir::{Function, Instr, Opcode, Operand, Pseudo, RegFlags, RegOperand};
 
-/// The registers of an `S_NOP`, an `S_ENDPGM`, or inline assembly that holds only comments and `s_nop`.
+/// The registers of an `S_NOP`, an `S_ENDPGM`, or inline assembly that holds only labels, comments and `s_nop`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Marker {
@@ -24,11 +24,15 @@ impl Marker {
     /// Whether `instr` is of a kind that can be a marker.
     pub(crate) fn is_inert(function: &Function, instr: &Instr) -> bool {
         let does_nothing = |line: &str| {
-            matches!(line.split(';').next().and_then(|code| code.split_whitespace().next()), None | Some("s_nop"))
+            let first = line.split(';').next().and_then(|code| code.split_whitespace().next());
+            first.is_none_or(|word| word == "s_nop" || word.ends_with(':') && line.trim() == word)
         };
         match (instr.opcode, instr.operands.first()) {
             (Opcode::Pseudo(Pseudo::INLINEASM), Some(&Operand::External(text))) => {
-                function[text].lines().all(does_nothing)
+                // Without side effects it may be moved or dropped, and markers are told apart by their order.
+                let has_side_effects =
+                    instr.operands.get(1).and_then(Operand::as_imm).is_some_and(|extra| extra & 1 != 0);
+                has_side_effects && function[text].lines().all(does_nothing)
             }
             (opcode, _) => matches!(opcode.op(), Some(Op::S_NOP | Op::S_ENDPGM)),
         }

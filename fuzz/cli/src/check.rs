@@ -1,0 +1,134 @@
+//! `lanefuzz check`: verifies files.
+
+use crate::Result;
+use crate::options::CheckArgs;
+use crate::output::{Status, counted, indented, print_json};
+use lanefuzz_harness::{self as harness, CheckOptions, FunctionReport, Origin, Run, Source, Verdict};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+/// Verifies .mir, .ll or .bc files under every strategy, or under the one that the flags spell.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanefuzz check kernel.ll --llc llc-22 --target gfx950
+  lanefuzz check spill.mir --llc llc-22 -- -start-before=prologepilog -mattr=+enable-flat-scratch
+  lanefuzz check spill.mir -- sgprs=24 sgpr-spill=memory
+
+Exit status: 1 on any finding, else 3 if some function was never compared, else 0.")]
+pub(crate) struct Args {
+    /// The files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Prints the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    check: CheckArgs,
+}
+
+/// A file that cannot be read does not stop the others.
+pub(crate) fn run(args: &Args) -> Result<Status> {
+    let (options, mut worst, mut files) = (args.check.options()?, Status::Clean, Vec::new());
+    for path in &args.files {
+        match verify(path, &options) {
+            Ok(reports) => {
+                worst = worst.max(status(&reports));
+                files.push(json!({ "file": path.to_string_lossy(), "status": status(&reports), "functions": reports.iter().map(as_json).collect::<Vec<_>>() }));
+                reports.iter().filter(|_| !args.json).for_each(|report| print(path, report));
+            }
+            Err(error) => {
+                eprintln!("error: {error}");
+                files.push(
+                    json!({ "file": path.to_string_lossy(), "status": Status::BadInput, "error": error.to_string() }),
+                );
+                worst = Status::BadInput;
+            }
+        }
+    }
+    if args.json {
+        print_json(&json!({ "compiler": options.compiler.describe(), "status": worst, "files": files }));
+    }
+    Ok(worst)
+}
+
+pub(crate) fn verify(path: &Path, options: &CheckOptions) -> std::result::Result<Vec<FunctionReport>, harness::Error> {
+    harness::check(&Source::read(path, options.compiler.llc())?, options)
+}
+
+fn function_status(report: &FunctionReport) -> Status {
+    match report.finding() {
+        Some(_) => Status::Finding,
+        None if report.was_compared() => Status::Clean,
+        None => Status::Inconclusive,
+    }
+}
+
+pub(crate) fn status(reports: &[FunctionReport]) -> Status {
+    reports.iter().map(function_status).max().unwrap_or(Status::Inconclusive)
+}
+
+fn as_json(report: &FunctionReport) -> serde_json::Value {
+    json!({ "name": report.name, "status": function_status(report), "signature": report.finding().and_then(Run::signature), "runs": report.runs })
+}
+
+pub(crate) fn print(path: &Path, report: &FunctionReport) {
+    let heading = format!("{}: @{}", path.display(), report.name);
+    let failed = report.runs.iter().filter(|run| run.failure().is_some()).count();
+    let mut unproven = report
+        .runs
+        .iter()
+        .filter_map(|run| if let Verdict::Inconclusive(reason) = &run.verdict { Some((run, reason)) } else { None });
+    if let Some((run, failure)) = report.finding().and_then(|run| Some((run, run.failure()?))) {
+        let others = if report.runs.len() > 1 {
+            format!(" ({failed} of {} fail)", counted(report.runs.len(), "strategy"))
+        } else {
+            String::new()
+        };
+        let word = if failure.kind == harness::Kind::Check { "failed check" } else { failure.kind.name() };
+        say!("{heading}: {} under {}{others}", word.to_uppercase(), run.strategy);
+        say!("{}", indented(&run.narrative().unwrap_or_default(), 2));
+    } else if report.was_compared() {
+        print_clean(&heading, report);
+        let count = unproven.clone().count();
+        unproven.take(1).for_each(|(run, reason)| {
+            say!("  inconclusive under {}, such as {}: {reason}", counted(count, "strategy"), run.strategy)
+        });
+    } else if let Some((_, reason)) = unproven.next() {
+        say!("{heading}: inconclusive\n{}", indented(&reason.to_string(), 2));
+    }
+}
+
+fn print_clean(heading: &str, report: &FunctionReport) {
+    let clean: Vec<(&Run, u32, u32)> = report
+        .runs
+        .iter()
+        .filter_map(|run| {
+            if let Verdict::Clean { compared, dropped } = run.verdict { Some((run, compared, dropped)) } else { None }
+        })
+        .collect();
+    let Some(&(first, compared, dropped)) = clean.iter().min_by_key(|(_, compared, _)| *compared) else { return };
+    let dropped = if dropped > 0 { format!(", {dropped} dropped as undefined or too long") } else { String::new() };
+    say!(
+        "{heading}: clean under {} on {}, {} compared{dropped}",
+        counted(clean.len(), "strategy"),
+        first.strategy.target,
+        counted(compared, "input")
+    );
+    for (origin, words) in [
+        (Origin::IrTranslator, "the reference is the MIR that llc's irtranslator prints"),
+        (Origin::Selection, "the reference is the MIR after instruction selection, so selection itself is not checked"),
+        (Origin::OtherStrategy, "no MIR could be run, so strategies were only compared with each other"),
+    ] {
+        clean.iter().find(|(run, ..)| run.reference == Some(origin)).inspect(|_| say!("  {words}"));
+    }
+    if clean.iter().any(|(run, ..)| run.is_hashed) {
+        say!(
+            "  matrix instructions ran as a fixed hash of their inputs: their data flow is checked, their arithmetic is not"
+        );
+    }
+    if !first.unreached_blocks.is_empty() {
+        let blocks: Vec<String> = first.unreached_blocks.iter().map(|number| format!("bb.{number}")).collect();
+        say!("  never ran: {}", blocks.join(", "));
+    }
+}

@@ -1,0 +1,194 @@
+//! `lanefuzz replay`: reruns saved findings, and corpus files by their headers.
+
+use crate::options::CheckArgs;
+use crate::output::{Status, indented, print_json};
+use crate::{Result, check};
+use clap::Parser;
+use lanefuzz_harness::{Compiler, Finding, FunctionReport, Llc, Source, Verdict};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const HEADER: &str = "lanefuzz v";
+
+/// Reruns a corpus or saved findings.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanefuzz replay corpus
+  lanefuzz replay reports/campaigns/findings --llc build/bin/llc
+
+Exit status: 1 if a saved finding still fails or a corpus file does not do what its header says, else 3 if
+something was inconclusive, else 0.")]
+pub(crate) struct Args {
+    /// Folders to search, or single files
+    #[arg(required = true, value_name = "DIR")]
+    paths: Vec<PathBuf>,
+    /// Reruns the findings that were made with an llc on this one instead
+    #[arg(long, value_name = "PATH")]
+    llc: Option<PathBuf>,
+    /// Turns the status of saved findings around: 0 if each still fails for the same cause, and 1 if not
+    #[arg(long)]
+    expect_findings: bool,
+    /// Prints the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// A line `# lanefuzz v1: ..` of a corpus file.
+#[derive(Debug, Parser)]
+#[command(name = "lanefuzz v1:", no_binary_name = true)]
+struct Header {
+    /// The compiler is known to fail here, with a signature that starts so
+    #[arg(long, value_name = "SIGNATURE")]
+    expect: Option<String>,
+    #[command(flatten)]
+    check: CheckArgs,
+}
+
+struct Replayed {
+    path: PathBuf,
+    status: Status,
+    outcome: String,
+    details: String,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Status> {
+    let mut items = Vec::new();
+    args.paths.iter().try_for_each(|path| collect(path, true, &mut items))?;
+    if items.is_empty() {
+        return Err("there is nothing to replay here: no finding.json, .mir or .ll file".into());
+    }
+    let mut results = Vec::new();
+    for path in items {
+        let replayed =
+            if path.is_dir() { finding(&path, args).map(|replayed| vec![replayed]) } else { corpus_file(&path) };
+        let broken = |error: Box<dyn std::error::Error>| {
+            vec![Replayed { path, status: Status::BadInput, outcome: "error".into(), details: error.to_string() }]
+        };
+        for replayed in replayed.unwrap_or_else(broken) {
+            print(&replayed, args.json);
+            results.push(replayed);
+        }
+    }
+    let passed = results.iter().filter(|replayed| replayed.status == Status::Clean).count();
+    if args.json {
+        let entry = |replayed: &Replayed| json!({ "path": replayed.path.to_string_lossy(), "status": replayed.status, "outcome": replayed.outcome, "details": replayed.details });
+        print_json(&json!({ "replayed": results.iter().map(entry).collect::<Vec<_>>() }));
+    } else {
+        say!("{passed} passed, {} failed", results.len() - passed);
+    }
+    Ok(results.iter().map(|replayed| replayed.status).max().unwrap_or(Status::Clean))
+}
+
+fn print(replayed: &Replayed, is_json: bool) {
+    if replayed.status == Status::BadInput {
+        eprintln!("error: {}", replayed.details);
+    } else if !is_json {
+        say!("{}: {}", replayed.path.display(), replayed.outcome);
+        if replayed.status != Status::Clean {
+            say!("{}", indented(&replayed.details, 2));
+        }
+    }
+}
+
+/// Hidden folders are left out, and so are campaigns' own folders unless they are named.
+fn collect(path: &Path, is_named: bool, items: &mut Vec<PathBuf>) -> Result<()> {
+    let unreadable = |error| format!("{}: {error}", path.display());
+    let is_program = path.extension().is_some_and(|extension| extension == "mir" || extension == "ll");
+    let is_skipped =
+        path.file_name().is_some_and(|name| name == "campaigns" || name.to_string_lossy().starts_with('.'));
+    if is_skipped && !is_named {
+        return Ok(());
+    } else if !path.metadata().map_err(unreadable)?.is_dir() {
+        items.extend((is_program || is_named).then(|| path.to_owned()));
+    } else if Finding::is_in(path) {
+        items.push(path.to_owned());
+    } else {
+        let entries = std::fs::read_dir(path)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>());
+        let mut entries = entries.map_err(unreadable)?;
+        entries.sort();
+        entries.iter().try_for_each(|entry| collect(entry, false, items))?;
+    }
+    Ok(())
+}
+
+fn finding(folder: &Path, args: &Args) -> Result<Replayed> {
+    let (finding, source) = Finding::load(folder)?;
+    let compiler = match args.llc.as_ref().filter(|_| finding.llc.is_some()) {
+        Some(path) => Compiler::Llc(Llc::open(path)?),
+        None => finding.compiler()?,
+    };
+    let run = finding.replay(&source, compiler)?;
+    let is_same = run.signature().as_ref() == Some(&finding.signature);
+    let (status, outcome, details) = match (&run.verdict, run.signature()) {
+        (_, Some(_)) if is_same => (Status::Finding, "reproduces".to_owned(), run.narrative()),
+        (_, Some(signature)) => (Status::Finding, format!("fails for another cause, {signature}"), run.narrative()),
+        (Verdict::Inconclusive(reason), _) => {
+            (Status::Inconclusive, "inconclusive".to_owned(), Some(reason.to_string()))
+        }
+        _ => (Status::Clean, "no longer reproduces".to_owned(), None),
+    };
+    let expected = if is_same { Status::Clean } else { Status::Finding };
+    Ok(Replayed {
+        path: folder.to_owned(),
+        status: if args.expect_findings { expected } else { status },
+        outcome,
+        details: details.unwrap_or_default(),
+    })
+}
+
+/// A file with no header must be clean under every strategy of the built-in backend.
+fn corpus_file(path: &Path) -> Result<Vec<Replayed>> {
+    let source = Source::read(path, None)?;
+    let comments = (1..)
+        .zip(source.text.lines())
+        .filter_map(|(number, line)| Some((number, line.trim_start().strip_prefix(['#', ';'])?.trim_start())));
+    let mut lines: Vec<(u32, &str)> =
+        comments.filter_map(|(number, comment)| Some((number, comment.strip_prefix(HEADER)?))).collect();
+    lines.extend(lines.is_empty().then_some((1, "1:")));
+    let replay = |(number, line): (u32, &str)| {
+        let at = |cause: &str| {
+            format!(
+                "{}:{number}: {}",
+                path.display(),
+                cause.trim_start_matches("error: ").lines().next().unwrap_or_default()
+            )
+        };
+        let words = line.strip_prefix("1:").ok_or_else(|| at("this header needs a later lanefuzz"))?;
+        let header = Header::try_parse_from(shlex::split(words).ok_or_else(|| at("a quote is not closed"))?)
+            .map_err(|error| at(&error.to_string()))?;
+        let reports = check::verify(path, &header.check.options().map_err(|error| at(&error.to_string()))?)?;
+        Ok(judge(path, words.trim(), header.expect.as_deref(), &reports))
+    };
+    lines.into_iter().map(replay).collect()
+}
+
+fn judge(path: &Path, words: &str, expected: Option<&str>, reports: &[FunctionReport]) -> Replayed {
+    let found = reports.iter().find_map(FunctionReport::finding);
+    let unproven = reports.iter().filter(|report| !report.was_compared()).flat_map(|report| &report.runs);
+    let reason = unproven
+        .filter_map(
+            |run| if let Verdict::Inconclusive(reason) = &run.verdict { Some(reason.to_string()) } else { None },
+        )
+        .next();
+    let (status, outcome) = match (found.and_then(|run| run.signature()), expected) {
+        (Some(signature), Some(expected)) if signature.starts_with(expected) => {
+            (Status::Clean, "fails as expected".to_owned())
+        }
+        (Some(signature), _) => (Status::Finding, format!("FAILS with {signature}")),
+        (None, _) if reason.is_some() => (Status::Inconclusive, "inconclusive".to_owned()),
+        (None, Some(_)) => (Status::Finding, "IS CLEAN, but is expected to fail".to_owned()),
+        (None, None) => (Status::Clean, "clean".to_owned()),
+    };
+    let details = found
+        .map(|run| format!("under {}\n{}", run.strategy, run.narrative().unwrap_or_default()))
+        .or(reason)
+        .unwrap_or_default();
+    Replayed {
+        path: path.to_owned(),
+        status,
+        outcome: if words.is_empty() { outcome } else { format!("{outcome} ({words})") },
+        details,
+    }
+}

@@ -1,0 +1,234 @@
+//! Names the pass that made the code wrong, and the instruction that shows it.
+//!
+//! The MIR after each pass is run on the failing input, and bisection finds the first that is wrong. MIR that
+//! cannot be run widens the answer to a range of passes. Cannot see: a fault that a later pass hides again.
+
+mod explain;
+mod signature;
+mod trace;
+
+pub use explain::Explanation;
+pub(crate) use signature::signature;
+
+use crate::check::Job;
+use crate::compiler::{Build, Snapshots};
+use crate::marker;
+use crate::oracle::{Evidence, Recorder, Runner, Standard, Start, Subject};
+use lanefuzz_isa::{self as isa, Arg, Inst, ScratchMode, Target};
+use lanefuzz_machine::FaultKind;
+use lanefuzz_mir::{Function, Module, Operand, instr_text};
+use lanefuzz_reference::{Placement, Program, StopKind};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+/// The cause of wrong code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blame {
+    /// The guilty pass, or the passes in order if it is one of several.
+    pub passes: Vec<String>,
+    /// Whether the code reaches scratch by `mubuf` or by `flat` instructions.
+    pub scratch: String,
+    /// An instruction of the guilty pass's output that cannot be encoded, and why.
+    pub unencodable: Option<String>,
+    /// The first instruction that reads a wrong value.
+    pub explanation: Option<Explanation>,
+}
+
+impl fmt::Display for Blame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.passes[..] {
+            [first, _, .., last] => write!(f, "guilty pass: one of those from {first} to {last}")?,
+            passes => write!(f, "guilty pass: {}", passes.join(" or "))?,
+        }
+        self.unencodable.iter().try_for_each(|why| write!(f, "\n{why}"))?;
+        self.explanation.iter().try_for_each(|explanation| write!(f, "\n{explanation}"))
+    }
+}
+
+/// The MIR at one point of the compilation, ready to run on the failing input.
+#[derive(Clone)]
+struct Snapshot {
+    program: Arc<Program>,
+    placement: Placement,
+}
+
+enum State {
+    Right(Snapshot),
+    Wrong(Snapshot, Option<String>),
+    Unknown,
+}
+
+struct Inquiry<'a> {
+    job: Job<'a>,
+    subject: &'a Subject,
+    start: Start<'a>,
+    evidence: &'a Evidence,
+    snapshots: Snapshots<'a>,
+}
+
+pub(crate) fn blame(
+    job: Job,
+    subject: &Subject,
+    build: &Build,
+    evidence: &Evidence,
+    runner: &mut Runner,
+) -> Option<Blame> {
+    let scratch = if build.scratch == ScratchMode::Mubuf { "mubuf" } else { "flat" }.to_owned();
+    let blame = |passes: &[&str]| Blame {
+        passes: passes.iter().map(|&pass| pass.to_owned()).collect(),
+        scratch,
+        unencodable: None,
+        explanation: None,
+    };
+    // MIR has no time in it, and these two passes come after all that could undo their work.
+    match evidence.fault.as_ref().map(|fault| &fault.kind) {
+        Some(FaultKind::MissingWait { .. }) => return Some(blame(&["si-insert-waitcnts"])),
+        Some(FaultKind::Hazard { .. }) => return Some(blame(&["post-RA-hazard-rec"])),
+        _ => {}
+    }
+    let Standard::Reference(program) = &subject.standard else { return None };
+    let start = Start { function: &subject.function().name, input: &evidence.input, build };
+    let inquiry = Inquiry { job, subject, start, evidence, snapshots: job.compiler.snapshots(job.unit, job.strategy)? };
+    let input = Snapshot { program: program.clone(), placement: subject.placement(build, &evidence.input, 0) };
+    let (suspects, right, wrong) = inquiry.bisect(input, runner);
+    let mut passes: Vec<&str> = inquiry.snapshots.passes[suspects].iter().map(String::as_str).collect();
+    passes.dedup();
+    let Some((wrong, unencodable)) = wrong else { return Some(blame(&inquiry.unseen(passes))) };
+    let explanation = explain::explain(&inquiry, &right, &wrong, runner);
+    Some(Blame { unencodable, explanation, ..blame(&passes) })
+}
+
+impl Inquiry<'_> {
+    /// The suspect passes, the last MIR that is right, and the first that is wrong, if any is.
+    fn bisect(
+        &self,
+        mut right: Snapshot,
+        runner: &mut Runner,
+    ) -> (std::ops::Range<usize>, Snapshot, Option<(Snapshot, Option<String>)>) {
+        let (mut suspects, mut wrong) = (0..self.snapshots.passes.len(), None);
+        let mut untried: Vec<usize> = suspects.clone().collect();
+        while !untried.is_empty() {
+            let position = untried.remove(self.pivot(&untried));
+            match self.state(position, runner) {
+                State::Right(snapshot) => (suspects.start, right) = (position + 1, snapshot),
+                State::Wrong(snapshot, why) => (suspects.end, wrong) = (position + 1, Some((snapshot, why))),
+                State::Unknown => {}
+            }
+            untried.retain(|position| suspects.contains(position));
+        }
+        (suspects, right, wrong)
+    }
+
+    /// Frame lowering is the likeliest culprit, and two looks settle whether it is.
+    fn pivot(&self, untried: &[usize]) -> usize {
+        let lowering = self.frame_lowering();
+        let near = |wanted: Option<usize>| untried.iter().position(|&position| Some(position) == wanted);
+        near(lowering).or_else(|| near(lowering?.checked_sub(1))).unwrap_or(untried.len() / 2)
+    }
+
+    fn frame_lowering(&self) -> Option<usize> {
+        self.snapshots.passes.iter().position(|pass| pass.replace('-', "") == "prologepilog")
+    }
+
+    /// The suspects when no MIR is wrong. A callee's duties are checked only in the simulator.
+    fn unseen<'p>(&'p self, mut untested: Vec<&'p str>) -> Vec<&'p str> {
+        match (self.evidence.fault.as_ref().map(|fault| fault.kind.name()), self.frame_lowering()) {
+            (Some("convention" | "scratch"), Some(lowering)) => {
+                self.snapshots.passes[lowering..].iter().map(String::as_str).collect()
+            }
+            _ => {
+                untested.push("code emission");
+                untested
+            }
+        }
+    }
+
+    fn state(&self, position: usize, runner: &mut Runner) -> State {
+        let Some(mut module) = (self.snapshots.after)(position) else { return State::Unknown };
+        marker::restore(&self.job.unit.module, &mut module);
+        let placement = self.placement(&module);
+        let mut program = self.job.program(Arc::new(module), self.start.build);
+        if !program.is_lowered() && self.frame_lowering().is_none_or(|lowering| position >= lowering) {
+            program = Arc::new(program.lowered());
+        }
+        let snapshot = Snapshot { program, placement };
+        if let Some(why) = unencodable(&snapshot.program, self.start.build.target) {
+            return State::Wrong(snapshot, Some(why));
+        }
+        match runner.interpret(&snapshot.program, self.start, &snapshot.placement, self.recorder()) {
+            Ok(actual)
+                if self.evidence.expected.difference(&actual).is_none() && self.keeps_convention(&snapshot, runner) =>
+            {
+                State::Right(snapshot)
+            }
+            Err(stop) if matches!(stop.kind, StopKind::Unsupported(_)) => State::Unknown,
+            _ => State::Wrong(snapshot, None),
+        }
+    }
+
+    fn recorder(&self) -> Recorder<'_> {
+        Recorder::new(self.evidence.input.seed, Some(&self.evidence.expected.events))
+    }
+
+    /// The input's placement, for the same objects in a later module. llc renumbers them in order.
+    fn placement(&self, module: &Module) -> Placement {
+        let mut placement = self.subject.placement(self.start.build, &self.evidence.input, 0);
+        if let Some(later) = module.function(self.start.function).filter(|_| self.job.compiler.llc().is_some()) {
+            let input = &self.subject.function().frame;
+            placement.objects.retain_mut(|(index, _)| {
+                let id = input.objects[..index.0 as usize].iter().filter(|object| !object.fixed).count() as u32;
+                later
+                    .frame
+                    .iter()
+                    .find(|(_, object)| !object.fixed && object.id == id)
+                    .map(|(found, _)| *index = found)
+                    .is_some()
+            });
+        }
+        placement
+    }
+
+    /// Whether lowered MIR, which has just run, kept the register that the simulator saw changed.
+    fn keeps_convention(&self, snapshot: &Snapshot, runner: &Runner) -> bool {
+        match self.evidence.fault.as_ref().map(|fault| &fault.kind) {
+            Some(FaultKind::Convention { function, reg, lane, before, .. })
+                if function == self.start.function && snapshot.program.is_lowered() =>
+            {
+                let is_scratch_base =
+                    isa::Reg::FLAT_SCRATCH.overlaps(*reg) || isa::abi::SCRATCH_DESCRIPTOR.overlaps(*reg);
+                is_scratch_base || before.is_refined_by(runner.reference_wave.lane(*reg, lane.unwrap_or(0).into()))
+            }
+            _ => true,
+        }
+    }
+}
+
+/// The machine instruction that lowered MIR spells, if all its operands are registers and numbers.
+fn machine_instruction(instr: &lanefuzz_mir::Instr, target: Target) -> Option<Inst> {
+    let argument = |operand: &Operand| operand.as_physical().map(Arg::Reg).or(operand.as_imm().map(Arg::Imm));
+    let arguments: Vec<Arg> = instr.explicit().iter().map(argument).collect::<Option<_>>()?;
+    Inst::from_operands(instr.opcode.as_target()?, target, &arguments).ok()
+}
+
+/// A scratch access whose offset does not fit its field.
+fn unencodable(program: &Program, target: Target) -> Option<String> {
+    let fault = |function: &Function, instr| {
+        let inst = machine_instruction(instr, target)?;
+        let range = match inst.opcode.encoding() {
+            isa::Encoding::Scratch => target.processor.scratch_offsets(),
+            isa::Encoding::Buffer => target.processor.buffer_offsets(),
+            _ => return None,
+        };
+        let offset = instr.operands.get(inst.opcode.position(isa::Role::Offset)?)?.as_imm()?;
+        let fits = (i64::from(*range.start())..=i64::from(*range.end())).contains(&offset);
+        (!fits).then(|| {
+            format!(
+                "the offset {offset} does not fit the instruction, which takes {range:?}:\n  {}",
+                instr_text(function, instr)
+            )
+        })
+    };
+    program.module().functions.iter().find_map(|function| function.instrs().find_map(|instr| fault(function, instr)))
+}

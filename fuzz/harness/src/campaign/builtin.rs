@@ -1,0 +1,142 @@
+//! Cases for the built-in backend: the fast path, with no text and no process in it.
+
+use super::{PathCounts, Shared, Suspect, Tally, instruction_count};
+use crate::compiler::{Build, Builtin, Strategy, Unit, random_strategy};
+use crate::error::Result;
+use crate::oracle::{Inputs, Runner, Standard, Subject};
+use crate::plant::Plant;
+use crate::source::{Language, Source};
+use crate::verdict::Verdict;
+use arbitrary::Unstructured;
+use lanefuzz_codegen::{Path, Scratch};
+use lanefuzz_generate::{Config, Program as Generated, generate, generate_seeded};
+use lanefuzz_isa::{ScratchMode, Target, abi};
+use lanefuzz_mir::Stage;
+use lanefuzz_reference::Program;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Cases that a thread takes at a time, so that it seldom meets the others.
+pub(super) const BATCH: u64 = 8;
+const STRATEGIES: usize = 6;
+/// Full, sparse, without lane 0, and a single lane.
+const INPUTS: u32 = 4;
+
+pub(super) fn random_config(targets: &[Target], stages: &[Stage], random: &mut impl Rng) -> Config {
+    let (target, stage) =
+        (targets[random.random_range(..targets.len())], *stages.choose(random).unwrap_or(&Stage::Generic));
+    let mut config = Config::new(target, stage);
+    config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
+    config
+}
+
+pub(super) fn run(
+    shared: &Shared,
+    plant: Option<Plant>,
+    cases: Range<u64>,
+    runner: &mut Runner,
+    tally: &mut Tally,
+) -> Result<Vec<Suspect>> {
+    let mut suspects = Vec::new();
+    for case in cases {
+        let random = &mut shared.campaign.random(case);
+        let config = random_config(&shared.targets, &shared.campaign.stages, random);
+        let program = generate_seeded(random.random(), &config);
+        suspects.extend(
+            run_case((program, &config), plant, random, runner, tally)?.map(|suspect| Suspect { case, ..suspect }),
+        );
+    }
+    Ok(suspects)
+}
+
+/// Generates one program from `bytes` and verifies the built-in backend on it, for a coverage-guided fuzzer.
+///
+/// A finding is the error: what went wrong, and the program as a file that `lanefuzz replay` takes.
+pub fn fuzz_one(bytes: &[u8]) -> Result<(), String> {
+    let mut bytes = Unstructured::new(bytes);
+    let random = &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(bytes.arbitrary().unwrap_or(0));
+    let config =
+        random_config(&Target::all().collect::<Vec<_>>(), &[Stage::Generic, Stage::Selected, Stage::Allocated], random);
+    match run_case(
+        (generate(&mut bytes, &config), &config),
+        None,
+        random,
+        &mut Runner::default(),
+        &mut Tally::default(),
+    ) {
+        Ok(None) => Ok(()),
+        Ok(Some(Suspect { failure, strategy, inputs, sources, .. })) => {
+            let options =
+                format!("--seed {} --target {} -- {}", inputs.seed, strategy.target, strategy.flags.join(" "));
+            Err(format!("{}\n\n# lanefuzz v1: {options}\n{}", failure.message, sources[0].text))
+        }
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// Stops at the first strategy that fails.
+fn run_case(
+    (generated, config): (Generated, &Config),
+    plant: Option<Plant>,
+    random: &mut impl Rng,
+    runner: &mut Runner,
+    tally: &mut Tally,
+) -> Result<Option<Suspect>> {
+    let (unit, target) = (Unit::of_module("generated.mir", generated.module), config.target);
+    let (inputs, instructions) =
+        (Inputs { seed: random.random(), count: INPUTS, launch: None }, instruction_count(&unit.module));
+    let program = Program::new(unit.module.clone(), target, config.scratch, abi::LATEST_RELEASE);
+    let entry = unit
+        .module
+        .functions
+        .iter()
+        .position(|function| function.name == generated.entry)
+        .expect("a program has its entry");
+    let mut subject = Subject::new(Standard::Reference(Arc::new(program)), entry, inputs.clone());
+    let (mut compiler, mut paths) = (Builtin::new(&unit, target, plant), vec![PathCounts::default(); Path::ALL.len()]);
+    let mut suspect = None;
+    runner.counts = true;
+    for _ in 0..STRATEGIES {
+        let mut strategy = random_strategy(&unit, target, random);
+        if config.stage != Stage::Generic {
+            strategy.scratch = if config.scratch == ScratchMode::Mubuf { Scratch::Mubuf } else { Scratch::Flat };
+        }
+        let verdict = match compiler.compile(&strategy) {
+            Ok(build) => judge(&mut subject, &build, runner, &mut paths),
+            Err(refusal) => refusal.into_verdict()?,
+        };
+        tally.count(&verdict, instructions);
+        if let Verdict::Finding(failure) = verdict {
+            let (sources, strategy) =
+                (vec![Source::new(&unit.name, Language::Mir, unit.text())], Strategy::of_builtin(target, &strategy));
+            suspect = Some(Suspect {
+                case: 0,
+                instructions,
+                sources,
+                function: generated.entry,
+                strategy,
+                inputs,
+                failure: *failure,
+            });
+            break;
+        }
+    }
+    tally.simulated += std::mem::take(&mut runner.simulated);
+    let sums = tally.paths.entry(target.processor.to_string()).or_default();
+    for (path, counts) in Path::ALL.iter().zip(paths).filter(|(_, counts)| counts.emitted > 0) {
+        sums.entry(path.name().to_owned()).or_default().add(counts);
+    }
+    Ok(suspect)
+}
+
+fn judge(subject: &mut Subject, build: &Build, runner: &mut Runner, paths: &mut [PathCounts]) -> Verdict {
+    runner.machine.counts().clear();
+    let (verdict, _) = subject.judge(runner, build);
+    for &(path, address) in &build.paths {
+        let executions = runner.machine.counts().at(address);
+        paths[path as usize].add(PathCounts { emitted: 1, executed: executions.total(), partial: executions.partial });
+    }
+    verdict
+}

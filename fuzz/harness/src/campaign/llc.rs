@@ -1,0 +1,153 @@
+//! Cases for llc. It is slow to start, so many programs share a module, which is split where llc fails on it.
+
+use super::builtin::random_config;
+use super::{Shared, Suspect, Tally, instruction_count};
+use crate::compiler::{Build, Refusal, Strategy, Unit};
+use crate::error::Result;
+use crate::llc::Llc;
+use crate::oracle::{Inputs, Runner, Standard, Subject};
+use crate::source::{Language, Source};
+use crate::verdict::{Reason, Verdict};
+use lanefuzz_generate::{Config, Program as Generated, generate_seeded, link, link_ir};
+use lanefuzz_mir::Stage;
+use lanefuzz_reference::Program;
+use rand::Rng;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Programs in a module.
+pub(super) const BATCH: u64 = 48;
+const INPUTS: u32 = 8;
+
+struct Case {
+    number: u64,
+    generated: Generated,
+    inputs: Inputs,
+}
+
+struct Batch<'a> {
+    shared: &'a Shared<'a>,
+    llc: &'a Llc,
+    config: Config,
+    strategy: Strategy,
+    runner: &'a mut Runner,
+    tally: &'a mut Tally,
+    suspects: Vec<Suspect>,
+}
+
+pub(super) fn run(
+    shared: &Shared,
+    llc: &Llc,
+    numbers: Range<u64>,
+    runner: &mut Runner,
+    tally: &mut Tally,
+) -> Result<Vec<Suspect>> {
+    let random = &mut shared.campaign.random(!numbers.start);
+    let mut config = random_config(&shared.targets, &shared.campaign.stages, random);
+    // A baseline must take the program too.
+    config.release =
+        shared.campaign.baseline.as_ref().map_or(llc.release(), |baseline| baseline.release().min(llc.release()));
+    let case = |number| {
+        let (random, mut config) = (&mut shared.campaign.random(number), config.clone());
+        config.prefix = prefix(number);
+        Case {
+            number,
+            generated: generate_seeded(random.random(), &config),
+            inputs: Inputs { seed: random.random(), count: INPUTS, launch: None },
+        }
+    };
+    let cases: Vec<Case> = numbers.map(case).collect();
+    let start = if config.stage == Stage::Generic { &[] } else { cases[0].generated.start_flags };
+    let base = llc.in_scratch_mode(
+        Strategy::new(config.target, start.iter().map(|&flag| flag.to_owned()).collect()),
+        config.scratch,
+    );
+    let strategy = llc.random_strategy(&Unit::parse(&source(&[&cases[0]], config.stage))?, base, random);
+    let mut batch = Batch { shared, llc, config, strategy, runner, tally, suspects: Vec::new() };
+    batch.run(cases.iter().collect())?;
+    batch.tally.simulated += std::mem::take(&mut batch.runner.simulated);
+    Ok(batch.suspects)
+}
+
+fn prefix(number: u64) -> String {
+    format!("case{number}_")
+}
+
+fn source(cases: &[&Case], stage: Stage) -> Source {
+    let programs = cases.iter().map(|case| &case.generated);
+    match link_ir(programs.clone()).filter(|_| stage == Stage::Generic) {
+        Some(text) => Source::new("generated.ll", Language::Ir, &text),
+        None => Source::new("generated.mir", Language::Mir, &lanefuzz_mir::print(&link(programs))),
+    }
+}
+
+impl Batch<'_> {
+    fn run(&mut self, mut cases: Vec<&Case>) -> Result<()> {
+        let unit = match self.config.stage {
+            Stage::Generic => Unit::parse(&source(&cases, Stage::Generic))?,
+            _ => Unit::of_module("generated.mir", link(cases.iter().map(|case| &case.generated))),
+        };
+        let verdict = match self.llc.compile(&unit, &self.strategy) {
+            Ok(build) => {
+                self.judge(&cases, &unit, &build);
+                return Ok(());
+            }
+            Err(Refusal::Error(crate::Error::Input(message))) => Verdict::Inconclusive(Reason::Unsupported(message)),
+            Err(refusal) => refusal.into_verdict()?,
+        };
+        if let [case] = cases[..] {
+            self.record(case, verdict, &[]);
+            return Ok(());
+        }
+        // Where llc names the functions that it fails on, they are tried alone. Otherwise each half is.
+        let message = format!("{verdict:?}");
+        let mut parts: Vec<Vec<&Case>> =
+            cases.extract_if(.., |case| message.contains(&prefix(case.number))).map(|case| vec![case]).collect();
+        if parts.is_empty() {
+            parts.push(cases.split_off(cases.len() / 2));
+        }
+        parts.extend((!cases.is_empty()).then_some(cases));
+        parts.into_iter().try_for_each(|part| if self.shared.is_over() { Ok(()) } else { self.run(part) })
+    }
+
+    /// The reference for LLVM IR is the generic MIR that the same program is, which saves a run of llc.
+    fn judge(&mut self, cases: &[&Case], unit: &Unit, build: &Build) {
+        for case in cases {
+            let module = if unit.language == Language::Ir {
+                case.generated.module.clone()
+            } else {
+                unit.only(&case.generated.entry)
+            };
+            let entry = module
+                .functions
+                .iter()
+                .position(|function| function.name == case.generated.entry)
+                .expect("a program has its entry");
+            let program = Program::new(Arc::new(module), build.target, build.scratch, self.llc.release());
+            let (verdict, _) = Subject::new(Standard::Reference(Arc::new(program)), entry, case.inputs.clone())
+                .judge(self.runner, build);
+            self.record(case, verdict, cases);
+        }
+    }
+
+    fn record(&mut self, case: &Case, verdict: Verdict, neighbours: &[&Case]) {
+        let instructions = instruction_count(&case.generated.module);
+        self.tally.count(&verdict, instructions);
+        if let Verdict::Finding(failure) = verdict {
+            let together = (neighbours.len() > 1 && self.config.stage == Stage::Generic)
+                .then(|| source(neighbours, self.config.stage));
+            let sources = [source(&[case], self.config.stage)].into_iter().chain(together).collect();
+            let (function, strategy, inputs) =
+                (case.generated.entry.clone(), self.strategy.clone(), case.inputs.clone());
+            self.suspects.push(Suspect {
+                case: case.number,
+                instructions,
+                sources,
+                function,
+                strategy,
+                inputs,
+                failure: *failure,
+            });
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! Verifies a program: every function, under every strategy.
+
+use crate::blame::{self, Blame};
+use crate::compiler::{Build, Compiler, Refusal, Strategy, Unit};
+use crate::error::Result;
+use crate::llc::Origin;
+use crate::oracle::{Inputs, Runner, Standard, Subject};
+use crate::source::{Language, Source};
+use crate::verdict::{Failure, Reason, Verdict};
+use lanefuzz_isa::Target;
+use lanefuzz_mir::ir::Linkage;
+use lanefuzz_mir::{Function, Module};
+use lanefuzz_reference::Program;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// What to check a program with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// The compiler under test.
+    pub compiler: Compiler,
+    /// With a baseline, only what it gets right counts as a finding.
+    pub baseline: Option<Compiler>,
+    /// The target, if it is not to come from the file.
+    pub target: Option<Target>,
+    /// The flags of the one strategy to try. Without them, all are tried.
+    pub flags: Option<Vec<String>>,
+    /// The one function to run. Without it, all are run.
+    pub function: Option<String>,
+    /// The inputs.
+    pub inputs: Inputs,
+}
+
+impl CheckOptions {
+    /// Every function under every strategy of `compiler`.
+    pub fn new(compiler: Compiler) -> CheckOptions {
+        CheckOptions { compiler, baseline: None, target: None, flags: None, function: None, inputs: Inputs::default() }
+    }
+}
+
+/// One function under one strategy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// The strategy.
+    pub strategy: Strategy,
+    /// The outcome.
+    pub verdict: Verdict,
+    /// What the code was compared with, if it came to that.
+    pub reference: Option<Origin>,
+    /// Whether some instructions ran as a hash of their inputs.
+    pub is_hashed: bool,
+    /// The numbers of the reference's blocks that no input reached.
+    pub unreached_blocks: Vec<u32>,
+    /// For the first finding of wrong code in a function, its cause.
+    pub blame: Option<Blame>,
+}
+
+impl Run {
+    fn new(strategy: &Strategy, verdict: Verdict) -> Run {
+        Run {
+            strategy: strategy.clone(),
+            verdict,
+            reference: None,
+            is_hashed: false,
+            unreached_blocks: Vec::new(),
+            blame: None,
+        }
+    }
+
+    /// The name of the cause, if this is a finding. Two findings of one bug share it.
+    pub fn signature(&self) -> Option<String> {
+        self.failure().map(|failure| blame::signature(failure, self.blame.as_ref()))
+    }
+
+    /// What went wrong and why, for a person to read, if this is a finding.
+    pub fn narrative(&self) -> Option<String> {
+        let failure = self.failure()?;
+        let shown = if self.blame.as_ref().is_some_and(|blame| blame.explanation.is_some()) { 1 } else { 3 };
+        let mut text = failure.message.clone();
+        text.extend(failure.exec.filter(|_| !failure.values.is_empty()).map(|exec| format!(" (EXEC {exec:#x})")));
+        text.extend(failure.values.iter().take(shown).map(|value| format!("\n  {value}")));
+        text.extend(self.blame.as_ref().map(|blame| format!("\n{blame}")));
+        Some(text)
+    }
+
+    /// What went wrong, if this is a finding.
+    pub fn failure(&self) -> Option<&Failure> {
+        if let Verdict::Finding(failure) = &self.verdict { Some(failure) } else { None }
+    }
+}
+
+/// The runs of one function.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FunctionReport {
+    /// Its name.
+    pub name: String,
+    /// A run for each strategy.
+    pub runs: Vec<Run>,
+}
+
+impl FunctionReport {
+    /// The first finding.
+    pub fn finding(&self) -> Option<&Run> {
+        self.runs.iter().find(|run| run.failure().is_some())
+    }
+
+    /// Whether any strategy was compared with the reference.
+    pub fn was_compared(&self) -> bool {
+        self.runs.iter().any(|run| !matches!(run.verdict, Verdict::Inconclusive(_)))
+    }
+}
+
+/// Verifies `source`. An internal function that others call is checked through its callers, whose arguments it may
+/// have been compiled for.
+pub fn check(source: &Source, options: &CheckOptions) -> Result<Vec<FunctionReport>> {
+    let unit = Unit::parse(source)?;
+    let strategies = options.compiler.strategies(&unit, options.target, options.flags.as_deref())?;
+    if unit.language == Language::Mir {
+        strategies
+            .chunk_by(|a, b| a.target == b.target)
+            .try_for_each(|same| source.verify(&unit.module, same[0].target))?;
+    }
+    let names = entry_points(&unit, options)?;
+    let job = |strategy| Job { compiler: &options.compiler, unit: &unit, strategy, inputs: &options.inputs };
+    let runs =
+        strategies.par_iter().map_init(Runner::default, |runner, strategy| job(strategy).run_all(&names, runner));
+    let mut runs = runs.map(|runs| runs.map(Vec::into_iter)).collect::<Result<Vec<_>>>()?;
+    let mut reports: Vec<_> = names
+        .into_iter()
+        .map(|name| FunctionReport { name, runs: runs.iter_mut().filter_map(Iterator::next).collect() })
+        .collect();
+    reports.par_iter_mut().try_for_each_init(Runner::default, |runner, report| {
+        for run in report.runs.iter_mut().filter(|run| run.failure().is_some()) {
+            let strategy = run.strategy.clone();
+            let job = Job { compiler: &options.compiler, unit: &unit, strategy: &strategy, inputs: &options.inputs };
+            if let Some(reason) =
+                options.baseline.as_ref().and_then(|baseline| job.excuse(baseline, &report.name, runner))
+            {
+                run.verdict = Verdict::Inconclusive(reason);
+            }
+        }
+        if let Some(run) = report.runs.iter_mut().find(|run| run.failure().is_some()) {
+            let strategy = run.strategy.clone();
+            *run = Job { compiler: &options.compiler, unit: &unit, strategy: &strategy, inputs: &options.inputs }
+                .investigate(&report.name, runner)?;
+        }
+        Result::<()>::Ok(())
+    })?;
+    let is_wanted = |name: &String| options.function.as_ref().is_none_or(|wanted| wanted == name);
+    reports.extend(unit.rejected.iter().filter(|(name, _)| is_wanted(name)).map(|(name, error)| {
+        let verdict = Verdict::Inconclusive(Reason::Unsupported(format!("{}:{error}", source.name)));
+        FunctionReport { name: name.clone(), runs: vec![Run::new(&strategies[0], verdict)] }
+    }));
+    Ok(reports)
+}
+
+fn entry_points(unit: &Unit, options: &CheckOptions) -> Result<Vec<String>> {
+    let has_public = unit.module.functions.iter().any(|function| function.signature.linkage != Linkage::Internal);
+    let is_entry = |function: &&Function| match &options.function {
+        Some(wanted) => function.name == *wanted,
+        None => {
+            function.signature.linkage != Linkage::Internal
+                || !has_public
+                || unit.text().matches(&format!("@{}", function.name)).count() < 2
+        }
+    };
+    let names: Vec<String> =
+        unit.module.functions.iter().filter(is_entry).map(|function| function.name.clone()).collect();
+    match options
+        .function
+        .as_ref()
+        .filter(|wanted| names.is_empty() && !unit.rejected.iter().any(|(name, _)| name == *wanted))
+    {
+        Some(wanted) => Err(crate::Error::Usage(format!("{}: there is no function `{wanted}`", unit.name))),
+        None => Ok(names),
+    }
+}
+
+/// One program, compiled one way.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) compiler: &'a Compiler,
+    pub(crate) unit: &'a Unit,
+    pub(crate) strategy: &'a Strategy,
+    pub(crate) inputs: &'a Inputs,
+}
+
+impl Job<'_> {
+    /// A run for each of `names`. Where the compiler fails on the whole, it gets each function by itself.
+    fn run_all(self, names: &[String], runner: &mut Runner) -> Result<Vec<Run>> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        match self.compiler.compile(self.unit, self.strategy) {
+            Ok(build) => {
+                let standard = self.standard(&build);
+                Ok(names.iter().map(|name| self.judge(name, &standard, &build, runner, false)).collect())
+            }
+            Err(Refusal::Verdict(_)) if self.is_divisible() => {
+                names.iter().map(|name| self.alone(name, |job| job.run(name, runner, false))).collect()
+            }
+            Err(refusal) => refusal.into_verdict().map(|verdict| vec![Run::new(self.strategy, verdict); names.len()]),
+        }
+    }
+
+    fn is_divisible(self) -> bool {
+        self.unit.language == Language::Mir && self.unit.module.functions.len() > 1
+    }
+
+    fn alone<T>(self, name: &str, work: impl FnOnce(Job) -> T) -> T {
+        let unit = self.is_divisible().then(|| Unit::of_module(&self.unit.name, self.unit.only(name)));
+        work(Job { unit: unit.as_ref().unwrap_or(self.unit), ..self })
+    }
+
+    pub(crate) fn run(self, name: &str, runner: &mut Runner, with_blame: bool) -> Result<Run> {
+        match self.compiler.compile(self.unit, self.strategy) {
+            Ok(build) => Ok(self.judge(name, &self.standard(&build), &build, runner, with_blame)),
+            Err(refusal) => refusal.into_verdict().map(|verdict| Run::new(self.strategy, verdict)),
+        }
+    }
+
+    /// The run of a function that has failed, with its blame. It is compiled by itself if it fails that way too.
+    pub(crate) fn investigate(self, name: &str, runner: &mut Runner) -> Result<Run> {
+        let alone = self.alone(name, |job| job.run(name, runner, true))?;
+        if alone.failure().is_some() || !self.is_divisible() { Ok(alone) } else { self.run(name, runner, true) }
+    }
+
+    /// Why a finding does not count, if the baseline does not get the function right either.
+    pub(crate) fn excuse(self, baseline: &Compiler, name: &str, runner: &mut Runner) -> Option<Reason> {
+        match (Job { compiler: baseline, ..self })
+            .alone(name, |job| job.run(name, runner, false))
+            .map(|run| run.verdict)
+        {
+            Ok(Verdict::Clean { .. }) => None,
+            Ok(Verdict::Finding(failure)) => Some(Reason::Baseline(failure.message)),
+            Ok(Verdict::Inconclusive(reason)) => Some(Reason::Baseline(reason.to_string())),
+            Err(error) => Some(Reason::Baseline(error.to_string())),
+        }
+    }
+
+    pub(crate) fn program(self, module: Arc<Module>, build: &Build) -> Arc<Program> {
+        Arc::new(Program::new(module, build.target, build.scratch, self.compiler.release()))
+    }
+
+    /// The best that there is to compare `build` with.
+    fn standard(self, build: &Build) -> Result<(Standard, Origin), Reason> {
+        let Some(llc) = self.compiler.llc().filter(|_| self.unit.language == Language::Ir) else {
+            return Ok((Standard::Reference(self.program(self.unit.module.clone(), build)), Origin::Input));
+        };
+        let translated = [Origin::IrTranslator, Origin::Selection].into_iter().find_map(|origin| {
+            let program = self.program(Arc::new(llc.translate(self.unit, self.strategy, origin)?), build);
+            let is_understood =
+                program.module().functions.iter().all(|function| program.first_unsupported(&function.name).is_none());
+            is_understood.then_some((Standard::Reference(program), origin))
+        });
+        translated.map_or_else(|| self.peer(), Ok)
+    }
+
+    /// The same flags at another optimization level, which brings another allocator.
+    fn peer(self) -> Result<(Standard, Origin), Reason> {
+        let level = if self.strategy.flags.iter().any(|flag| flag == "-O0") { "-O2" } else { "-O0" };
+        let kept = self.strategy.flags.iter().filter(|flag| flag.contains("mattr") || flag.contains("flat-scratch"));
+        let strategy = Strategy::new(self.strategy.target, kept.cloned().chain([level.to_owned()]).collect());
+        let none =
+            || Reason::Unsupported("no MIR of this IR can be run, and no other strategy can stand in for it".into());
+        let peer = self
+            .compiler
+            .compile(self.unit, &strategy)
+            .ok()
+            .filter(|_| !crate::llc::is_inexact(self.unit, self.strategy))
+            .ok_or_else(none)?;
+        Ok((Standard::Peer(Arc::new(peer), self.unit.module.clone()), Origin::OtherStrategy))
+    }
+
+    fn judge(
+        self,
+        name: &str,
+        standard: &Result<(Standard, Origin), Reason>,
+        build: &Build,
+        runner: &mut Runner,
+        with_blame: bool,
+    ) -> Run {
+        let found = standard.as_ref().map_err(Reason::clone).and_then(|(standard, origin)| {
+            let index = standard.module().functions.iter().position(|function| function.name == name);
+            Ok((
+                standard,
+                *origin,
+                index.ok_or_else(|| Reason::Unsupported("llc emits no code for this function".into()))?,
+            ))
+        });
+        let (standard, origin, index) = match found {
+            Ok(found) => found,
+            Err(reason) => return Run::new(self.strategy, Verdict::Inconclusive(reason)),
+        };
+        let mut subject = Subject::new(standard.clone(), index, self.inputs.clone());
+        let (verdict, evidence) = subject.judge(runner, build);
+        Run {
+            reference: Some(origin),
+            is_hashed: matches!(standard, Standard::Reference(program) if program.has_opaque_instructions()),
+            unreached_blocks: subject.unreached_blocks(),
+            blame: evidence
+                .filter(|_| with_blame)
+                .and_then(|evidence| blame::blame(self, &subject, build, &evidence, runner)),
+            ..Run::new(self.strategy, verdict)
+        }
+    }
+}

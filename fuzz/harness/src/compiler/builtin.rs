@@ -1,0 +1,195 @@
+//! The built-in backend as a compiler under test. Its panics are caught here, and are findings.
+
+use super::{Build, Facts, Frame, Refusal, Snapshots, Strategy, Unit};
+use crate::error::{Error, Result};
+use crate::plant::Plant;
+use crate::source::Language;
+use crate::verdict::{Failure, Kind, Reason};
+use lanefuzz_codegen::{self as codegen, Compilation, Compiled, Pass, Session};
+use lanefuzz_isa::{Target, abi};
+use lanefuzz_mir::{Function, Instr, Stage};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+
+/// How many mixed strategies `check` tries, after those that change one axis each.
+const MIXED_STRATEGIES: usize = 24;
+
+/// Compiles one program under any number of strategies.
+pub(crate) struct Builtin<'a> {
+    unit: &'a Unit,
+    target: Target,
+    plant: Option<Plant>,
+    session: Session<'a>,
+}
+
+impl<'a> Builtin<'a> {
+    pub(crate) fn new(unit: &'a Unit, target: Target, plant: Option<Plant>) -> Builtin<'a> {
+        Builtin { unit, target, plant, session: Session::new(&unit.module, target) }
+    }
+
+    pub(crate) fn compile(&mut self, strategy: &codegen::Strategy) -> Result<Build, Refusal> {
+        let compiled = self.run(strategy)?;
+        let mut build = Build::load(
+            &compiled.object,
+            self.unit,
+            &compiled.module,
+            (self.target, compiled.scratch, abi::LATEST_RELEASE),
+        )?;
+        let named = compiled.module.functions.iter().flat_map(Function::instrs).flat_map(Instr::regs);
+        build.touched = named.filter_map(|operand| Some(operand.reg.as_physical()?.whole())).collect();
+        for (input, output) in self.unit.module.functions.iter().zip(&compiled.functions) {
+            build.functions.push(Facts::new(input, Frame::of_builtin(input, &output.frame), output.callee_saved));
+            let start = build.address(&output.name).unwrap_or(0);
+            build.paths.extend(output.paths.iter().map(|&(path, offset)| (path, start + u64::from(offset))));
+        }
+        Ok(build)
+    }
+
+    pub(crate) fn assembly(&mut self, strategy: &codegen::Strategy) -> Option<String> {
+        self.run(strategy).ok().map(|compiled| compiled.assembly())
+    }
+
+    fn run(&mut self, strategy: &codegen::Strategy) -> Result<Compiled, Refusal> {
+        let last = Cell::new(None);
+        let compiled = catch_panic(|| {
+            // A session skips the early passes, after which a bug may be planted.
+            let mut compilation = match self.plant {
+                None => self.session.start(strategy)?,
+                Some(_) => Compilation::new(&self.unit.module, self.target, strategy)?,
+            };
+            while let Some(pass) = self.step(&mut compilation)? {
+                last.set(Some(pass));
+            }
+            compilation.finish()
+        });
+        let next = last.get().and_then(|last| Pass::ALL.iter().find(|&&pass| pass > last)).map(Pass::to_string);
+        match compiled {
+            Ok(Ok(compiled)) => Ok(compiled),
+            Ok(Err(error)) => Err(refusal(&error, next)),
+            Err((place, message)) => {
+                let failure = Failure::of_compiler(
+                    Kind::Crash,
+                    format!("the backend panicked at {place}: {message}"),
+                    &message,
+                    next,
+                );
+                Err(failure.into())
+            }
+        }
+    }
+
+    fn step(&self, compilation: &mut Compilation) -> Result<Option<Pass>, codegen::Error> {
+        let pass = compilation.step()?;
+        if let Some((plant, pass)) = self.plant.zip(pass) {
+            let scratch = compilation.scratch_mode();
+            plant.apply(pass, compilation.module_mut(), self.target, scratch);
+        }
+        Ok(pass)
+    }
+
+    pub(crate) fn snapshots(&self, strategy: &codegen::Strategy) -> Option<Snapshots<'static>> {
+        let (mut passes, mut modules) = (Vec::new(), Vec::new());
+        let mut compilation = Compilation::new(&self.unit.module, self.target, strategy).ok()?;
+        while let Ok(Ok(Some(pass))) = catch_panic(|| self.step(&mut compilation)) {
+            passes.push(pass.to_string());
+            modules.push(compilation.module().clone());
+        }
+        Some(Snapshots { passes, after: Box::new(move |index| modules.get(index).cloned()) })
+    }
+}
+
+fn refusal(error: &codegen::Error, pass: Option<String>) -> Refusal {
+    match error {
+        codegen::Error::OutOfRegisters { .. } => Reason::OutOfRegisters(error.to_string()).into(),
+        codegen::Error::StrategyMismatch(_) => Error::Usage(error.to_string()).into(),
+        codegen::Error::Misallocated { .. } => {
+            Failure::of_compiler(Kind::Verifier, error.to_string(), "misallocated", pass).into()
+        }
+        _ if error.is_bug() => Failure::of_compiler(Kind::Verifier, error.to_string(), "unencodable", pass).into(),
+        _ => Reason::Unsupported(error.to_string()).into(),
+    }
+}
+
+thread_local! {
+    /// `Some` while this thread's panics are being caught. It then takes the place and message of one.
+    static CAUGHT: RefCell<Option<(String, String)>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`, and gives the place and message of its panic instead of printing them. Other panics print as usual.
+fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, (String, String)> {
+    static HOOK: std::sync::Once = std::sync::Once::new();
+    HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            let details = (
+                info.location().map(ToString::to_string).unwrap_or_default(),
+                info.payload_as_str().unwrap_or_default().to_owned(),
+            );
+            if CAUGHT.with_borrow_mut(|caught| caught.as_mut().map(|caught| *caught = details)).is_none() {
+                previous(info);
+            }
+        }));
+    });
+    CAUGHT.set(Some(Default::default()));
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    let caught = CAUGHT.take();
+    result.map_err(|_| caught.unwrap_or_default())
+}
+
+pub(super) fn parse_strategy(strategy: &Strategy) -> Result<codegen::Strategy> {
+    if strategy.flags.iter().any(|flag| flag.starts_with('-')) {
+        return Err(Error::Usage(
+            "these look like flags of llc, which need --llc; the built-in backend takes axis=value".into(),
+        ));
+    }
+    let spelled = if strategy.flags.is_empty() { "default".to_owned() } else { strategy.flags.join(",") };
+    spelled.parse().map_err(|error: codegen::ParseStrategyError| Error::Usage(error.to_string()))
+}
+
+impl Strategy {
+    pub(crate) fn of_builtin(target: Target, strategy: &codegen::Strategy) -> Strategy {
+        Strategy::new(target, strategy.settings().into_iter().map(|(axis, value)| format!("{axis}={value}")).collect())
+    }
+}
+
+fn axes(unit: &Unit) -> impl Iterator<Item = &'static codegen::Axis> {
+    let stage = unit.stage().unwrap_or(Stage::Generic);
+    codegen::Strategy::AXES.iter().filter(move |axis| stage <= axis.stage)
+}
+
+/// A strategy that fits `unit`, with each axis changed or not at random.
+pub(crate) fn random_strategy(unit: &Unit, target: Target, random: &mut impl Rng) -> codegen::Strategy {
+    let (mut strategy, chance) = (codegen::Strategy::default(), random.random_range(0.2..0.7));
+    for axis in axes(unit) {
+        let before = strategy;
+        let value = axis.values[1..].choose(random).filter(|_| random.random_bool(chance));
+        if value.is_some_and(|value| {
+            strategy.set(axis.name, value).is_err() || axis.name == "scratch" && !strategy.fits(&unit.module, target)
+        }) {
+            strategy = before;
+        }
+    }
+    strategy
+}
+
+pub(super) fn strategies(unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Vec<Strategy>> {
+    if unit.language == Language::Ir {
+        return Err(Error::Usage(format!("{}: the built-in backend takes MIR; LLVM IR needs --llc", unit.name)));
+    }
+    let target = target.or_else(|| crate::llc::run_line_target(unit)).unwrap_or_else(|| unit.inferred_target());
+    if let Some(flags) = flags {
+        return Ok(vec![Strategy::new(target, flags.to_vec())]);
+    }
+    let single = axes(unit)
+        .flat_map(|axis| axis.values.iter().filter_map(|value| format!("{}={value}", axis.name).parse().ok()));
+    let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
+    let mixed = (0..MIXED_STRATEGIES).map(|_| random_strategy(unit, target, &mut random));
+    let mut strategies = Vec::new();
+    for strategy in single.chain(mixed).filter(|strategy: &codegen::Strategy| strategy.fits(&unit.module, target)) {
+        let strategy = Strategy::of_builtin(target, &strategy);
+        strategies.extend((!strategies.contains(&strategy)).then_some(strategy));
+    }
+    Ok(if strategies.is_empty() { vec![Strategy::new(target, Vec::new())] } else { strategies })
+}

@@ -1,0 +1,202 @@
+//! The synthetic caller of a function.
+
+use super::Interface;
+use super::values::{PRIVATE_REGION, Values, hash};
+use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
+use lanefuzz_mir::ir::{IrType, Param, Signature};
+use lanefuzz_mir::{AddressSpace, Function, Instr};
+use lanefuzz_reference::Caller;
+use lanefuzz_wave::{Dispatch, Row, Vector, Wave, Wide, Word, address};
+
+/// The VGPRs that take arguments: all below the one with the work-item IDs.
+const ARGUMENT_VGPRS: usize = 31;
+const MAX_STACK_ARGUMENTS: u32 = 1 << 14;
+
+/// The registers that a function receives.
+#[derive(Clone)]
+pub(crate) struct Registers {
+    pub(crate) exec: u64,
+    scalars: Vec<(Reg, u32)>,
+    vectors: Vec<(Reg, Row)>,
+}
+
+impl Registers {
+    /// Sets the arguments, and leaves the other registers as they are.
+    pub(crate) fn set(&self, wave: &mut Wave) {
+        let lanes = wave.all_lanes();
+        wave.set_exec(self.exec);
+        self.scalars.iter().for_each(|&(reg, bits)| wave.set_scalar(reg, Word::defined(bits)));
+        self.vectors.iter().for_each(|(reg, row)| wave.vector_mut(*reg).write(row, lanes));
+    }
+
+    /// Gives a distinct mark to all that the function must preserve: the `saved` registers, the frame pointer, and
+    /// the inactive lanes of the vector registers in `touched`.
+    pub(crate) fn mark(&self, wave: &mut Wave, saved: RegSet, touched: RegSet) {
+        for reg in saved.in_file(RegFile::Scalar).chain([abi::FRAME_POINTER]) {
+            wave.set_scalar(reg, Word::defined(0x5a00_0000 | reg.index() << 16));
+        }
+        let all = wave.all_lanes();
+        for reg in touched.iter().filter(|reg| !reg.is_scalar()) {
+            let mark = if reg.file() == RegFile::Vector { 0x7600_0000 } else { 0x6100_0000 } | reg.index() << 16;
+            let lanes = if saved.contains(reg) { all } else { all & !self.exec };
+            wave.vector_mut(reg).write(&std::array::from_fn(|lane| mark | lane as u32), lanes);
+        }
+    }
+
+    /// The value of a vector register, if it is an argument.
+    pub(crate) fn vector(&self, reg: Reg) -> Option<Vector> {
+        self.vectors.iter().rfind(|(argument, _)| *argument == reg).map(|(_, row)| Vector::defined(*row))
+    }
+
+    fn set_wide(&mut self, reg: Reg, bits: u64) {
+        let value = Wide::defined(bits);
+        self.scalars.extend(reg.units().zip([value.low().bits, value.high().bits]));
+    }
+}
+
+pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) -> (Caller, Registers) {
+    let function = interface.function;
+    let mut registers =
+        Registers { exec: values.exec(interface.target.wave), scalars: Vec::new(), vectors: Vec::new() };
+    let live_ins = live_ins(interface);
+    live_ins.iter().for_each(|&reg| set_untyped(&mut registers, reg, values));
+    let end = function
+        .frame
+        .objects
+        .iter()
+        .filter(|object| object.fixed)
+        .map(|object| object.size.saturating_add_signed(object.offset))
+        .max();
+    let dwords = 0..u64::from(end.unwrap_or(0).min(MAX_STACK_ARGUMENTS).div_ceil(4));
+    let stack_arguments = dwords.map(|dword| Vector::defined(values.divergent(0x1000 + dword))).collect();
+    let mut caller = Caller { stack_pointer: values.stack_pointer, stack_arguments, frame: Vec::new() };
+    set_typed(function, values, &live_ins, (&mut caller, &mut registers));
+    set_implicit(function, values, dispatch, &mut registers);
+    (caller, registers)
+}
+
+/// The registers that hold something on entry, apart from those that the machine sets.
+fn live_ins(interface: &Interface) -> Vec<Reg> {
+    let function = interface.function;
+    let listed = function.layout.first().into_iter().flat_map(|&entry| &function[entry].live_ins).map(|&(reg, _)| reg);
+    let mut regs: Vec<Reg> = listed.chain(function.live_ins.iter().map(|&(reg, _)| reg)).collect();
+    if !function.tracks_liveness {
+        regs.extend(function.instrs().flat_map(Instr::reads).filter_map(|operand| operand.reg.as_physical()));
+    }
+    let is_descriptor = |reg: Reg| interface.scratch == ScratchMode::Mubuf && abi::SCRATCH_DESCRIPTOR.overlaps(reg);
+    let is_general = |reg: Reg| {
+        !reg.is_scalar() || reg.is_sgpr() || [Reg::VCC, Reg::SCC, Reg::M0].iter().any(|other| other.contains(reg))
+    };
+    regs.retain(|&reg| is_general(reg) && !is_descriptor(reg) && !Reg::sgprs(30, 3).contains(reg));
+    regs.sort_by_key(|reg| (reg.dwords(), *reg));
+    regs.dedup();
+    regs.into_iter().map(Reg::whole).collect()
+}
+
+/// With no type to go by, a pair of registers is most likely a pointer.
+fn set_untyped(registers: &mut Registers, reg: Reg, values: &Values) {
+    let place = u64::from(reg.index()) + if reg.is_scalar() { 0 } else { 0x400 };
+    let is_pointer = reg.dwords() == 2 && reg != Reg::VCC && !values.random(place + 0x2000).is_multiple_of(8);
+    let pointer = values.pointer(AddressSpace::GLOBAL, place as u32 % 0x3f0);
+    for (dword, unit) in (0..).zip(reg.units()) {
+        let part = |offset: u64| ((pointer + offset) >> (32 * dword)) as u32;
+        match (unit.is_scalar(), is_pointer) {
+            (true, true) => registers.scalars.push((unit, part(0))),
+            (true, false) if unit == Reg::SCC => registers.scalars.push((unit, values.random(place) as u32 & 1)),
+            (true, false) => registers.scalars.push((unit, values.uniform(place + dword))),
+            (false, true) => registers.vectors.push((unit, std::array::from_fn(|lane| part(lane as u64 * 4096)))),
+            (false, false) => registers.vectors.push((unit, values.divergent(place + dword))),
+        }
+    }
+}
+
+/// The scalars of a type, in the order of their registers. Vectors of 16-bit elements travel two to a register.
+fn scalars(ty: &IrType) -> Vec<IrType> {
+    match ty {
+        IrType::Void => Vec::new(),
+        IrType::Vector(count, element) if element.bits() == 16 => {
+            vec![IrType::Int(32); count.div_ceil(2).min(1024) as usize]
+        }
+        IrType::Vector(..) | IrType::Array(..) | IrType::Struct { .. } => {
+            ty.members().take(1024).flat_map(|(_, member)| scalars(member)).collect()
+        }
+        _ if ty.bits() > 64 => vec![IrType::Int(32); ty.bits().div_ceil(32) as usize],
+        _ => vec![ty.clone()],
+    }
+}
+
+/// The VGPRs in which a function of this signature returns its result.
+pub(crate) fn result_registers(signature: &Signature) -> Vec<Reg> {
+    let dwords: u32 = scalars(&signature.result.ty).iter().map(|ty| ty.bits().div_ceil(32)).sum();
+    (0..if dwords <= 32 { dwords } else { 0 }).map(Reg::vgpr).collect()
+}
+
+fn dwords(param: &Param, index: u32, values: &Values) -> Vec<Row> {
+    let split = |(part, ty): (u32, &IrType)| {
+        let value = values.of_type((param, ty), index * 8 + part, param.in_reg);
+        (0..ty.bits().div_ceil(32)).map(move |dword| value.map(|value| (value >> (32 * dword)) as u32))
+    };
+    (0..).zip(&scalars(&param.ty)).flat_map(split).collect()
+}
+
+/// Replaces the arguments with values of their IR types, placed as LLVM's convention places them.
+fn set_typed(
+    function: &Function,
+    values: &Values,
+    live_ins: &[Reg],
+    (caller, registers): (&mut Caller, &mut Registers),
+) {
+    let is_implicit = |reg: Reg| function.info.preloaded.iter().any(|preloaded| preloaded.reg.overlaps(reg));
+    let free: RegSet = live_ins.iter().copied().filter(|&reg| reg.is_sgpr() && !is_implicit(reg)).collect();
+    let (mut sgprs, mut vgprs, mut stack) = (free.iter(), (0..ARGUMENT_VGPRS as u32).map(Reg::vgpr), 0);
+    for (index, param) in (0..).zip(&function.signature.params) {
+        if let Some(ty) = &param.by_value {
+            stack = (stack * 4usize).next_multiple_of(param.align.unwrap_or(4) as usize) / 4
+                + ty.size().div_ceil(4) as usize;
+            continue;
+        }
+        for row in dwords(param, index, values) {
+            match param.in_reg.then(|| sgprs.next()).flatten().or_else(|| vgprs.next()) {
+                Some(reg) if reg.is_scalar() => registers.scalars.push((reg, row[0])),
+                Some(reg) => registers.vectors.push((reg, row)),
+                None => {
+                    caller.stack_arguments.get_mut(stack).into_iter().for_each(|slot| *slot = Vector::defined(row));
+                    stack += 1;
+                }
+            }
+        }
+    }
+    if function
+        .signature
+        .params
+        .iter()
+        .any(|param| param.by_value.is_none() && scalars(&param.ty).contains(&IrType::Pointer(AddressSpace::PRIVATE)))
+    {
+        let dword = |index| Vector::defined(std::array::from_fn(|lane| hash(values.random(index), lane as u64) as u32));
+        caller.frame = (0..u64::from(9 * PRIVATE_REGION / 4)).map(dword).collect();
+    }
+}
+
+/// What a kernel passes on to every function: its pointers and its IDs.
+fn set_implicit(function: &Function, values: &Values, dispatch: &Dispatch, registers: &mut Registers) {
+    let group = values.random(0x3000) % 4;
+    registers.scalars.extend([(Reg::ttmp(9), group as u32), (Reg::ttmp(7), 0)]);
+    for preloaded in &function.info.preloaded {
+        let value = match preloaded.name.as_str() {
+            "dispatchPtr" => address::DISPATCH_PACKET,
+            "queuePtr" => address::QUEUE,
+            "implicitArgPtr" => dispatch.implicit_arguments(),
+            "dispatchID" => Dispatch::ID,
+            "workGroupIDX" => group,
+            "workGroupIDY" | "workGroupIDZ" | "LDSKernelId" => 0,
+            "workItemIDX" if !preloaded.reg.is_scalar() => {
+                registers.vectors.push((preloaded.reg, std::array::from_fn(|lane| lane as u32)));
+                continue;
+            }
+            _ => continue,
+        };
+        if preloaded.reg.is_scalar() {
+            registers.set_wide(preloaded.reg, value);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Inputs for a function that comes with no harness and no launch description.
+//!
+//! An input depends only on the seed, its index, and what the function says of itself. Each value is hashed from
+//! its own place, so that removing an argument from a program leaves the others as they were.
+
+mod function;
+mod kernel;
+mod values;
+
+use function::Registers;
+pub(crate) use function::result_registers;
+pub use kernel::Launch;
+pub(crate) use values::{Pool, hash};
+
+use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_mir::Function;
+use lanefuzz_mir::ir::Convention;
+use lanefuzz_reference::Caller;
+use lanefuzz_wave::{Dispatch, Memory};
+
+/// One way to start a function.
+#[derive(Clone)]
+pub(crate) struct Input {
+    pub(crate) index: u32,
+    /// Seeds global memory, markers and synthetic callees.
+    pub(crate) seed: u64,
+    /// For a function, this is the launch that its implicit arguments describe.
+    pub(crate) dispatch: Dispatch,
+    /// Buffers whose contents the user gave.
+    pub(crate) buffers: Vec<(u64, Vec<u8>)>,
+    /// `None` for a kernel.
+    pub(crate) call: Option<(Caller, Registers)>,
+}
+
+/// What inputs are chosen from.
+pub(crate) struct Interface<'a> {
+    pub(crate) function: &'a Function,
+    pub(crate) target: Target,
+    pub(crate) scratch: ScratchMode,
+    pub(crate) pool: &'a Pool,
+    pub(crate) seed: u64,
+}
+
+/// Whether a dispatch starts the function. Hand-written MIR often claims to be an entry point without being a kernel.
+pub(crate) fn is_dispatched(function: &Function) -> bool {
+    function.signature.convention == Convention::Kernel
+}
+
+impl Interface<'_> {
+    pub(crate) fn input(&self, index: u32) -> Input {
+        let values = self.pool.values(self.seed, index);
+        if is_dispatched(self.function) {
+            return Input {
+                index,
+                seed: values.seed,
+                dispatch: kernel::dispatch(self, &values),
+                buffers: Vec::new(),
+                call: None,
+            };
+        }
+        let dispatch = Dispatch::new([1024, 1, 1], [self.target.wave.lanes(), 1, 1], Vec::new());
+        let call = Some(function::call(self, &values, &dispatch));
+        Input { index, seed: values.seed, dispatch, buffers: Vec::new(), call }
+    }
+}
+
+impl Input {
+    /// The incoming stack pointer, in bytes for each lane.
+    pub(crate) fn stack_pointer(&self) -> u32 {
+        self.call.as_ref().map_or(0, |(caller, _)| caller.stack_pointer)
+    }
+
+    /// Makes `memory` what the run starts with.
+    pub(crate) fn prepare(&self, memory: &mut Memory, code_object_version: u32) {
+        memory.reset(self.seed);
+        self.buffers.iter().for_each(|(address, contents)| memory.map(*address, contents, true));
+        self.dispatch.write(memory, code_object_version);
+    }
+}

@@ -1,0 +1,134 @@
+//! Gets code, and the facts about it, out of llc.
+
+use super::Llc;
+use super::strategy::{is_start, scratch_mode};
+use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_convention, has_placed_objects};
+use crate::source::Language;
+use crate::verdict::Reason;
+use crate::{marker, oracle};
+use lanefuzz_isa::{Generation, RegFile, RegSet};
+use lanefuzz_mir::ir::Linkage;
+use lanefuzz_mir::{self as mir, Function, Module, Stage};
+use serde::{Deserialize, Serialize};
+
+/// The last pass that changes MIR in every release.
+const LAST_PASS: &str = "branch-relaxation";
+
+/// Words of LLVM IR that let a compiler give other floating-point results than the exact ones.
+const INEXACT: [&str; 9] =
+    [" contract ", " fast ", " afn ", " reassoc ", " arcp ", " nsz ", "llvm.fmuladd", "-fp-math\"=\"true", "!fpmath"];
+
+/// What compiled code is compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// The MIR of the input itself.
+    Input,
+    /// The generic MIR that llc's `irtranslator` makes of the IR.
+    IrTranslator,
+    /// The MIR after instruction selection, which is therefore not checked.
+    Selection,
+    /// The code of another strategy, since no MIR can be run.
+    OtherStrategy,
+}
+
+impl Llc {
+    pub(super) fn run(&self, unit: &Unit, strategy: &Strategy, extra: &[&str]) -> Result<Vec<u8>, Refusal> {
+        let mut arguments = Llc::arguments(strategy);
+        let language = if unit.language == Language::Mir { "-x=mir" } else { "-x=ir" };
+        arguments.extend([language, "-o", "-"].iter().chain(extra).map(|&argument| argument.to_owned()));
+        self.invoke(&arguments, &unit.name, unit.text())
+    }
+
+    /// The functions that the parser understands of the MIR after `pass`.
+    pub(super) fn mir_after(&self, unit: &Unit, strategy: &Strategy, pass: &str) -> Result<mir::Parsed, Refusal> {
+        let text = self.run(unit, strategy, &[&format!("-stop-after={pass}")])?;
+        let parsed = mir::parse_each(&String::from_utf8_lossy(&text));
+        parsed.map_err(|error| Reason::Unsupported(format!("llc's MIR after {pass} cannot be read: {error}")).into())
+    }
+
+    pub(crate) fn assembly(&self, unit: &Unit, strategy: &Strategy) -> Option<String> {
+        self.run(unit, strategy, &[]).ok().map(|text| String::from_utf8_lossy(&text).into_owned())
+    }
+
+    pub(crate) fn compile(&self, unit: &Unit, strategy: &Strategy) -> Result<Build, Refusal> {
+        let object = self.run(unit, strategy, &["-filetype=obj"])?;
+        let is_ir = unit.language == Language::Ir;
+        let needs_mir = is_ir && unit.has_markers
+            || marker::needs_final_mir(&unit.module)
+            || unit.module.functions.iter().any(has_placed_objects);
+        let lowered = needs_mir.then(|| self.mir_after(unit, strategy, LAST_PASS)).transpose()?;
+        if let Some((name, error)) = lowered.iter().flat_map(|parsed| &parsed.rejected).next() {
+            return Err(
+                Reason::Unsupported(format!("llc's final MIR of @{name} cannot be read: {}", error.message)).into()
+            );
+        }
+        let final_mir = lowered.as_ref().map_or(&*unit.module, |parsed| &parsed.module);
+        let mut build =
+            Build::load(&object, unit, final_mir, (strategy.target, scratch_mode(unit, strategy), self.release))?;
+        // Earlier releases were made before gfx12's hazards on SGPRs were published.
+        build.checks.hazards = strategy.target.generation() < Generation::Gfx12 || self.release >= 21;
+        build.touched = touched(&build);
+        let facts = |input: &Function| {
+            let frame =
+                final_mir.function(&input.name).map_or(Frame::Unknown, |lowered| Frame::of_llvm(input, lowered));
+            Facts::new(input, frame, self.callee_saved(input, strategy))
+        };
+        build.functions = unit.module.functions.iter().map(facts).collect();
+        Ok(build)
+    }
+
+    fn callee_saved(&self, input: &Function, strategy: &Strategy) -> RegSet {
+        // Under IPRA, a function whose callers are all known saves nothing.
+        if input.signature.linkage == Linkage::Internal {
+            return RegSet::EMPTY;
+        }
+        let mut saved =
+            abi_convention(input.signature.convention).callee_saved(strategy.target.processor, self.release);
+        // SGPRs are saved by si-lower-sgpr-spills and the rest by prologepilog, if llc starts early enough to run them.
+        let starts_late =
+            strategy.flags.iter().any(|flag| is_start(flag) && !flag.ends_with("before=si-lower-sgpr-spills"));
+        let stage = if input.layout.is_empty() { Stage::Generic } else { input.stage() };
+        let unsaved = |reg: &lanefuzz_isa::Reg| {
+            stage == Stage::Lowered || stage == Stage::Allocated && starts_late && reg.file() == RegFile::Scalar
+        };
+        oracle::written(input).iter().filter(unsaved).for_each(|reg| saved.remove(reg));
+        saved
+    }
+
+    /// The earliest MIR of LLVM IR that the reference may be run on.
+    pub(crate) fn translate(&self, unit: &Unit, strategy: &Strategy, origin: Origin) -> Option<Module> {
+        let parsed = if origin == Origin::IrTranslator {
+            let abi = strategy.flags.iter().filter(|flag| {
+                ["mattr", "flat-scratch", "code-object", "opaque-pointers"].iter().any(|word| flag.contains(word))
+            });
+            let flags = abi
+                .map(String::as_str)
+                .chain(["-O0", "-global-isel", "-global-isel-abort=1"])
+                .map(str::to_owned)
+                .collect();
+            (!is_inexact(unit, strategy))
+                .then(|| self.mir_after(unit, &Strategy::new(strategy.target, flags), "irtranslator"))?
+        } else {
+            self.mir_after(unit, strategy, "finalize-isel")
+        };
+        parsed.ok().filter(|parsed| parsed.rejected.is_empty()).map(|parsed| parsed.module)
+    }
+}
+
+/// Whether floating-point operations may be contracted or approximated.
+pub(crate) fn is_inexact(unit: &Unit, strategy: &Strategy) -> bool {
+    INEXACT.iter().any(|word| unit.text().contains(word)) || strategy.flags.iter().any(|flag| flag.contains("fp-"))
+}
+
+fn touched(build: &Build) -> RegSet {
+    let (program, wave) = (&build.program, build.target.wave);
+    let insts = program
+        .symbols()
+        .iter()
+        .filter(|symbol| symbol.is_function)
+        .flat_map(|function| program.instructions(function, wave));
+    let marked = build.marker_sites.iter().flat_map(|site| site.writes.iter().copied());
+    insts.flat_map(|(_, inst)| inst.writes(wave)).chain(marked).map(lanefuzz_isa::Reg::whole).collect()
+}

@@ -1,0 +1,112 @@
+//! The machine passes that llc runs, and its MIR after each.
+
+use super::{Llc, process};
+use crate::compiler::{Snapshots, Strategy, Unit};
+use crate::source::Language;
+
+/// Passes that change no instruction, or only gather facts for others, by a part of their names.
+const ANALYSES: [&str; 32] = [
+    "domtree",
+    "loops",
+    "block-freq",
+    "branch-prob",
+    "slotindexes",
+    "liveintervals",
+    "livestacks",
+    "livedebug",
+    "virtregmap",
+    "liveregmatrix",
+    "edge-bundles",
+    "spill-code-placement",
+    "remark-emitter",
+    "machine-cycles",
+    "-aa",
+    "machineverifier",
+    "RegUsageInfoCollector",
+    "resource-usage",
+    "stack-frame-layout",
+    "fentry",
+    "xray",
+    "sanmd",
+    "fake-uses",
+    "statepoint",
+    "debugvalues",
+    "targetlibinfo",
+    "-info",
+    "targetpassconfig",
+    "machinemoduleinfo",
+    "tracker",
+    "regalloc-",
+    "metadata",
+];
+
+impl Llc {
+    /// Each pass that may change the MIR, from instruction selection on, with the number of its earlier runs.
+    fn passes(&self, unit: &Unit, strategy: &Strategy) -> Option<Vec<(String, usize)>> {
+        // With a starting pass, llc lists only what it runs, but `-stop-after` counts in the whole pipeline.
+        let list = |strategy: &Strategy| {
+            let mut arguments = Llc::arguments(strategy);
+            arguments.extend(["-debug-pass=Arguments", "-filetype=null"].map(str::to_owned));
+            let stderr = process::run(&self.path, &arguments, &[], self.timeout).ok()?.stderr;
+            let line =
+                stderr.lines().filter_map(|line| line.strip_prefix("Pass Arguments:")).max_by_key(|line| line.len())?;
+            let is_transform =
+                |name: &&str| !["aa", "tti"].contains(name) && !ANALYSES.iter().any(|analysis| name.contains(analysis));
+            Some(
+                line.split_whitespace()
+                    .map(|name| &name[1..])
+                    .filter(is_transform)
+                    .map(str::to_owned)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let unstarted = strategy.flags.iter().filter(|flag| !super::strategy::is_start(flag)).cloned().collect();
+        let all = list(&Strategy::new(strategy.target, unstarted))?;
+        let selected = all.iter().position(|name| name == "finalize-isel")?;
+        let first =
+            if unit.language == Language::Ir { selected } else { selected.max(start(&all, strategy).unwrap_or(0)) };
+        let count = |position: usize| all[..position].iter().filter(|name| **name == all[position]).count();
+        Some((first..all.len()).map(|position| (all[position].clone(), count(position))).collect())
+    }
+
+    pub(crate) fn snapshots<'a>(&'a self, unit: &'a Unit, strategy: &'a Strategy) -> Option<Snapshots<'a>> {
+        let passes = self.passes(unit, strategy)?;
+        let names = (0..passes.len()).map(|position| self.display_name(&passes[..=position])).collect();
+        let after = move |position: usize| {
+            let (name, instance) = &passes[position];
+            self.mir_after(unit, strategy, &format!("{name},{instance}"))
+                .ok()
+                .filter(|parsed| parsed.rejected.is_empty())
+                .map(|parsed| parsed.module)
+        };
+        Some(Snapshots { passes: names, after: Box::new(after) })
+    }
+
+    /// The name of the last of `passes`. A rewriter only carries out what the allocator before it chose.
+    fn display_name(&self, passes: &[(String, usize)]) -> String {
+        let is_allocator = |name: &str| ["greedy", "regallocbasic", "regallocfast"].contains(&name);
+        let (name, instance) = &passes[passes.len() - 1];
+        let allocator = passes.iter().rfind(|(name, _)| is_allocator(name));
+        let files: &[&str] = if self.release >= 20 { &["SGPR", "WWM", "VGPR"] } else { &["SGPR", "VGPR"] };
+        match allocator.filter(|_| is_allocator(name) || name == "virtregrewriter") {
+            Some((allocator, earlier)) => {
+                // Allocators of different kinds are counted apart, but each is followed by one rewriter.
+                let rewriters =
+                    passes.iter().rfind(|(name, _)| name == "virtregrewriter").map_or(0, |(_, earlier)| earlier + 1);
+                let round = if name == "virtregrewriter" { *instance } else { rewriters.max(*earlier) };
+                format!("{allocator} ({})", files[round.min(files.len() - 1)])
+            }
+            None if name == "finalize-isel" => "instruction selection".to_owned(),
+            None => name.clone(),
+        }
+    }
+}
+
+/// The position in `all` of the first pass that runs.
+fn start(all: &[String], strategy: &Strategy) -> Option<usize> {
+    let (flag, pass) = strategy.flags.iter().rfind(|flag| super::strategy::is_start(flag))?.split_once('=')?;
+    let (name, instance) =
+        pass.split_once(',').map_or((pass, 0), |(name, instance)| (name, instance.parse().unwrap_or(0)));
+    let position = all.iter().enumerate().filter(|(_, known)| *known == name).nth(instance)?.0;
+    Some(position + usize::from(flag.ends_with("after")))
+}

@@ -1,0 +1,214 @@
+//! The switches of llc that change how it spills and lays out frames.
+
+use super::Llc;
+use super::run_line::{self, Spelled};
+use crate::compiler::{Strategy, Unit};
+use crate::error::{Error, Result};
+use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_mir::{Function, Instr, Opcode, SpillBank, Stage};
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+/// One way in which strategies for llc differ.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LlcAxis {
+    /// The alternatives to llc's default, each one or more flags.
+    pub values: &'static [&'static str],
+    /// What it decides.
+    pub description: &'static str,
+    /// The latest stage of MIR on which it has an effect. `None` is for LLVM IR alone.
+    stage: Option<Stage>,
+}
+
+const fn axis(stage: Option<Stage>, values: &'static [&'static str], description: &'static str) -> LlcAxis {
+    LlcAxis { values, description, stage }
+}
+
+const IR: Option<Stage> = None;
+const SELECTED: Option<Stage> = Some(Stage::Selected);
+const ALLOCATED: Option<Stage> = Some(Stage::Allocated);
+const FLAT_SCRATCH: &str = "-mattr=+enable-flat-scratch";
+const OLD_FLAT_SCRATCH: &str = "-amdgpu-enable-flat-scratch";
+
+/// Every axis. An llc that lacks a flag is not given it.
+pub const LLC_AXES: &[LlcAxis] = &[
+    axis(IR, &["-O0", "-O1", "-O3"], "The optimization level, and with it the allocator."),
+    axis(IR, &["-global-isel -global-isel-abort=0"], "GlobalISel in place of SelectionDAG."),
+    axis(IR, &["-disable-promote-alloca-to-vector"], "Private arrays stay in memory."),
+    axis(SELECTED, &["-sgpr-regalloc=basic", "-vgpr-regalloc=basic"], "The basic allocator for one register file."),
+    axis(SELECTED, &["-stress-regalloc=24", "-stress-regalloc=48"], "Fewer registers in every class."),
+    axis(SELECTED, &["-split-spill-mode=default", "-split-spill-mode=size"], "Where split ranges are copied."),
+    axis(SELECTED, &["-enable-misched=0", "-amdgpu-use-amdgpu-trackers"], "Scheduling before allocation."),
+    axis(SELECTED, &["-no-stack-slot-sharing"], "Spill slots are not shared."),
+    axis(SELECTED, &["-amdgpu-prealloc-sgpr-spill-vgprs"], "VGPRs for SGPR spills are set aside first."),
+    axis(SELECTED, &["-enable-ipra=0"], "Callers do not learn what their callees use."),
+    axis(ALLOCATED, &["-amdgpu-spill-sgpr-to-vgpr=0"], "SGPRs are spilled to memory."),
+    axis(ALLOCATED, &["-amdgpu-spill-vgpr-to-agpr=0"], "VGPRs and AGPRs are not spilled to each other."),
+    axis(ALLOCATED, &[FLAT_SCRATCH], "`scratch_*` in place of MUBUF."),
+    axis(ALLOCATED, &["-frame-pointer=all"], "Every function keeps a frame pointer."),
+    axis(ALLOCATED, &["-stackrealign"], "Every frame is realigned."),
+    axis(SELECTED, &["-enable-shrink-wrap"], "Prologues move in."),
+    axis(ALLOCATED, &["-amdgpu-s-branch-bits=5", "-amdgpu-s-branch-bits=7"], "More branches are long."),
+    axis(ALLOCATED, &["-verify-machineinstrs"], "The machine verifier runs after each pass."),
+];
+
+pub(super) fn is_start(flag: &str) -> bool {
+    flag.starts_with("-start-")
+}
+
+fn is_flat_scratch(flag: &str) -> bool {
+    flag == FLAT_SCRATCH || flag == OLD_FLAT_SCRATCH || flag == "-mattr=enable-flat-scratch"
+}
+
+pub(super) fn scratch_mode(unit: &Unit, strategy: &Strategy) -> ScratchMode {
+    let is_flat = strategy.flags.iter().any(|flag| is_flat_scratch(flag)) || unit.has_feature("+enable-flat-scratch");
+    if is_flat { ScratchMode::Flat } else { strategy.target.processor.default_scratch_mode() }
+}
+
+/// The flags that start llc at the pass that MIR of this shape is ready for.
+fn inferred_start(unit: &Unit) -> &'static [&'static str] {
+    let any = |test: fn(&Instr) -> bool| unit.module.functions.iter().flat_map(Function::instrs).any(test);
+    let is_ssa = |function: &Function| {
+        let mut seen = vec![false; function.vregs.len()];
+        let mut defs =
+            function.instrs().flat_map(Instr::defs).filter_map(|def| Some((def.reg.as_virtual()?, def.sub.is_none())));
+        !function.properties.is_true("noPhis")
+            && defs.all(|(vreg, is_whole)| is_whole && !std::mem::replace(&mut seen[vreg.0 as usize], true))
+    };
+    match unit.stage() {
+        None => &[],
+        Some(Stage::Generic) => &["-global-isel", "-start-after=irtranslator"],
+        Some(Stage::Selected)
+            if unit.module.functions.iter().all(is_ssa)
+                && !any(|instr| instr.opcode.to_string().ends_with("_term")) =>
+        {
+            &["-start-after=finalize-isel"]
+        }
+        Some(Stage::Selected) => &["-start-before=greedy"],
+        Some(Stage::Allocated)
+            if any(|instr| matches!(instr.opcode, Opcode::Spill(spill) if spill.bank == SpillBank::Sgpr)) =>
+        {
+            &["-start-before=si-lower-sgpr-spills"]
+        }
+        Some(Stage::Allocated) => &["-start-before=prologepilog"],
+        Some(Stage::Lowered) => &["-start-after=prologepilog"],
+    }
+}
+
+impl Llc {
+    fn flat_scratch(&self) -> &'static str {
+        if self.lists("enable-flat-scratch") { FLAT_SCRATCH } else { OLD_FLAT_SCRATCH }
+    }
+
+    /// Completes `flags` with the starting pass and the scratch mode that the input needs.
+    fn completed(&self, unit: &Unit, target: Target, mut flags: Vec<String>) -> Strategy {
+        if !flags.iter().any(|flag| is_start(flag)) {
+            let start = inferred_start(unit).iter().filter(|flag| !flags.iter().any(|given| given == *flag));
+            flags.extend(start.map(|&flag| flag.to_owned()).collect::<Vec<_>>());
+        }
+        let strategy = Strategy::new(target, flags);
+        let mode = unit.scratch_mode().filter(|&mode| mode != scratch_mode(unit, &strategy));
+        self.in_scratch_mode(strategy, mode.unwrap_or(ScratchMode::Mubuf))
+    }
+
+    /// Turns flat scratch on if that is `mode`, and not the processor's default.
+    pub(crate) fn in_scratch_mode(&self, mut strategy: Strategy, mode: ScratchMode) -> Strategy {
+        if mode == ScratchMode::Flat && strategy.target.processor.default_scratch_mode() != mode {
+            strategy.flags.push(self.flat_scratch().to_owned());
+        }
+        strategy
+    }
+
+    /// `base` with one more value of `axis`, if this llc has it and it makes sense there.
+    fn varied(&self, unit: &Unit, base: &Strategy, axis: &LlcAxis, value: &str) -> Option<Strategy> {
+        let name = |flag: &str| {
+            flag.split('=').next().map(|name| if name.starts_with("-O") { "-O".to_owned() } else { name.to_owned() })
+        };
+        let has = |part: &str| base.flags.iter().any(|flag| flag.contains(part));
+        let is_possible = match value {
+            _ if unit.stage() > axis.stage => false,
+            FLAT_SCRATCH => unit.scratch_mode().is_none() && scratch_mode(unit, base) == ScratchMode::Mubuf,
+            _ if value.contains("-regalloc=basic") && (has("greedy") || has("-O0")) => false,
+            _ if value.contains("agpr") && !base.target.processor.has_agprs() => false,
+            _ => value
+                .split(' ')
+                .all(|flag| self.takes(flag) && !base.flags.iter().any(|given| name(given) == name(flag))),
+        };
+        let value = if value == FLAT_SCRATCH { self.flat_scratch() } else { value };
+        is_possible.then(|| {
+            Strategy::new(base.target, base.flags.iter().cloned().chain(value.split(' ').map(str::to_owned)).collect())
+        })
+    }
+
+    /// `base` with each axis but the scratch mode changed or not at random.
+    pub(crate) fn random_strategy(&self, unit: &Unit, mut base: Strategy, random: &mut impl Rng) -> Strategy {
+        let chance = random.random_range(0.05..0.4);
+        for axis in LLC_AXES.iter().filter(|axis| axis.values != [FLAT_SCRATCH]) {
+            let value = axis.values.choose(random).filter(|_| random.random_bool(chance));
+            base = value.and_then(|value| self.varied(unit, &base, axis, value)).unwrap_or(base);
+        }
+        base
+    }
+
+    fn target(&self, unit: &Unit, spelled: &Spelled, given: Option<Target>) -> Result<Target> {
+        if let (Some(name), None) = (&spelled.processor, spelled.target().or(given)) {
+            return Err(Error::Usage(format!(
+                "the simulator has no processor `{name}`; `lanefuzz list targets` shows those it has"
+            )));
+        }
+        let mut target = given.or(spelled.target()).unwrap_or_else(|| unit.inferred_target());
+        target.wave = spelled.wave.filter(|_| target.processor.has_wave32()).unwrap_or(target.wave);
+        match unit.attribute("target-cpu").filter(|stated| !stated.is_empty() && *stated != target.processor.name()) {
+            Some(stated) => Err(Error::Usage(format!(
+                "{}: its functions have \"target-cpu\"=\"{stated}\", which llc would use in place of {target}",
+                unit.name
+            ))),
+            None if !self.knows(target.processor) => Err(Error::Usage(format!(
+                "LLVM {} does not know {}, and would silently compile for another processor",
+                self.version, target.processor
+            ))),
+            None => Ok(target),
+        }
+    }
+
+    pub(crate) fn strategies(
+        &self,
+        unit: &Unit,
+        target: Option<Target>,
+        flags: Option<&[String]>,
+    ) -> Result<Vec<Strategy>> {
+        let runs = run_line::parse(unit);
+        if let Some(flags) = flags {
+            let spelled = Spelled::parse(flags.iter().map(String::as_str));
+            let target = self.target(
+                unit,
+                &spelled,
+                target.or(spelled.target()).or_else(|| runs.iter().find_map(Spelled::target)),
+            )?;
+            return Ok(vec![self.completed(unit, target, spelled.flags)]);
+        }
+        // A target given by the user chooses among the `RUN` lines, or else takes over the first.
+        let is_wanted = |run: &&Spelled| {
+            run.target().is_some_and(|named| target.map_or(self.knows(named.processor), |target| target == named))
+        };
+        let mut chosen: Vec<Spelled> = runs.iter().filter(is_wanted).cloned().collect();
+        if chosen.is_empty() {
+            chosen.push(Spelled {
+                flags: runs.first().map(|run| run.flags.clone()).unwrap_or_default(),
+                ..Spelled::default()
+            });
+        }
+        let bases = chosen.into_iter().map(|run| Ok(self.completed(unit, self.target(unit, &run, target)?, run.flags)));
+        let mut strategies = bases.collect::<Result<Vec<_>>>()?;
+        if runs.is_empty() {
+            let base = strategies[0].clone();
+            strategies.extend(
+                LLC_AXES
+                    .iter()
+                    .flat_map(|axis| axis.values.iter().filter_map(|value| self.varied(unit, &base, axis, value))),
+            );
+        }
+        Ok(strategies)
+    }
+}

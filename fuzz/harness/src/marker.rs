@@ -1,0 +1,126 @@
+//! Follows marker instructions through a compiler.
+//!
+//! Each marker gets a label before it is compiled. The label's address in the object says where the marker is, and
+//! the final MIR, where the label is still on it, says which registers it was given.
+
+use lanefuzz_machine as machine;
+use lanefuzz_mir::{Function, Instr, Module, Opcode, Operand, Pseudo, RegFlags};
+use lanefuzz_reference::Marker;
+
+const PREFIX: &str = "lanefuzz.marker.";
+
+/// Labels the markers of `module`, and says whether there are any.
+pub(crate) fn label_mir(module: &mut Module) -> bool {
+    let mut count = 0;
+    for function in &mut module.functions {
+        for block in function.layout.clone() {
+            for position in 0..function[block].instrs.len() {
+                if Marker::is_marker(function, &function[block].instrs[position]) {
+                    let label = function.intern(&format!("{PREFIX}{count}"));
+                    function[block].instrs[position].symbol = Some(label);
+                    give_size(function, (block, position));
+                    count += 1;
+                }
+            }
+        }
+    }
+    count > 0
+}
+
+/// Inline assembly of no size would share its address with whatever follows, the next block included.
+fn give_size(function: &mut Function, (block, position): (lanefuzz_mir::BlockId, usize)) {
+    if let Some(&Operand::External(text)) = function[block].instrs[position].operands.first()
+        && !function[text].contains("s_nop")
+    {
+        let sized = function.intern("s_nop 0");
+        function[block].instrs[position].operands[0] = Operand::External(sized);
+    }
+}
+
+/// Labels the inline assembly of LLVM IR that has constraints, and says whether there is any. `${:uid}` keeps the
+/// labels of copies apart.
+pub(crate) fn label_ir(text: &str) -> (String, bool) {
+    let mut count = 0;
+    let mut label = |line: &str| {
+        let (before, rest) = line.split_once(" asm sideeffect \"")?;
+        let (code, constraints) = rest.split_once("\", \"")?;
+        let is_marker = !constraints.starts_with('"') && !constraints.starts_with("~{memory}\"");
+        count += usize::from(is_marker);
+        is_marker.then(|| {
+            format!("{before} asm sideeffect \"{PREFIX}{count}.${{:uid}}:\\0As_nop 0\\0A{code}\", \"{constraints}")
+        })
+    };
+    let lines: Vec<String> = text.lines().map(|line| label(line).unwrap_or_else(|| line.to_owned()) + "\n").collect();
+    (lines.concat(), count > 0)
+}
+
+fn label<'f>(function: &'f Function, instr: &Instr) -> Option<&'f str> {
+    let in_text = || match instr.operands.first()? {
+        &Operand::External(text) => function[text].split_once("${:uid}").map(|(label, _)| label),
+        _ => None,
+    };
+    instr.symbol.map(|symbol| &function[symbol]).or_else(in_text).filter(|label| label.starts_with(PREFIX))
+}
+
+fn labelled(module: &Module) -> impl Iterator<Item = (&str, &Function, &Instr)> {
+    let instrs = module.functions.iter().flat_map(|function| function.instrs().map(move |instr| (function, instr)));
+    instrs.filter_map(|(function, instr)| Some((label(function, instr)?, function, instr)))
+}
+
+/// Each marker of `compiled`, with its address. `written` is the compiler's input, unless that was LLVM IR.
+pub(crate) fn locate(
+    written: &Module,
+    compiled: &Module,
+    program: &machine::Program,
+) -> Result<Vec<(u64, Marker)>, String> {
+    let originals: rustc_hash::FxHashMap<&str, &Instr> =
+        labelled(written).map(|(label, _, instr)| (label, instr)).collect();
+    let mut symbols: Vec<_> = program.symbols().iter().filter(|symbol| symbol.name.starts_with(PREFIX)).collect();
+    symbols.sort_by_key(|symbol| symbol.address);
+    let mut markers = Vec::new();
+    for (label, function, instr) in labelled(compiled) {
+        let owner = program.symbol(&function.name);
+        let is_inside =
+            |address: u64| owner.is_some_and(|owner| (owner.address..=owner.address + owner.size).contains(&address));
+        // Copies of one piece of assembly lie in the object in the order of the final MIR.
+        let is_its = |symbol: &&machine::Symbol| {
+            symbol.name == label || label.ends_with('.') && symbol.name.starts_with(label) && is_inside(symbol.address)
+        };
+        let Some(position) = symbols.iter().position(is_its) else { continue };
+        let marker =
+            Marker::new(originals.get(label).unwrap_or(&instr), |position| instr.operands.get(position)?.as_physical());
+        markers.push((
+            symbols.remove(position).address,
+            marker.ok_or_else(|| format!("the marker {label} lost an operand"))?,
+        ));
+    }
+    Ok(markers)
+}
+
+/// Whether some marker's registers are for the compiler to choose.
+pub(crate) fn needs_final_mir(module: &Module) -> bool {
+    labelled(module).any(|(_, _, instr)| instr.regs().any(|operand| operand.reg.as_virtual().is_some()))
+}
+
+/// Undoes what a compiler added to the markers of `snapshot`, so that they mean what they did in `written`.
+pub(crate) fn restore(written: &Module, snapshot: &mut Module) {
+    let originals: rustc_hash::FxHashMap<&str, &Instr> =
+        labelled(written).map(|(label, _, instr)| (label, instr)).collect();
+    for function in &mut snapshot.functions {
+        for block in function.layout.clone() {
+            for position in 0..function[block].instrs.len() {
+                let original =
+                    label(function, &function[block].instrs[position]).and_then(|label| originals.get(label));
+                let instr = &mut function[block].instrs[position];
+                let Some(original) = original.filter(|_| instr.opcode != Opcode::Pseudo(Pseudo::INLINEASM)) else {
+                    continue;
+                };
+                instr.operands.truncate(original.operands.len());
+                for (operand, original) in instr.regs_mut().zip(original.regs()) {
+                    operand.flags = operand.flags - RegFlags::DEAD - RegFlags::UNDEF
+                        | original.flags & (RegFlags::DEAD | RegFlags::UNDEF);
+                }
+            }
+        }
+    }
+}

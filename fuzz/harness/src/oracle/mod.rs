@@ -1,0 +1,330 @@
+//! Holds compiled code against the reference, input by input.
+//!
+//! The reference's run of an input serves every strategy that lays the frame out alike. A disagreement is reported
+//! only once the reference has run again under other placements of stack objects and functions: what changes with
+//! the placement is not defined, and is not compared.
+
+mod convention;
+mod observation;
+mod recorder;
+mod runner;
+
+pub(crate) use convention::written;
+pub use observation::WrongValue;
+pub(crate) use observation::{Observation, Sample};
+pub(crate) use recorder::Recorder;
+pub(crate) use runner::{Runner, Start};
+
+use crate::compiler::Build;
+use crate::input::{Input, Interface, Launch, Pool, hash, is_dispatched, result_registers};
+use crate::verdict::{Failure, Kind, Reason, Verdict};
+use lanefuzz_machine::{self as machine, Checks};
+use lanefuzz_mir::{Function, Module};
+use lanefuzz_reference::{Placement, Program, Stop, StopKind};
+use runner::Halt;
+use std::sync::Arc;
+
+/// Each placement has an even chance of showing that a bit depends on an address.
+const PLACEMENTS: u64 = 24;
+/// After this many inputs on which the reference runs too long, the rest are not tried.
+const MAX_LIMITS: usize = 4;
+
+/// What compiled code is held against.
+#[derive(Clone)]
+pub(crate) enum Standard {
+    Reference(Arc<Program>),
+    /// Where no MIR can be run: the code of another strategy, and a module that has the signatures.
+    Peer(Arc<Build>, Arc<Module>),
+}
+
+impl Standard {
+    pub(crate) fn module(&self) -> &Arc<Module> {
+        match self {
+            Standard::Reference(program) => program.module(),
+            Standard::Peer(_, module) => module,
+        }
+    }
+}
+
+/// Which inputs a function is run on.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// Seeds them all.
+    pub seed: u64,
+    /// How many are chosen.
+    pub count: u32,
+    /// Replaces the chosen ones, for a kernel.
+    pub launch: Option<Launch>,
+}
+
+impl Default for Inputs {
+    fn default() -> Inputs {
+        Inputs { seed: 0, count: 48, launch: None }
+    }
+}
+
+/// One function under test, with the reference's results so far.
+pub(crate) struct Subject {
+    pub(crate) standard: Standard,
+    index: usize,
+    inputs: Inputs,
+    /// What `trials` were made for.
+    layout: Option<(Pool, Vec<(String, u64)>)>,
+    trials: Vec<Trial>,
+    reached: Vec<bool>,
+}
+
+struct Trial {
+    input: Input,
+    expected: Result<Expected, Reason>,
+}
+
+struct Expected {
+    observation: Observation,
+    steps: u64,
+    has_values: bool,
+    keeps_convention: bool,
+    is_blurred: bool,
+}
+
+/// A failure, with the input that shows it.
+pub(crate) struct Evidence {
+    pub(crate) input: Input,
+    pub(crate) expected: Observation,
+    pub(crate) fault: Option<Box<machine::Fault>>,
+}
+
+impl Subject {
+    /// The function at `index` in the standard's module.
+    pub(crate) fn new(standard: Standard, index: usize, inputs: Inputs) -> Subject {
+        let reached = vec![false; standard.module().functions[index].blocks.len()];
+        Subject { standard, index, inputs, layout: None, trials: Vec::new(), reached }
+    }
+
+    pub(crate) fn function(&self) -> &Function {
+        &self.standard.module().functions[self.index]
+    }
+
+    /// The numbers of the blocks that no input has reached in the reference.
+    pub(crate) fn unreached_blocks(&self) -> Vec<u32> {
+        let (function, has_run) = (self.function(), self.reached.contains(&true));
+        function
+            .layout
+            .iter()
+            .filter(|block| has_run && !self.reached[block.0 as usize])
+            .map(|&block| function[block].number)
+            .collect()
+    }
+
+    /// The verdict on `build`, and what blame needs if it is a finding.
+    pub(crate) fn judge(&mut self, runner: &mut Runner, build: &Build) -> (Verdict, Option<Evidence>) {
+        if let Some(failure) = build.facts(&self.function().name).and_then(|facts| facts.frame.fault(self.function())) {
+            return (Verdict::Finding(Box::new(failure)), None);
+        }
+        self.follow_layout(build);
+        let given = self.inputs.launch.is_some() && is_dispatched(self.function());
+        let (mut compared, mut reasons) = (0, Vec::new());
+        for index in 0..if given { 1 } else { self.inputs.count as usize } {
+            if index == self.trials.len() {
+                self.add_trial(runner, build);
+            }
+            match self.try_input(runner, build, index) {
+                Ok(None) => compared += 1,
+                Ok(Some((failure, fault))) => {
+                    let Trial { input, expected } = self.trials.swap_remove(index);
+                    self.layout = None;
+                    let evidence =
+                        expected.ok().map(|expected| Evidence { input, expected: expected.observation, fault });
+                    return (Verdict::Finding(Box::new(failure)), evidence);
+                }
+                Err(reason) => reasons.push(reason),
+            }
+            if reasons.iter().filter(|reason| matches!(reason, Reason::Limit(_))).count() >= MAX_LIMITS {
+                break;
+            }
+        }
+        // An input that meets something unknown leaves code unchecked, however many others were compared.
+        let unknown = reasons.iter().position(|reason| matches!(reason, Reason::Unsupported(_)));
+        match unknown.or((compared == 0).then_some(0)) {
+            Some(position) => {
+                (Verdict::Inconclusive(reasons.into_iter().nth(position).unwrap_or(Reason::NothingObserved)), None)
+            }
+            None => (Verdict::Clean { compared, dropped: reasons.len() as u32 }, None),
+        }
+    }
+
+    /// Forgets the trials if `build` puts something that the program can see at another address.
+    fn follow_layout(&mut self, build: &Build) {
+        let frame = build.facts(&self.function().name).map(|facts| facts.frame.clone()).unwrap_or_default();
+        let layout = (Pool::new(self.function(), frame), self.symbols(build));
+        if self.layout.as_ref() != Some(&layout) {
+            self.trials.clear();
+            self.layout = Some(layout);
+        }
+    }
+
+    /// Variables are compared where the object has them, and may hold the addresses of functions.
+    fn symbols(&self, build: &Build) -> Vec<(String, u64)> {
+        if self.standard.module().globals.iter().any(|global| global.space != lanefuzz_mir::AddressSpace::LOCAL) {
+            build.symbols()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The compiler's addresses for what survives one to one in `build`, with `seed` choosing all the others.
+    pub(crate) fn placement(&self, build: &Build, input: &Input, seed: u64) -> Placement {
+        let mut placement = Placement::default();
+        (placement.seed, placement.symbols) = (hash(input.seed, seed), self.symbols(build));
+        if let Some(facts) = build.facts(&self.function().name) {
+            placement.objects = facts.frame.addresses(input.stack_pointer());
+        }
+        placement
+    }
+
+    fn add_trial(&mut self, runner: &mut Runner, build: &Build) {
+        let pool = &self.layout.as_ref().expect("`judge` has followed the layout").0;
+        let interface = Interface {
+            function: self.function(),
+            target: build.target,
+            scratch: build.scratch,
+            pool,
+            seed: self.inputs.seed,
+        };
+        let given = self.inputs.launch.as_ref().filter(|_| is_dispatched(self.function()));
+        let input =
+            given.map_or_else(|| interface.input(self.trials.len() as u32), |launch| launch.input(self.inputs.seed));
+        let expected = self.expect(runner, build, &input, 0);
+        if expected.is_ok() && matches!(self.standard, Standard::Reference(_)) {
+            let index = self.index;
+            (0..).zip(&mut self.reached).for_each(|(block, reached)| {
+                *reached |= runner.interpreter.reached(index, lanefuzz_mir::BlockId(block))
+            });
+        }
+        self.trials.push(Trial { input, expected });
+    }
+
+    fn expect(&self, runner: &mut Runner, build: &Build, input: &Input, seed: u64) -> Result<Expected, Reason> {
+        let (function, recorder) = (self.function(), Recorder::new(input.seed, None));
+        let start = Start { function: &function.name, input, build };
+        let (observation, steps, keeps_convention) = match &self.standard {
+            Standard::Reference(program) => {
+                let observation = runner.interpret(program, start, &self.placement(build, input, seed), recorder)?;
+                (
+                    observation,
+                    runner.interpreter.steps(),
+                    convention::is_kept_by_input(function, start, &runner.reference_wave),
+                )
+            }
+            Standard::Peer(peer, _) => {
+                let limits = (Checks::ALL, lanefuzz_reference::Interpreter::STEP_LIMIT);
+                let ended = runner.simulate(
+                    Start { build: peer, ..start },
+                    limits,
+                    recorder,
+                    &result_registers(&function.signature),
+                );
+                (ended.map_err(|halt| halt.into_reason())?, runner.machine.steps(), true)
+            }
+        };
+        Ok(Expected { has_values: observation.has_values(), observation, steps, keeps_convention, is_blurred: false })
+    }
+
+    /// `Ok(None)` if the input was compared and agrees.
+    fn try_input(&mut self, runner: &mut Runner, build: &Build, index: usize) -> Result<Option<Found>, Reason> {
+        let Trial { input, expected } = &self.trials[index];
+        let expected = expected.as_ref().map_err(Reason::clone)?;
+        match compare(runner, Start { function: &self.function().name, input, build }, expected)? {
+            None if expected.has_values => Ok(None),
+            None => Err(Reason::NothingObserved),
+            Some(found) if expected.is_blurred => Ok(Some(found)),
+            Some(_) => {
+                self.trials[index].expected = self.blurred(runner, build, input);
+                self.try_input(runner, build, index)
+            }
+        }
+    }
+
+    fn blurred(&self, runner: &mut Runner, build: &Build, input: &Input) -> Result<Expected, Reason> {
+        let mut expected = self.expect(runner, build, input, 0)?;
+        let is_reference = matches!(self.standard, Standard::Reference(_));
+        for seed in (1..PLACEMENTS).filter(|_| is_reference) {
+            if !expected.observation.blur(&self.expect(runner, build, input, seed)?.observation) {
+                return Err(Reason::Undefined("what the program does depends on the number that an address is".into()));
+            }
+        }
+        Ok(Expected { has_values: expected.observation.has_values(), is_blurred: true, ..expected })
+    }
+}
+
+type Found = (Failure, Option<Box<machine::Fault>>);
+
+fn compare(runner: &mut Runner, start: Start, expected: &Expected) -> Result<Option<Found>, Reason> {
+    let mut checks = start.build.checks;
+    checks.convention &= expected.keeps_convention;
+    // No amount of spilling, and no expansion of an instruction, costs this much.
+    let step_limit = 100_000 + 400 * expected.steps;
+    let recorder = Recorder::new(start.input.seed, Some(&expected.observation.events));
+    let failure = |kind, message| Failure::on_input(kind, message, start.input);
+    match runner.simulate(start, (checks, step_limit), recorder, &[]) {
+        Ok(actual) => {
+            let difference = expected.observation.difference(&actual);
+            runner.recycle(actual);
+            Ok(difference.map(|difference| {
+                let failure = failure(Kind::Miscompile, difference.what);
+                (Failure { exec: difference.exec.or(failure.exec), values: difference.values, ..failure }, None)
+            }))
+        }
+        Err(Halt::Fault(fault)) => Ok(Some((
+            Failure {
+                check: Some(fault.kind.name().into()),
+                detail: detail(&fault.kind),
+                ..failure(Kind::Check, fault.to_string())
+            },
+            Some(fault),
+        ))),
+        Err(Halt::Error(machine::Error::StepLimit { location, .. })) => {
+            let message = format!(
+                "the reference ends after {} steps, but the code is still running after {step_limit}, at {location}",
+                expected.steps
+            );
+            Ok(Some((Failure { check: Some("hang".into()), ..failure(Kind::Check, message) }, None)))
+        }
+        Err(halt) => Err(halt.into_reason()),
+    }
+}
+
+/// Which rule of a check was broken, in words that hold no register number.
+fn detail(fault: &machine::FaultKind) -> Option<String> {
+    let file = |reg: &lanefuzz_isa::Reg| if reg.is_scalar() { "sgpr" } else { "vgpr" };
+    Some(match fault {
+        machine::FaultKind::Convention { duty, reg, .. } => format!("{duty:?}-{}", file(reg)),
+        machine::FaultKind::ReturnAddress { .. } => "return-address".to_owned(),
+        machine::FaultKind::Hazard { hazard, .. } => format!("{hazard:?}"),
+        machine::FaultKind::MissingWait { reg, .. } => file(reg).to_owned(),
+        _ => return None,
+    })
+}
+
+impl Halt {
+    fn into_reason(self) -> Reason {
+        match self {
+            Halt::Fault(fault) => Reason::Undefined(fault.to_string()),
+            Halt::Error(error @ (machine::Error::StepLimit { .. } | machine::Error::StackOverflow { .. })) => {
+                Reason::Limit(error.to_string())
+            }
+            Halt::Error(error) => Reason::Unsupported(error.to_string()),
+        }
+    }
+}
+
+impl From<Stop> for Reason {
+    fn from(stop: Stop) -> Reason {
+        match stop.kind {
+            StopKind::Undefined(_) => Reason::Undefined(stop.to_string()),
+            StopKind::Limit(_) => Reason::Limit(stop.to_string()),
+            _ => Reason::Unsupported(stop.to_string()),
+        }
+    }
+}

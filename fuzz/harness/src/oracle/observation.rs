@@ -1,0 +1,228 @@
+//! All that a run shows to the outside, and how two runs differ.
+
+use lanefuzz_isa::Reg;
+use lanefuzz_wave::{Memory, Origin, Vector, Wave, Word, lanes_of};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The most differing values that a [`Difference`] lists from memory.
+const MAX_DWORDS: usize = 64;
+
+pub(crate) struct Observation {
+    pub(crate) events: Vec<Event>,
+    pub(crate) memory: Memory,
+}
+
+/// A moment at which registers are observed.
+pub(crate) struct Event {
+    pub(crate) occasion: Occasion,
+    pub(crate) exec: u64,
+    /// The registers observed, and for a call those of its results.
+    pub(crate) observed: Vec<Reg>,
+    pub(crate) results: Vec<Reg>,
+    /// A value for each dword of `observed`, then one for each dword observed on the stack.
+    pub(crate) values: Vec<Sample>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    Marker,
+    Call(String),
+    Return,
+    End,
+}
+
+impl fmt::Display for Occasion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Occasion::Marker => f.write_str("a marker"),
+            Occasion::Call(name) => write!(f, "the call to @{name}"),
+            Occasion::Return => f.write_str("the return"),
+            Occasion::End => f.write_str("the end of the program"),
+        }
+    }
+}
+
+pub(crate) enum Sample {
+    Scalar(Word),
+    Vector(Box<Vector>),
+}
+
+impl Sample {
+    pub(crate) fn of(wave: &Wave, reg: Reg) -> impl Iterator<Item = Sample> {
+        reg.units().map(move |unit| match reg.half() {
+            _ if reg.is_scalar() => Sample::Scalar(wave.scalar(unit)),
+            None => Sample::Vector(Box::new(wave.vector(unit).clone())),
+            Some(_) => {
+                let mut half = Box::new(Vector::UNDEFINED);
+                lanes_of(wave.all_lanes()).for_each(|lane| half.set_lane(lane, wave.lane(reg, lane)));
+                Sample::Vector(half)
+            }
+        })
+    }
+
+    pub(crate) fn lane(&self, lane: usize) -> Word {
+        match self {
+            Sample::Scalar(word) => *word,
+            Sample::Vector(vector) => vector.lane(lane),
+        }
+    }
+
+    /// The lanes of `exec` in which `actual` lacks or changes a bit that this defines.
+    pub(crate) fn wrong_lanes(&self, actual: &Sample, exec: u64) -> u64 {
+        match (self, actual) {
+            (Sample::Vector(expected), Sample::Vector(actual)) => expected.lanes_not_refined_by(actual, exec),
+            (Sample::Scalar(expected), Sample::Scalar(actual)) => {
+                if expected.is_refined_by(*actual) {
+                    0
+                } else {
+                    exec
+                }
+            }
+            _ => lanes_of(exec)
+                .filter(|&lane| !self.lane(lane).is_refined_by(actual.lane(lane)))
+                .fold(0, |mask, lane| mask | 1 << lane),
+        }
+    }
+}
+
+/// One value that is not what the reference has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WrongValue {
+    /// The lane, for a value of a vector register.
+    pub lane: Option<u32>,
+    /// The address, for a value in memory.
+    pub address: Option<u64>,
+    /// The reference's value in hexadecimal, with `?` for a digit that is not defined.
+    pub expected: String,
+    /// The value of the compiled code, likewise.
+    pub actual: String,
+}
+
+impl WrongValue {
+    /// The values of the `wrong` lanes, or just one where the register is scalar.
+    pub(crate) fn in_lanes(expected: &Sample, actual: &Sample, wrong: u64) -> Vec<WrongValue> {
+        let is_scalar = matches!(actual, Sample::Scalar(_));
+        let value = |lane: usize| WrongValue {
+            lane: (!is_scalar).then_some(lane as u32),
+            address: None,
+            expected: expected.lane(lane).to_string(),
+            actual: actual.lane(lane).to_string(),
+        };
+        lanes_of(wrong).take(if is_scalar { 1 } else { usize::MAX }).map(value).collect()
+    }
+}
+
+impl fmt::Display for WrongValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lane.map_or(Ok(()), |lane| write!(f, "lane {lane}: "))?;
+        self.address.map_or(Ok(()), |address| write!(f, "at {address:#x}: "))?;
+        write!(f, "expected {}, got {}", self.expected, self.actual)
+    }
+}
+
+/// The first thing that a run shows wrongly.
+pub(crate) struct Difference {
+    pub(crate) what: String,
+    pub(crate) exec: Option<u64>,
+    pub(crate) values: Vec<WrongValue>,
+}
+
+impl Observation {
+    /// Whether any defined value was observed. If none was, agreement proves nothing.
+    pub(crate) fn has_values(&self) -> bool {
+        let is_defined = |sample: &Sample, exec| lanes_of(exec).any(|lane| sample.lane(lane).undefined != u32::MAX);
+        self.events.iter().any(|event| event.values.iter().any(|sample| is_defined(sample, event.exec)))
+            || self.memory.written().any(|(_, byte)| byte.undefined != u8::MAX)
+    }
+
+    /// Where `actual` departs from what this defines.
+    pub(crate) fn difference(&self, actual: &Observation) -> Option<Difference> {
+        let mut pairs = self.events.iter().zip(&actual.events);
+        pairs.find_map(|(expected, actual)| expected.difference(actual)).or_else(|| self.memory_difference(actual))
+    }
+
+    fn memory_difference(&self, actual: &Observation) -> Option<Difference> {
+        let first = self.memory.first_difference(&actual.memory)? & !3;
+        let written = self.memory.written().chain(actual.memory.written()).map(|(address, _)| address & !3);
+        let mut addresses: Vec<u64> = written.filter(|&address| address >= first).chain([first]).collect();
+        addresses.sort_unstable();
+        addresses.dedup();
+        let wrong = addresses.into_iter().filter_map(|address| {
+            let (expected, actual) = (dword(&self.memory, address), dword(&actual.memory, address));
+            let (lane, address) = (None, Some(address));
+            (!expected.is_refined_by(actual)).then(|| WrongValue {
+                lane,
+                address,
+                expected: expected.to_string(),
+                actual: actual.to_string(),
+            })
+        });
+        Some(Difference {
+            what: "global memory is wrong at the end".into(),
+            exec: None,
+            values: wrong.take(MAX_DWORDS).collect(),
+        })
+    }
+
+    /// Makes undefined whatever `other`, a run under another placement, has otherwise. Fails if they took different paths.
+    pub(crate) fn blur(&mut self, other: &Observation) -> bool {
+        if self.events.len() != other.events.len() {
+            return false;
+        }
+        for (event, other) in self.events.iter_mut().zip(&other.events) {
+            if event.occasion != other.occasion || event.exec != other.exec || event.values.len() != other.values.len()
+            {
+                return false;
+            }
+            for (sample, other) in event.values.iter_mut().zip(&other.values) {
+                match (sample.wrong_lanes(other, event.exec), sample) {
+                    (0, _) => {}
+                    (_, Sample::Scalar(word)) => *word = Word::UNDEFINED,
+                    (lanes, Sample::Vector(vector)) => vector.make_undefined(lanes, Origin::Unknown),
+                }
+            }
+        }
+        let written: Vec<u64> = self.memory.written().map(|(address, _)| address).collect();
+        let is_same_place = other.memory.written().map(|(address, _)| address).eq(written.iter().copied());
+        let differs = |memory: &Memory, address: u64| dword(memory, address & !3) != dword(&other.memory, address & !3);
+        let blurred: Vec<u64> = written.into_iter().filter(|&address| differs(&self.memory, address)).collect();
+        is_same_place && blurred.into_iter().all(|address| self.memory.write(address, 1, Word::UNDEFINED).is_ok())
+    }
+}
+
+fn dword(memory: &Memory, address: u64) -> Word {
+    (0..4).fold(Word::UNDEFINED, |word, index| match memory.peek(address + index) {
+        Some(byte) => word.merge(
+            Word { bits: byte.bits.into(), undefined: byte.undefined.into() }.rearrange(|bits| bits << (8 * index)),
+            0xff << (8 * index),
+        ),
+        None => word,
+    })
+}
+
+impl Event {
+    fn difference(&self, actual: &Event) -> Option<Difference> {
+        let plain = |what| Some(Difference { what, exec: Some(self.exec), values: Vec::new() });
+        if self.occasion != actual.occasion || self.values.len() != actual.values.len() {
+            return plain(format!(
+                "the code reaches {} where the reference reaches {}",
+                actual.occasion, self.occasion
+            ));
+        } else if self.exec != actual.exec && self.occasion != Occasion::End {
+            return plain(format!("EXEC is {:#x} at {}, not {:#x}", actual.exec, self.occasion, self.exec));
+        }
+        let mut names = actual.observed.iter().flat_map(|reg| reg.units()).map(|reg| reg.to_string());
+        self.values.iter().zip(&actual.values).find_map(|(expected, found)| {
+            let (name, wrong) = (names.next(), expected.wrong_lanes(found, self.exec));
+            let what =
+                || format!("{} is wrong at {}", name.as_deref().unwrap_or("a value on the stack"), self.occasion);
+            (wrong != 0).then(|| Difference {
+                what: what(),
+                exec: Some(self.exec),
+                values: WrongValue::in_lanes(expected, found, wrong),
+            })
+        })
+    }
+}

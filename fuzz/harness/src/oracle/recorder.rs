@@ -1,0 +1,182 @@
+//! Gives markers and undefined callees their meaning, the same in the reference and in the simulator, and records
+//! what they observe.
+
+use super::observation::{Event, Occasion, Sample};
+use crate::compiler::Build;
+use crate::input::hash;
+use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
+use lanefuzz_machine as machine;
+use lanefuzz_reference::{self as reference, ExternalCall, Marker, Site};
+use lanefuzz_wave::{Scratch, Vector, Wave, Word};
+
+/// Far more events than a reference run within its step limit is worth comparing on.
+const MAX_EVENTS: usize = 1 << 14;
+
+pub(crate) type Tracer<'a> = &'a mut dyn FnMut(Site, &[Option<Reg>], &Wave);
+
+pub(crate) struct Recorder<'a> {
+    seed: u64,
+    count: u64,
+    pub(crate) events: Vec<Event>,
+    /// The reference's events. Compiled code does not say which registers a call or a return passes, so these do.
+    guide: Option<&'a [Event]>,
+    pub(crate) tracer: Option<Tracer<'a>>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(crate) fn new(seed: u64, guide: Option<&'a [Event]>) -> Recorder<'a> {
+        Recorder { seed, count: 0, events: Vec::new(), guide, tracer: None }
+    }
+
+    fn guide(&self, occasion: &Occasion) -> Option<&'a Event> {
+        let guide = self.guide?;
+        let event = if *occasion == Occasion::Return { guide.last() } else { guide.get(self.events.len()) };
+        event.filter(|event| event.occasion == *occasion)
+    }
+
+    fn record(&mut self, occasion: Occasion, observed: &[Reg], stack: &[Vector], wave: &Wave) {
+        self.count += 1;
+        if self.events.len() < MAX_EVENTS || matches!(occasion, Occasion::Return | Occasion::End) {
+            let stack = stack.iter().map(|dword| Sample::Vector(Box::new(dword.clone())));
+            let values = observed.iter().flat_map(|&reg| Sample::of(wave, reg)).chain(stack).collect();
+            self.events.push(Event {
+                occasion,
+                exec: wave.exec().bits,
+                observed: observed.to_vec(),
+                results: Vec::new(),
+                values,
+            });
+        }
+    }
+
+    /// Records the end of a run. `frame` is the part of the caller's frame that the function may have written.
+    pub(crate) fn finish(&mut self, results: Option<&[Reg]>, frame: &[Vector], wave: &Wave) {
+        match results {
+            Some(results) => self.record(
+                Occasion::Return,
+                self.guide(&Occasion::Return).map_or(results, |event| &event.observed),
+                frame,
+                wave,
+            ),
+            None => self.record(Occasion::End, &[], &[], wave),
+        }
+    }
+
+    fn define(&self, regs: &[Reg], wave: &mut Wave) {
+        let lanes = wave.exec().bits;
+        for (position, reg) in (0..).zip(regs) {
+            for (dword, unit) in (0..).zip(reg.units()) {
+                let seed = hash(self.seed, self.count << 20 | position << 8 | dword);
+                match unit {
+                    Reg::SCC => wave.set_scalar(unit, Word::defined(seed as u32 & 1)),
+                    _ if reg.half().is_some() => wave.make_undefined(*reg, lanes),
+                    _ if unit.is_scalar() => wave.set_scalar(unit, Word::defined(seed as u32)),
+                    _ => {
+                        wave.vector_mut(unit).write(&std::array::from_fn(|lane| hash(seed, lane as u64) as u32), lanes)
+                    }
+                }
+            }
+        }
+    }
+
+    /// A compiler may run a block with no lane on where the reference skips it, so such a marker observes nothing.
+    fn mark(&mut self, marker: &Marker, wave: &mut Wave) {
+        let lanes = wave.exec().bits;
+        if lanes != 0 && !(marker.uses.is_empty() && marker.defs.is_empty()) {
+            self.record(Occasion::Marker, &marker.uses, &[], wave);
+        }
+        marker.clobbers.iter().for_each(|&reg| wave.make_undefined(reg, lanes));
+        self.define(&marker.defs, wave);
+    }
+
+    fn call(
+        &mut self,
+        name: &str,
+        (arguments, results): (&[Reg], &[Reg]),
+        stack: &[Vector],
+        destroy: RegSet,
+        wave: &mut Wave,
+    ) {
+        self.record(Occasion::Call(name.to_owned()), arguments, stack, wave);
+        if let Some(event) = self.events.last_mut() {
+            event.results = results.to_vec();
+        }
+        let lanes = wave.exec().bits;
+        destroy.iter().for_each(|reg| wave.make_undefined(reg, lanes));
+        self.define(results, wave);
+    }
+}
+
+impl reference::Host for Recorder<'_> {
+    fn marker(&mut self, marker: &Marker, wave: &mut Wave) {
+        self.mark(marker, wave);
+    }
+
+    fn call_external(&mut self, call: &ExternalCall, wave: &mut Wave) {
+        let is_implicit = |reg: &Reg| Reg::sgprs(4, 12).contains(*reg) || *reg == abi::WORK_ITEM_IDS;
+        let arguments: Vec<Reg> = call.arguments.iter().copied().filter(|reg| !is_implicit(reg)).collect();
+        let guide = self.guide(&Occasion::Call(call.name.to_owned()));
+        let registers = guide.map_or((&arguments[..], call.results), |event| (&event.observed, &event.results));
+        let mut stack = call.stack_arguments.to_vec();
+        if let Some(event) = guide {
+            // Lowered MIR no longer says how much it passes on the stack.
+            stack.resize(event.stack_dwords(), Vector::UNDEFINED);
+        }
+        self.call(call.name, registers, &stack, RegSet::EMPTY, wave);
+    }
+
+    fn trace(&mut self, site: Site, registers: &[Option<Reg>], wave: &Wave) {
+        if let Some(tracer) = &mut self.tracer {
+            tracer(site, registers, wave);
+        }
+    }
+}
+
+impl Event {
+    fn stack_dwords(&self) -> usize {
+        self.values.len() - self.observed.iter().map(|reg| reg.dwords() as usize).sum::<usize>()
+    }
+}
+
+/// The recorder as the host of compiled code.
+pub(crate) struct MachineHost<'a, 'b> {
+    pub(crate) recorder: Recorder<'a>,
+    pub(crate) build: &'b Build,
+}
+
+impl machine::Host for MachineHost<'_, '_> {
+    fn callee_saved(&mut self, function: &machine::Symbol) -> RegSet {
+        self.build.facts(&function.name).map_or(RegSet::EMPTY, |facts| facts.callee_saved)
+    }
+
+    fn marker(&mut self, index: usize, wave: &mut Wave) {
+        self.recorder.mark(&self.build.markers[index], wave);
+    }
+
+    fn call_undefined(&mut self, name: &str, wave: &mut Wave, scratch: &mut Scratch) -> bool {
+        let guide = self.recorder.guide(&Occasion::Call(name.to_owned()));
+        let scale = if self.build.scratch == ScratchMode::Mubuf { wave.size().log2() } else { 0 };
+        let offsets = (wave.scalar(abi::STACK_POINTER).bits >> scale..u32::MAX)
+            .step_by(4)
+            .take(guide.map_or(0, Event::stack_dwords));
+        let stack: Vec<_> = offsets.map(|offset| scratch.peek(offset).cloned().unwrap_or_default()).collect();
+        let registers = guide.map_or((&[][..], &[][..]), |event| (&event.observed, &event.results));
+        self.recorder.call(name, registers, &stack, volatile(self.build, name), wave);
+        true
+    }
+}
+
+/// All that the convention lets a callee destroy.
+fn volatile(build: &Build, callee: &str) -> RegSet {
+    let processor = build.target.processor;
+    let general = [Reg::sgprs(0, 106), Reg::VCC, Reg::SCC, Reg::M0].into_iter();
+    let vectors = (0..256)
+        .map(Reg::vgpr)
+        .chain((0..processor.agpr_count()).map(|index| Reg::new(RegFile::Accumulator, index, 1)));
+    let mut volatile: RegSet = general.chain(vectors).collect();
+    build.saved_by_declared(callee).iter().chain([Reg::sgprs(30, 4)]).for_each(|reg| volatile.remove(reg));
+    if build.scratch == ScratchMode::Mubuf {
+        volatile.remove(abi::SCRATCH_DESCRIPTOR);
+    }
+    volatile
+}

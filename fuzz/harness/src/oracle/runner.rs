@@ -1,0 +1,168 @@
+//! Runs one input, in the reference or in the simulator.
+
+use super::observation::Observation;
+use super::recorder::{MachineHost, Recorder};
+use crate::compiler::Build;
+use crate::input::Input;
+use lanefuzz_isa::{Reg, RegSet, WaveSize};
+use lanefuzz_machine::{self as machine, Checks, Machine, Outcome};
+use lanefuzz_reference::{Caller, Exit, Interpreter, Placement, Program, Stop};
+use lanefuzz_wave::{Memory, Vector, Wave};
+
+/// Bytes of stack for each lane: enough for the reference's deepest recursion in frames of some size.
+const STACK_SIZE: u32 = 1 << 19;
+
+/// The interpreter and the simulator, with all that they can reuse from run to run.
+pub(crate) struct Runner {
+    pub(crate) interpreter: Interpreter,
+    pub(crate) machine: Machine,
+    /// The registers of the last function that the reference ran, and of the last that the simulator did.
+    pub(crate) reference_wave: Wave,
+    machine_wave: Wave,
+    spare: Option<Memory>,
+    /// Whether the simulator counts the executions of each instruction.
+    pub(crate) counts: bool,
+    /// The wave-instructions simulated since this was last taken.
+    pub(crate) simulated: u64,
+}
+
+impl Default for Runner {
+    fn default() -> Runner {
+        let (reference_wave, machine_wave) = (Wave::new(WaveSize::W64), Wave::new(WaveSize::W64));
+        Runner {
+            interpreter: Interpreter::new(),
+            machine: Machine::new(),
+            reference_wave,
+            machine_wave,
+            spare: None,
+            counts: false,
+            simulated: 0,
+        }
+    }
+}
+
+/// Why compiled code did not reach its end.
+pub(crate) enum Halt {
+    Fault(Box<machine::Fault>),
+    Error(machine::Error),
+}
+
+/// What is run, and from what state.
+#[derive(Clone, Copy)]
+pub(crate) struct Start<'a> {
+    pub(crate) function: &'a str,
+    pub(crate) input: &'a Input,
+    /// Gives the addresses and contents of the module's data.
+    pub(crate) build: &'a Build,
+}
+
+impl Start<'_> {
+    /// Gives `wave` the registers of a function's entry. With `marks`, those that it must preserve are marked.
+    pub(crate) fn set_registers(&self, wave: &mut Wave, marks: bool) {
+        wave.reset(self.build.target.wave);
+        if let Some((_, registers)) = &self.input.call {
+            if marks {
+                let saved = self.build.facts(self.function).map_or(RegSet::EMPTY, |facts| facts.callee_saved);
+                registers.mark(wave, saved, self.build.touched);
+            }
+            registers.set(wave);
+        }
+    }
+}
+
+/// The dwords of the caller's frame after a call.
+fn caller_frame<'a>(caller: &Caller, peek: impl Fn(u32) -> Option<&'a Vector>) -> Vec<Vector> {
+    let bottom = caller.stack_pointer - 4 * caller.frame.len() as u32;
+    (bottom..caller.stack_pointer).step_by(4).map(|offset| peek(offset).cloned().unwrap_or_default()).collect()
+}
+
+impl Runner {
+    fn memory(&mut self, start: Start) -> Memory {
+        let mut memory = self.spare.take().unwrap_or_else(|| Memory::first_touch(0));
+        memory.set_races_undefined(false);
+        start.input.prepare(&mut memory, start.build.program.code_object_version());
+        memory
+    }
+
+    /// Keeps an observation's allocations for the next run.
+    pub(crate) fn recycle(&mut self, observation: Observation) {
+        self.spare = Some(observation.memory);
+    }
+
+    pub(crate) fn interpret(
+        &mut self,
+        program: &Program,
+        start: Start,
+        placement: &Placement,
+        mut recorder: Recorder,
+    ) -> Result<Observation, Stop> {
+        let mut memory = self.memory(start);
+        if !placement.symbols.is_empty() {
+            start.build.program.map_data(&mut memory);
+        }
+        let (entry, wave) = ((program, start.function), &mut self.reference_wave);
+        start.set_registers(wave, program.is_lowered());
+        match &start.input.call {
+            None => {
+                self.interpreter.dispatch(entry, &start.input.dispatch, placement, &mut memory, &mut recorder)?;
+                recorder.finish(None, &[], wave);
+            }
+            Some((caller, _)) => {
+                match self.interpreter.call(entry, (caller, wave), placement, &mut memory, &mut recorder)? {
+                    Exit::Returned(results) => recorder.finish(
+                        Some(&results),
+                        &caller_frame(caller, |offset| self.interpreter.stack(offset)),
+                        wave,
+                    ),
+                    Exit::Ended => recorder.finish(None, &[], wave),
+                }
+            }
+        }
+        Ok(Observation { events: recorder.events, memory })
+    }
+
+    /// `results` are the registers that a function returns, where the recorder has no guide.
+    pub(crate) fn simulate(
+        &mut self,
+        start: Start,
+        (checks, step_limit): (Checks, u64),
+        recorder: Recorder,
+        results: &[Reg],
+    ) -> Result<Observation, Halt> {
+        let (build, mut memory) = (start.build, self.memory(start));
+        let mut options = machine::Options::default();
+        (options.checks, options.step_limit, options.stack_size) = (checks, step_limit, STACK_SIZE);
+        (options.markers, options.counts) = (&build.marker_sites, self.counts);
+        let (mut host, wave) = (MachineHost { recorder, build }, &mut self.machine_wave);
+        let absent = || Halt::Error(machine::Error::Launch(format!("the object does not define `{}`", start.function)));
+        start.set_registers(wave, true);
+        let outcome = match &start.input.call {
+            None => {
+                let kernel = build.program.kernel(start.function).ok_or_else(absent)?;
+                self.machine.dispatch(&build.program, kernel, &start.input.dispatch, &mut memory, &options, &mut host)
+            }
+            Some((caller, _)) => {
+                let mut call = machine::Call::new(
+                    build.address(start.function).ok_or_else(absent)?,
+                    build.scratch,
+                    caller.stack_pointer,
+                );
+                (call.stack_arguments, call.caller_frame) = (&caller.stack_arguments, &caller.frame);
+                self.machine.call(&build.program, &call, wave, &mut memory, &options, &mut host)
+            }
+        };
+        self.simulated += self.machine.steps();
+        match (outcome.map_err(Halt::Error)?, &start.input.call) {
+            (Outcome::Fault(fault), _) => return Err(Halt::Fault(fault)),
+            (Outcome::Returned, Some((caller, _))) => {
+                host.recorder.finish(
+                    Some(results),
+                    &caller_frame(caller, |offset| self.machine.stack().peek(offset)),
+                    wave,
+                );
+            }
+            _ => host.recorder.finish(None, &[], wave),
+        }
+        Ok(Observation { events: host.recorder.events, memory })
+    }
+}
