@@ -43,13 +43,23 @@ pub struct Config {
     pub release: u32,
     /// About how many instructions a program has on average.
     pub size: u32,
+    /// Whether a generic program may be a pair of chain functions, which LLVM takes only for PAL.
+    pub has_chains: bool,
 }
 
 impl Config {
     /// Programs for the latest release of LLVM, in the processor's default scratch mode.
     pub fn new(target: Target, stage: Stage) -> Self {
         let scratch = target.processor.default_scratch_mode();
-        Self { target, stage, scratch, prefix: String::new(), release: abi::LATEST_RELEASE, size: 200 }
+        Self {
+            target,
+            stage,
+            scratch,
+            prefix: String::new(),
+            release: abi::LATEST_RELEASE,
+            size: 200,
+            has_chains: false,
+        }
     }
 }
 

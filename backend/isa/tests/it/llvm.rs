@@ -10,7 +10,7 @@ pub(crate) fn has(tool: &str) -> bool {
     let is_present = Command::new(tool).arg("--version").output().is_ok();
     if !is_present {
         assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+        note(&format!("skipped: {tool} is not installed"));
     }
     is_present
 }
@@ -28,4 +28,9 @@ pub(crate) fn assemble(target: Target, extra: &[&str], text: &str) -> Output {
     let mut arguments = vec!["-triple=amdgcn-amd-amdhsa".to_owned(), format!("-mcpu={}", target.processor)];
     arguments.extend([wave].iter().chain(extra).map(|&argument| argument.to_owned()));
     run("llvm-mc-22", &arguments, text.as_bytes())
+}
+
+/// Prints a line that the test runner does not capture.
+fn note(line: &str) {
+    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }

@@ -82,9 +82,9 @@ impl Picker<'_> {
             Accepts::LITERAL if is_long && operand.ty == Type::F64 => false,
             Accepts::LITERAL => self.is_bus_free && (!is_long || self.target.processor.has_vop3_literal()),
             Accepts::INLINE => {
-                !self.opcode.form.has(Form::DPP)
-                    && !(is_memory && is_gfx12)
-                    && !self.opcode.is(lanefuzz_isa::Flag::Opaque)
+                !(self.opcode.form.has(Form::DPP)
+                    || is_memory && is_gfx12
+                    || self.opcode.is(lanefuzz_isa::Flag::Opaque))
             }
             Accepts::AGPR if is_memory || operand.is_def => self.uses_agprs,
             Accepts::VGPR if operand.accepts.has(Accepts::AGPR) && (is_memory || operand.is_def) => !self.uses_agprs,

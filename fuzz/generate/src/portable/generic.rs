@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use lanefuzz_codegen::calls::{Builder, Callee};
 use lanefuzz_isa::Target;
+use lanefuzz_mir::ir::Convention;
 use lanefuzz_mir::{
     BlockId, FrameIndex, Function, Generic, Instr, MemFlags, MemOperand, Module, ObjectKind, Operand, Pseudo, RegFlags,
     StackObject, Type, VReg,
@@ -57,7 +58,9 @@ impl<'a> Translator<'a> {
             Ending::TailCall(call) => {
                 let (callee, values) = this.operands_of(call);
                 let signature = &source.routines[call.routine.0].signature;
-                if this.calls().can_tail_call(signature) {
+                if signature.convention == Convention::Chain {
+                    this.calls().chain_call(callee, signature, &values, -1);
+                } else if this.calls().can_tail_call(signature) {
                     this.calls().tail_call(callee, signature, &values);
                 } else {
                     let results = this.calls().call(callee, signature, &values);

@@ -1,7 +1,5 @@
 //! LLVM must accept what the generator writes, and what the backend makes of it.
 
-use std::io::Write;
-
 use lanefuzz_codegen::{Compilation, Pass, Strategy, compile};
 use lanefuzz_generate::{Config, Program, link, link_ir};
 use lanefuzz_isa::Target;
@@ -46,13 +44,11 @@ fn check_llc(stage: Stage, seeds: u64, flags: &[&str], mir: impl Fn(&[Program], 
                     let cause = error
                         .lines()
                         .find(|line| line.contains("error") || line.contains("ERROR") || line.contains("on function"));
-                    writeln!(
-                        std::io::stderr(),
+                    llvm::note(&format!(
                         "note: llc-22 fails on {} for {target}: {}",
                         program.entry,
                         cause.unwrap_or_default()
-                    )
-                    .unwrap();
+                    ));
                 }
                 (Err(_), _) => batches.extend(batch.chunks(batch.len().div_ceil(4))),
             }

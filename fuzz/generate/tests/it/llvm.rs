@@ -10,7 +10,7 @@ pub(crate) fn has(tools: &[&str]) -> bool {
     let missing = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
     if let Some(tool) = missing {
         assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+        note(&format!("skipped: {tool} is not installed"));
     }
     missing.is_none()
 }
@@ -35,4 +35,9 @@ pub(crate) fn run_for(tool: &str, target: Target, arguments: &[&str], input: &st
     let (processor, wave) =
         (format!("-mcpu={}", target.processor), format!("-mattr=+wavefrontsize{}", target.wave.lanes()));
     run(tool, &[&[triple, &processor, &wave], arguments].concat(), input.as_bytes())
+}
+
+/// Prints a line that the test runner does not capture.
+pub(crate) fn note(line: &str) {
+    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }

@@ -77,6 +77,20 @@ impl Interface {
         Self { convention, linkage: Linkage::External, parameters, results, is_entry: true, is_external: false }
     }
 
+    /// One of two chain functions. The second starts with every lane on, so it takes only uniform values.
+    pub(super) fn of_chain(is_entry: bool) -> Self {
+        let mut parameters = vec![Parameter::Uniform(Type::S32), Parameter::OutputBuffer, Parameter::Input];
+        parameters.extend(is_entry.then_some(Parameter::Divergent(Type::S32)));
+        Self {
+            convention: Convention::Chain,
+            linkage: Linkage::External,
+            parameters,
+            results: Vec::new(),
+            is_entry,
+            is_external: false,
+        }
+    }
+
     pub(super) fn of_callee(
         choices: &mut Choices<'_, '_>,
         config: &Config,
@@ -201,7 +215,7 @@ impl Builder<'_, '_, '_> {
         // `amdgpu_gfx` receives none of the inputs that an ordinary function may read, and no kernel can call it.
         let is_reachable = |callee: &Interface| match own.convention {
             Convention::Gfx => callee.convention == Convention::Gfx,
-            Convention::Kernel => callee.convention == Convention::C,
+            Convention::Kernel | Convention::Chain => callee.convention == Convention::C,
             _ => true,
         };
         let is_callable = |callee: &Interface| {
@@ -240,9 +254,8 @@ impl Builder<'_, '_, '_> {
             Parameter::Divergent(ty) => self.operand(ty, Spread::Any),
             Parameter::Uniform(ty) => self.operand(ty, Spread::Uniform),
             Parameter::Input => self.input.expect("the callee was chosen for what this routine has"),
-            Parameter::Output | Parameter::OutputBuffer => {
-                self.output.expect("the callee was chosen for what this routine has")
-            }
+            Parameter::Output => self.output.expect("the callee was chosen for what this routine has"),
+            Parameter::OutputBuffer => self.output_buffer.expect("only an entry calls what takes the whole buffer"),
             Parameter::Window | Parameter::WindowByValue => self.window().0,
             Parameter::Depth => depth.unwrap_or_else(|| self.operand(Type::S32, Spread::Any)),
         };
@@ -256,9 +269,21 @@ impl Builder<'_, '_, '_> {
         self.statements.push(Statement::Call { results, call });
     }
 
+    /// Ends the outermost scope and gives its checksum, which also goes to the output if the routine has one.
+    fn add_checksum_to_output(&mut self) -> Value {
+        let sum = self.close(Scope::default());
+        self.output.into_iter().for_each(|output| self.add_to_output(output, sum));
+        sum
+    }
+
     /// Returns the routine's checksum, adds it to the output, or hands it to a tail call.
     pub(super) fn ending(&mut self) -> Ending {
         let own = self.own_interface();
+        if own.convention == Convention::Chain && own.is_entry {
+            let call = self.prepare_call(RoutineId(0), None);
+            self.add_checksum_to_output();
+            return Ending::TailCall(call);
+        }
         let takes_no_frame = |callee: &Interface| {
             callee.results == own.results && callee.parameters.iter().all(|parameter| parameter.ty() != PRIVATE)
         };
@@ -268,10 +293,11 @@ impl Builder<'_, '_, '_> {
             .map(|callee| self.prepare_call(callee, None));
         let mut results: Values =
             own.results.iter().skip(1).filter(|_| tail.is_none()).map(|&ty| self.operand(ty, Spread::Any)).collect();
-        let sum = self.close(Scope::default());
-        if let Some(output) = self.output.filter(|_| own.results.is_empty() || !own.is_entry) {
-            self.add_to_output(output, sum);
-        }
+        let sum = if own.results.is_empty() || !own.is_entry {
+            self.add_checksum_to_output()
+        } else {
+            self.close(Scope::default())
+        };
         if let Some(mut call) = tail {
             call.arguments[0] = self.binary(G_XOR, call.arguments[0], sum);
             return Ending::TailCall(call);

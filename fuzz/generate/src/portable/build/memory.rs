@@ -45,6 +45,7 @@ impl Builder<'_, '_, '_> {
     /// Takes the lane's own part of the buffer at `base` as the output.
     pub(super) fn open_output(&mut self, mut base: Value, is_kernel: bool) {
         const MAX_WORKGROUP_BITS: i64 = 10;
+        self.output_buffer = Some(base);
         let lane = if is_kernel {
             let (item, group) =
                 (self.intrinsic(Intrinsic::WorkItemId, &[]), self.intrinsic(Intrinsic::WorkgroupId, &[]));

@@ -15,6 +15,7 @@ mod pool;
 use std::sync::Arc;
 
 use lanefuzz_codegen::calls::Input;
+use lanefuzz_isa::Generation;
 use lanefuzz_mir::Type;
 use lanefuzz_mir::ir::Signature;
 
@@ -110,12 +111,15 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
         merges_uniform_values: choices.one_in(4),
     };
     let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
-    let callees = if makes_calls { choices.within(1..=3) } else { 0 };
+    let is_chain = config.has_chains && config.target.generation() >= Generation::Gfx11 && choices.one_in(12);
+    let callees = if makes_calls && !is_chain { choices.within(1..=3) } else { u32::from(is_chain) };
     let (mut routines, mut interfaces) = (Vec::new(), Vec::new());
     for number in 0..=callees {
         let is_entry = number == callees;
         let name = if is_entry { entry.to_owned() } else { format!("{}callee{number}", config.prefix) };
-        let interface = if is_entry {
+        let interface = if is_chain {
+            Interface::of_chain(is_entry)
+        } else if is_entry {
             Interface::of_entry(choices, &features)
         } else {
             Interface::of_callee(choices, config, &features, &interfaces)
@@ -148,6 +152,8 @@ struct Builder<'a, 'stream, 'data> {
     windows: Vec<Window>,
     /// A uniform pointer to constant memory, if the routine has one.
     input: Option<Value>,
+    /// A uniform pointer to the output of all lanes, if the routine has one.
+    output_buffer: Option<Value>,
     /// A pointer to the lane's own part of the output, if the routine has one.
     output: Option<Value>,
     /// How many bytes of that have been handed out.
@@ -179,6 +185,7 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
             pool: Vec::new(),
             windows: Vec::new(),
             input: None,
+            output_buffer: None,
             output: None,
             output_used: 0,
             statements: Vec::new(),

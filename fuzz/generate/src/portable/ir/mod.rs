@@ -211,9 +211,9 @@ impl Printer<'_> {
     }
 }
 
-/// SelectionDAG refuses `amdgpu_gfx` on HSA, so such a function is an ordinary one in IR.
+/// SelectionDAG refuses the graphics conventions on HSA, so such a function is an ordinary one in IR.
 fn convention(signature: &Signature) -> Convention {
-    if signature.convention == Convention::Gfx { Convention::C } else { signature.convention }
+    if signature.convention == Convention::Kernel { Convention::Kernel } else { Convention::C }
 }
 
 fn name(value: Value) -> String {
