@@ -52,7 +52,10 @@ fn ours(workload: &Workload, target: Target, mir: &str) -> Figures {
 }
 
 /// llc marks its spills to memory with comments, and these kernels have no other use for the lane instructions.
-fn llvms(workload: &Workload, target: Target, mir: &str, start_up: f64) -> Figures {
+fn llvms(workload: &Workload, target: Target, mir: &str) -> Figures {
+    // In wave32, llc prints an implicit VCC as `$vcc_lo` but reads only `$vcc`.
+    let mir = mir.replace("implicit $vcc_lo", "implicit $vcc");
+    let (_, start_up) = timed(|| llvm::llc(target, &["-filetype=obj"], b"").unwrap());
     let (_, milliseconds) =
         timed(|| llvm::llc(target, &[&LLC_FLAGS[..], &["-filetype=obj"]].concat(), mir.as_bytes()).unwrap());
     let assembly = String::from_utf8(llvm::llc(target, &LLC_FLAGS, mir.as_bytes()).unwrap()).unwrap();
@@ -76,12 +79,11 @@ fn main() {
     );
     let (workloads, mut ratios) = (Workload::all(), Vec::new());
     for target in ["gfx900", "gfx1100"].map(|name| name.parse().unwrap()) {
-        let (_, start_up) = timed(|| llvm::llc(target, &["-filetype=obj"], b"").unwrap());
         for (workload, (vgprs, sgprs)) in workloads.iter().flat_map(|workload| BUDGETS.map(|budget| (workload, budget)))
         {
             let mir =
                 workload.selected_mir(target, &format!(r#""amdgpu-num-vgpr"="{vgprs}" "amdgpu-num-sgpr"="{sgprs}""#));
-            let (own, other) = (ours(workload, target, &mir), llvms(workload, target, &mir, start_up));
+            let (own, other) = (ours(workload, target, &mir), llvms(workload, target, &mir));
             let cells = [0, 1, 2].map(|figure| format!("{:.2$} | {:.2$}", own[figure], other[figure], figure / 2));
             println!("| {} | {target} | {vgprs}, {sgprs} | {} |", workload.name, cells.join(" | "));
             // One is added to the spills, so that a side with none has a ratio. A case with none on both sides has no say.

@@ -42,23 +42,33 @@ impl Context {
         if self.scratch == ScratchMode::Mubuf { self.target.wave.log2() } else { 0 }
     }
 
+    /// The registers that any call in `function` destroys.
+    pub(crate) fn clobbered_in(&self, function: &Function) -> RegSet {
+        function
+            .instrs()
+            .filter_map(|instr| self.clobbered_by(function, instr))
+            .fold(RegSet::EMPTY, |all, one| all | one)
+    }
+
     /// The registers that `instr` destroys, if it is a call that comes back.
+    #[inline]
     pub(crate) fn clobbered_by(&self, function: &Function, instr: &Instr) -> Option<RegSet> {
-        if !instr.opcode.is_call() {
-            return None;
-        }
+        instr.opcode.is_call().then(|| self.clobbered_by_call(function, instr))
+    }
+
+    fn clobbered_by_call(&self, function: &Function, instr: &Instr) -> RegSet {
         let mask = instr
             .operands
             .iter()
             .find_map(|operand| if let Operand::RegMask(mask) = operand { Some(&function[*mask]) } else { None });
         let everything = || self.registers.all_but_saved(self.target, abi::Convention::Kernel);
-        Some(match mask.unwrap_or_default() {
+        match mask.unwrap_or_default() {
             mask if mask.starts_with("CustomRegMask") => {
                 everything() - mask.split(['(', ',', ')']).filter_map(isa::Reg::from_mir_name).collect()
             }
             mask if mask.ends_with("noregs") => everything(),
             mask => self.clobbers[usize::from(mask.contains("si_gfx"))],
-        })
+        }
     }
 }
 

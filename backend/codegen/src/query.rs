@@ -205,18 +205,22 @@ pub(crate) fn has_calls(function: &Function) -> bool {
     function.instrs().any(|instr| instr.opcode.is_call())
 }
 
-/// Replaces each instruction by what `expand` pushes for it.
-pub(crate) fn expand_each(
+/// Replaces each instruction that is `wanted` by what `expand` pushes for it.
+pub(crate) fn expand_each<E>(
     function: &mut Function,
-    mut expand: impl FnMut(&mut Function, Instr, &mut Vec<Instr>) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let mut spare = Vec::new();
+    wanted: impl Fn(&Instr) -> bool,
+    mut expand: impl FnMut(&mut Function, Instr, &mut Vec<Instr>) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut rest = Vec::new();
     for position in 0..function.layout.len() {
         let block = function.layout[position];
-        let mut instrs = std::mem::take(&mut function[block].instrs);
-        spare.reserve(instrs.len() + instrs.len() / 4);
-        instrs.drain(..).try_for_each(|instr| expand(function, instr, &mut spare))?;
-        function[block].instrs = std::mem::replace(&mut spare, instrs);
+        let Some(first) = function[block].instrs.iter().position(&wanted) else { continue };
+        let mut out = std::mem::take(&mut function[block].instrs);
+        rest.extend(out.drain(first..));
+        for instr in rest.drain(..) {
+            if wanted(&instr) { expand(function, instr, &mut out)? } else { out.push(instr) }
+        }
+        function[block].instrs = out;
     }
     Ok(())
 }

@@ -108,7 +108,9 @@ fn lanes_to_set_aside(function: &Function, context: &Context, mentioned: RegSet)
     let saved = (mentioned & context.registers.callee_saved).in_file(RegFile::Scalar).count() as u32;
     let wanted = (slots.map(|slot| slot.size / 4).sum::<u32>() + saved).div_ceil(context.target.wave.lanes());
     let share = context.registers.allocatable.in_file(RegFile::Vector).count() / WHOLE_WAVE_SHARE;
-    let candidates: Vec<_> = frame::spare_registers(function, context, mentioned).in_file(RegFile::Vector).collect();
+    let (unused, clobbered) = (context.registers.allocatable - mentioned, context.clobbered_in(function));
+    let candidates: Vec<_> =
+        (unused & clobbered).in_file(RegFile::Vector).chain((unused - clobbered).in_file(RegFile::Vector)).collect();
     candidates.into_iter().rev().take(share.min(wanted as usize)).collect()
 }
 

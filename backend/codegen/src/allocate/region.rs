@@ -16,6 +16,9 @@ use smallvec::SmallVec;
 
 /// How many different registers one range may get regions in.
 const MOST_REGIONS: usize = 3;
+/// How many registers are tried for each region, and at how many accesses all are first sampled to choose those.
+const CANDIDATES: usize = 6;
+const SAMPLES: usize = 8;
 /// The bias of a bundle where the value cannot be in the register.
 const FORBIDDEN: f32 = f32::NEG_INFINITY;
 
@@ -110,7 +113,7 @@ impl RegionSplitter {
         let mut blocks = self.live_blocks(assignment, id, accesses);
         for _ in 0..MOST_REGIONS {
             let mut best = (0.0, None);
-            for base in assignment.candidates(vreg, parts, assignment.problem.allocatable) {
+            for base in promising(assignment, &blocks, vreg, parts) {
                 if self.weigh(assignment, &blocks, parts, base) > best.0 {
                     let gain = self.settle();
                     best = if gain > best.0 { (gain, Some(base)) } else { best };
@@ -255,4 +258,42 @@ impl RegionSplitter {
         let region = assignment.pieces.add_spans(problem, vreg, &spans, Scope::Region);
         assignment.assign(region, base);
     }
+}
+
+/// The places that are free at the most of a few accesses, as weighing a place costs a visit to every block.
+fn promising(
+    assignment: &Assignment<'_>,
+    blocks: &[LiveBlock<'_>],
+    vreg: VReg,
+    parts: Parts,
+) -> SmallVec<[Base; CANDIDATES]> {
+    let problem = assignment.problem;
+    let sample = |block: &LiveBlock<'_>| {
+        let (numbered, access) = (problem.numbering.block(block.position), problem.access(*block.accesses.first()?));
+        let range = if block.entry.is_some() {
+            (numbered.entry(), access.index.result())
+        } else {
+            (access.index.result(), numbered.exit())
+        };
+        Some((range, numbered.frequency))
+    };
+    let samples: SmallVec<[_; 16]> = blocks.iter().filter_map(sample).collect();
+    let score = |base: Base| {
+        let is_free = |&&((start, end), _): &&((Point, Point), f32)| {
+            each_part(parts).all(|part| assignment.matrix.extent(base.unit(part), start, end).is_none())
+        };
+        (
+            samples
+                .iter()
+                .step_by(samples.len().div_ceil(SAMPLES).max(1))
+                .filter(is_free)
+                .map(|sample| sample.1)
+                .sum::<f32>(),
+            base,
+        )
+    };
+    let mut scored: Vec<(f32, Base)> =
+        assignment.candidates(vreg, parts, problem.allocatable).map(score).filter(|scored| scored.0 > 0.0).collect();
+    scored.sort_by(|left, right| right.0.total_cmp(&left.0));
+    scored.into_iter().take(CANDIDATES).map(|(_, base)| base).collect()
 }

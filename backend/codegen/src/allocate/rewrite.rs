@@ -53,16 +53,21 @@ pub(super) struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     pub(super) fn run(mut self, function: &mut Function, numbering: &Numbering) {
-        let mut spare = Vec::new();
+        let Function { blocks, vregs, .. } = function;
+        let mut old = Vec::new();
         for block in &numbering.blocks {
-            let added = self.transfers.partition_point(|transfer| transfer.point < block.exit());
-            std::mem::swap(&mut spare, &mut function[block.id].instrs);
-            let Function { blocks, vregs, .. } = &mut *function;
             let instrs = &mut blocks[block.id.0 as usize].instrs;
-            instrs.reserve(spare.len() + added);
-            for (index, mut instr) in block.indexes().zip(spare.drain(..)) {
+            let added = self.transfers.partition_point(|transfer| transfer.point < block.exit());
+            if added == 0 {
+                let mut indexes = block.indexes();
+                instrs.retain_mut(|instr| indexes.next().is_some_and(|index| self.substitute(vregs, instr, index)));
+                continue;
+            }
+            std::mem::swap(&mut old, instrs);
+            instrs.reserve(old.len() + added);
+            for (index, mut instr) in block.indexes().zip(old.drain(..)) {
                 self.emit_through(index.before(), instrs);
-                if self.substitute(vregs, &mut instr, index) && !instr.is_identity_copy() {
+                if self.substitute(vregs, &mut instr, index) {
                     instrs.push(instr);
                 }
             }
@@ -97,7 +102,7 @@ impl Rewriter<'_> {
             let rewritten = RegOperand { reg: reg.into(), sub: SubReg::NONE, flags: operand.flags - stale, ..operand };
             instr.operands[position] = lanefuzz_mir::Operand::Reg(rewritten);
         }
-        true
+        !instr.is_identity_copy()
     }
 
     /// The first register of a tuple for an operand whose value does not matter.

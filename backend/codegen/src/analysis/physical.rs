@@ -3,7 +3,7 @@
 use super::cfg::{Cfg, PerBlock};
 use crate::context::Context;
 use crate::query::InstrExt;
-use lanefuzz_isa::RegSet;
+use lanefuzz_isa::{Reg, RegSet};
 use lanefuzz_mir::{BlockId, Function, Instr, RegOperand};
 
 fn physical<'a>(operands: impl Iterator<Item = &'a RegOperand>) -> RegSet {
@@ -18,6 +18,11 @@ pub(crate) fn named_by(instr: &Instr) -> RegSet {
 /// The registers that any instruction names.
 pub(crate) fn mentioned(function: &Function) -> RegSet {
     physical(function.instrs().flat_map(Instr::regs))
+}
+
+/// The registers whose old values `instr` ends. Writing half of one does not.
+fn overwritten(instr: &Instr) -> impl Iterator<Item = Reg> {
+    instr.defs().filter_map(|def| def.reg.as_physical()).filter(|reg| reg.half().is_none())
 }
 
 /// Liveness of the physical registers.
@@ -36,7 +41,9 @@ impl<'a> Liveness<'a> {
         for &block in &cfg.order {
             let mut exposed = RegSet::EMPTY;
             for instr in function[block].instrs.iter().rev() {
-                liveness.step_back(function, instr, &mut exposed, |reg| killed[block] |= reg);
+                liveness.step_over(function, instr, &mut exposed);
+                killed[block].extend(overwritten(instr));
+                context.clobbered_by(function, instr).into_iter().for_each(|clobbered| killed[block] |= clobbered);
             }
             liveness.live_in[block] = exposed;
         }
@@ -60,14 +67,10 @@ impl<'a> Liveness<'a> {
 
     /// Takes `live` from after `instr` to before it.
     pub(crate) fn step_over(&self, function: &Function, instr: &Instr, live: &mut RegSet) {
-        self.step_back(function, instr, live, |_| {});
-    }
-
-    fn step_back(&self, function: &Function, instr: &Instr, live: &mut RegSet, mut on_kill: impl FnMut(RegSet)) {
-        let mut killed = self.context.clobbered_by(function, instr).unwrap_or(RegSet::EMPTY);
-        killed.extend(instr.defs().filter_map(|def| def.reg.as_physical()).filter(|reg| reg.half().is_none()));
-        on_kill(killed);
-        *live = *live - killed;
+        if let Some(clobbered) = self.context.clobbered_by(function, instr) {
+            *live = *live - clobbered;
+        }
+        overwritten(instr).for_each(|reg| live.remove(reg));
         live.extend(instr.reads().filter_map(|read| read.reg.as_physical()));
         if instr.leaves_function() {
             *live |= self.at_return;
@@ -78,7 +81,7 @@ impl<'a> Liveness<'a> {
 /// Sets each block's `liveins` to the registers that are live into it, as LLVM's verifier wants them.
 pub(crate) fn update_live_ins(function: &mut Function, context: &Context) {
     let liveness = Liveness::new(function, context, RegSet::EMPTY);
-    let tracked = |reg: &lanefuzz_isa::Reg| crate::registers::is_tracked(*reg);
+    let tracked = |reg: &Reg| crate::registers::is_tracked(*reg);
     for position in 0..function.layout.len() {
         let block = function.layout[position];
         function[block].live_ins = liveness.live_in(block).iter().filter(tracked).map(|reg| (reg, None)).collect();

@@ -20,30 +20,31 @@ pub(crate) const SUB0: i64 = 3;
 type Expansion = Result<(), &'static str>;
 
 pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Error> {
-    query::expand_each(function, |function, mut instr, out| {
-        if let Some(path) = call_path(&instr) {
-            path.mark(&mut instr);
-        }
-        let is_kept = instr.op().is_some()
-            || instr.opcode.is_call()
-            || instr.opcode.is_return()
-            || is_empty_assembly(function, &instr);
-        if is_kept || instr.is(Pseudo::ATOMIC_FENCE) {
-            out.push(instr);
-            return Ok(());
-        }
-        let first = out.len();
-        expand(function, context, &instr, out).map_err(|reason| query::unsupported(function, &instr, reason))?;
-        if instr.symbol.is_some() && out.len() == first {
-            out.push(context.instr(Op::S_NOP, []));
-        }
-        out[first..].iter_mut().for_each(|added| (added.flags, added.line) = (instr.flags, instr.line));
-        if let Some(added) = out.get_mut(first) {
-            added.symbol = instr.symbol;
-            Path::of(&instr).for_each(|path| path.mark(added));
-        }
-        Ok(())
-    })
+    query::expand_each(
+        function,
+        |instr| instr.op().is_none(),
+        |function, mut instr, out| {
+            if let Some(path) = call_path(&instr) {
+                path.mark(&mut instr);
+            }
+            let is_kept = instr.opcode.is_call() || instr.opcode.is_return() || is_empty_assembly(function, &instr);
+            if is_kept || instr.is(Pseudo::ATOMIC_FENCE) {
+                out.push(instr);
+                return Ok(());
+            }
+            let first = out.len();
+            expand(function, context, &instr, out).map_err(|reason| query::unsupported(function, &instr, reason))?;
+            if instr.symbol.is_some() && out.len() == first {
+                out.push(context.instr(Op::S_NOP, []));
+            }
+            out[first..].iter_mut().for_each(|added| (added.flags, added.line) = (instr.flags, instr.line));
+            if let Some(added) = out.get_mut(first) {
+                added.symbol = instr.symbol;
+                Path::of(&instr).for_each(|path| path.mark(added));
+            }
+            Ok(())
+        },
+    )
 }
 
 fn call_path(instr: &Instr) -> Option<Path> {

@@ -1,13 +1,14 @@
 //! Finds registers for spill slots: VGPR lanes for SGPRs, and the other vector file for VGPRs and AGPRs.
 //!
-//! Invariant: a VGPR that holds lanes is a whole-wave register. Nothing else uses it, no call destroys it, and the
-//! prologue saves its inactive lanes, so a lane keeps its value whatever EXEC holds.
+//! Invariant: a VGPR that holds lanes is a whole-wave register. Nothing else uses it, the prologue saves its
+//! inactive lanes, and it survives calls, so a lane keeps its value whatever EXEC holds.
 
 use crate::context::Context;
-use crate::query::InstrExt;
-use crate::{SgprSpill, VectorSpill};
+use crate::query::{self, InstrExt};
+use crate::{SgprSpill, VectorSpill, build};
 use lanefuzz_isa::{Reg, RegFile, RegSet};
-use lanefuzz_mir::{FrameIndex, Function, Instr, ObjectKind, Opcode, Pseudo, SpillBank};
+use lanefuzz_mir::{FrameIndex, Function, Instr, ObjectKind, Opcode, Pseudo, SpillBank, StackObject};
+use std::convert::Infallible;
 
 /// Where a stack object lives.
 #[derive(Clone, Default, PartialEq)]
@@ -33,7 +34,10 @@ enum Users {
 
 pub(super) struct Homes {
     homes: Vec<Home>,
-    spare: RegSet,
+    /// The allocatable registers that nothing uses.
+    unused: RegSet,
+    /// What the function's calls destroy.
+    clobbered: RegSet,
     callee_saved: RegSet,
     lanes_per_vgpr: u32,
     lanes_used: u32,
@@ -45,12 +49,13 @@ pub(super) struct Homes {
 }
 
 impl Homes {
-    pub(super) fn new(function: &Function, spare: RegSet, context: &Context) -> Homes {
+    pub(super) fn new(function: &Function, mentioned: RegSet, context: &Context) -> Homes {
         let lane_writes = function.instrs().filter(|instr| instr.is(Pseudo::SI_SPILL_S32_TO_VGPR));
         let given = lane_writes.filter_map(|instr| instr.operands[0].as_physical());
         let mut homes = Homes {
             homes: vec![Home::Memory; function.frame.objects.len()],
-            spare,
+            unused: context.registers.allocatable - mentioned,
+            clobbered: context.clobbered_in(function),
             callee_saved: context.registers.callee_saved,
             lanes_per_vgpr: context.target.wave.lanes(),
             lanes_used: 0,
@@ -86,21 +91,43 @@ impl Homes {
         (self.lane_vgprs[(lane / self.lanes_per_vgpr) as usize], lane % self.lanes_per_vgpr)
     }
 
-    /// Takes a spare register, and one that needs no saving if there is any.
-    fn take_spare(&mut self, file: RegFile) -> Option<Reg> {
-        let reg = (self.spare - self.callee_saved).in_file(file).chain(self.spare.in_file(file)).next()?;
-        self.spare.remove(reg);
+    fn take(&mut self, file: RegFile, among: RegSet) -> Option<Reg> {
+        let reg = among.in_file(file).next()?;
+        self.unused.remove(reg);
         Some(reg)
     }
 
-    /// Takes a spare SGPR that needs no saving.
+    /// Takes a register that survives calls, and one that needs no saving if there is any.
+    fn take_spare(&mut self, file: RegFile) -> Option<Reg> {
+        let spare = self.unused - self.clobbered;
+        self.take(file, spare - self.callee_saved).or_else(|| self.take(file, spare))
+    }
+
+    /// Takes an SGPR that survives calls and needs no saving.
     pub(super) fn take_free_sgpr(&mut self) -> Option<Reg> {
-        (self.spare - self.callee_saved).in_file(RegFile::Scalar).next().and_then(|_| self.take_spare(RegFile::Scalar))
+        self.take(RegFile::Scalar, self.unused - self.clobbered - self.callee_saved)
+    }
+
+    /// Spills around each call the VGPRs with lanes that it destroys. An ordinary spill will do, because every callee
+    /// preserves the inactive lanes.
+    pub(super) fn protect_lanes_from_calls(&self, function: &mut Function) {
+        for &vgpr in self.lane_vgprs.iter().filter(|&&vgpr| self.clobbered.overlaps(vgpr)) {
+            let slot = function.frame.add(StackObject::new(ObjectKind::SpillSlot, 4, 4));
+            let [save, restore] = [true, false].map(|save| build::spill(SpillBank::Vgpr, save, vgpr, slot));
+            let is_call = |instr: &Instr| instr.opcode.is_call();
+            let Ok(()) = query::expand_each(function, is_call, |_, call, out| {
+                out.extend([save.clone(), call, restore.clone()]);
+                Ok::<(), Infallible>(())
+            });
+        }
     }
 
     pub(super) fn try_lanes(&mut self, object: FrameIndex, dwords: u32) {
         while self.lanes_used + dwords > self.lanes_per_vgpr * self.lane_vgprs.len() as u32 {
-            let Some(vgpr) = self.take_spare(RegFile::Vector) else { return };
+            let Some(vgpr) = self.take_spare(RegFile::Vector).or_else(|| self.take(RegFile::Vector, self.unused))
+            else {
+                return;
+            };
             self.lane_vgprs.push(vgpr);
             self.whole_wave.insert(vgpr);
         }
@@ -123,7 +150,7 @@ impl Homes {
 
     /// For each object, whether any of it is in memory.
     pub(super) fn in_memory(&self, function: &Function) -> Vec<bool> {
-        let needs_memory = |(index, object): (_, &lanefuzz_mir::StackObject)| match self.of(index) {
+        let needs_memory = |(index, object): (_, &StackObject)| match self.of(index) {
             Home::Memory => true,
             Home::Registers(registers) => 4 * (registers.len() as u32) < object.size,
             Home::Lanes(_) | Home::Nowhere => false,

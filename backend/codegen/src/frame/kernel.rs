@@ -21,7 +21,8 @@ const BEFORE_FLAT_SCRATCH_INIT: [&str; 5] = [DESCRIPTOR, "dispatchPtr", "queuePt
 const FLAT_SCRATCH_HARDWARE_REGISTERS: [i32; 2] = [20 | 31 << 11, 21 | 31 << 11];
 
 pub(super) fn insert_prologue(function: &mut Function, context: &mut Context, plan: &mut Plan, mentioned: RegSet) {
-    let needs_stack = query::has_calls(function) || plan.layout.is_dynamic();
+    let has_calls = query::has_calls(function);
+    let needs_stack = has_calls || plan.layout.is_dynamic();
     if plan.layout.size() == 0 && !needs_stack {
         return;
     }
@@ -34,6 +35,7 @@ pub(super) fn insert_prologue(function: &mut Function, context: &mut Context, pl
             &mut function.info,
             context,
             context.scratch == ScratchMode::Flat || uses_flat || needs_stack,
+            has_calls,
             &mut code,
         );
     }
@@ -53,14 +55,26 @@ pub(super) fn insert_prologue(function: &mut Function, context: &mut Context, pl
     function[entry].instrs.splice(..0, flagged(code, InstrFlags::FRAME_SETUP));
 }
 
-fn set_up_scratch(info: &mut Info, context: &Context, needs_flat_scratch: bool, code: &mut Vec<Instr>) {
+fn set_up_scratch(
+    info: &mut Info,
+    context: &Context,
+    needs_flat_scratch: bool,
+    has_calls: bool,
+    code: &mut Vec<Instr>,
+) {
     if info.preloaded.is_empty() {
-        request(info, DESCRIPTOR, 4, 0, &mut Vec::new());
+        request(info, DESCRIPTOR, 4, 0);
     }
-    let mut moves_back = Vec::new();
+    info.preloaded.sort_by_key(|input| input.reg.index());
+    let expected = info.preloaded.clone();
+    // Its presence would tell a loader that the callees keep it, and with flat scratch they do not.
+    if context.scratch == ScratchMode::Flat && has_calls && info.preloaded(DESCRIPTOR).is_some() {
+        info.preloaded.retain(|input| input.name != DESCRIPTOR);
+        shift(info, 0, -4);
+    }
     let early_end = end_of_sgprs(info, |name| BEFORE_FLAT_SCRATCH_INIT.contains(&name));
-    let init = needs_flat_scratch.then(|| request(info, FLAT_SCRATCH_INIT, 2, early_end, &mut moves_back));
-    let wave_offset = request(info, WAVE_OFFSET, 1, end_of_sgprs(info, |_| true), &mut moves_back);
+    let init = needs_flat_scratch.then(|| request(info, FLAT_SCRATCH_INIT, 2, early_end));
+    let wave_offset = request(info, WAVE_OFFSET, 1, end_of_sgprs(info, |_| true));
     let add_offset = |sum: Reg, base: Reg| {
         let low = context.instr(Op::S_ADD_U32, operands![sum.dword(0), base.dword(0), wave_offset]);
         [low, context.instr(Op::S_ADDC_U32, operands![sum.dword(1), base.dword(1), 0])]
@@ -80,7 +94,13 @@ fn set_up_scratch(info: &mut Info, context: &Context, needs_flat_scratch: bool, 
         code.extend((descriptor != abi::SCRATCH_DESCRIPTOR).then(|| build::copy(descriptor, abi::SCRATCH_DESCRIPTOR)));
         code.extend(add_offset(descriptor, descriptor));
     }
-    code.append(&mut moves_back);
+    let moved = expected.iter().filter_map(|input| Some((input.reg, info.preloaded(&input.name)?.reg)));
+    let mut moved: Vec<(Reg, Reg)> = moved.filter(|(expected, actual)| expected != actual).collect();
+    // All move the same way, so one order overwrites none before it is read.
+    if moved.first().is_some_and(|(expected, actual)| expected.index() > actual.index()) {
+        moved.reverse();
+    }
+    code.extend(moved.into_iter().map(|(expected, actual)| build::copy(expected, actual)));
 }
 
 fn end_of_sgprs(info: &Info, counts: impl Fn(&str) -> bool) -> u32 {
@@ -93,16 +113,17 @@ fn end_of_sgprs(info: &Info, counts: impl Fn(&str) -> bool) -> u32 {
 }
 
 /// The register of a launch value. If the kernel lacks it, it is added at `index`, and later ones make way.
-fn request(info: &mut Info, name: &str, dwords: u32, index: u32, moves_back: &mut Vec<Instr>) -> Reg {
-    if let Some(known) = info.preloaded(name) {
-        return known.reg;
+fn request(info: &mut Info, name: &str, dwords: u32, index: u32) -> Reg {
+    info.preloaded(name).map(|known| known.reg).unwrap_or_else(|| {
+        shift(info, index, dwords as i32);
+        info.preloaded.push(Preloaded { name: name.to_owned(), reg: Reg::sgprs(index, dwords), mask: None });
+        Reg::sgprs(index, dwords)
+    })
+}
+
+/// Moves the SGPRs of the launch from `first` on.
+fn shift(info: &mut Info, first: u32, distance: i32) {
+    for input in info.preloaded.iter_mut().filter(|input| input.reg.is_sgpr() && input.reg.index() >= first) {
+        input.reg = Reg::sgprs(input.reg.index().saturating_add_signed(distance), input.reg.dwords());
     }
-    info.preloaded.sort_by_key(|input| input.reg.index());
-    for displaced in info.preloaded.iter_mut().filter(|input| input.reg.is_sgpr() && input.reg.index() >= index) {
-        let arrives_in = Reg::sgprs(displaced.reg.index() + dwords, displaced.reg.dwords());
-        moves_back.push(build::copy(std::mem::replace(&mut displaced.reg, arrives_in), arrives_in));
-    }
-    let reg = Reg::sgprs(index, dwords);
-    info.preloaded.push(Preloaded { name: name.to_owned(), reg, mask: None });
-    reg
 }

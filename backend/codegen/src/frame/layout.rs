@@ -6,6 +6,7 @@
 
 use lanefuzz_isa::abi;
 use lanefuzz_mir::{FrameIndex, Function, ObjectKind};
+use std::ops::Range;
 
 /// One for each source of an instruction that can be a frame index, and one for a spill while those are borrowed.
 pub(super) const EMERGENCY_SLOTS: u32 = 4;
@@ -76,11 +77,11 @@ impl FrameLayout {
         }
     }
 
-    /// Places the objects that are `in_memory`. Those from `first_save` on are the prologue's. `None` if they are too large.
+    /// Places the objects that are `in_memory`. Those in `saves` are the prologue's. `None` if they are too large.
     pub(super) fn new(
         function: &Function,
         in_memory: &[bool],
-        first_save: usize,
+        saves: Range<usize>,
         realignment: Option<u32>,
     ) -> Option<FrameLayout> {
         let objects = &function.frame.objects;
@@ -102,7 +103,7 @@ impl FrameLayout {
         };
         layout.emergency = reserve(&mut end, 4 * EMERGENCY_SLOTS, 4);
         let placed = |&index: &usize| in_memory[index] && !objects[index].fixed;
-        for index in (first_save..objects.len()).filter(placed) {
+        for index in saves.clone().filter(placed) {
             layout.places[index] = Some((Area::Incoming, reserve(&mut end, objects[index].size, objects[index].align)));
         }
         let mut area = Area::Incoming;
@@ -110,7 +111,7 @@ impl FrameLayout {
             (area, layout.incoming_size, end) =
                 (Area::Realigned, u32::try_from(end).ok()?, (4 * EMERGENCY_SLOTS).into());
         }
-        for index in (0..first_save).filter(placed) {
+        for index in (0..saves.start).chain(saves.end..objects.len()).filter(placed) {
             layout.places[index] = Some((area, reserve(&mut end, objects[index].size, objects[index].align)));
         }
         let size = (end + u64::from(layout.incoming_size) + u64::from(realignment.unwrap_or(0)))

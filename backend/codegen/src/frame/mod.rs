@@ -51,11 +51,13 @@ pub(crate) fn run(function: &mut Function, context: &mut Context) -> Result<Fram
     }
     let mentioned = physical::mentioned(function);
     reserve_vgpr_for_agpr_copies(function, context, mentioned);
-    let mut homes = Homes::new(function, spare_registers(function, context, mentioned), context);
+    let mut homes = Homes::new(function, mentioned, context);
     let first_save = function.frame.objects.len();
     let saves = (!function.is_kernel()).then(|| Saves::new(function, context, &mut homes));
+    let save_slots = first_save..function.frame.objects.len();
+    homes.protect_lanes_from_calls(function);
     let layout =
-        FrameLayout::new(function, &homes.in_memory(function), first_save, realignment(function, &context.strategy));
+        FrameLayout::new(function, &homes.in_memory(function), save_slots, realignment(function, &context.strategy));
     let too_large =
         || Error::UnsupportedFunction { function: function.name.clone(), reason: "its frame is too large".into() };
     let mut plan = Plan {
@@ -137,12 +139,6 @@ fn realignment(function: &Function, strategy: &Strategy) -> Option<u32> {
 pub(crate) fn needs_base_pointer(function: &Function, strategy: &Strategy) -> bool {
     let has_arguments = function.frame.objects.iter().any(|object| object.fixed);
     realignment(function, strategy).is_some() && (has_arguments || layout::has_dynamic_allocas(function))
-}
-
-/// The allocatable registers that the function leaves alone, and its calls too.
-pub(crate) fn spare_registers(function: &Function, context: &Context, mentioned: RegSet) -> RegSet {
-    let calls = function.instrs().filter_map(|instr| context.clobbered_by(function, instr));
-    calls.fold(context.registers.allocatable - mentioned, |spare, clobbered| spare - clobbered)
 }
 
 /// On gfx908 an AGPR can be moved only to or from a VGPR, so a function with AGPRs keeps one VGPR for that.

@@ -65,8 +65,12 @@ impl Saves {
         let mut written: RegSet =
             function.instrs().flat_map(Instr::defs).filter_map(|def| def.reg.as_physical()).collect();
         written.extend(context.registers.agpr_copy);
+        // A callee of another convention may destroy what this function must preserve.
+        written |= context.clobbered_in(function);
         let mut saved = (written | homes.stand_ins) & super::live_at_return(function, context);
         pointers.clone().chain([STACK_POINTER]).for_each(|reg| saved.remove(reg));
+
+        saved = saved - (context.processor().sgpr_count()..Reg::VCC.index()).map(Reg::sgpr).collect();
 
         let mut list = Vec::new();
         for reg in (saved - homes.whole_wave).iter() {

@@ -15,8 +15,12 @@ use lanefuzz_mir::{Function, Instr, Opcode, Operand, Pseudo, RegClass};
 
 pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Error> {
     let exec = context.exec();
-    query::expand_each(function, |function, instr, out| {
-        let Opcode::Pseudo(pseudo) = instr.opcode else { return Ok(out.push(instr)) };
+    let is_marker = |instr: &Instr| {
+        use Pseudo::*;
+        matches!(instr.opcode, Opcode::Pseudo(SI_IF | SI_ELSE | SI_IF_BREAK | SI_LOOP | SI_END_CF | SI_WATERFALL_LOOP))
+    };
+    query::expand_each(function, is_marker, |function, instr, out| {
+        let Opcode::Pseudo(pseudo) = instr.opcode else { unreachable!("a marker is a pseudo-instruction") };
         let mut new_mask = || function.add_vreg(RegClass::sgpr(context.mask_dwords()));
         match (pseudo, &instr.operands[..]) {
             (Pseudo::SI_IF, &[waiting, condition, join, ..]) => {
@@ -44,7 +48,7 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
                 hoist(out, waiting, context.mask_instr(MaskOp::OR, operands![exec, exec, waiting]))
             }
             (Pseudo::SI_WATERFALL_LOOP, &[header, ..]) => out.push(context.instr(Op::S_CBRANCH_EXECNZ, [header])),
-            _ => out.push(instr),
+            _ => return Err(query::unsupported(function, &instr, "it lacks operands")),
         }
         Ok(())
     })

@@ -2,7 +2,7 @@
 //!
 //! Only registers that are written once take part, so the function need not be in SSA form.
 
-use super::{SingleDefs, tied_def};
+use super::SingleDefs;
 use crate::allocate::Round;
 use crate::analysis::cfg::Cfg;
 use crate::build::operands;
@@ -50,7 +50,7 @@ impl Folder<'_> {
             .as_reg()
             .filter(|operand| operand.is_read() && operand.reg.as_virtual().is_some())?;
         let original = std::iter::successors(Some(used), |operand| self.source_in_same_file(operand)).last()?;
-        let is_whole = original.sub.high_half().is_none() && !used.is_implicit() && tied_def(instr, position).is_none();
+        let is_whole = original.sub.high_half().is_none() && !used.is_implicit();
         let cheaper = self.constant(&original).or_else(|| self.scalar_source(&original)).filter(|_| is_whole);
         let cheaper = cheaper.filter(|&cheaper| self.accepts(instr, position, cheaper));
         // A wider or narrower class than the operand's own may not suit the instruction, but a PHI takes whole registers.

@@ -10,16 +10,20 @@ pub(crate) mod whole_wave;
 
 use lanefuzz_mir::{BlockId, Function, Instr, Opcode, Pseudo, VReg};
 
-/// The position of the def that the use at `position` must share a register with.
-pub(crate) fn tied_def(instr: &Instr, position: usize) -> Option<usize> {
+/// The position of each use that must share a register with a def, and the position of that def.
+pub(crate) fn ties(instr: &Instr) -> impl Iterator<Item = (usize, usize)> {
     use lanefuzz_mir::IndirectKind::{Read, ReadGprIndex};
-    let implied = match instr.opcode {
-        Opcode::Target(opcode) => opcode.operands().get(position).and_then(|info| info.tied_to),
-        Opcode::Indirect(indirect) if !matches!(indirect.kind, Read | ReadGprIndex) => (position == 1).then_some(0),
-        Opcode::Pseudo(Pseudo::SI_SPILL_S32_TO_VGPR) => (position == 3).then_some(0),
+    let table = instr.opcode.as_target().map_or(&[][..], |opcode| opcode.operands());
+    let tied_to_first = match instr.opcode {
+        Opcode::Indirect(indirect) if !matches!(indirect.kind, Read | ReadGprIndex) => Some(1),
+        Opcode::Pseudo(Pseudo::SI_SPILL_S32_TO_VGPR) => Some(3),
         _ => None,
     };
-    implied.or(instr.operands[position].as_reg()?.tied).map(usize::from)
+    instr.operands.iter().enumerate().filter_map(move |(position, operand)| {
+        let implied =
+            || table.get(position).map_or((tied_to_first == Some(position)).then_some(0), |info| info.tied_to);
+        Some((position, usize::from(operand.as_reg()?.tied.or_else(implied)?)))
+    })
 }
 
 /// Where each virtual register that is written once, as a whole, is written.

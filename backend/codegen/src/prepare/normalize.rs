@@ -18,19 +18,28 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
     remove_unreachable_blocks(function);
     isolate_entry(function);
     let descriptor = function.info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
-    query::expand_each(function, |function, mut instr, out| {
-        (instr.flags, instr.tag) =
-            (instr.flags - InstrFlags::BUNDLED - InstrFlags::FRAME_SETUP - InstrFlags::FRAME_DESTROY, 0);
+    for instr in function.blocks.iter_mut().flat_map(|block| &mut block.instrs) {
+        instr.flags -= InstrFlags::BUNDLED | InstrFlags::FRAME_SETUP | InstrFlags::FRAME_DESTROY;
+        instr.tag = 0;
         for operand in instr.regs_mut() {
             operand.flags -= RegFlags::KILLED | RegFlags::INTERNAL | RegFlags::RENAMABLE;
             if let Reg::Placeholder(placeholder) = operand.reg {
                 operand.reg = registers::resolve(placeholder, descriptor).map_or(operand.reg, Reg::from);
             }
         }
+    }
+    let has_narrow_classes = function.vregs.iter().any(|vreg| vreg.class.is_some_and(|class| class.bits() < 32));
+    let may_change = |instr: &Instr| match instr.opcode {
+        Opcode::Pseudo(Pseudo::COPY) => {
+            has_narrow_classes || instr.regs().any(|operand| operand.sub.high_half().is_some())
+        }
+        opcode => has_narrow_classes || matches!(opcode, Opcode::Pseudo(_)),
+    };
+    query::expand_each(function, may_change, |function, instr, out| {
         if let Some(instr) = simplify(function, instr)? {
             out.push(widen_halves(function, context, instr));
         }
-        Ok(())
+        Ok::<(), Error>(())
     })?;
     for vreg in function.vregs.iter_mut().filter(|vreg| vreg.class.is_some_and(|class| class.bits() == 16)) {
         vreg.class =

@@ -2,14 +2,17 @@
 //!
 //! Leaves: no `REG_SEQUENCE` or `INSERT_SUBREG`.
 
-use super::tied_def;
+use super::ties;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
 use crate::{Error, build, registers};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo, RegFlags, RegOperand};
 
 pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Error> {
-    query::expand_each(function, |function, instr, out| {
+    let may_change = |instr: &Instr| {
+        instr.is(Pseudo::REG_SEQUENCE) || instr.is(Pseudo::INSERT_SUBREG) || ties(instr).next().is_some()
+    };
+    query::expand_each(function, may_change, |function, instr, out| {
         match instr.operands[..] {
             [tuple, ref inputs @ ..] if instr.is(Pseudo::REG_SEQUENCE) => {
                 let mut pending = RegFlags::UNDEF;
@@ -33,8 +36,7 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
 
 fn tie(function: &mut Function, context: &Context, mut instr: Instr, out: &mut Vec<Instr>) {
     let mut copies_after = Vec::new();
-    for position in 0..instr.operands.len() {
-        let Some(def_position) = tied_def(&instr, position) else { continue };
+    for (position, def_position) in ties(&instr).collect::<Vec<_>>() {
         let (Operand::Reg(def), Operand::Reg(source)) = (instr.operands[def_position], instr.operands[position]) else {
             continue;
         };

@@ -35,7 +35,8 @@ fn the_corpus_compiles_to_its_snapshots_and_takes_every_path() {
             taken.extend(paths_of(&compiled));
             snapshot(way, &compiled)
         };
-        let actual = text.lines().filter_map(|line| line.strip_prefix(HEADER)).map(compile_one).collect::<Vec<_>>().join("\n");
+        let actual =
+            text.lines().filter_map(|line| line.strip_prefix(HEADER)).map(compile_one).collect::<Vec<_>>().join("\n");
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             fs::write(file.with_extension("snap"), actual).unwrap();
         } else if fs::read_to_string(file.with_extension("snap")).unwrap_or_default().replace('\r', "") != actual {

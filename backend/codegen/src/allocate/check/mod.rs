@@ -14,8 +14,9 @@ mod state;
 use crate::analysis::cfg::{Cfg, PerBlock, Worklist};
 use crate::analysis::intervals::{Accesses, Intervals, each_part};
 use crate::analysis::numbering::Numbering;
-use crate::analysis::physical::Liveness;
+use crate::analysis::physical::{self, Liveness};
 use crate::context::Context;
+use crate::prepare::ties;
 use crate::query::{self, InstrExt};
 use crate::{Error, registers};
 use lanefuzz_isa::{self as isa, RegSet};
@@ -56,6 +57,8 @@ struct Checker<'a> {
     first_name: Vec<u32>,
     /// The first location of each stack object that the allocator added.
     first_location: Vec<u32>,
+    /// The physical registers that either function names. No other can matter.
+    mentioned: RegSet,
     state: State,
 }
 
@@ -78,7 +81,8 @@ impl<'a> Checker<'a> {
         let first_name = starts(before.vregs.iter().map(|vreg| vreg.dwords()));
         let first_location = starts(after.frame.objects[before.frame.objects.len()..].iter().map(|slot| slot.size / 4));
         let state = State::new(first_name[first_name.len() - 1], first_location[first_location.len() - 1]);
-        Checker { before, after, context, first_name, first_location, state }
+        let mentioned = physical::mentioned(before) | physical::mentioned(after);
+        Checker { before, after, context, first_name, first_location, mentioned, state }
     }
 
     /// The names that are live into each block. Were one missing, its uses would fail, so liveness is not trusted.
@@ -200,7 +204,7 @@ impl<'a> Checker<'a> {
         }
         for (position, (old, new)) in input.operands.iter().zip(&output.operands).enumerate() {
             let is_right = match (old, new) {
-                (Operand::Reg(old), Operand::Reg(new)) => self.is_in_place(old, new) && is_legal(output, position, new),
+                (Operand::Reg(old), Operand::Reg(new)) => self.is_in_place(old, new),
                 _ => old == new,
             };
             if !is_right {
@@ -208,7 +212,9 @@ impl<'a> Checker<'a> {
                 return Err(format!("operand {position}{register} is not what the input has there"));
             }
         }
-        for unit in self.context.clobbered_by(self.after, output).iter().flat_map(RegSet::iter).flat_map(units) {
+        check_constraints(output)?;
+        let clobbered = self.context.clobbered_by(self.after, output).map(|clobbered| clobbered & self.mentioned);
+        for unit in clobbered.iter().flat_map(RegSet::iter).flat_map(units) {
             self.state.overwrite(Location(unit), None);
             self.state.copy_names(unit..unit + 1, None);
         }
@@ -240,18 +246,23 @@ fn locations(operand: &RegOperand) -> Range<u32> {
     operand.reg.as_physical().filter(|&reg| registers::is_tracked(reg)).map_or(0..0, units)
 }
 
-/// Whether the operand at `position` is in its def's register if tied, and apart from the sources if early-clobber.
-fn is_legal(instr: &Instr, position: usize, operand: &RegOperand) -> bool {
-    if operand.flags.contains(RegFlags::EARLY_CLOBBER) {
-        let is_untied = |&(index, _): &(usize, &Operand)| crate::prepare::tied_def(instr, index).is_none();
-        let mut sources = instr.operands.iter().enumerate().filter(is_untied).filter_map(|(_, source)| source.as_reg());
-        let overlaps = |source: &RegOperand| {
-            source.reg.as_physical().zip(operand.reg.as_physical()).is_some_and(|(a, b)| a.overlaps(b))
-        };
-        return !sources.any(|source| source.is_read() && overlaps(source));
+/// Checks that each tied use is in its def's register, and that no other source overlaps an early-clobber def.
+fn check_constraints(instr: &Instr) -> Result<(), String> {
+    let register = |position: usize| instr.operands[position].as_physical();
+    if let Some((position, def)) = ties(instr).find(|&(position, def)| register(position) != register(def)) {
+        return Err(format!("operand {position} is tied to operand {def}, but is in another register"));
     }
-    crate::prepare::tied_def(instr, position)
-        .is_none_or(|def| instr.operands[def].as_physical() == operand.reg.as_physical())
+    let early = instr.defs().filter(|def| def.flags.contains(RegFlags::EARLY_CLOBBER));
+    for def in early.filter_map(|def| def.reg.as_physical()) {
+        let is_read = |position: usize| instr.operands[position].as_reg().is_some_and(RegOperand::is_read);
+        let overlaps = |&position: &usize| is_read(position) && register(position).is_some_and(|reg| reg.overlaps(def));
+        if let Some(position) =
+            (0..instr.operands.len()).filter(overlaps).find(|&position| ties(instr).all(|tie| tie.0 != position))
+        {
+            return Err(format!("operand {position} overlaps an early-clobber result"));
+        }
+    }
+    Ok(())
 }
 
 /// Whether an instruction moves only the active lanes of a vector register.
