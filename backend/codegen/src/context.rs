@@ -1,10 +1,10 @@
 //! What every pass is told beside the function: the target, the strategy, and the registers that these leave.
 
 use crate::query::InstrExt;
-use crate::registers::Registers;
+use crate::registers::{self, Registers};
 use crate::{Error, Scratch, Strategy};
 use lanefuzz_isa::{self as isa, Processor, RegSet, ScratchMode, Space, Target, abi};
-use lanefuzz_mir::{Function, Instr, Module, Operand, Reg, Stage};
+use lanefuzz_mir::{Function, Instr, Module, Reg, Stage};
 
 #[derive(Clone)]
 pub(crate) struct Context {
@@ -57,17 +57,13 @@ impl Context {
     }
 
     fn clobbered_by_call(&self, function: &Function, instr: &Instr) -> RegSet {
-        let mask = instr
-            .operands
-            .iter()
-            .find_map(|operand| if let Operand::RegMask(mask) = operand { Some(&function[*mask]) } else { None });
         let everything = || self.registers.all_but_saved(self.target, abi::Convention::Kernel);
-        match mask.unwrap_or_default() {
+        match registers::mask_of(function, instr) {
             mask if mask.starts_with("CustomRegMask") => {
                 everything() - mask.split(['(', ',', ')']).filter_map(isa::Reg::from_mir_name).collect()
             }
             mask if mask.ends_with("noregs") => everything(),
-            mask => self.clobbers[usize::from(mask.contains("si_gfx"))],
+            mask => self.clobbers[usize::from(registers::convention_of_mask(mask) == abi::Convention::Gfx)],
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Which registers a function may use, and which runs of them form a tuple.
 
+use crate::analysis::physical;
 use crate::query::InstrExt;
 use crate::{Strategy, frame};
 use lanefuzz_isa::{Generation, Processor, Reg, RegFile, RegSet, ScratchMode, Target, abi};
 use lanefuzz_mir::ir::Convention;
-use lanefuzz_mir::{Function, Instr, Opcode, Placeholder, Pseudo, RegClass};
+use lanefuzz_mir::{Function, Instr, Opcode, Operand, Placeholder, Pseudo, RegClass};
 use std::sync::OnceLock;
 
 /// The widths of tuples, in registers.
@@ -18,6 +19,8 @@ pub(crate) struct Registers {
     pub(crate) callee_saved: RegSet,
     /// The scratch descriptor, with MUBUF scratch.
     pub(crate) descriptor: Option<Reg>,
+    /// The register for the incoming stack pointer, if the frame needs one.
+    pub(crate) base_pointer: Option<Reg>,
     /// The SGPR pair kept for long branches.
     pub(crate) long_branch: Option<Reg>,
     /// The VGPR kept for moving AGPRs on gfx908.
@@ -61,7 +64,8 @@ impl Registers {
         let descriptor = function.info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
         let descriptor = (scratch == ScratchMode::Mubuf).then_some(descriptor);
         let return_address = (!function.is_kernel()).then_some(abi::RETURN_ADDRESS);
-        let base_pointer = frame::needs_base_pointer(function, strategy).then_some(abi::BASE_POINTER);
+        let base_pointer =
+            frame::needs_base_pointer(function, strategy).then(|| choose_base_pointer(function, processor));
         let reserved = [Some(abi::STACK_POINTER), Some(abi::FRAME_POINTER), descriptor, return_address, base_pointer];
         reserved
             .into_iter()
@@ -69,7 +73,7 @@ impl Registers {
             .chain(function.info.whole_wave_regs.iter().copied())
             .for_each(|reg| allocatable.remove(reg));
         let callee_saved = callee_saved(processor, convention(function));
-        Registers { allocatable, callee_saved, descriptor, long_branch: None, agpr_copy: None }
+        Registers { allocatable, callee_saved, descriptor, base_pointer, long_branch: None, agpr_copy: None }
     }
 
     /// What a callee of this convention may destroy.
@@ -107,6 +111,32 @@ pub(crate) fn convention(function: &Function) -> abi::Convention {
         Convention::ChainPreserve => abi::Convention::ChainPreserve,
         _ => abi::Convention::C,
     }
+}
+
+/// `s34`, unless the function names it, or calls one that does not preserve it. Then the next that is safe from both.
+fn choose_base_pointer(function: &Function, processor: Processor) -> Reg {
+    let masks = function
+        .instrs()
+        .filter(|instr| instr.opcode.is_call())
+        .map(|call| convention_of_mask(mask_of(function, call)));
+    let preserved =
+        masks.fold(callee_saved(processor, abi::Convention::C), |all, callee| all & callee_saved(processor, callee));
+    let safe = preserved - physical::mentioned(function);
+    (abi::BASE_POINTER.index()..processor.sgpr_count())
+        .map(Reg::sgpr)
+        .find(|&reg| safe.overlaps(reg))
+        .unwrap_or(abi::BASE_POINTER)
+}
+
+/// The name of the set of registers that a call preserves.
+pub(crate) fn mask_of<'a>(function: &'a Function, call: &Instr) -> &'a str {
+    let mask =
+        call.operands.iter().find_map(|operand| if let Operand::RegMask(mask) = operand { Some(*mask) } else { None });
+    mask.map_or("", |mask| &function[mask])
+}
+
+pub(crate) fn convention_of_mask(mask: &str) -> abi::Convention {
+    if mask.contains("si_gfx") { abi::Convention::Gfx } else { abi::Convention::C }
 }
 
 /// The SGPRs that LLVM lets hold the target of `instr`, if it is a tail call.

@@ -30,13 +30,9 @@ pub(super) fn encode(function: &Function, target: Target) -> Result<(object::Fun
     let encoded = object::Function { name: function.name.clone(), ..Default::default() };
     let mut encoder = Encoder { function, target, encoded, fixups: Vec::new(), program_counter: 0 };
     let (mut starts, mut paths) = (PerBlock::new(function, 0), Vec::new());
-    for (position, &block) in function.layout.iter().enumerate() {
+    for &block in &function.layout {
         starts[block] = encoder.encoded.code.len();
-        let (next, instrs) = (function.layout.get(position + 1).copied(), &function[block].instrs);
-        let falls_through = instrs.last().is_some_and(|last| {
-            last.op() == Some(Op::S_BRANCH) && last.branch_target() == next && last.symbol.is_none()
-        });
-        for instr in &instrs[..instrs.len() - usize::from(falls_through)] {
+        for instr in &function[block].instrs {
             let offset = encoder.encoded.code.len() as u32;
             paths.extend(Path::of(instr).map(|path| (path, offset)));
             encoder.encoded.labels.extend(instr.symbol.map(|name| Label { name: function[name].to_owned(), offset }));

@@ -20,6 +20,7 @@ pub(crate) const SUB0: i64 = 3;
 type Expansion = Result<(), &'static str>;
 
 pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Error> {
+    remove_branches_to_next_block(function);
     query::expand_each(
         function,
         |instr| instr.op().is_none(),
@@ -47,16 +48,29 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
     )
 }
 
+/// This must come before hazards are counted, as a branch is a wait state.
+fn remove_branches_to_next_block(function: &mut Function) {
+    for position in 1..function.layout.len() {
+        let (block, next) = (function.layout[position - 1], function.layout[position]);
+        function[block].instrs.pop_if(|last| {
+            last.op() == Some(Op::S_BRANCH) && last.branch_target() == Some(next) && last.symbol.is_none()
+        });
+    }
+}
+
 fn call_path(instr: &Instr) -> Option<Path> {
     let is_chain = instr.is(Pseudo::SI_CS_CHAIN_TC_W32) || instr.is(Pseudo::SI_CS_CHAIN_TC_W64);
     let path = if is_chain { Path::ChainCall } else { Path::TailCall };
     instr.opcode.is_tail_call().then_some(path).or(instr.opcode.is_call().then_some(Path::Call))
 }
 
-/// Whether `instr` is inline assembly that holds only comments.
+/// Whether `instr` is inline assembly that does nothing. It is encoded as one `s_nop 0`.
 fn is_empty_assembly(function: &Function, instr: &Instr) -> bool {
     let is_blank = |text: &str| {
-        text.split("\\0A").flat_map(str::lines).map(str::trim).all(|line| line.is_empty() || line.starts_with(';'))
+        text.split("\\0A")
+            .flat_map(str::lines)
+            .map(str::trim)
+            .all(|line| ["", "s_nop 0"].contains(&line) || line.starts_with(';'))
     };
     instr.is(Pseudo::INLINEASM)
         && matches!(instr.operands.first(), Some(&Operand::External(text)) if is_blank(&function[text]))

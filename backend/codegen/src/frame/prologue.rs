@@ -12,7 +12,7 @@ use crate::build::{self, operands};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
 use crate::{Path, PointerSave, SgprSpill};
-use lanefuzz_isa::abi::{BASE_POINTER, FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER};
+use lanefuzz_isa::abi::{FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER};
 use lanefuzz_isa::{Op, Reg, RegFile, RegSet};
 use lanefuzz_mir::{FrameIndex, Function, Instr, InstrFlags, ObjectKind, SpillBank, StackObject};
 
@@ -58,8 +58,7 @@ impl Saves {
             || is_realigned
             || layout::has_dynamic_allocas(function)
             || query::has_calls(function);
-        let base_pointer =
-            super::needs_base_pointer(function, strategy).then(|| choose_base_pointer(function, context, homes));
+        let base_pointer = context.registers.base_pointer;
         let pointers = has_frame_pointer.then_some(FRAME_POINTER).into_iter().chain(base_pointer);
 
         let mut written: RegSet =
@@ -177,19 +176,6 @@ impl Saves {
         code.extend(self.list.iter().rev().filter(is_restored).map(|save| save.instr(false)));
         code
     }
-}
-
-/// `s34`, unless input that was allocated without a base pointer uses it.
-fn choose_base_pointer(function: &Function, context: &Context, homes: &mut Homes) -> Reg {
-    let mentioned = physical::mentioned(function);
-    if !mentioned.overlaps(BASE_POINTER) {
-        return BASE_POINTER;
-    }
-    // A callee-saved register survives calls, and is saved here as the base pointer would be.
-    let unused = (context.registers.callee_saved - mentioned).in_file(RegFile::Scalar);
-    let mut unused =
-        unused.filter(|reg| (BASE_POINTER.index()..context.processor().sgpr_count()).contains(&reg.index()));
-    unused.next().or_else(|| homes.take_free_sgpr()).unwrap_or(BASE_POINTER)
 }
 
 /// The registers that a return or a jump hands on, which the epilogue must leave as they are.

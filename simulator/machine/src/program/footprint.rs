@@ -170,6 +170,7 @@ impl Footprint {
         if let Some(old) = inst.old.filter(|_| opcode.access().is_none()) {
             footprint.vector_reads[6] = span(inst, old, Role::Old, Inst::DST_OP_SEL);
         }
+        footprint.scalar_reads |= inst.old.map_or(0, scalars);
         let is_scalar = opcode.encoding().is_scalar_alu();
         for &reg in opcode.implicit_uses().iter().filter(|&&reg| is_scalar || reg != Reg::EXEC) {
             footprint.scalar_reads |=
