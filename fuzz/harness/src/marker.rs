@@ -4,37 +4,48 @@
 //! the final MIR, where the label is still on it, says which registers it was given.
 
 use lanefuzz_machine as machine;
-use lanefuzz_mir::{Function, Instr, Module, Opcode, Operand, Pseudo, RegFlags};
+use lanefuzz_mir::{BlockId, Function, Instr, Module, Opcode, Operand, Pseudo, RegFlags};
 use lanefuzz_reference::Marker;
 
 const PREFIX: &str = "lanefuzz.marker.";
 
-/// Labels the markers of `module`, and says whether there are any.
-pub(crate) fn label_mir(module: &mut Module) -> bool {
-    let mut count = 0;
+/// Calls `change` with the place of each marker.
+fn for_each_marker(module: &mut Module, mut change: impl FnMut(&mut Function, BlockId, usize)) {
     for function in &mut module.functions {
         for block in function.layout.clone() {
             for position in 0..function[block].instrs.len() {
                 if Marker::is_marker(function, &function[block].instrs[position]) {
-                    let label = function.intern(&format!("{PREFIX}{count}"));
-                    function[block].instrs[position].symbol = Some(label);
-                    give_size(function, (block, position));
-                    count += 1;
+                    change(function, block, position);
                 }
             }
         }
     }
+}
+
+/// Labels the markers of `module`, and says whether there are any.
+pub(crate) fn label_mir(module: &mut Module) -> bool {
+    let mut count = 0;
+    for_each_marker(module, |function, block, position| {
+        function[block].instrs[position].symbol = Some(function.intern(&format!("{PREFIX}{count}")));
+        count += 1;
+    });
     count > 0
 }
 
-/// Inline assembly of no size would share its address with whatever follows, the next block included.
-fn give_size(function: &mut Function, (block, position): (lanefuzz_mir::BlockId, usize)) {
-    if let Some(&Operand::External(text)) = function[block].instrs[position].operands.first()
-        && !function[text].contains("s_nop")
-    {
-        let sized = function.intern("s_nop 0");
-        function[block].instrs[position].operands[0] = Operand::External(sized);
-    }
+/// The module as it was before [`label_mir`].
+pub(crate) fn unlabelled(mut module: Module) -> Module {
+    for_each_marker(&mut module, |function, block, position| function[block].instrs[position].symbol = None);
+    module
+}
+
+/// Gives inline assembly a size. With none it would share its address with what follows, the next block included.
+pub(crate) fn sized(mut module: Module) -> Module {
+    for_each_marker(&mut module, |function, block, position| {
+        if matches!(function[block].instrs[position].operands[0], Operand::External(text) if !function[text].contains("s_nop")) {
+            function[block].instrs[position].operands[0] = Operand::External(function.intern("s_nop 0"));
+        }
+    });
+    module
 }
 
 /// Labels the inline assembly of LLVM IR that has constraints, and says whether there is any. `${:uid}` keeps the
@@ -106,21 +117,13 @@ pub(crate) fn needs_final_mir(module: &Module) -> bool {
 pub(crate) fn restore(written: &Module, snapshot: &mut Module) {
     let originals: rustc_hash::FxHashMap<&str, &Instr> =
         labelled(written).map(|(label, _, instr)| (label, instr)).collect();
-    for function in &mut snapshot.functions {
-        for block in function.layout.clone() {
-            for position in 0..function[block].instrs.len() {
-                let original =
-                    label(function, &function[block].instrs[position]).and_then(|label| originals.get(label));
-                let instr = &mut function[block].instrs[position];
-                let Some(original) = original.filter(|_| instr.opcode != Opcode::Pseudo(Pseudo::INLINEASM)) else {
-                    continue;
-                };
-                instr.operands.truncate(original.operands.len());
-                for (operand, original) in instr.regs_mut().zip(original.regs()) {
-                    operand.flags = operand.flags - RegFlags::DEAD - RegFlags::UNDEF
-                        | original.flags & (RegFlags::DEAD | RegFlags::UNDEF);
-                }
-            }
+    for_each_marker(snapshot, |function, block, position| {
+        let original = label(function, &function[block].instrs[position]).and_then(|label| originals.get(label));
+        let instr = &mut function[block].instrs[position];
+        let Some(original) = original.filter(|_| instr.opcode != Opcode::Pseudo(Pseudo::INLINEASM)) else { return };
+        instr.operands.truncate(original.operands.len());
+        for (operand, original) in instr.regs_mut().zip(original.regs()) {
+            [RegFlags::DEAD, RegFlags::UNDEF].into_iter().for_each(|flag| operand.flags.set(flag, original.flags.contains(flag)));
         }
-    }
+    });
 }

@@ -47,6 +47,10 @@ impl Source {
         Source { name: name.into(), language, text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
     }
 
+    pub(crate) fn of_module(name: &str, module: &Module) -> Source {
+        Source { name: name.to_owned(), language: Language::Mir, text: mir::print(module) }
+    }
+
     /// Reads a `.mir`, `.ll` or `.bc` file. Bitcode needs `llc`, to find the `llvm-dis` beside it.
     pub fn read(path: &Path, llc: Option<&Llc>) -> Result<Source> {
         let (name, mut bytes) = (path.display().to_string(), std::fs::read(path).map_err(Error::file(path))?);

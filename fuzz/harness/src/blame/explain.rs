@@ -82,8 +82,9 @@ pub(super) fn explain(
     let mut aligned = expected_steps
         .zip(actual_steps)
         .take_while(|((expected, _), (_, actual))| pairs[&expected.site] == actual.site);
-    let (time, misread) =
-        aligned.find_map(|((expected, again), (time, actual))| Some((time, misread(expected, again, actual)?)))?;
+    // An instruction that had a frame index was rewritten, and its operands may have changed places or meaning.
+    let is_intact = |step: &Step| instr(right.program.module(), step.site).1.operands.iter().all(|operand| operand.as_frame().is_none());
+    let (time, misread) = aligned.find_map(|((expected, again), (time, actual))| Some((time, misread(expected, again, actual).filter(|_| is_intact(expected))?)))?;
     let story =
         Story { module: wrong.program.module(), target: inquiry.start.build.target, steps: &actual, shared: &shared };
     Some(story.tell(time, misread))

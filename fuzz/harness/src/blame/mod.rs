@@ -15,7 +15,7 @@ use crate::compiler::{Build, Snapshots};
 use crate::marker;
 use crate::oracle::{Evidence, Recorder, Runner, Standard, Start, Subject};
 use lanefuzz_isa::{self as isa, Arg, Inst, ScratchMode, Target};
-use lanefuzz_machine::FaultKind;
+use lanefuzz_machine::{Duty, FaultKind};
 use lanefuzz_mir::{Function, Module, Operand, instr_text};
 use lanefuzz_reference::{Placement, Program, StopKind};
 use serde::{Deserialize, Serialize};
@@ -107,7 +107,7 @@ impl Inquiry<'_> {
         mut right: Snapshot,
         runner: &mut Runner,
     ) -> (std::ops::Range<usize>, Snapshot, Option<(Snapshot, Option<String>)>) {
-        let (mut suspects, mut wrong) = (0..self.snapshots.passes.len(), None);
+        let (mut suspects, mut wrong) = (self.first_suspect()..self.snapshots.passes.len(), None);
         let mut untried: Vec<usize> = suspects.clone().collect();
         while !untried.is_empty() {
             let position = untried.remove(self.pivot(&untried));
@@ -119,6 +119,14 @@ impl Inquiry<'_> {
             untried.retain(|position| suspects.contains(position));
         }
         (suspects, right, wrong)
+    }
+
+    /// The stack and frame pointers are not the program's to keep until its frame is lowered.
+    fn first_suspect(&self) -> usize {
+        match self.evidence.fault.as_ref().map(|fault| &fault.kind) {
+            Some(FaultKind::Convention { duty: Duty::StackPointer | Duty::FramePointer, .. }) => self.frame_lowering().unwrap_or(0),
+            _ => 0,
+        }
     }
 
     /// Frame lowering is the likeliest culprit, and two looks settle whether it is.

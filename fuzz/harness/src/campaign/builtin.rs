@@ -5,13 +5,14 @@ use crate::compiler::{Build, Builtin, Strategy, Unit, random_strategy};
 use crate::error::Result;
 use crate::oracle::{Inputs, Runner, Standard, Subject};
 use crate::plant::Plant;
-use crate::source::{Language, Source};
+use crate::marker;
+use crate::source::Source;
 use crate::verdict::Verdict;
 use arbitrary::Unstructured;
 use lanefuzz_codegen::{Path, Scratch};
 use lanefuzz_generate::{Config, Program as Generated, generate, generate_seeded};
 use lanefuzz_isa::{ScratchMode, Target, abi};
-use lanefuzz_mir::Stage;
+use lanefuzz_mir::{Module, Stage};
 use lanefuzz_reference::Program;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -110,7 +111,7 @@ fn run_case(
         tally.count(&verdict, instructions);
         if let Verdict::Finding(failure) = verdict {
             let (sources, strategy) =
-                (vec![Source::new(&unit.name, Language::Mir, unit.text())], Strategy::of_builtin(target, &strategy));
+                (vec![Source::of_module(&unit.name, &marker::unlabelled(Module::clone(&unit.module)))], Strategy::of_builtin(target, &strategy));
             suspect = Some(Suspect {
                 case: 0,
                 instructions,

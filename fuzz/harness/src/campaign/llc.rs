@@ -77,7 +77,7 @@ fn source(cases: &[&Case], stage: Stage) -> Source {
     let programs = cases.iter().map(|case| &case.generated);
     match link_ir(programs.clone()).filter(|_| stage == Stage::Generic) {
         Some(text) => Source::new("generated.ll", Language::Ir, &text),
-        None => Source::new("generated.mir", Language::Mir, &lanefuzz_mir::print(&link(programs))),
+        None => Source::of_module("generated.mir", &link(programs)),
     }
 }
 

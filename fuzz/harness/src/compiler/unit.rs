@@ -97,7 +97,7 @@ impl Unit {
 
     /// What llc is given.
     pub(crate) fn text(&self) -> &str {
-        self.text.get_or_init(|| mir::print(&self.module))
+        self.text.get_or_init(|| mir::print(&marker::sized(Module::clone(&self.module))))
     }
 
     /// The earliest stage of any function. LLVM IR comes before them all.
