@@ -9,6 +9,7 @@ mod fuzz;
 mod generate;
 mod list;
 mod options;
+mod reduce;
 mod replay;
 mod run;
 
@@ -40,6 +41,8 @@ struct Cli {
 enum Command {
     Fuzz(fuzz::Args),
     Check(check::Args),
+    Reduce(reduce::Args),
+    Interesting(reduce::InterestingArgs),
     Replay(replay::Args),
     Run(run::Args),
     Compile(compile::Args),
@@ -56,6 +59,8 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Fuzz(args) => fuzz::run(&args).map(ExitCode::from),
         Command::Check(args) => check::run(&args).map(ExitCode::from),
+        Command::Reduce(args) => reduce::run(&args).map(ExitCode::from),
+        Command::Interesting(args) => reduce::interesting(&args),
         Command::Replay(args) => replay::run(&args).map(ExitCode::from),
         Command::Run(args) => run::run(&args).map_err(Into::into),
         Command::Compile(args) => compile::run(&args).map(ExitCode::from),

@@ -104,8 +104,12 @@ impl Finding {
         self.signature.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).take(160).collect()
     }
 
-    /// The program with a line that says how to compile it, in place of any that it had.
-    pub fn reproducer(&self, source: &Source) -> String {
+    /// Writes the program with a line that says how to compile it, whole or not at all.
+    pub fn write_reproducer(&self, path: &Path, source: &Source) -> Result<()> {
+        crate::stored::write(path, &self.reproducer(source))
+    }
+
+    fn reproducer(&self, source: &Source) -> String {
         let (strategy, comment) = (&self.run.strategy, source.language.comment());
         let line = match self.llc {
             Some(_) => format!("RUN: llc {} %s -o -", quoted(&Llc::arguments(strategy))),
@@ -157,7 +161,12 @@ impl Finding {
         fs::create_dir_all(parent).map_err(Error::file(parent))?;
         if Finding::is_in(folder) {
             // Each file is replaced at once, the record last. Until then the old record still names the same cause.
-            return files.iter().try_for_each(|(name, text)| crate::stored::write(&folder.join(name), text));
+            let stale = ["original.mir", "original.ll", "repro.mir", "repro.ll"]
+                .into_iter()
+                .filter(|stale| files.iter().all(|(name, _)| name != stale));
+            files.iter().try_for_each(|(name, text)| crate::stored::write(&folder.join(name), text))?;
+            stale.for_each(|name| drop(fs::remove_file(folder.join(name))));
+            return Ok(());
         }
         let draft = tempfile::Builder::new().prefix(".draft-").tempdir_in(parent).map_err(Error::file(parent))?;
         files.iter().try_for_each(|(name, text)| crate::stored::write(&draft.path().join(name), text))?;

@@ -3,8 +3,9 @@
 //! Each marker gets a label before it is compiled. The label's address in the object says where the marker is, and
 //! the final MIR, where the label is still on it, says which registers it was given.
 
+use lanefuzz_isa::{Inst, Op, WaveSize};
 use lanefuzz_machine as machine;
-use lanefuzz_mir::{BlockId, Function, Instr, Module, Opcode, Operand, Pseudo, RegFlags};
+use lanefuzz_mir::{BlockId, Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags};
 use lanefuzz_reference::Marker;
 
 const PREFIX: &str = "lanefuzz.marker.";
@@ -41,7 +42,8 @@ pub(crate) fn unlabelled(mut module: Module) -> Module {
 /// Gives inline assembly a size. With none it would share its address with what follows, the next block included.
 pub(crate) fn sized(mut module: Module) -> Module {
     for_each_marker(&mut module, |function, block, position| {
-        if matches!(function[block].instrs[position].operands[0], Operand::External(text) if !function[text].contains("s_nop")) {
+        if matches!(function[block].instrs[position].operands[0], Operand::External(text) if !function[text].contains("s_nop"))
+        {
             function[block].instrs[position].operands[0] = Operand::External(function.intern("s_nop 0"));
         }
     });
@@ -82,7 +84,7 @@ fn labelled(module: &Module) -> impl Iterator<Item = (&str, &Function, &Instr)> 
 pub(crate) fn locate(
     written: &Module,
     compiled: &Module,
-    program: &machine::Program,
+    (program, wave): (&machine::Program, WaveSize),
 ) -> Result<Vec<(u64, Marker)>, String> {
     let originals: rustc_hash::FxHashMap<&str, &Instr> =
         labelled(written).map(|(label, _, instr)| (label, instr)).collect();
@@ -97,20 +99,33 @@ pub(crate) fn locate(
         let is_its = |symbol: &&machine::Symbol| {
             symbol.name == label || label.ends_with('.') && symbol.name.starts_with(label) && is_inside(symbol.address)
         };
-        let Some(position) = symbols.iter().position(is_its) else { continue };
+        let labelled = symbols.iter().position(is_its).map(|position| symbols.remove(position).address);
+        let address = labelled.or_else(|| in_clause(function, instr, program.instructions(owner?, wave)));
         let marker =
             Marker::new(originals.get(label).unwrap_or(&instr), |position| instr.operands.get(position)?.as_physical());
-        markers.push((
-            symbols.remove(position).address,
-            marker.ok_or_else(|| format!("the marker {label} lost an operand"))?,
-        ));
+        markers.push(
+            address
+                .zip(marker)
+                .ok_or_else(|| format!("a marker of @{} cannot be followed into the object", function.name))?,
+        );
     }
     Ok(markers)
 }
 
-/// Whether some marker's registers are for the compiler to choose.
-pub(crate) fn needs_final_mir(module: &Module) -> bool {
-    labelled(module).any(|(_, _, instr)| instr.regs().any(|operand| operand.reg.as_virtual().is_some()))
+/// llc emits no label inside a bundle. The only bundles that take in an `S_NOP` are clauses, which can be counted.
+fn in_clause(function: &Function, marker: &Instr, mut code: impl Iterator<Item = (u64, Inst)>) -> Option<u64> {
+    let before: Vec<Op> = function
+        .instrs()
+        .take_while(|instr| !std::ptr::eq(*instr, marker))
+        .filter_map(|instr| instr.opcode.op())
+        .collect();
+    let (clauses, distance) = (
+        before.iter().filter(|&&op| op == Op::S_CLAUSE).count(),
+        before.iter().rev().position(|&op| op == Op::S_CLAUSE)?,
+    );
+    code.by_ref().filter(|(_, inst)| inst.op() == Op::S_CLAUSE).nth(clauses - 1)?;
+    let (address, inst) = code.nth(distance)?;
+    (marker.flags.contains(InstrFlags::BUNDLED) && inst.op() == Op::S_NOP).then_some(address)
 }
 
 /// Undoes what a compiler added to the markers of `snapshot`, so that they mean what they did in `written`.
@@ -123,7 +138,9 @@ pub(crate) fn restore(written: &Module, snapshot: &mut Module) {
         let Some(original) = original.filter(|_| instr.opcode != Opcode::Pseudo(Pseudo::INLINEASM)) else { return };
         instr.operands.truncate(original.operands.len());
         for (operand, original) in instr.regs_mut().zip(original.regs()) {
-            [RegFlags::DEAD, RegFlags::UNDEF].into_iter().for_each(|flag| operand.flags.set(flag, original.flags.contains(flag)));
+            [RegFlags::DEAD, RegFlags::UNDEF]
+                .into_iter()
+                .for_each(|flag| operand.flags.set(flag, original.flags.contains(flag)));
         }
     });
 }

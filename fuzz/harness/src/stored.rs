@@ -12,6 +12,10 @@ pub(crate) fn text(value: &impl Serialize) -> String {
 }
 
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
+    // A device or a pipe is written to, not replaced.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, text).map_err(Error::file(path));
+    }
     let draft = path.with_file_name(format!(".draft-{}", path.file_name().unwrap_or_default().to_string_lossy()));
     let written =
         File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()));

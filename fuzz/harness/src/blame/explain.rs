@@ -7,7 +7,7 @@ use super::trace::{Step, instr, trace};
 use super::{Inquiry, Snapshot, machine_instruction};
 use crate::oracle::{Runner, WrongValue};
 use lanefuzz_isa::{Encoding, Op, Reg, RegFile, Target, abi};
-use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, instr_text};
+use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, Stage, instr_text};
 use lanefuzz_reference::Site;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -70,6 +70,10 @@ pub(super) fn explain(
 ) -> Option<Explanation> {
     let pairs = shared_instructions(right.program.module(), wrong.program.module());
     let shared: FxHashSet<Site> = pairs.values().copied().collect();
+    if right.program.module().functions.iter().any(|function| function.stage() == Stage::Generic) {
+        // Selection leaves no instruction in place.
+        return None;
+    }
     let mut right = right.clone();
     pin_frame(inquiry, &mut right, wrong);
     // What differs between two placements is an address, and tells nothing.
@@ -82,9 +86,8 @@ pub(super) fn explain(
     let mut aligned = expected_steps
         .zip(actual_steps)
         .take_while(|((expected, _), (_, actual))| pairs[&expected.site] == actual.site);
-    // An instruction that had a frame index was rewritten, and its operands may have changed places or meaning.
-    let is_intact = |step: &Step| instr(right.program.module(), step.site).1.operands.iter().all(|operand| operand.as_frame().is_none());
-    let (time, misread) = aligned.find_map(|((expected, again), (time, actual))| Some((time, misread(expected, again, actual).filter(|_| is_intact(expected))?)))?;
+    let (time, misread) =
+        aligned.find_map(|((expected, again), (time, actual))| Some((time, misread(expected, again, actual)?)))?;
     let story =
         Story { module: wrong.program.module(), target: inquiry.start.build.target, steps: &actual, shared: &shared };
     Some(story.tell(time, misread))
@@ -114,7 +117,10 @@ fn shared_instructions(before: &Module, after: &Module) -> FxHashMap<Site, Site>
     let mut pairs = FxHashMap::default();
     for (index, function) in before.functions.iter().enumerate() {
         let Some(other) = after.functions.iter().position(|other| other.name == function.name) else { continue };
-        let ((old_sites, old), (new_sites, new)) = (keys(function, index), keys(&after.functions[other], other));
+        // Once registers are allocated, passes leave them alone, and they tell like instructions apart.
+        let by_register = function.stage() >= Stage::Allocated;
+        let (old_sites, old) = keys(function, index, by_register);
+        let (new_sites, new) = keys(&after.functions[other], other, by_register);
         for operation in similar::capture_diff_slices(Algorithm::Patience, &old, &new) {
             if let DiffOp::Equal { old_index, new_index, len } = operation {
                 pairs.extend(old_sites[old_index..][..len].iter().copied().zip(new_sites[new_index..].iter().copied()));
@@ -124,16 +130,22 @@ fn shared_instructions(before: &Module, after: &Module) -> FxHashMap<Site, Site>
     pairs
 }
 
-fn keys(function: &Function, index: usize) -> (Vec<Site>, Vec<String>) {
+fn keys(function: &Function, index: usize, by_register: bool) -> (Vec<Site>, Vec<String>) {
     let sites = function.layout.iter().flat_map(|&block| {
         (0..function[block].instrs.len()).map(move |position| Site { function: index, block, position })
     });
     let key = |site: Site| {
         let instr = &function[site.block].instrs[site.position];
-        let numbers: Vec<i64> =
-            instr.operands.iter().filter_map(Operand::as_imm).filter(|_| instr.memory.is_empty()).collect();
-        (!is_move(instr) && !instr.opcode.is_phi() && !instr.opcode.is_debug())
-            .then(|| (site, format!("{} {numbers:?}", instr.opcode)))
+        let part = |operand: &Operand| match operand {
+            Operand::Reg(operand) if by_register => format!("{:?}", operand.reg),
+            Operand::Frame(_) => "frame".to_owned(),
+            _ => format!("{:?}", operand.as_imm()),
+        };
+        let is_paired = !is_move(instr) && !instr.opcode.is_phi() && !instr.opcode.is_debug();
+        let label = instr.symbol.map(|symbol| &function[symbol]);
+        is_paired.then(|| {
+            (site, format!("{} {label:?} {:?}", instr.opcode, instr.explicit().iter().map(part).collect::<Vec<_>>()))
+        })
     };
     sites.filter_map(key).unzip()
 }
@@ -240,6 +252,12 @@ impl Story<'_> {
             && self.defs(time).any(|def| def.overlaps(unit))
     }
 
+    /// Whether the next instruction reads a general register that this one writes.
+    fn feeds_next(&self, time: usize) -> bool {
+        let reads = self.steps[time + 1].operands.iter().flatten().filter(|(_, values)| !values.is_empty());
+        self.defs(time).any(|def| class(def).ends_with("gpr") && reads.clone().any(|(read, _)| read.overlaps(def)))
+    }
+
     /// As assembly where the instruction is a machine's, and else as MIR.
     fn text(&self, time: usize) -> String {
         let (function, instr) = instr(self.module, self.steps[time].site);
@@ -279,7 +297,7 @@ impl Story<'_> {
             "copy"
         } else if moves_frame(time) && (time.saturating_sub(4)..time).any(moves_frame) {
             "undo"
-        } else if added(time + 1).is_some_and(is_spill) {
+        } else if added(time + 1).is_some_and(is_spill) && self.feeds_next(time) {
             "offset"
         } else {
             "address"

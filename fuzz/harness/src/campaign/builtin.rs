@@ -1,11 +1,13 @@
 //! Cases for the built-in backend: the fast path, with no text and no process in it.
 
-use super::{PathCounts, Shared, Suspect, Tally, instruction_count};
+use super::search::{Search, instruction_count};
+use super::triage::Suspect;
+use super::{PathCounts, Tally};
 use crate::compiler::{Build, Builtin, Strategy, Unit, random_strategy};
 use crate::error::Result;
+use crate::marker;
 use crate::oracle::{Inputs, Runner, Standard, Subject};
 use crate::plant::Plant;
-use crate::marker;
 use crate::source::Source;
 use crate::verdict::Verdict;
 use arbitrary::Unstructured;
@@ -34,16 +36,17 @@ pub(super) fn random_config(targets: &[Target], stages: &[Stage], random: &mut i
 }
 
 pub(super) fn run(
-    shared: &Shared,
+    search: &Search,
     plant: Option<Plant>,
     cases: Range<u64>,
     runner: &mut Runner,
     tally: &mut Tally,
 ) -> Result<Vec<Suspect>> {
     let mut suspects = Vec::new();
-    for case in cases {
-        let random = &mut shared.campaign.random(case);
-        let config = random_config(&shared.targets, &shared.campaign.stages, random);
+    for case in cases.take_while(|_| !search.is_over()) {
+        tally.cases += 1;
+        let random = &mut search.campaign.random(case);
+        let config = random_config(&search.targets, &search.campaign.stages, random);
         let program = generate_seeded(random.random(), &config);
         suspects.extend(
             run_case((program, &config), plant, random, runner, tally)?.map(|suspect| Suspect { case, ..suspect }),
@@ -110,8 +113,10 @@ fn run_case(
         };
         tally.count(&verdict, instructions);
         if let Verdict::Finding(failure) = verdict {
-            let (sources, strategy) =
-                (vec![Source::of_module(&unit.name, &marker::unlabelled(Module::clone(&unit.module)))], Strategy::of_builtin(target, &strategy));
+            let (sources, strategy) = (
+                vec![Source::of_module(&unit.name, &marker::unlabelled(Module::clone(&unit.module)))],
+                Strategy::of_builtin(target, &strategy),
+            );
             suspect = Some(Suspect {
                 case: 0,
                 instructions,

@@ -1,7 +1,9 @@
 //! Cases for llc. It is slow to start, so many programs share a module, which is split where llc fails on it.
 
+use super::Tally;
 use super::builtin::random_config;
-use super::{Shared, Suspect, Tally, instruction_count};
+use super::search::{Search, instruction_count};
+use super::triage::Suspect;
 use crate::compiler::{Build, Refusal, Strategy, Unit};
 use crate::error::Result;
 use crate::llc::Llc;
@@ -26,7 +28,7 @@ struct Case {
 }
 
 struct Batch<'a> {
-    shared: &'a Shared<'a>,
+    search: &'a Search<'a>,
     llc: &'a Llc,
     config: Config,
     strategy: Strategy,
@@ -36,19 +38,19 @@ struct Batch<'a> {
 }
 
 pub(super) fn run(
-    shared: &Shared,
+    search: &Search,
     llc: &Llc,
     numbers: Range<u64>,
     runner: &mut Runner,
     tally: &mut Tally,
 ) -> Result<Vec<Suspect>> {
-    let random = &mut shared.campaign.random(!numbers.start);
-    let mut config = random_config(&shared.targets, &shared.campaign.stages, random);
+    let random = &mut search.campaign.random(!numbers.start);
+    let mut config = random_config(&search.targets, &search.campaign.stages, random);
     // A baseline must take the program too.
     config.release =
-        shared.campaign.baseline.as_ref().map_or(llc.release(), |baseline| baseline.release().min(llc.release()));
+        search.campaign.baseline.as_ref().map_or(llc.release(), |baseline| baseline.release().min(llc.release()));
     let case = |number| {
-        let (random, mut config) = (&mut shared.campaign.random(number), config.clone());
+        let (random, mut config) = (&mut search.campaign.random(number), config.clone());
         config.prefix = prefix(number);
         Case {
             number,
@@ -63,7 +65,7 @@ pub(super) fn run(
         config.scratch,
     );
     let strategy = llc.random_strategy(&Unit::parse(&source(&[&cases[0]], config.stage))?, base, random);
-    let mut batch = Batch { shared, llc, config, strategy, runner, tally, suspects: Vec::new() };
+    let mut batch = Batch { search, llc, config, strategy, runner, tally, suspects: Vec::new() };
     batch.run(cases.iter().collect())?;
     batch.tally.simulated += std::mem::take(&mut batch.runner.simulated);
     Ok(batch.suspects)
@@ -99,15 +101,13 @@ impl Batch<'_> {
             self.record(case, verdict, &[]);
             return Ok(());
         }
-        // Where llc names the functions that it fails on, they are tried alone. Otherwise each half is.
+        // llc stops at the first function that it fails on, so the programs on one side of that one are good.
         let message = format!("{verdict:?}");
-        let mut parts: Vec<Vec<&Case>> =
-            cases.extract_if(.., |case| message.contains(&prefix(case.number))).map(|case| vec![case]).collect();
-        if parts.is_empty() {
-            parts.push(cases.split_off(cases.len() / 2));
-        }
-        parts.extend((!cases.is_empty()).then_some(cases));
-        parts.into_iter().try_for_each(|part| if self.shared.is_over() { Ok(()) } else { self.run(part) })
+        let named = cases.iter().position(|case| message.contains(&prefix(case.number)));
+        let after = cases.split_off(named.map_or(cases.len() / 2, |position| position + 1));
+        let culprit = cases.split_off(named.unwrap_or(cases.len()));
+        let mut parts = [culprit, cases, after].into_iter().filter(|part| !part.is_empty());
+        parts.try_for_each(|part| if self.search.is_over() { Ok(()) } else { self.run(part) })
     }
 
     /// The reference for LLVM IR is the generic MIR that the same program is, which saves a run of llc.
@@ -132,6 +132,7 @@ impl Batch<'_> {
 
     fn record(&mut self, case: &Case, verdict: Verdict, neighbours: &[&Case]) {
         let instructions = instruction_count(&case.generated.module);
+        self.tally.cases += 1;
         self.tally.count(&verdict, instructions);
         if let Verdict::Finding(failure) = verdict {
             let together = (neighbours.len() > 1 && self.config.stage == Stage::Generic)

@@ -1,11 +1,14 @@
 //! What a campaign did.
 
+use crate::error::Result;
+use crate::stored;
 use crate::verdict::{Kind, Verdict};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-pub(super) const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
+const FILE: &str = "campaign.json";
 
 /// How often the built-in backend took one spill or frame path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +69,13 @@ impl Tally {
         }
     }
 
-    pub(super) fn add(&mut self, other: Tally) {
+    /// Counts a run that had failed as `verdict` instead.
+    pub(super) fn recount(&mut self, verdict: &Verdict) {
+        (self.runs, self.failed) = (self.runs - 1, self.failed - 1);
+        self.count(verdict, 0);
+    }
+
+    pub(crate) fn add(&mut self, other: Tally) {
         self.cases += other.cases;
         self.runs += other.runs;
         self.instructions += other.instructions;
@@ -109,13 +118,24 @@ pub struct Found {
     pub case: u64,
     /// Its instructions, before reduction.
     pub instructions: u64,
+    /// Whether the program that is kept has been reduced.
+    pub is_reduced: bool,
+}
+
+/// Where a campaign that was cut short takes up again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Position {
+    pub(super) identity: String,
+    /// Every batch before this one is counted, and so are those in `beyond`.
+    pub(super) done: u64,
+    pub(super) beyond: BTreeSet<u64>,
 }
 
 /// The contents of a campaign's `campaign.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
-    pub(super) format: u32,
+    format: u32,
     /// The compiler and its version.
     pub compiler: String,
     /// The seed.
@@ -127,4 +147,62 @@ pub struct Summary {
     pub tally: Tally,
     /// The causes, in the order of their signatures.
     pub findings: Vec<Found>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) unfinished: Option<Position>,
+}
+
+impl Summary {
+    pub(crate) fn new(compiler: String, seed: u64) -> Summary {
+        Summary {
+            format: FORMAT,
+            compiler,
+            seed,
+            seconds: 0.0,
+            tally: Tally::default(),
+            findings: Vec::new(),
+            unfinished: None,
+        }
+    }
+
+    /// Reads the summary of the campaign in `folder`, which may have been moved since.
+    pub fn load(folder: &Path) -> Result<Summary> {
+        let mut summary: Summary = stored::read(&folder.join(FILE), FORMAT)?;
+        summary
+            .findings
+            .iter_mut()
+            .for_each(|found| found.path = folder.join("findings").join(found.path.file_name().unwrap_or_default()));
+        Ok(summary)
+    }
+
+    pub(crate) fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).is_file()
+    }
+
+    pub(crate) fn save(&self, folder: &Path) -> Result<()> {
+        stored::write(&folder.join(FILE), &stored::text(self))
+    }
+
+    /// Counts `found`, and says whether it is now the case that is kept for its cause.
+    pub(crate) fn merge(&mut self, found: Found) -> bool {
+        match self.findings.binary_search_by(|known| known.signature.cmp(&found.signature)) {
+            Err(position) => self.findings.insert(position, found),
+            Ok(position) => {
+                let known = &mut self.findings[position];
+                (known.count, known.first_seconds) =
+                    (known.count + found.count, known.first_seconds.min(found.first_seconds));
+                if known.rank() <= found.rank() {
+                    return false;
+                }
+                *known = Found { count: known.count, first_seconds: known.first_seconds, ..found };
+            }
+        }
+        true
+    }
+}
+
+impl Found {
+    /// The lowest is kept.
+    fn rank(&self) -> (bool, u64, u64) {
+        (!self.is_reduced, self.instructions, self.case)
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Frame, Refusal, Unit};
 use crate::marker;
-use crate::verdict::{Failure, Kind, Reason};
+use crate::verdict::Reason;
 use lanefuzz_codegen::Path;
 use lanefuzz_isa::{RegSet, ScratchMode, Target, abi};
 use lanefuzz_machine::{self as machine, Checks};
@@ -73,9 +73,12 @@ impl Build {
         options.hashes_opaque = true;
         let program = machine::Program::load_with(object, options)
             .map_err(|error| Reason::Unsupported(format!("the object cannot be loaded: {error}")))?;
-        let located = if unit.has_markers { marker::locate(&unit.module, final_mir, &program) } else { Ok(Vec::new()) };
-        let located = located
-            .map_err(|message| Failure::of_compiler(Kind::Verifier, message, "a marker lost an operand", None))?;
+        let located = if unit.has_markers {
+            marker::locate(&unit.module, final_mir, (&program, target.wave))
+        } else {
+            Ok(Vec::new())
+        };
+        let located = located.map_err(Reason::Unsupported)?;
         let site = |(address, marker): &(u64, Marker)| {
             machine::Marker::new(*address, marker.uses.clone(), [&marker.defs[..], &marker.clobbers].concat())
         };

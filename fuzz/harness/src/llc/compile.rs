@@ -3,9 +3,9 @@
 use super::Llc;
 use super::strategy::{is_start, scratch_mode};
 use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_convention, has_placed_objects};
+use crate::oracle;
 use crate::source::Language;
 use crate::verdict::Reason;
-use crate::{marker, oracle};
 use lanefuzz_isa::{Generation, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
 use lanefuzz_mir::{self as mir, Function, Module, Stage};
@@ -54,10 +54,7 @@ impl Llc {
 
     pub(crate) fn compile(&self, unit: &Unit, strategy: &Strategy) -> Result<Build, Refusal> {
         let object = self.run(unit, strategy, &["-filetype=obj"])?;
-        let is_ir = unit.language == Language::Ir;
-        let needs_mir = is_ir && unit.has_markers
-            || marker::needs_final_mir(&unit.module)
-            || unit.module.functions.iter().any(has_placed_objects);
+        let needs_mir = unit.has_markers || unit.module.functions.iter().any(has_placed_objects);
         let lowered = needs_mir.then(|| self.mir_after(unit, strategy, LAST_PASS)).transpose()?;
         if let Some((name, error)) = lowered.iter().flat_map(|parsed| &parsed.rejected).next() {
             return Err(

@@ -205,7 +205,9 @@ fn dword(memory: &Memory, address: u64) -> Word {
 impl Event {
     fn difference(&self, actual: &Event) -> Option<Difference> {
         let plain = |what| Some(Difference { what, exec: Some(self.exec), values: Vec::new() });
-        if self.occasion != actual.occasion || self.values.len() != actual.values.len() {
+        if self.occasion == actual.occasion && self.values.len() != actual.values.len() {
+            return plain(format!("the code takes another path than the reference, to {}", actual.occasion));
+        } else if self.occasion != actual.occasion {
             return plain(format!(
                 "the code reaches {} where the reference reaches {}",
                 actual.occasion, self.occasion

@@ -1,0 +1,141 @@
+//! The loop that every thread of a campaign runs, and the state that they share.
+//!
+//! Invariant: the summary counts exactly the batches that its position marks as done. So a campaign that is killed
+//! at any moment runs the others again, and ends as it would have.
+
+use super::summary::Position;
+use super::{Campaign, Progress, Summary, Tally, builtin, llc};
+use crate::compiler::Compiler;
+use crate::error::Result;
+use crate::oracle::Runner;
+use lanefuzz_isa::Target;
+use lanefuzz_mir::{Function, Module};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
+
+pub(super) struct Search<'a> {
+    pub(super) campaign: &'a Campaign,
+    pub(super) targets: Vec<Target>,
+    started: Instant,
+    /// The time that was spent before the campaign was resumed.
+    earlier: Duration,
+    state: Mutex<State>,
+}
+
+pub(super) struct State {
+    pub(super) summary: Summary,
+    position: Position,
+    next_batch: u64,
+    saved: Instant,
+    /// How many failures had each signature before blame.
+    pub(super) looks: BTreeMap<String, u64>,
+    /// The time that threads have spent on blame, and on reduction.
+    pub(super) tracing: Duration,
+    pub(super) reducing: Duration,
+}
+
+pub(super) fn instruction_count(module: &Module) -> u64 {
+    module.functions.iter().flat_map(Function::instrs).count() as u64
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(campaign: &'a Campaign, targets: Vec<Target>) -> Result<Search<'a>> {
+        let identity = campaign.identity(&targets);
+        let stored = Summary::is_in(&campaign.out).then(|| Summary::load(&campaign.out)).transpose()?;
+        let resumed =
+            stored.filter(|summary| summary.unfinished.as_ref().is_some_and(|position| position.identity == identity));
+        let mut summary = resumed.unwrap_or_else(|| Summary::new(campaign.compiler.describe(), campaign.seed));
+        let position = summary.unfinished.take().unwrap_or(Position { identity, ..Position::default() });
+        let (earlier, started) = (Duration::try_from_secs_f64(summary.seconds).unwrap_or_default(), Instant::now());
+        let (looks, tracing, reducing) = Default::default();
+        let state = State { summary, next_batch: position.done, position, saved: started, looks, tracing, reducing };
+        Ok(Search { campaign, targets, started, earlier, state: Mutex::new(state) })
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.earlier + self.started.elapsed()
+    }
+
+    pub(super) fn is_resumed(&self) -> bool {
+        !self.earlier.is_zero()
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.campaign.stop.load(Ordering::Relaxed)
+    }
+
+    /// Whether a timed campaign should drop what it is doing. One of a number of cases ends each batch that it starts.
+    pub(super) fn is_over(&self) -> bool {
+        self.campaign.time.is_some_and(|time| self.elapsed() >= time || self.is_stopped())
+    }
+
+    /// This shard's next batch that is not done, with its cases.
+    fn take_batch(&self) -> Option<(u64, Range<u64>)> {
+        let (campaign, mut state) = (self.campaign, self.state());
+        let batch = (state.next_batch..)
+            .find(|batch| !state.position.beyond.contains(batch) && *batch >= state.position.done)?;
+        state.next_batch = batch + 1;
+        let size = if campaign.compiler.llc().is_some() { llc::BATCH } else { builtin::BATCH };
+        let first = batch.checked_mul(campaign.shard.count)?.checked_add(campaign.shard.index)?.checked_mul(size)?;
+        Some((batch, first..campaign.cases.unwrap_or(u64::MAX).min(first.saturating_add(size))))
+            .filter(|(_, cases)| !cases.is_empty())
+    }
+
+    pub(super) fn work(&self, progress: Progress) -> Result<()> {
+        let mut runner = Runner::default();
+        while let Some((batch, cases)) = (!self.is_over() && !self.is_stopped()).then(|| self.take_batch()).flatten() {
+            let mut tally = Tally::default();
+            let suspects = match &self.campaign.compiler {
+                Compiler::Builtin(plant) => builtin::run(self, *plant, cases, &mut runner, &mut tally)?,
+                Compiler::Llc(llc) => llc::run(self, llc, cases, &mut runner, &mut tally)?,
+            };
+            let traced =
+                suspects.into_iter().filter_map(|suspect| self.trace(suspect, &mut runner, &mut tally).transpose());
+            let traced = traced.collect::<Result<Vec<_>>>()?;
+            let mut state = self.state();
+            let (known, is_due) = (state.summary.findings.len(), state.saved.elapsed() >= CHECKPOINT_INTERVAL);
+            traced.into_iter().try_for_each(|traced| self.keep(&mut state.summary, traced))?;
+            state.summary.tally.add(tally);
+            state.position.mark_done(batch);
+            progress(&state.summary.tally, state.summary.findings.len());
+            if is_due || state.summary.findings.len() > known {
+                self.save(&mut state, false)?;
+            }
+            drop(state);
+            self.reduce_if_due()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn save(&self, state: &mut State, is_finished: bool) -> Result<()> {
+        (state.summary.seconds, state.saved) = (self.elapsed().as_secs_f64(), Instant::now());
+        state.summary.unfinished = (!is_finished).then(|| state.position.clone());
+        state.summary.save(&self.campaign.out)
+    }
+
+    pub(super) fn finish(&self) -> Result<Summary> {
+        self.save(&mut self.state(), false)?;
+        self.reduce_the_rest()?;
+        let mut state = self.state();
+        self.save(&mut state, !self.is_stopped())?;
+        Ok(state.summary.clone())
+    }
+}
+
+impl Position {
+    fn mark_done(&mut self, batch: u64) {
+        self.beyond.insert(batch);
+        while self.beyond.remove(&self.done) {
+            self.done += 1;
+        }
+    }
+}
