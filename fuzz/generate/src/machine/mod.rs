@@ -69,7 +69,14 @@ const SHAPES: [(u32, u32, Shape); 17] = [
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) -> Function {
     let is_allocated = config.stage != Stage::Selected;
     let shapes = SHAPES.map(|(selected, allocated, shape)| (if is_allocated { allocated } else { selected }, shape));
-    let shapes = choices.swarm(&shapes);
+    let mut shapes = choices.swarm(&shapes);
+if is_allocated && choices.flip() {
+// One fault in a frame is apt to hide the next, so half of the programs have only a few shapes.
+shapes = choices.swarm(&shapes);
+}
+// Frame indexes in arithmetic trip LLVM so often that most selected programs, which are after other bugs, have none.
+let odds = if is_allocated { 2 } else { 10 };
+let (computes_scalar_addresses, computes_vector_addresses) = (choices.one_in(odds), choices.one_in(odds));
     let mut function = Function::new(name);
     let block = function.append_block();
     let mut builder = Builder {
@@ -87,7 +94,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) 
         fillers: RegSet::EMPTY,
         objects: Vec::new(),
         busy_objects: Vec::new(),
-        holds_scc: false,
+        computes_scalar_addresses, computes_vector_addresses, holds_scc: false,
         holds_vcc: false,
         is_skippable: false,
         may_run_empty: false,
@@ -123,7 +130,10 @@ struct Builder<'a, 'stream, 'data> {
     objects: Vec<FrameIndex>,
     /// Those of them that hold a value which is still to be loaded.
     busy_objects: Vec<FrameIndex>,
-    holds_scc: bool,
+    /// Whether frame indexes appear in scalar arithmetic, and in vector arithmetic.
+computes_scalar_addresses: bool,
+computes_vector_addresses: bool,
+holds_scc: bool,
     holds_vcc: bool,
     /// Whether a branch skips the current region when EXEC is empty.
     is_skippable: bool,

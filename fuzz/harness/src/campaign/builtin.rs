@@ -46,7 +46,8 @@ pub(super) fn run(
     for case in cases.take_while(|_| !search.is_over()) {
         tally.cases += 1;
         let random = &mut search.campaign.random(case);
-        let config = random_config(&search.targets, &search.campaign.stages, random);
+        let mut config = random_config(&search.targets, &search.campaign.stages, random);
+        config.has_chains = true;
         let program = generate_seeded(random.random(), &config);
         suspects.extend(
             run_case((program, &config), plant, random, runner, tally)?.map(|suspect| Suspect { case, ..suspect }),

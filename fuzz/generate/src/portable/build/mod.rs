@@ -67,7 +67,7 @@ const SHAPES: [(u32, Shape); 21] = [
     (3, Shape::LoadInput),
     (1, Shape::StoreOutput),
     (2, Shape::NewArray),
-    (1, Shape::DynamicArray),
+    (2, Shape::DynamicArray),
     (4, Shape::ArrayAccess),
     (2, Shape::ChooseArray),
     (3, Shape::Clobber),
@@ -97,6 +97,8 @@ struct Features {
     inputs: Vec<Input>,
     /// Whether both arms of a divergent `if` may give a uniform value.
     merges_uniform_values: bool,
+/// Whether callees may take arguments in SGPRs.
+passes_in_sgprs: bool,
 }
 
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str) -> Source {
@@ -108,7 +110,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
         } else {
             Vec::new()
         },
-        merges_uniform_values: choices.one_in(4),
+        merges_uniform_values: choices.one_in(4), passes_in_sgprs: choices.one_in(4),
     };
     let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
     let is_chain = config.has_chains && config.target.generation() >= Generation::Gfx11 && choices.one_in(12);
