@@ -1,6 +1,6 @@
 //! Machine code: encoding, decoding and printing.
 //!
-//! [`format`] says once where each field's bits lie in each generation. The encoder turns an instruction into the
+//! `format` says once where each field's bits lie in each generation. The encoder turns an instruction into the
 //! values of those fields, and the decoder turns them back.
 
 mod decode;

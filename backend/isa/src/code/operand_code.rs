@@ -2,8 +2,10 @@
 
 use crate::{Generation, Processor, Reg, RegFile};
 
-/// In the first source: DPP8 controls follow. The next code also fetches inactive lanes.
+/// In the first source: DPP8 controls follow.
 pub(super) const DPP8: u32 = 233;
+/// The same, and inactive lanes can be read.
+pub(super) const DPP8_FETCH_INACTIVE: u32 = 234;
 /// In the first source: SDWA controls follow.
 pub(super) const SDWA: u32 = 249;
 /// In the first source: DPP controls follow.

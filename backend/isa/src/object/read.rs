@@ -277,7 +277,8 @@ impl<'data> Reader<'data> {
         let symbols = self.symbol_tables.iter().find(|table| table.0 == link).map_or(0..0, |table| table.1.clone());
         let patched = self.loaded.get(header.sh_info(Le) as usize).copied().flatten();
         let is_dynamic = header.sh_flags(Le) & u64::from(elf::SHF_ALLOC) != 0;
-        if if self.object.is_linked { !is_dynamic } else { patched.is_none() } {
+        let applies = if self.object.is_linked { is_dynamic } else { patched.is_some() };
+        if !applies {
             return Ok(());
         }
         for entry in entries.iter().filter(|entry| entry.r_type(Le, false) != 0) {

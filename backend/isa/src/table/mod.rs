@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::opcode::Flags;
-use crate::{Access, Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit, WaveSize};
+use crate::{Access, Encoding, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit, WaveSize};
 use line::Line;
 
 /// In the order in which `build.rs` declares their operations.
@@ -75,16 +75,13 @@ static ROWS: LazyLock<Vec<Row>> = LazyLock::new(read_rows);
 static BY_NAME: LazyLock<FxHashMap<&'static str, Opcode>> =
     LazyLock::new(|| entries().map(|entry| (entry.name.as_str(), entry.opcode)).collect());
 
-/// MIR names that mean the same to us as another. Some belong to releases before 22.
-const ALIASES: [(&str, &str); 8] = [
+/// MIR names that mean the same to the hardware as another.
+const ALIASES: [(&str, &str); 5] = [
     ("S_GETREG_B32_const", "S_GETREG_B32"),
     ("S_MOV_B32_sideeffects", "S_MOV_B32"),
+    ("V_MOV_B32_indirect_read", "V_MOV_B32_e32"),
+    ("V_MOV_B32_indirect_write", "V_MOV_B32_e32"),
     ("V_MUL_LO_I32_e64", "V_MUL_LO_U32_e64"),
-    ("V_FMA_F16_gfx9", "V_FMA_F16_gfx9_e64"),
-    ("V_MAD_U64_U32_gfx11", "V_MAD_U64_U32_gfx11_e64"),
-    ("V_LDEXP_F32", "V_LDEXP_F32_e64"),
-    ("V_ACCVGPR_READ_B32", "V_ACCVGPR_READ_B32_e64"),
-    ("V_ACCVGPR_WRITE_B32", "V_ACCVGPR_WRITE_B32_e64"),
 ];
 
 pub(crate) fn row(op: Op) -> &'static Row {
@@ -128,9 +125,4 @@ fn read_rows() -> Vec<Row> {
     }
     rows.push(dual::row(&rows));
     rows
-}
-
-/// The MIR name of an operation in a form.
-fn mir_name(name: &str, form: Form) -> String {
-    format!("{name}{form}")
 }

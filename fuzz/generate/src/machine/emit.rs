@@ -58,23 +58,25 @@ impl Builder<'_, '_, '_> {
         Variable { reg: self.function.add_vreg(class).into(), sub: SubReg::NONE, file, dwords, is_constant: false }
     }
 
-pub(super) fn push(&mut self, mut instr: Instr) {
-// LLVM wants all the values of one virtual register connected, so what overwrites a variable must also read it.
-// Only a marker or a copy can take the extra operand, because frame lowering counts those of the others.
-let is_overwritten = |variable: &&Variable| {
-variable.reg.as_virtual().is_some() && instr.defs().any(|def| def.reg == variable.reg && def.sub.is_none()) && instr.reads().all(|read| read.reg != variable.reg)
-};
-if let Some(&variable) = self.variables.iter().find(is_overwritten) {
-if instr.def_count() > 0 {
-let result = self.new_virtual(variable.file, variable.dwords);
-instr.operands[0] = result.def();
-self.push(std::mem::replace(&mut instr, Instr::new(Pseudo::COPY, [variable.def(), result.read()])));
-}
-instr.operands.push(Operand::implicit(variable.reg));
-}
-self.function[self.block].instrs.push(instr);
-self.emitted += 1;
-}
+    pub(super) fn push(&mut self, mut instr: Instr) {
+        // LLVM wants all the values of one virtual register connected, so what overwrites a variable must also read it.
+        // Only a marker or a copy can take the extra operand, because frame lowering counts those of the others.
+        let is_overwritten = |variable: &&Variable| {
+            variable.reg.as_virtual().is_some()
+                && instr.defs().any(|def| def.reg == variable.reg && def.sub.is_none())
+                && instr.reads().all(|read| read.reg != variable.reg)
+        };
+        if let Some(&variable) = self.variables.iter().find(is_overwritten) {
+            if instr.def_count() > 0 {
+                let result = self.new_virtual(variable.file, variable.dwords);
+                instr.operands[0] = result.def();
+                self.push(std::mem::replace(&mut instr, Instr::new(Pseudo::COPY, [variable.def(), result.read()])));
+            }
+            instr.operands.push(Operand::implicit(variable.reg));
+        }
+        self.function[self.block].instrs.push(instr);
+        self.emitted += 1;
+    }
 
     /// An instruction with these register and value operands. Its controls are zero, and the flags it writes are dead.
     pub(super) fn instr(&self, opcode: impl Into<isa::Opcode>, values: &[Operand]) -> Instr {

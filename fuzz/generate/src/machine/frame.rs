@@ -34,9 +34,9 @@ impl Builder<'_, '_, '_> {
     }
 
     /// A frame index for a vector instruction, or a small constant in a program that has none there.
-pub(super) fn address_operand(&mut self) -> Operand {
-if self.computes_vector_addresses { Operand::Frame(self.choices.pick(&self.objects)) } else { Operand::Imm(40) }
-}
+    pub(super) fn address_operand(&mut self) -> Operand {
+        if self.computes_vector_addresses { Operand::Frame(self.choices.pick(&self.objects)) } else { Operand::Imm(40) }
+    }
 
     /// A frame index for a scalar instruction, where the program and the release have them.
     pub(super) fn scalar_address_operand(&mut self) -> Option<Operand> {
@@ -77,7 +77,9 @@ if self.computes_vector_addresses { Operand::Frame(self.choices.pick(&self.objec
     pub(super) fn scalar_address(&mut self) {
         const FIRST_WITH_LITERAL_BESIDE: u32 = 22;
         let Some(address) = self.scalar_address_operand() else { return };
-        let ops: &[Op] = if self.holds_scc { &[Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MUL_I32] } else {
+        let ops: &[Op] = if self.holds_scc {
+            &[Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MUL_I32]
+        } else {
             &[Op::S_MOV_B32, Op::S_ADD_I32, Op::S_ADD_I32, Op::S_ADD_U32, Op::S_OR_B32, Op::S_XOR_B32, Op::S_SUB_I32]
         };
         let op = self.choices.pick(ops);

@@ -70,13 +70,13 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) 
     let is_allocated = config.stage != Stage::Selected;
     let shapes = SHAPES.map(|(selected, allocated, shape)| (if is_allocated { allocated } else { selected }, shape));
     let mut shapes = choices.swarm(&shapes);
-if is_allocated && choices.flip() {
-// One fault in a frame is apt to hide the next, so half of the programs have only a few shapes.
-shapes = choices.swarm(&shapes);
-}
-// Frame indexes in arithmetic trip LLVM so often that most selected programs, which are after other bugs, have none.
-let odds = if is_allocated { 2 } else { 10 };
-let (computes_scalar_addresses, computes_vector_addresses) = (choices.one_in(odds), choices.one_in(odds));
+    if is_allocated && choices.flip() {
+        // One fault in a frame is apt to hide the next, so half of the programs have only a few shapes.
+        shapes = choices.swarm(&shapes);
+    }
+    // Frame indexes in arithmetic trip LLVM so often that most selected programs, which are after other bugs, have none.
+    let odds = if is_allocated { 2 } else { 10 };
+    let (computes_scalar_addresses, computes_vector_addresses) = (choices.one_in(odds), choices.one_in(odds));
     let mut function = Function::new(name);
     let block = function.append_block();
     let mut builder = Builder {
@@ -94,7 +94,9 @@ let (computes_scalar_addresses, computes_vector_addresses) = (choices.one_in(odd
         fillers: RegSet::EMPTY,
         objects: Vec::new(),
         busy_objects: Vec::new(),
-        computes_scalar_addresses, computes_vector_addresses, holds_scc: false,
+        computes_scalar_addresses,
+        computes_vector_addresses,
+        holds_scc: false,
         holds_vcc: false,
         is_skippable: false,
         may_run_empty: false,
@@ -131,9 +133,9 @@ struct Builder<'a, 'stream, 'data> {
     /// Those of them that hold a value which is still to be loaded.
     busy_objects: Vec<FrameIndex>,
     /// Whether frame indexes appear in scalar arithmetic, and in vector arithmetic.
-computes_scalar_addresses: bool,
-computes_vector_addresses: bool,
-holds_scc: bool,
+    computes_scalar_addresses: bool,
+    computes_vector_addresses: bool,
+    holds_scc: bool,
     holds_vcc: bool,
     /// Whether a branch skips the current region when EXEC is empty.
     is_skippable: bool,

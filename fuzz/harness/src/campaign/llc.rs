@@ -46,6 +46,8 @@ pub(super) fn run(
 ) -> Result<Vec<Suspect>> {
     let random = &mut search.campaign.random(!numbers.start);
     let mut config = random_config(&search.targets, &search.campaign.stages, random);
+    // llc's time grows faster than a program's size, and in a small program one bug seldom hides another.
+    config.size = [30, 60, 60, 120][random.random_range(..4usize)];
     // A baseline must take the program too.
     config.release =
         search.campaign.baseline.as_ref().map_or(llc.release(), |baseline| baseline.release().min(llc.release()));

@@ -43,8 +43,10 @@ impl Decoder {
         }
         match self.fields.get(Field::Src0) {
             operand_code::SDWA => self.sdwa(encoding)?,
-            marker @ (operand_code::DPP | operand_code::DPP8 | 234) => self.dpp(marker, is_short)?,
-            _ => drop(self.choose(Form::PLAIN)?),
+            marker @ (operand_code::DPP | operand_code::DPP8 | operand_code::DPP8_FETCH_INACTIVE) => {
+                self.dpp(marker, is_short)?
+            }
+            _ => _ = self.choose(Form::PLAIN)?,
         }
         self.modifiers(encoding);
         self.vector_operands(encoding)

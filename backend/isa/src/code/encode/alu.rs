@@ -51,13 +51,11 @@ impl Encoder<'_> {
             Encoding::Mfma => self.matrix(),
             _ => self.short(),
         }
-        let extension = match () {
-            () if opcode.form.has(Form::SDWA) => self.sdwa(),
-            () if opcode.form.has(Form::DPP) => self.dpp(encoded.words == 1),
-            () => return Ok(()),
-        };
-        encoded.bits |= extension << (32 * encoded.words);
-        encoded.words += 1;
+        if opcode.form.has_any(Form::SDWA | Form::DPP) {
+            let extension = if opcode.form.has(Form::SDWA) { self.sdwa() } else { self.dpp(encoded.words == 1) };
+            encoded.bits |= extension << (32 * encoded.words);
+            encoded.words += 1;
+        }
         Ok(())
     }
 
@@ -156,7 +154,10 @@ impl Encoder<'_> {
         if let Some(lanes) = dpp.lanes {
             fields.set(Field::DppControl, lanes);
             let word = fields.take(format::DPP8);
-            fields.set(Field::Src0, operand_code::DPP8 + u32::from(dpp.fetch_inactive));
+            fields.set(
+                Field::Src0,
+                if dpp.fetch_inactive { operand_code::DPP8_FETCH_INACTIVE } else { operand_code::DPP8 },
+            );
             return word;
         }
         fields.set(Field::DppControl, dpp.control);

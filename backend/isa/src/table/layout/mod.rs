@@ -3,31 +3,24 @@
 mod memory;
 mod vector;
 
+use super::Entry;
 use super::line::{IsaSet, Line};
-use super::{Entry, mir_name};
 use crate::{Encoding, Form, Op, Processor, Reg, WaveSize};
 
 pub(super) fn entries(op: Op, line: &Line) -> Vec<Entry> {
     let mut entries = if line.encoding.is_vector_alu() {
         line.forms.iter().map(|&(form, only)| vector::entry(op, line, form, only)).collect()
     } else if line.encoding.is_scalar_alu() {
-        line.forms.iter().map(|&(form, _)| scalar_entry(op, line, form)).collect()
+        line.forms.iter().map(|&(form, _)| Entry::as_stated(op, line, form, &[])).collect()
     } else {
         memory::entries(op, line)
     };
     entries.retain(|entry| entry.codes.iter().any(Option::is_some));
-    for entry in entries
-        .iter_mut()
-        .filter(|_| matches!(op, Op::S_MOVRELD_B32 | Op::S_MOVRELD_B64 | Op::V_MOVRELD_B32 | Op::V_MOVRELSD_B32))
-    {
+    if matches!(op, Op::S_MOVRELD_B32 | Op::S_MOVRELD_B64 | Op::V_MOVRELD_B32 | Op::V_MOVRELSD_B32) {
         // The register named is only the base of the one written.
-        entry.operands[0].is_def = false;
+        entries.iter_mut().for_each(|entry| entry.operands[0].is_def = false);
     }
     entries
-}
-
-fn scalar_entry(op: Op, line: &Line, form: Form) -> Entry {
-    Entry::as_stated(op, line, form, &[])
 }
 
 impl Entry {
@@ -36,7 +29,7 @@ impl Entry {
         let form = form | line.variant;
         Self {
             opcode: op.form(form),
-            name: mir_name(line.name, form),
+            name: format!("{}{form}", line.name),
             encoding: line.encoding,
             operands: line.operands.clone(),
             implied_vcc: Vec::new(),

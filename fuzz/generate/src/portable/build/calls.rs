@@ -103,7 +103,8 @@ impl Interface {
         }
         let convention = if choices.one_in(6) { Convention::Gfx } else { Convention::C };
         let is_external = choices.one_in(5);
-        let takes_uniform = features.passes_in_sgprs && (convention == Convention::Gfx || config.release >= FIRST_WITH_INREG);
+        let takes_uniform =
+            features.passes_in_sgprs && (convention == Convention::Gfx || config.release >= FIRST_WITH_INREG);
         let mut parameters = vec![Parameter::Divergent(Type::S32)];
         for ty in values(choices, features, 3) {
             let is_uniform = takes_uniform && ty.bits() >= 32 && ty.dwords() <= 4 && choices.flip();

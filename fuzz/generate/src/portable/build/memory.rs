@@ -161,14 +161,14 @@ impl Builder<'_, '_, '_> {
         let align = self.choices.pick(&[4, 4, 16, 64]);
         let pointer = self.emit(Operation::Allocate { align }, PRIVATE, &[bytes]);
         self.open_window(pointer);
-self.array_access();
-// What comes next takes its own room from the stack, and must not get this.
-match self.choices.within(0..=3) {
-1 => self.dynamic_array(),
-2 | 3 => self.call(),
-_ => {}
-}
-}
+        self.array_access();
+        // What comes next takes its own room from the stack, and must not get this.
+        match self.choices.within(0..=3) {
+            1 => self.dynamic_array(),
+            2 | 3 => self.call(),
+            _ => {}
+        }
+    }
 
     fn open_window(&mut self, pointer: Value) {
         let access = Access { align: 4, is_volatile: true };

@@ -97,8 +97,8 @@ struct Features {
     inputs: Vec<Input>,
     /// Whether both arms of a divergent `if` may give a uniform value.
     merges_uniform_values: bool,
-/// Whether callees may take arguments in SGPRs.
-passes_in_sgprs: bool,
+    /// Whether callees may take arguments in SGPRs.
+    passes_in_sgprs: bool,
 }
 
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str) -> Source {
@@ -110,7 +110,8 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
         } else {
             Vec::new()
         },
-        merges_uniform_values: choices.one_in(4), passes_in_sgprs: choices.one_in(4),
+        merges_uniform_values: choices.one_in(4),
+        passes_in_sgprs: choices.one_in(4),
     };
     let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
     let is_chain = config.has_chains && config.target.generation() >= Generation::Gfx11 && choices.one_in(12);
