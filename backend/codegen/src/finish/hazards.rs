@@ -153,8 +153,12 @@ impl Tracker for WaitStates<'_> {
             None => 0,
         };
         let mut missing = self.recent.iter().map(shortfall).max().unwrap_or(0);
-        let own =
-            if instr.op() == Some(Op::S_NOP) { 1 + (instr.operands[0].as_imm().unwrap_or(0) & 7) as u8 } else { 1 };
+        let own = match instr.op() {
+            Some(Op::S_NOP) => 1 + (instr.operands[0].as_imm().unwrap_or(0) & 7) as u8,
+            // All successors get one state, and those that an earlier branch reaches do not pass this one.
+            Some(_) if instr.opcode.is_terminator() => 0,
+            _ => 1,
+        };
         self.pass(missing + own);
         while missing > 0 {
             needed.push(self.context.instr(Op::S_NOP, operands![i32::from(missing.min(8) - 1)]));
