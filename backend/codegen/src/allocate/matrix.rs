@@ -29,6 +29,10 @@ impl Timeline {
         self.0[self.first_ending_after(start)..].iter().take_while(move |entry| entry.start < end)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn is_free(&self, start: Point, end: Point) -> bool {
         self.overlapping(start, end).next().is_none()
     }

@@ -1,7 +1,7 @@
 //! Lists the stores, reloads and copies that join the pieces of each split register.
 //!
 //! Splitting is done blind to what is placed later, so many gaps between pieces turn out to have a register free after
-//! all. Such a gap is *bridged*: the value stays where it was, or moves by a copy, and the reload goes.
+//! all. Such a gap is *bridged*: the value stays where it was, or moves by copies, and the reload goes.
 
 use super::assignment::Assignment;
 use super::matrix::{Entry, Extent};
@@ -63,6 +63,34 @@ pub(super) fn collect(assignment: &mut Assignment<'_>, bridge_gaps: bool) -> Tra
     transfers
 }
 
+/// A stretch of one block between two pieces, during which `parts` would be only in their slots.
+#[derive(Clone, Copy)]
+struct Gap {
+    parts: Parts,
+    since: Point,
+    /// The instruction that they would be reloaded for.
+    until: InstrIndex,
+}
+
+impl Gap {
+    fn conflict(&self, assignment: &Assignment<'_>, base: Base, start: Point, end: Point) -> Option<Extent> {
+        each_part(self.parts)
+            .filter_map(|part| assignment.matrix.extent(base.unit(part), start, end))
+            .reduce(Extent::union)
+    }
+
+    fn hold(&self, assignment: &mut Assignment<'_>, base: Base, start: Point, end: Point) {
+        for part in each_part(self.parts).filter(|_| start < end) {
+            assignment.matrix.insert(base.unit(part), Entry { start, end, holder: None });
+        }
+    }
+
+    fn admits_copy_before(&self, assignment: &Assignment<'_>, index: InstrIndex) -> bool {
+        let problem = assignment.problem;
+        index >= problem.window(problem.numbering.position(self.until)).first
+    }
+}
+
 fn base_of(assignment: &Assignment<'_>, id: PieceId) -> Base {
     assignment.pieces[id].base.expect("the piece has a register")
 }
@@ -93,57 +121,72 @@ impl Transfers {
                     .find(|(segment, _)| segment.parts & parts != 0);
                 !previous.is_some_and(|&(segment, holder)| {
                     let bases = [holder, id].map(|id| base_of(assignment, id));
-                    parts & !segment.parts == 0 && self.bridge(assignment, parts, segment.end, index, bases)
+                    let gap = Gap { parts, since: segment.end, until: index };
+                    parts & !segment.parts == 0
+                        && !assignment.problem.has_barrier(segment.end.index(), index)
+                        && (self.bridge(assignment, &gap, bases) || self.detour(assignment, &gap, segment.start, bases))
                 })
             });
             assignment.pieces[id].reloads = reloads;
         }
     }
 
-    /// Tries to keep `parts` in registers from `since`, when they are at `from`, until `index` needs them at `to`.
-    fn bridge(
-        &mut self,
-        assignment: &mut Assignment<'_>,
-        parts: Parts,
-        since: Point,
-        index: InstrIndex,
-        [from, to]: [Base; 2],
-    ) -> bool {
-        let problem = assignment.problem;
-        if problem.has_barrier(since.index(), index) {
+    /// Tries to keep the value at `from` for a while, and then at `to`.
+    fn bridge(&mut self, assignment: &mut Assignment<'_>, gap: &Gap, [from, to]: [Base; 2]) -> bool {
+        let Gap { parts, since, until } = *gap;
+        if from == to {
+            let is_free = gap.conflict(assignment, from, since, until.before()).is_none();
+            if is_free {
+                gap.hold(assignment, from, since, until.before());
+            }
+            return is_free;
+        }
+        let taken_back = gap.conflict(assignment, from, since, until.early());
+        let latest = taken_back.map_or(until, |extent| Point(extent.first.0.saturating_sub(1)).index());
+        let earliest =
+            gap.conflict(assignment, to, since, until.before()).map_or(since, |extent| extent.last.max(since));
+        let overlap = each_part(parts).any(|part| each_part(parts).any(|other| from.unit(part) == to.unit(other)));
+        if overlap || latest.before() < earliest || !gap.admits_copy_before(assignment, latest) {
             return false;
         }
-        let extent = |base: Base, end| {
-            each_part(parts)
-                .filter_map(|part| assignment.matrix.extent(base.unit(part), since, end))
-                .reduce(Extent::union)
-        };
-        let mut held = [(from, since, index.before()), (to, since, since)];
-        if from == to {
-            if extent(from, index.before()).is_some() {
-                return false;
-            }
-        } else {
-            // The copy goes as late as it can. Its source is held past that point, so no other move there overwrites it.
-            let latest =
-                extent(from, index.early()).map_or(index, |extent| Point(extent.first.0.saturating_sub(1)).index());
-            let earliest = extent(to, index.before()).map_or(since, |extent| extent.last.max(since));
-            let overlap = each_part(parts).any(|part| each_part(parts).any(|other| from.unit(part) == to.unit(other)));
-            if overlap || latest.before() < earliest || latest < problem.window(problem.numbering.position(index)).first
-            {
-                return false;
-            }
-            held = [(from, since, latest.early()), (to, latest.before(), index.before())];
-            for part in each_part(parts) {
-                let [from, to] = [from, to].map(|base| Reg::new(problem.file(), base.unit(part), 1));
-                self.list.push(Transfer { point: latest.before(), action: Move::Copy { to, from } });
-            }
-        }
-        for (base, start, end) in held.into_iter().filter(|(_, start, end)| start < end) {
-            each_part(parts)
-                .for_each(|part| assignment.matrix.insert(base.unit(part), Entry { start, end, holder: None }));
-        }
+        gap.hold(assignment, from, since, latest.early());
+        self.copy(assignment, gap, latest, [from, to]);
+        gap.hold(assignment, to, latest.before(), until.before());
         true
+    }
+
+    /// Tries to keep one part in a third register. It has been at `from` since `arrived`.
+    fn detour(&mut self, assignment: &mut Assignment<'_>, gap: &Gap, arrived: Point, [from, to]: [Base; 2]) -> bool {
+        let (problem, last) = (assignment.problem, gap.since.index());
+        // It leaves before its last reader, which may overwrite it, unless it was only just written or reloaded.
+        let leaves = if gap.since == last.result() && arrived < last.before() { last } else { last.next() };
+        let can_leave = leaves < gap.until
+            && gap.admits_copy_before(assignment, leaves)
+            && (leaves == last || gap.conflict(assignment, from, gap.since, leaves.early()).is_none());
+        if gap.parts.count_ones() > 1 || !can_leave {
+            return false;
+        }
+        // A callee-saved register that is not saved yet would cost as much as the spill.
+        let is_paid_for = |&&unit: &&u32| {
+            !problem.context.registers.callee_saved.overlaps(Reg::new(problem.file(), unit, 1))
+                || !assignment.matrix.holders(unit).is_empty()
+        };
+        let is_free = |&&unit: &&u32| assignment.matrix.extent(unit, leaves.before(), gap.until.early()).is_none();
+        let Some(&unit) = problem.order.iter().filter(is_free).find(is_paid_for) else { return false };
+        let via = Base(unit as i32 - gap.parts.trailing_zeros() as i32);
+        gap.hold(assignment, from, gap.since, leaves.early());
+        self.copy(assignment, gap, leaves, [from, via]);
+        gap.hold(assignment, via, leaves.before(), gap.until.early());
+        self.copy(assignment, gap, gap.until, [via, to]);
+        true
+    }
+
+    /// The source must be held past the copy's point, so that no other move there overwrites it first.
+    fn copy(&mut self, assignment: &Assignment<'_>, gap: &Gap, before: InstrIndex, bases: [Base; 2]) {
+        for part in each_part(gap.parts) {
+            let [from, to] = bases.map(|base| Reg::new(assignment.problem.file(), base.unit(part), 1));
+            self.list.push(Transfer { point: before.before(), action: Move::Copy { to, from } });
+        }
     }
 
     /// Cuts the register's parts into slots wherever a store or a reload starts or ends, and adds those moves.

@@ -33,7 +33,11 @@ impl Planner<'_> {
         let link = (instr.def_count() == 1).then(|| self.operand(instr, 0)).transpose()?;
         let is_chain = matches!(instr.opcode, Opcode::Pseudo(Pseudo::SI_CS_CHAIN_TC_W32 | Pseudo::SI_CS_CHAIN_TC_W64));
         let preserved = self.preserved(instr);
-        let results: Vec<Reg> = passed(instr.defs()).collect();
+        let mut results: Vec<Reg> = passed(instr.defs()).collect();
+        if instr.opcode.is_tail_call() {
+            // It names no results, but returns this function's. A value takes at most a VGPR for each of its bytes.
+            results.extend((0..self.function.signature.result.ty.size().min(32)).map(Reg::vgpr));
+        }
         let is_lost = |reg: &Reg| !preserved.contains(*reg) && !results.iter().any(|result| result.overlaps(*reg));
         let following = self.function[block].instrs.iter().skip(self.position as usize);
         let call = Call {
