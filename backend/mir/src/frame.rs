@@ -75,6 +75,12 @@ impl Frame {
         FrameIndex(self.objects.len() as u32 - 1)
     }
 
+    /// Whether frame lowering has run. llc settles the callee-saved SGPRs earlier, but not the size of call frames.
+    pub(crate) fn is_laid_out(&self) -> bool {
+        self.properties.is_true("isCalleeSavedInfoValid")
+            && self.properties.scalar("maxCallFrameSize") != Some("4294967295")
+    }
+
     /// Every object with its index.
     pub fn iter(&self) -> impl Iterator<Item = (FrameIndex, &StackObject)> {
         (0..).map(FrameIndex).zip(&self.objects)

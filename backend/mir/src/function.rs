@@ -318,9 +318,7 @@ impl Function {
             Stage::Generic
         } else if real().flat_map(Instr::regs).any(|operand| operand.reg.as_virtual().is_some()) {
             Stage::Selected
-        } else if self.frame.size == 0 && !self.frame.properties.is_true("isCalleeSavedInfoValid")
-            || real().any(unlowered)
-        {
+        } else if self.frame.size == 0 && !self.frame.is_laid_out() || real().any(unlowered) {
             Stage::Allocated
         } else {
             Stage::Lowered

@@ -85,7 +85,7 @@ pub(crate) fn locate(
     written: &Module,
     compiled: &Module,
     (program, wave): (&machine::Program, WaveSize),
-) -> Result<Vec<(u64, Marker)>, String> {
+) -> Result<Vec<(machine::Marker, Marker)>, String> {
     let originals: rustc_hash::FxHashMap<&str, &Instr> =
         labelled(written).map(|(label, _, instr)| (label, instr)).collect();
     let mut symbols: Vec<_> = program.symbols().iter().filter(|symbol| symbol.name.starts_with(PREFIX)).collect();
@@ -103,11 +103,12 @@ pub(crate) fn locate(
         let address = labelled.or_else(|| in_clause(function, instr, program.instructions(owner?, wave)));
         let marker =
             Marker::new(originals.get(label).unwrap_or(&instr), |position| instr.operands.get(position)?.as_physical());
-        markers.push(
-            address
-                .zip(marker)
-                .ok_or_else(|| format!("a marker of @{} cannot be followed into the object", function.name))?,
-        );
+        let (address, marker) = address
+            .zip(marker)
+            .ok_or_else(|| format!("a marker of @{} cannot be followed into the object", function.name))?;
+        // What `S_ENDPGM` lists is compared, but no compiler waits for a load that nothing will read.
+        let awaited = if instr.opcode.op() == Some(Op::S_ENDPGM) { Vec::new() } else { marker.uses.clone() };
+        markers.push((machine::Marker::new(address, awaited, [&marker.defs[..], &marker.clobbers].concat()), marker));
     }
     Ok(markers)
 }

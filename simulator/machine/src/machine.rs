@@ -46,12 +46,18 @@ pub struct Call<'a> {
     pub stack_arguments: &'a [Vector],
     /// The dwords that end at the stack pointer, for private pointers among the arguments to reach.
     pub caller_frame: &'a [Vector],
+    /// Where the function expects the scratch descriptor, for MUBUF.
+    pub scratch_descriptor: Reg,
 }
 
 impl Call<'_> {
+    /// The global address of the wave's scratch, for an entry function that sets FLAT_SCRATCH up itself.
+    pub const SCRATCH: u64 = launch::SCRATCH;
+
     /// A call with no arguments on the stack.
     pub fn new(function: u64, scratch_mode: ScratchMode, stack_pointer: u32) -> Self {
-        Self { function, scratch_mode, stack_pointer, stack_arguments: &[], caller_frame: &[] }
+        let scratch_descriptor = abi::SCRATCH_DESCRIPTOR;
+        Self { function, scratch_mode, stack_pointer, stack_arguments: &[], caller_frame: &[], scratch_descriptor }
     }
 }
 
@@ -180,7 +186,7 @@ fn prepare_call(call: &Call<'_>, target: Target, size: u32, wave: &mut Wave, scr
     let mut stack_pointer = call.stack_pointer;
     if call.scratch_mode == ScratchMode::Mubuf {
         stack_pointer <<= target.wave.log2();
-        let descriptor = abi::SCRATCH_DESCRIPTOR.units().zip(scratch_descriptor(launch::SCRATCH, target));
+        let descriptor = call.scratch_descriptor.units().zip(scratch_descriptor(launch::SCRATCH, target));
         descriptor.for_each(|(reg, bits)| wave.set_scalar(reg, Word::defined(bits)));
     }
     wave.set_scalar(abi::STACK_POINTER, Word::defined(stack_pointer));

@@ -10,8 +10,6 @@ pub(crate) struct Stack {
     rows: BTreeMap<u32, Box<Vector>>,
     /// The objects of every activation, outermost first.
     pub(crate) live: Vec<Range<u32>>,
-    /// Whether an access that is not naturally aligned is undefined, as it is through a swizzled buffer.
-    pub(crate) needs_alignment: bool,
 }
 
 impl Stack {
@@ -44,8 +42,7 @@ impl Stack {
             let same = |lane: &usize| access.offsets[*lane] == access.offsets[first];
             let lanes = lanes_of(remaining).filter(same).fold(0, |mask, lane| mask | 1 << lane);
             let offset = access.address(first) as u32;
-            let is_aligned = !self.needs_alignment || offset.is_multiple_of(access.bytes.min(4));
-            if !is_aligned || !self.is_live(offset, access.bytes) {
+            if !self.is_live(offset, access.bytes) {
                 return Err(Box::new(Trap::OutOfBounds {
                     space: Space::Private,
                     address: offset.into(),

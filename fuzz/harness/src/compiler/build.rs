@@ -4,7 +4,7 @@ use super::{Frame, Refusal, Unit};
 use crate::marker;
 use crate::verdict::Reason;
 use lanefuzz_codegen::Path;
-use lanefuzz_isa::{RegSet, ScratchMode, Target, abi};
+use lanefuzz_isa::{Reg, RegSet, ScratchMode, Target, abi};
 use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::ir::Convention;
 use lanefuzz_mir::{Function, Instr, Module};
@@ -34,20 +34,27 @@ pub(crate) struct Facts {
     pub(crate) frame: Frame,
     /// The registers whose active lanes it must preserve.
     pub(crate) callee_saved: RegSet,
+    /// Whether it is started through its kernel descriptor.
+    pub(crate) is_dispatched: bool,
+    pub(crate) scratch_descriptor: Reg,
 }
 
 impl Facts {
     /// Leaves the registers of the function's results out of `callee_saved`.
     pub(crate) fn new(input: &Function, frame: Frame, mut callee_saved: RegSet) -> Facts {
         let returned = input.instrs().filter(|instr| instr.opcode.is_return()).flat_map(Instr::reads);
-        returned.filter_map(|operand| operand.reg.as_physical()).for_each(|reg| callee_saved.remove(reg.whole()));
+        returned
+            .filter(|operand| operand.is_implicit())
+            .filter_map(|operand| operand.reg.as_physical())
+            .for_each(|reg| callee_saved.remove(reg.whole()));
         if input.layout.is_empty()
             && input.signature.convention != Convention::C
             && input.signature.result.ty.bits() > 40 * 32
         {
-            callee_saved.remove(lanefuzz_isa::Reg::vgprs(0, 136));
+            callee_saved.remove(Reg::vgprs(0, 136));
         }
-        Facts { name: input.name.clone(), frame, callee_saved }
+        let (is_dispatched, scratch_descriptor) = (input.is_kernel(), crate::input::scratch_descriptor(input));
+        Facts { name: input.name.clone(), frame, callee_saved, is_dispatched, scratch_descriptor }
     }
 }
 
@@ -78,12 +85,7 @@ impl Build {
         } else {
             Ok(Vec::new())
         };
-        let located = located.map_err(Reason::Unsupported)?;
-        let site = |(address, marker): &(u64, Marker)| {
-            machine::Marker::new(*address, marker.uses.clone(), [&marker.defs[..], &marker.clobbers].concat())
-        };
-        let marker_sites = located.iter().map(site).collect();
-        let markers = located.into_iter().map(|(_, marker)| marker).collect();
+        let (marker_sites, markers) = located.map_err(Reason::Unsupported)?.into_iter().unzip();
         let (functions, paths, touched, input) = (Vec::new(), Vec::new(), RegSet::EMPTY, unit.module.clone());
         Ok(Build {
             program,

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::marker;
 use crate::source::{Language, Source};
-use lanefuzz_isa::{Encoding, Processor, ScratchMode, Target, WaveSize, abi};
+use lanefuzz_isa::{Encoding, Op, Processor, Reg, ScratchMode, Target, WaveSize, abi};
 use lanefuzz_mir::{self as mir, Function, Instr, Module, Operand, ParseError, Stage};
 use std::sync::{Arc, OnceLock};
 
@@ -41,13 +41,17 @@ impl Unit {
             return Err(source.syntax_error(error));
         }
         let mut module = parsed.module;
+        let written = module.clone();
+        module.functions.iter_mut().for_each(complete);
+        let is_as_written = module == written;
         if !parsed.rejected.is_empty() {
             // The IR section defines the rejected functions too, and llc expects MIR for all that it defines.
             module.ir = None;
         }
         let unit = Unit { rejected: parsed.rejected, ..Unit::of_module(&source.name, module) };
         // Where nothing needs changing, llc gets the user's own text, and its messages have the user's line numbers.
-        if unit.rejected.is_empty()
+        if is_as_written
+            && unit.rejected.is_empty()
             && !unit.has_markers
             && !source.text.contains("$vcc_lo")
             && !source.text.contains('\t')
@@ -144,8 +148,8 @@ impl Unit {
             .into_iter()
             .find(|(_, name)| self.has_feature(name));
         let explicit = self.instrs().flat_map(Instr::explicit).filter_map(Operand::as_physical);
-        let has_wide_exec = explicit.clone().any(|reg| reg == lanefuzz_isa::Reg::EXEC).then_some(WaveSize::W64);
-        let has_narrow_exec = || explicit.clone().any(|reg| reg == lanefuzz_isa::Reg::EXEC_LO).then_some(WaveSize::W32);
+        let has_wide_exec = explicit.clone().any(|reg| reg == Reg::EXEC).then_some(WaveSize::W64);
+        let has_narrow_exec = || explicit.clone().any(|reg| reg == Reg::EXEC_LO).then_some(WaveSize::W32);
         named.map(|(wave, _)| wave).or(has_wide_exec).or_else(has_narrow_exec)
     }
 
@@ -196,6 +200,11 @@ impl Unit {
             .iter()
             .flat_map(|function| function.layout.first().map(|&entry| &function[entry].live_ins))
             .flatten();
+        let has_own_descriptor = self
+            .module
+            .functions
+            .iter()
+            .any(|function| crate::input::scratch_descriptor(function) != abi::SCRATCH_DESCRIPTOR);
         if has(Encoding::Scratch) || self.has_feature("+enable-flat-scratch") {
             Some(ScratchMode::Flat)
         } else if kernels.peek().is_some() || calls.peek().is_some() {
@@ -208,9 +217,40 @@ impl Unit {
             Some(ScratchMode::Mubuf)
         } else {
             live_ins
-                .any(|&(reg, _)| reg.dwords() < 4 && abi::SCRATCH_DESCRIPTOR.contains(reg))
+                .any(|&(reg, _)| reg.dwords() < 4 && abi::SCRATCH_DESCRIPTOR.contains(reg) && !has_own_descriptor)
                 .then_some(ScratchMode::Flat)
         }
+    }
+}
+
+/// Supplies what tests that stop after one pass leave out: an end for the last block, and the frame's registers.
+fn complete(function: &mut Function) {
+    for block in function.layout.clone() {
+        let is_open = !function[block].instrs.iter().any(|instr| instr.opcode.is_barrier());
+        if is_open && function[block].successors.is_empty() && function.stage() != Stage::Generic {
+            function[block].instrs.push(Instr::new(Op::S_ENDPGM, [Operand::Imm(0)]));
+        }
+    }
+    let is_unset = |reg: mir::Reg| reg.as_physical().is_none();
+    if function.is_kernel() || function.frame.objects.is_empty() && function.stage() != Stage::Selected {
+        return;
+    }
+    let names = |reg: Reg| {
+        function
+            .instrs()
+            .flat_map(Instr::regs)
+            .any(|operand| operand.reg.as_physical().is_some_and(|named| named != reg && named.overlaps(reg)))
+    };
+    let (has_descriptor, has_frame_pointer) = (names(abi::SCRATCH_DESCRIPTOR), names(abi::FRAME_POINTER));
+    let info = &mut function.info;
+    if is_unset(info.stack_pointer) {
+        info.stack_pointer = abi::STACK_POINTER.into();
+        if is_unset(info.scratch_descriptor) && !has_descriptor {
+            info.scratch_descriptor = abi::SCRATCH_DESCRIPTOR.into();
+        }
+    }
+    if is_unset(info.frame_pointer) && !has_frame_pointer {
+        info.frame_pointer = abi::FRAME_POINTER.into();
     }
 }
 

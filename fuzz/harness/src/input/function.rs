@@ -69,10 +69,20 @@ pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) 
         .max();
     let dwords = 0..u64::from(end.unwrap_or(0).min(MAX_STACK_ARGUMENTS).div_ceil(4));
     let stack_arguments = dwords.map(|dword| Vector::defined(values.divergent(0x1000 + dword))).collect();
-    let mut caller = Caller { stack_pointer: values.stack_pointer, stack_arguments, frame: Vec::new() };
-    set_typed(function, values, &live_ins, (&mut caller, &mut registers));
+    let stack_pointer = if function.is_kernel() { 0 } else { values.stack_pointer };
+    let mut caller = Caller { stack_pointer, stack_arguments, frame: Vec::new() };
+    if !function.is_kernel() {
+        set_typed(function, values, &live_ins, (&mut caller, &mut registers));
+    }
     set_implicit(function, values, dispatch, &mut registers);
     (caller, registers)
+}
+
+/// Where a function that is called finds its scratch descriptor.
+pub(crate) fn scratch_descriptor(function: &Function) -> Reg {
+    let preloaded = function.info.preloaded("privateSegmentBuffer").map(|preloaded| preloaded.reg);
+    let stated = function.info.scratch_descriptor.as_physical();
+    if function.is_kernel() { preloaded.or(stated) } else { stated.or(preloaded) }.unwrap_or(abi::SCRATCH_DESCRIPTOR)
 }
 
 /// The registers that hold something on entry, apart from those that the machine sets.
@@ -83,7 +93,8 @@ fn live_ins(interface: &Interface) -> Vec<Reg> {
     if !function.tracks_liveness {
         regs.extend(function.instrs().flat_map(Instr::reads).filter_map(|operand| operand.reg.as_physical()));
     }
-    let is_descriptor = |reg: Reg| interface.scratch == ScratchMode::Mubuf && abi::SCRATCH_DESCRIPTOR.overlaps(reg);
+    let is_descriptor =
+        |reg: Reg| interface.scratch == ScratchMode::Mubuf && scratch_descriptor(function).overlaps(reg);
     let is_general = |reg: Reg| {
         !reg.is_scalar() || reg.is_sgpr() || [Reg::VCC, Reg::SCC, Reg::M0].iter().any(|other| other.contains(reg))
     };
@@ -188,7 +199,9 @@ fn set_implicit(function: &Function, values: &Values, dispatch: &Dispatch, regis
             "implicitArgPtr" => dispatch.implicit_arguments(),
             "dispatchID" => Dispatch::ID,
             "workGroupIDX" => group,
-            "workGroupIDY" | "workGroupIDZ" | "LDSKernelId" => 0,
+            "kernargSegmentPtr" => address::KERNARG,
+            "flatScratchInit" => lanefuzz_machine::Call::SCRATCH,
+            "workGroupIDY" | "workGroupIDZ" | "LDSKernelId" | "privateSegmentWaveByteOffset" => 0,
             "workItemIDX" if !preloaded.reg.is_scalar() => {
                 registers.vectors.push((preloaded.reg, std::array::from_fn(|lane| lane as u32)));
                 continue;

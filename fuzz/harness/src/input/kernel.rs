@@ -61,7 +61,7 @@ pub(super) fn dispatch(interface: &Interface, values: &Values) -> Dispatch {
     Dispatch::new(block, block, arguments(interface, values))
 }
 
-fn arguments(interface: &Interface, values: &Values) -> Vec<u8> {
+pub(super) fn arguments(interface: &Interface, values: &Values) -> Vec<u8> {
     let signature = &interface.function.signature;
     if signature.params.is_empty() {
         // With no types to go by, a pointer is the value that is of use in the most ways.

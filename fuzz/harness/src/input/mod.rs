@@ -7,14 +7,12 @@ mod function;
 mod kernel;
 mod values;
 
-use function::Registers;
-pub(crate) use function::result_registers;
+pub(crate) use function::{Registers, result_registers, scratch_descriptor};
 pub use kernel::Launch;
 pub(crate) use values::{Pool, hash};
 
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::Function;
-use lanefuzz_mir::ir::Convention;
 use lanefuzz_reference::Caller;
 use lanefuzz_wave::{Dispatch, Memory};
 
@@ -37,19 +35,16 @@ pub(crate) struct Interface<'a> {
     pub(crate) function: &'a Function,
     pub(crate) target: Target,
     pub(crate) scratch: ScratchMode,
+    /// Whether a dispatch starts it. Other entry functions are called, with what their `argumentInfo` lists.
+    pub(crate) is_dispatched: bool,
     pub(crate) pool: &'a Pool,
     pub(crate) seed: u64,
-}
-
-/// Whether a dispatch starts the function. Hand-written MIR often claims to be an entry point without being a kernel.
-pub(crate) fn is_dispatched(function: &Function) -> bool {
-    function.signature.convention == Convention::Kernel
 }
 
 impl Interface<'_> {
     pub(crate) fn input(&self, index: u32) -> Input {
         let values = self.pool.values(self.seed, index);
-        if is_dispatched(self.function) {
+        if self.is_dispatched {
             return Input {
                 index,
                 seed: values.seed,
@@ -58,7 +53,8 @@ impl Interface<'_> {
                 call: None,
             };
         }
-        let dispatch = Dispatch::new([1024, 1, 1], [self.target.wave.lanes(), 1, 1], Vec::new());
+        let kernarg = if self.function.is_kernel() { kernel::arguments(self, &values) } else { Vec::new() };
+        let dispatch = Dispatch::new([1024, 1, 1], [self.target.wave.lanes(), 1, 1], kernarg);
         let call = Some(function::call(self, &values, &dispatch));
         Input { index, seed: values.seed, dispatch, buffers: Vec::new(), call }
     }

@@ -70,7 +70,10 @@ impl Llc {
         let facts = |input: &Function| {
             let frame =
                 final_mir.function(&input.name).map_or(Frame::Unknown, |lowered| Frame::of_llvm(input, lowered));
-            Facts::new(input, frame, self.callee_saved(input, strategy))
+            // llc makes the descriptor from the IR, which agrees with `argumentInfo` only if llc wrote that too.
+            let is_real = input.layout.is_empty() || input.info.preloaded("workItemIDX").is_some();
+            let is_dispatched = is_real && build.program.kernel(&input.name).is_some();
+            Facts { is_dispatched, ..Facts::new(input, frame, self.callee_saved(input, strategy)) }
         };
         build.functions = unit.module.functions.iter().map(facts).collect();
         Ok(build)

@@ -1,15 +1,46 @@
 //! Hand-written MIR may itself change what the calling convention preserves, and then no compiler is to blame.
 
 use super::Start;
+use crate::input::{Registers, scratch_descriptor};
+use crate::verdict::Reason;
 use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
 use lanefuzz_mir::{Function, Instr, Stage};
+use lanefuzz_reference::Caller;
 use lanefuzz_wave::Wave;
 
 /// Whether the input kept EXEC, the frame registers and the inactive lanes. `after` is its wave at the return.
-pub(super) fn is_kept_by_input(function: &Function, start: Start, after: &Wave) -> bool {
-    let (Some((_, registers)), Stage::Selected | Stage::Allocated) = (&start.input.call, function.stage()) else {
-        return true;
+/// An error is for an input that no compiler could make run.
+pub(super) fn is_kept_by_input(function: &Function, start: Start, after: &Wave) -> Result<bool, Reason> {
+    let (Some((_, registers)), stage @ (Stage::Selected | Stage::Allocated)) = (&start.input.call, function.stage())
+    else {
+        return Ok(true);
     };
+    let saves_link =
+        start.build.facts(start.function).is_some_and(|facts| facts.callee_saved.contains(abi::RETURN_ADDRESS));
+    let loses_link = stage == Stage::Allocated
+        && !saves_link
+        && after.wide(abi::RETURN_ADDRESS).get() != Some(Caller::RETURN_ADDRESS);
+    if loses_link && function.instrs().any(|instr| instr.opcode.is_return()) && start.build.release >= 15 {
+        return Err(Reason::Undefined(
+            "the function destroys its return address, and no later pass would save it".into(),
+        ));
+    } else if function.is_kernel() && !function.frame.objects.is_empty() && !can_set_up_scratch(function, start) {
+        return Err(Reason::Unsupported(
+            "an entry function with a frame needs its scratch inputs in `argumentInfo`".into(),
+        ));
+    }
+    Ok(!function.is_kernel()
+        && scratch_descriptor(function) == abi::SCRATCH_DESCRIPTOR
+        && keeps_registers(function, registers, start, after))
+}
+
+fn can_set_up_scratch(function: &Function, start: Start) -> bool {
+    let base = if start.build.scratch == ScratchMode::Mubuf { "privateSegmentBuffer" } else { "flatScratchInit" };
+    let has_inputs = [base, "privateSegmentWaveByteOffset"].iter().all(|name| function.info.preloaded(name).is_some());
+    has_inputs || start.build.target.processor.has_architected_flat_scratch()
+}
+
+fn keeps_registers(function: &Function, registers: &Registers, start: Start, after: &Wave) -> bool {
     let written = written(function);
     let makes_calls = function.instrs().any(|instr| instr.opcode.is_call() || instr.opcode.is_tail_call());
     let loses_descriptor =

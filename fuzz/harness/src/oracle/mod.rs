@@ -16,7 +16,7 @@ pub(crate) use recorder::Recorder;
 pub(crate) use runner::{Runner, Start};
 
 use crate::compiler::Build;
-use crate::input::{Input, Interface, Launch, Pool, hash, is_dispatched, result_registers};
+use crate::input::{Input, Interface, Launch, Pool, hash, result_registers};
 use crate::verdict::{Failure, Kind, Reason, Verdict};
 use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::{Function, Module};
@@ -123,7 +123,7 @@ impl Subject {
             return (Verdict::Finding(Box::new(failure)), None);
         }
         self.follow_layout(build);
-        let given = self.inputs.launch.is_some() && is_dispatched(self.function());
+        let given = self.inputs.launch.is_some() && self.is_dispatched(build);
         let (mut compared, mut reasons) = (0, Vec::new());
         for index in 0..if given { 1 } else { self.inputs.count as usize } {
             if index == self.trials.len() {
@@ -152,6 +152,10 @@ impl Subject {
             }
             None => (Verdict::Clean { compared, dropped: reasons.len() as u32 }, None),
         }
+    }
+
+    fn is_dispatched(&self, build: &Build) -> bool {
+        build.facts(&self.function().name).is_some_and(|facts| facts.is_dispatched)
     }
 
     /// Forgets the trials if `build` puts something that the program can see at another address.
@@ -187,12 +191,13 @@ impl Subject {
         let pool = &self.layout.as_ref().expect("`judge` has followed the layout").0;
         let interface = Interface {
             function: self.function(),
+            is_dispatched: self.is_dispatched(build),
             target: build.target,
             scratch: build.scratch,
             pool,
             seed: self.inputs.seed,
         };
-        let given = self.inputs.launch.as_ref().filter(|_| is_dispatched(self.function()));
+        let given = self.inputs.launch.as_ref().filter(|_| self.is_dispatched(build));
         let input =
             given.map_or_else(|| interface.input(self.trials.len() as u32), |launch| launch.input(self.inputs.seed));
         let expected = self.expect(runner, build, &input, 0);
@@ -214,7 +219,7 @@ impl Subject {
                 (
                     observation,
                     runner.interpreter.steps(),
-                    convention::is_kept_by_input(function, start, &runner.reference_wave),
+                    convention::is_kept_by_input(function, start, &runner.reference_wave)?,
                 )
             }
             Standard::Peer(peer, _) => {

@@ -148,6 +148,8 @@ impl Runner {
                     caller.stack_pointer,
                 );
                 (call.stack_arguments, call.caller_frame) = (&caller.stack_arguments, &caller.frame);
+                call.scratch_descriptor =
+                    build.facts(start.function).map_or(call.scratch_descriptor, |facts| facts.scratch_descriptor);
                 self.machine.call(&build.program, &call, wave, &mut memory, &options, &mut host)
             }
         };

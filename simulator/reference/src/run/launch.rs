@@ -28,7 +28,6 @@ impl Run<'_> {
     fn reset(&self, thread: &mut Thread, wave: &mut Wave) {
         thread.activations.clear();
         thread.stack.clear();
-        thread.stack.needs_alignment = self.program.setting.scratch == ScratchMode::Mubuf;
         thread.scratch.reset(SCRATCH, SCRATCH_SIZE);
         thread.evaluator.has_poison = false;
         // Lowered MIR stands in for the code under test, whose NaNs are real ones.
@@ -58,7 +57,13 @@ impl Run<'_> {
         wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(CALLER));
         wave.set_scalar(abi::STACK_POINTER, Word::defined(caller.stack_pointer << self.stack_scale()));
         if self.program.setting.scratch == ScratchMode::Mubuf {
-            self.set_descriptor(abi::SCRATCH_DESCRIPTOR, wave);
+            let info = &self.program.module.functions[routine.0].info;
+            let preloaded =
+                info.preloaded("privateSegmentBuffer").filter(|_| info.is_entry).map(|preloaded| preloaded.reg);
+            self.set_descriptor(
+                preloaded.or(info.scratch_descriptor.as_physical()).unwrap_or(abi::SCRATCH_DESCRIPTOR),
+                wave,
+            );
         }
         let bottom = caller.stack_pointer - 4 * caller.frame.len() as u32;
         for (offset, dword) in (bottom..).step_by(4).zip(caller.frame.iter().chain(&caller.stack_arguments)) {
