@@ -27,10 +27,10 @@ pub(crate) fn registers(choices: &mut Choices<'_, '_>, processor: Processor, bud
     let scalar = (RegFile::Scalar, PLAIN_SGPRS.start..sgprs.min(PLAIN_SGPRS.end));
     let vector = (RegFile::Vector, 0..vgprs - SPARE_VGPRS);
     let accumulator = (RegFile::Accumulator, 0..vgprs - SPARE_VGPRS);
-    let files = match choices.within(0..=4) {
-        0 | 1 => vec![scalar],
-        2 => vec![vector],
-        3 if processor.has_agprs() => vec![accumulator],
+    let files = match choices.within(0..=5) {
+        0 => vec![scalar],
+        1 => vec![vector],
+        2 if processor.has_agprs() => vec![accumulator],
         _ => vec![scalar, vector],
     };
     let mut registers = Vec::new();

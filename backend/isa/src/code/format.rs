@@ -130,6 +130,7 @@ const fn part(field: Field, shift: u8, position: u8, width: u8) -> Piece {
 }
 
 /// An encoding in one generation.
+#[derive(Clone, Copy)]
 pub(super) struct Format {
     /// The fixed bits of the first word.
     pub(super) prefix: u32,
@@ -286,11 +287,11 @@ pub(super) const BY_PREFIX: [Encoding; 17] = {
 };
 
 impl Encoding {
+    #[inline]
     pub(super) fn format(self, processor: Processor) -> Format {
         use formats::*;
         let generation = processor.generation();
-        let by_generation =
-            |formats: [Format; 4]| formats.into_iter().nth(generation as usize).expect("four generations");
+        let by_generation = |formats: &[Format; 4]| formats[generation as usize];
         match self {
             Self::Sop1 => SOP1,
             Self::Sop2 => SOP2,
@@ -304,9 +305,9 @@ impl Encoding {
             Self::Vop3p => Format::new(if generation == Generation::Gfx9 { 0x1a7 } else { 0x198 }, 23, 2, VOP3P),
             Self::Mfma => MFMA,
             Self::Vopd => VOPD,
-            Self::Smem => by_generation([SMEM_9, SMEM_10, SMEM_11, SMEM_12]),
-            Self::Ds => by_generation([DS_9, DS_10, DS_10, DS_10]),
-            Self::Buffer => by_generation([BUFFER_9, BUFFER_10, BUFFER_11, BUFFER_12]),
+            Self::Smem => by_generation(&[SMEM_9, SMEM_10, SMEM_11, SMEM_12]),
+            Self::Ds => by_generation(&[DS_9, DS_10, DS_10, DS_10]),
+            Self::Buffer => by_generation(&[BUFFER_9, BUFFER_10, BUFFER_11, BUFFER_12]),
             Self::Flat | Self::Global | Self::Scratch => match generation {
                 Generation::Gfx9 => FLAT_9.segment(self, 14),
                 Generation::Gfx10 => FLAT_10.segment(self, 14),

@@ -8,15 +8,16 @@ use std::ops::BitOr;
 /// `V_ADD_F16_fake16_e64` has the form `Form::FAKE16 | Form::E64`. Test for one suffix with [`Form::has`].
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Form {
-    suffixes: u32,
-    /// The two components of a `V_DUAL`, as VOPD numbers them.
-    pair: Option<[u8; 2]>,
+    /// A bit for each suffix. Above them, for a `V_DUAL`, [`PAIR_MARK`] and a byte for the number of each component.
+    bits: u64,
 }
+
+const PAIR_MARK: u64 = 1 << 48;
 
 macro_rules! suffixes {
     ($($(#[$doc:meta])* $name:ident = $bit:literal $text:literal;)*) => {
         impl Form {
-            $($(#[$doc])* pub const $name: Self = Self { suffixes: 1 << $bit, pair: None };)*
+            $($(#[$doc])* pub const $name: Self = Self { bits: 1 << $bit };)*
         }
 
         /// In the order in which they appear in a name.
@@ -91,7 +92,7 @@ suffixes! {
 
 impl Form {
     /// No suffix.
-    pub const PLAIN: Self = Self { suffixes: 0, pair: None };
+    pub const PLAIN: Self = Self { bits: 0 };
     /// A scalar load with an offset in an SGPR and an immediate one.
     pub const SGPR_IMM: Self = Self::SGPR.with(Self::IMM);
 
@@ -107,30 +108,30 @@ impl Form {
 
     /// This form with the suffixes of `other` too.
     pub const fn with(self, other: Self) -> Self {
-        Self { suffixes: self.suffixes | other.suffixes, ..self }
+        Self { bits: self.bits | other.bits }
     }
 
     /// This form without the suffixes of `other`.
     pub const fn without(self, other: Self) -> Self {
-        Self { suffixes: self.suffixes & !other.suffixes, ..self }
+        Self { bits: self.bits & !other.bits }
     }
 
     /// Whether this form has every suffix of `other`.
     pub const fn has(self, other: Self) -> bool {
-        self.suffixes & other.suffixes == other.suffixes
+        self.bits & other.bits == other.bits
     }
 
     /// Whether this form has any suffix of `other`.
     pub const fn has_any(self, other: Self) -> bool {
-        self.suffixes & other.suffixes != 0
+        self.bits & other.bits != 0
     }
 
     pub(crate) const fn with_pair(self, pair: [u8; 2]) -> Self {
-        Self { pair: Some(pair), ..self }
+        Self { bits: self.bits | PAIR_MARK | (pair[0] as u64) << 40 | (pair[1] as u64) << 32 }
     }
 
     pub(crate) const fn pair(self) -> Option<[u8; 2]> {
-        self.pair
+        if self.bits & PAIR_MARK == 0 { None } else { Some([(self.bits >> 40) as u8, (self.bits >> 32) as u8]) }
     }
 
     /// The form with the suffixes in a text such as `fake16_e64`.

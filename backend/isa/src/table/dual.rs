@@ -38,6 +38,7 @@ pub(super) fn row(rows: &[Row]) -> Row {
             entries.extend(present.clone().map(|second| pair(*first, *second, revision, processor)));
         }
     }
+    entries.sort_by_key(|entry| entry.opcode.form);
     Row { name: "V_DUAL", flags: Flags::default(), unit: Unit::Vector, access: None, entries }
 }
 

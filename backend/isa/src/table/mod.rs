@@ -103,7 +103,14 @@ pub(crate) fn by_name(name: &str) -> Option<Opcode> {
 
 fn find(rows: &[Row], opcode: Opcode) -> Option<&Entry> {
     let entries = &rows[opcode.op as usize].entries;
-    entries.binary_search_by_key(&opcode.form, |entry| entry.opcode.form).ok().map(|position| &entries[position])
+    if opcode.op == Op::V_DUAL {
+        return entries
+            .binary_search_by_key(&opcode.form, |entry| entry.opcode.form)
+            .ok()
+            .map(|position| &entries[position]);
+    }
+    // Any other operation has few forms, and its commonest come first.
+    entries.iter().find(|entry| entry.opcode.form == opcode.form)
 }
 
 /// The lines of a table that hold rows.

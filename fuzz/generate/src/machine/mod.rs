@@ -66,10 +66,15 @@ const SHAPES: [(u32, u32, Shape); 17] = [
     (1, 1, Shape::Loop),
 ];
 
+/// The shapes of a program that is after splitting alone. An allocator splits a live range, rather than spill it, only
+/// where clobbers are few and far between.
+const SPLITTING_SHAPES: [(u32, Shape); 3] =
+    [(30, Shape::VectorArithmetic), (12, Shape::DivergentIf), (1, Shape::Clobber)];
+
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) -> Function {
     let is_allocated = config.stage != Stage::Selected;
     let shapes = SHAPES.map(|(selected, allocated, shape)| (if is_allocated { allocated } else { selected }, shape));
-    let mut shapes = choices.swarm(&shapes);
+    let mut shapes = if !is_allocated && choices.flip() { SPLITTING_SHAPES.to_vec() } else { choices.swarm(&shapes) };
     if is_allocated && choices.flip() {
         // One fault in a frame is apt to hide the next, so half of the programs have only a few shapes.
         shapes = choices.swarm(&shapes);

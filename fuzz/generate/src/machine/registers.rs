@@ -93,7 +93,7 @@ impl Builder<'_, '_, '_> {
         let agprs = if self.has_agpr_variables() { vgprs } else { 0 };
         for (file, total, widths) in [
             (RegFile::Scalar, sgprs, &[1, 2, 4, 4, 8][..]),
-            (RegFile::Vector, vgprs * 3 / 4, vector_widths),
+            (RegFile::Vector, vgprs * self.choices.pick(&[3, 6, 6]) / 4, vector_widths),
             (RegFile::Accumulator, agprs, &[1, 2, 4]),
         ] {
             let total = self.choices.within(total / 2..=total * 5 / 4);
@@ -102,7 +102,7 @@ impl Builder<'_, '_, '_> {
                 self.variables.push(variable);
             }
         }
-        for _ in 0..self.choices.within(0..=6) {
+        for _ in 0..self.choices.within(2..=8) {
             let mut constant = self.new_virtual(RegFile::Scalar, 1);
             constant.is_constant = true;
             self.variables.push(constant);

@@ -14,6 +14,9 @@ impl Builder<'_, '_, '_> {
     pub(super) fn vector_arithmetic(&mut self) {
         let (result, op) = (self.vector(), self.choices.pick(&[Op::V_ADD_U32, Op::V_XOR_B32, Op::V_SUB_U32]));
         let other = match self.choices.within(0..=4) {
+            0 | 1 if !self.is_allocated => {
+                self.variable(RegFile::Scalar, |variable| variable.is_constant).map_or(Operand::Imm(3), Variable::read)
+            }
             0..=2 => self.scalar().read(),
             _ => Some(self.vector()).filter(|&other| other != result).map_or_else(|| self.immediate(), Variable::read),
         };

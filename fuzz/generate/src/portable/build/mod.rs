@@ -111,7 +111,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
             Vec::new()
         },
         merges_uniform_values: choices.one_in(4),
-        passes_in_sgprs: choices.one_in(4),
+        passes_in_sgprs: choices.one_in(6),
     };
     let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
     let is_chain = config.has_chains && config.target.generation() >= Generation::Gfx11 && choices.one_in(12);
