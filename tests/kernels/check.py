@@ -36,6 +36,11 @@ STRATEGIES = {  # llc's flags, and attributes for the kernel
     "sgpr-to-memory": (["-O2", "-amdgpu-spill-sgpr-to-vgpr=0"], ""),
     "gisel": (["-O2", "-global-isel", "-global-isel-abort=0"], ""),
 }
+# Cases that LLVM 22 compiles wrongly. They must still give wrong output there.
+MISCOMPILED = {
+    r"bit_fields\..*\.gisel": "a 44-bit sign extension takes its high dword from the low one",
+    r"bit_fields\.gfx1100.*\.O0": "a 64-bit byte swap copies only 16 bits of each dword",
+}
 
 
 @dataclass(frozen=True)
@@ -105,6 +110,13 @@ def try_case(binary: Path, work: Path, case: Case) -> str:
     return f"wrong output in words {words}, first in work-item {wrong[0] // OUT_WORDS}" if wrong else "pass"
 
 
+def judge(case: Case, result: str) -> str:
+    """Return 'known' in place of a result that LLVM 22 is known to get wrong."""
+    if SUFFIX != "-22" or not any(re.fullmatch(pattern, str(case)) for pattern in MISCOMPILED):
+        return result
+    return "known" if result.startswith("wrong output") else f"listed as miscompiled, but: {result}"
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary", type=Path)
@@ -126,14 +138,14 @@ def main() -> int:
         work.mkdir(parents=True, exist_ok=True)
         (work / "in.bin").write_bytes(INPUT)
         list(pool.map(lambda source: host_answer(source, work), sources))
-        results = list(pool.map(lambda case: try_case(args.binary.resolve(), work, case), cases))
+        results = list(pool.map(lambda case: judge(case, try_case(args.binary.resolve(), work, case)), cases))
 
     for case, result in zip(cases, results, strict=True):
-        if result != "pass":
+        if result not in ("pass", "known"):
             print(f"{case}: {result}")
-    passed, skipped = results.count("pass"), results.count("skip")
-    failed = len(results) - passed - skipped
-    print(f"{passed} passed, {failed} failed, {skipped} skipped")
+    passed, skipped, known = (results.count(word) for word in ("pass", "skip", "known"))
+    failed = len(results) - passed - skipped - known
+    print(f"{passed} passed, {failed} failed, {skipped} skipped, {known} miscompiled by LLVM")
     return 1 if failed or not passed else 0
 
 

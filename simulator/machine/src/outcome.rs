@@ -3,7 +3,7 @@
 use std::fmt;
 
 use lanefuzz_isa::Reg;
-use lanefuzz_wave::{Trap, Word};
+use lanefuzz_wave::{Space, Trap, Word};
 
 /// The end of a run that the simulator could follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,7 +144,7 @@ impl FaultKind {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Trap(Trap::Undefined { .. }) => "undefined",
-            Self::Trap(Trap::OutOfBounds { space: lanefuzz_wave::Space::Private, .. })
+            Self::Trap(Trap::OutOfBounds { space: Space::Private, .. })
             | Self::Trap(Trap::ScratchBase { .. } | Trap::ScratchDescriptor { .. } | Trap::ScratchErratum(_))
             | Self::BelowStack { .. } => "scratch",
             Self::Trap(Trap::RegisterIndex { .. }) | Self::RegisterCount { .. } => "registers",

@@ -5,7 +5,9 @@
 
 use std::collections::VecDeque;
 
-use lanefuzz_isa::{Generation, Inst, Processor, Reg, Space, Target, WaveSize};
+use lanefuzz_isa::{Encoding, Generation, Inst, Processor, Reg, Space, Target, WaveSize};
+
+use lanefuzz_wave::Wave;
 
 use crate::program::{Class, Counter, Footprint, Kernel, Scalars, Span, scalars};
 
@@ -58,8 +60,7 @@ fn members(mut set: Scalars) -> impl Iterator<Item = usize> {
 
 impl Pipeline {
     pub(crate) fn issue(&mut self, inst: &Inst, footprint: &Footprint, target: Target, timing: &mut Timing) {
-        let is_vector =
-            !inst.opcode.encoding().is_scalar_alu() && inst.opcode.encoding() != lanefuzz_isa::Encoding::Smem;
+        let is_vector = !inst.opcode.encoding().is_scalar_alu() && inst.opcode.encoding() != Encoding::Smem;
         let reads = footprint.scalar_reads | if is_vector { scalars(Reg::exec(target.wave)) } else { 0 };
         let vectors =
             footprint.vector_reads.iter().flat_map(|span| span.registers()).map(|register| self.vectors[register]);
@@ -119,7 +120,15 @@ fn issue_slots(footprint: &Footprint, target: Target) -> u64 {
 }
 
 impl Timing {
-    pub(crate) fn count_traffic(&mut self, inst: &Inst, wave: &lanefuzz_wave::Wave) {
+    /// The cost of one wave that executes these instructions in order, without running them.
+    pub fn of_block(block: &[Inst], target: Target) -> Self {
+        let (mut pipeline, mut timing) = (Pipeline::default(), Self::default());
+        block.iter().for_each(|inst| pipeline.issue(inst, &Footprint::new(inst, target), target, &mut timing));
+        pipeline.retire(&mut timing);
+        timing
+    }
+
+    pub(crate) fn count_traffic(&mut self, inst: &Inst, wave: &Wave) {
         let Some(access) = inst.opcode.access() else { return };
         let is_swizzled = || inst.base().is_some_and(|descriptor| wave.scalar(descriptor.dword(1)).bits >> 31 == 1);
         if access.space == Space::Scratch || access.space == Space::Buffer && is_swizzled() {

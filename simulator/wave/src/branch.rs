@@ -2,6 +2,7 @@
 
 use lanefuzz_isa::{Op, Reg, WaveSize};
 
+use crate::scalars::Near;
 use crate::trap::{Demand, Executed};
 use crate::wave::Wave;
 
@@ -9,6 +10,7 @@ use crate::wave::Wave;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Condition {
     reg: Reg,
+    first: Near,
     mask: u64,
     if_nonzero: bool,
 }
@@ -24,6 +26,7 @@ impl Condition {
         };
         Some(Self {
             reg,
+            first: Near::of(reg),
             mask,
             if_nonzero: matches!(op, Op::S_CBRANCH_SCC1 | Op::S_CBRANCH_VCCNZ | Op::S_CBRANCH_EXECNZ),
         })
@@ -32,8 +35,8 @@ impl Condition {
     /// Whether the branch is taken, or a trap if undefined bits decide that.
     #[inline(always)]
     pub fn holds(&self, wave: &Wave) -> Executed<bool> {
-        let value = wave.wide(self.reg).rearrange(|bits| bits & self.mask);
-        if value.is_nonzero().is_none() {
+        let value = wave.pair_at(self.first).rearrange(|bits| bits & self.mask);
+        if value.undefined != 0 && value.is_nonzero().is_none() {
             wave.refuse(Demand::Branch, self.reg, 0)?;
         }
         Ok((value.bits != 0) == self.if_nonzero)

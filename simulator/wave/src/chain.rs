@@ -26,8 +26,6 @@ pub struct Interruption {
 pub(crate) type Chained = Result<(), Box<Interruption>>;
 
 /// Executes the first of some steps, and then the rest.
-///
-/// Needs: [`Wave::quick_exec`] up to date. Leaves: the same.
 pub(crate) type Quick = fn(&[Step], &mut Wave, &mut Memories<'_>) -> Chained;
 
 #[inline(always)]
@@ -48,7 +46,6 @@ pub(crate) fn slowly(steps: &[Step], wave: &mut Wave, memories: &mut Memories<'_
     if trap.is_some() || may_note && (is_below_floor() || memories.global.has_undefined_writes()) {
         return Err(Box::new(Interruption { remaining: rest.len(), trap }));
     }
-    wave.refresh_quick_exec();
     next(rest, wave, memories)
 }
 

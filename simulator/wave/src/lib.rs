@@ -40,6 +40,7 @@ mod number;
 mod opaque;
 mod rule;
 mod salu;
+mod scalars;
 mod shortcut;
 mod simd;
 mod source;

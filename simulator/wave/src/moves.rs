@@ -63,7 +63,8 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         }
         _ => return None,
     };
-    let shortcut = Shortcut::new(Lookup::result(inst.dst), [Lookup::single(source(0)), Lookup::single(source(1))]);
+    let [to, from, lane] = [Source::of(inst.dst?.into(), 0), source(0), source(1)].map(Lookup::single);
+    let shortcut = Shortcut::new(to, [from, lane]).writing([inst.dst.filter(|reg| reg.is_scalar()), None], false);
     let quick = match action {
         Move::ReadLane { to, .. } if to.overlaps(Reg::EXEC) => None,
         Move::ReadLane { lane: None, .. } => vector_quick!(builder, |step, wave, memories| {
@@ -105,7 +106,8 @@ fn select_lane(wave: &Wave, lane: Source) -> Executed<usize> {
 fn read_defined<const HALVES: usize>(step: &Step, wave: &mut Wave, lane: u32) -> Option<()> {
     let ([vector], lane) = (step.shortcut.operands[0].vectors(wave)?, lane as usize % (HALVES * HALF));
     let bits = (vector.tainted() >> lane & 1 == 0).then_some(vector.bits()[lane])?;
-    step.shortcut.result.set_scalars(wave, 1, [bits, 0])
+    wave.scalars.define(step.shortcut.scalar_results[0], 1, [bits, 0]);
+    Some(())
 }
 
 #[inline(always)]

@@ -1,17 +1,17 @@
 //! A step's operands in the form that its quick handler reads.
 //!
-//! There are no tags to test. An index that does not apply is out of range, so the bounds check that safe code needs
-//! anyway also tells a VGPR from a scalar, and a register that does not exist yet from both.
+//! There are no tags to test. A VGPR index that does not apply is out of range, so the bounds check that safe code
+//! needs anyway also tells a vector from a scalar. A scalar that does not apply reads as undefined, so the handler
+//! declines.
 
-use lanefuzz_isa::{Reg, RegFile};
+use lanefuzz_isa::Reg;
 
 use crate::number::MAX_OPERANDS;
+use crate::scalars::Near;
 use crate::source::{Bank, Slot, Source};
 use crate::value::Word;
 use crate::vector::Vector;
 use crate::wave::Wave;
-
-const ABSENT: u32 = u32::MAX;
 
 /// Results for `null` may go to this register and the next, which no step reads.
 pub(crate) const DISCARDED: Reg = Reg::VCCZ;
@@ -20,15 +20,15 @@ pub(crate) const DISCARDED: Reg = Reg::VCCZ;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lookup {
     vector: u32,
-    scalar: u32,
+    scalar: Near,
     pub(crate) constant: [u32; 2],
 }
 
 impl Lookup {
-    pub(crate) const NONE: Self = Self { vector: ABSENT, scalar: ABSENT, constant: [0; 2] };
+    pub(crate) const NONE: Self = Self { vector: u32::MAX, scalar: Near::POISON, constant: [0; 2] };
 
     pub(crate) fn constant(constant: [u32; 2]) -> Self {
-        Self { scalar: Reg::NULL64.index(), constant, ..Self::NONE }
+        Self { scalar: Near::of(Reg::NULL64), constant, ..Self::NONE }
     }
 
     /// The lookup of `dwords` sources. Where there is none, it finds nothing, and the handler declines.
@@ -37,23 +37,13 @@ impl Lookup {
             [Source::Constant(low), Source::Constant(high)] => Self::constant([low, high]),
             [low, high] if dwords == 2 && high != low.successor() => Self::NONE,
             [Source::Vector(Slot { bank: Bank::Vector, index }), _] => Self { vector: index, ..Self::NONE },
-            [Source::Scalar(index), _] => Self { scalar: index, ..Self::NONE },
+            [Source::Scalar(index), _] => Self { scalar: Near::new(index).unwrap_or(Near::POISON), ..Self::NONE },
             _ => Self::NONE,
         }
     }
 
     pub(crate) fn single(source: Source) -> Self {
         Self::new([source, Source::ZERO], 1)
-    }
-
-    /// The lookup of registers to write. Writes to `null` are the complete handler's to drop.
-    #[inline(always)]
-    pub(crate) fn result(reg: Option<Reg>) -> Self {
-        match reg {
-            Some(reg) if reg.is_scalar() && !reg.is_null() => Self { scalar: reg.index(), ..Self::NONE },
-            Some(reg) if reg.file() == RegFile::Vector => Self { vector: reg.index(), ..Self::NONE },
-            _ => Self::NONE,
-        }
     }
 
     /// The same register, with a constant that the handler reads for itself.
@@ -68,43 +58,43 @@ impl Lookup {
 
     #[inline(always)]
     pub(crate) fn vectors_mut<'a>(&self, wave: &'a mut Wave, count: usize) -> Option<&'a mut [Vector]> {
-        wave.banks[Bank::Vector as usize].get_mut(self.vector as usize..self.vector as usize + count)
+        self.within(&mut wave.banks, count)
     }
 
-    /// The scalar registers, defined or not.
+    /// Like [`Lookup::vectors_mut`], but leaves the rest of the wave free to borrow.
     #[inline(always)]
-    pub(crate) fn words<'a>(&self, wave: &'a Wave, count: usize) -> Option<&'a [Word]> {
-        wave.scalars.get(self.scalar as usize..self.scalar as usize + count)
+    pub(crate) fn within<'a>(
+        &self,
+        banks: &'a mut [Vec<Vector>; Bank::COUNT],
+        count: usize,
+    ) -> Option<&'a mut [Vector]> {
+        banks[Bank::Vector as usize].get_mut(self.vector as usize..self.vector as usize + count)
+    }
+
+    /// The scalar register and the next, defined or not.
+    #[inline(always)]
+    pub(crate) fn words(&self, wave: &Wave) -> [Word; 2] {
+        wave.scalars.pair(self.scalar)
     }
 
     /// The value of a scalar or constant operand of one or two dwords, if it is defined.
     #[inline(always)]
     pub(crate) fn uniform(&self, wave: &Wave, dwords: usize) -> Option<[u32; 2]> {
-        let words = self.words(wave, dwords)?;
-        let high = if dwords == 2 { words[1].get()? | self.constant[1] } else { 0 };
-        Some([words[0].get()? | self.constant[0], high])
-    }
-
-    /// Sets one or two scalar registers, if they exist.
-    #[inline(always)]
-    pub(crate) fn set_scalars(&self, wave: &mut Wave, dwords: usize, bits: [u32; 2]) -> Option<()> {
-        let words = wave.scalars.get_mut(self.scalar as usize..self.scalar as usize + dwords)?;
-        words[0] = Word::defined(bits[0]);
-        if dwords == 2 {
-            words[1] = Word::defined(bits[1]);
-        }
-        Some(())
+        let [low, high] = self.words(wave);
+        let high = if dwords == 2 { high.get()? | self.constant[1] } else { 0 };
+        Some([low.get()? | self.constant[0], high])
     }
 }
 
-/// What a quick handler reads and writes. Each kind of handler gives the operands their meaning.
+/// What a quick handler reads and writes. Each kind of handler gives the fields their meaning.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Shortcut {
+    pub(crate) scalar_results: [Near; 2],
+    /// For a scalar instruction, whether SCC tests the result. For a vector compare, whether it writes EXEC.
+    pub(crate) switch: bool,
     pub(crate) result: Lookup,
     pub(crate) operands: [Lookup; MAX_OPERANDS],
-    /// The flags of a vector instruction, or the old EXEC of a `saveexec`.
-    pub(crate) second_result: Lookup,
 }
 
 impl Shortcut {
@@ -113,6 +103,13 @@ impl Shortcut {
     pub(crate) const fn new<const N: usize>(result: Lookup, given: [Lookup; N]) -> Self {
         let mut operands = [Lookup::NONE; MAX_OPERANDS];
         operands.split_at_mut(N).0.copy_from_slice(&given);
-        Self { result, operands, second_result: Lookup::NONE }
+        Self { scalar_results: [Near::of(DISCARDED); 2], switch: false, result, operands }
+    }
+
+    /// This shortcut with these scalar results, if a quick handler can reach them.
+    pub(crate) fn writing(self, results: [Option<Reg>; 2], switch: bool) -> Option<Self> {
+        let [first, second] =
+            results.map(|reg| Near::new(reg.filter(|reg| !reg.is_null()).unwrap_or(DISCARDED).index()));
+        Some(Self { scalar_results: [first?, second?], switch, ..self })
     }
 }

@@ -6,8 +6,8 @@
 
 /// The host instructions that a step may use.
 ///
-/// Invariant: `avx2` is true only if the host has every feature that [`avx2`] enables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Invariant: `avx2` is true only if the host has every feature that [`for_avx2`] enables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Simd {
     avx2: bool,
 }
@@ -40,16 +40,24 @@ impl Default for Simd {
     }
 }
 
+/// Compiles a function for AVX2. Only others of its kind can call it.
+macro_rules! for_avx2 {
+    ($function:item) => {
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt"))]
+        $function
+    };
+}
+pub(crate) use for_avx2;
+
 /// A pointer to the function with this body compiled for AVX2, if `$simd` allows that. Only what is inlined into
 /// the body gains.
 macro_rules! avx2 {
     ($simd:expr, fn($($name:ident: $type:ty),*) -> $result:ty $body:block) => {{
-        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt"))]
-        fn avx2($($name: $type),*) -> $result $body
+        $crate::simd::for_avx2! { fn avx2($($name: $type),*) -> $result $body }
         #[allow(unsafe_code)]
         $crate::Simd::has_avx2($simd).then(|| {
-            // SAFETY: the two types differ only in `unsafe`, and all that calling the function needs is the features
-            // above, which the `Simd` says that the host has.
+            // SAFETY: the two types differ only in `unsafe`, and all that calling the function needs is the features of
+            // `for_avx2`, which the `Simd` says that the host has.
             unsafe { std::mem::transmute::<unsafe fn($($type),*) -> $result, fn($($type),*) -> $result>(avx2) }
         })
     }};
@@ -67,21 +75,31 @@ macro_rules! best_handler {
 }
 pub(crate) use best_handler;
 
-/// Like [`quick`](crate::chain::quick), but for AVX2 and the builder's wave size, which the body knows as `HALVES`.
-macro_rules! vector_quick {
-    ($builder:expr, |$step:ident, $wave:ident, $memories:ident| $attempt:expr) => {
+/// A [`Quick`](crate::chain::Quick) handler for AVX2 and the builder's wave size, which the body knows as `HALVES`.
+macro_rules! vector_handler {
+    ($builder:expr, |$steps:ident, $wave:ident, $memories:ident| $body:expr) => {
         match $builder.target.wave {
-            lanefuzz_isa::WaveSize::W32 => $crate::simd::vector_quick!(@1, $builder, $step, $wave, $memories, $attempt),
-            lanefuzz_isa::WaveSize::W64 => $crate::simd::vector_quick!(@2, $builder, $step, $wave, $memories, $attempt),
+            lanefuzz_isa::WaveSize::W32 => $crate::simd::vector_handler!(@1, $builder, $steps, $wave, $memories, $body),
+            lanefuzz_isa::WaveSize::W64 => $crate::simd::vector_handler!(@2, $builder, $steps, $wave, $memories, $body),
         }
     };
-    (@$halves:literal, $builder:expr, $step:ident, $wave:ident, $memories:ident, $attempt:expr) => {
+    (@$halves:literal, $builder:expr, $steps:ident, $wave:ident, $memories:ident, $body:expr) => {
         $crate::simd::avx2!($builder.simd, fn(
-            steps: &[$crate::Step],
+            $steps: &[$crate::Step],
             $wave: &mut $crate::Wave,
             $memories: &mut $crate::Memories<'_>
         ) -> $crate::chain::Chained {
             const HALVES: usize = $halves;
+            $body
+        })
+    };
+}
+pub(crate) use vector_handler;
+
+/// Like [`quick`](crate::chain::quick), but made by [`vector_handler`].
+macro_rules! vector_quick {
+    ($builder:expr, |$step:ident, $wave:ident, $memories:ident| $attempt:expr) => {
+        $crate::simd::vector_handler!($builder, |steps, $wave, $memories| {
             $crate::chain::attempt!(steps, $step, $wave, $memories => $attempt)
         })
     };

@@ -85,7 +85,7 @@ impl Source {
     pub(crate) fn lane(self, wave: &Wave, lane: usize) -> Word {
         match self {
             Self::Vector(slot) => wave.at(slot).lane(lane),
-            Self::Scalar(index) => wave.scalar_at(index),
+            Self::Scalar(index) => wave.scalars.get(index),
             Self::Constant(bits) => Word::defined(bits),
         }
     }
@@ -94,7 +94,7 @@ impl Source {
     #[inline(always)]
     pub(crate) fn uniform(self, wave: &Wave) -> Word {
         match self {
-            Self::Scalar(index) => wave.scalar_at(index),
+            Self::Scalar(index) => wave.scalars.get(index),
             Self::Constant(bits) => Word::defined(bits),
             Self::Vector(_) => Word::UNDEFINED,
         }

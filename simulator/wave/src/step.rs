@@ -21,7 +21,7 @@ use crate::wave::Wave;
 pub(crate) type Handler = fn(&Step, &mut Wave, &mut Memories<'_>) -> Executed;
 
 /// How to prepare instructions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct StepOptions {
     /// Whether a matrix instruction runs as a fixed hash of its inputs. If not, it is unsupported.
@@ -116,13 +116,17 @@ impl Step {
             Err(Unsupported("VCCZ or EXECZ as an operand"))
         } else if let Some(access) = op.access() {
             access::build(builder, inst, access)
-        } else if op.is(Flag::Opaque) && options.hashes_opaque {
-            opaque::build(builder, inst)
         } else if changes_no_value(op) {
             Ok(builder.nothing())
         } else {
             let families = [moves::build, salu::build, cross_lane::build, valu::build, access::build_counter];
-            families.into_iter().find_map(|build| build(builder, inst)).unwrap_or(Err(Unsupported(op.name())))
+            families.into_iter().find_map(|build| build(builder, inst)).unwrap_or_else(|| {
+                if op.is(Flag::Opaque) && options.hashes_opaque {
+                    opaque::build(builder, inst)
+                } else {
+                    Err(Unsupported(op.name()))
+                }
+            })
         }
     }
 
@@ -140,12 +144,14 @@ impl Step {
     #[inline(always)]
     pub fn execute_row(steps: &[Self], wave: &mut Wave, memories: &mut Memories<'_>) -> Result<(), Box<Interruption>> {
         assert!(steps.len() <= Self::MAX_ROW, "a row of {} steps could overflow the stack", steps.len());
-        wave.refresh_quick_exec();
         chain::next(steps, wave, memories)
     }
 
-    pub(crate) fn with_quick(self, quick: Option<Quick>, shortcut: Shortcut) -> Self {
-        Self { quick: quick.unwrap_or(self.quick), shortcut, ..self }
+    pub(crate) fn with_quick(mut self, quick: Option<Quick>, shortcut: impl Into<Option<Shortcut>>) -> Self {
+        if let (Some(quick), Some(shortcut)) = (quick, shortcut.into()) {
+            (self.quick, self.shortcut) = (quick, shortcut);
+        }
+        self
     }
 }
 

@@ -116,7 +116,7 @@ impl From<Word> for Wide {
     }
 }
 
-/// Names an instruction in an [`Origin`]. The simulator uses the offset in the code.
+/// Names an instruction in an [`Origin`], by a number of the caller's choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Site(pub u32);
 
@@ -152,7 +152,7 @@ impl fmt::Display for Origin {
             Self::Scratch(offset) => write!(f, "scratch offset {offset}, which was never written"),
             Self::Lds(address) => write!(f, "undefined bytes at LDS address {address}"),
             Self::Global(address) => write!(f, "undefined bytes at address {address:#x}"),
-            Self::Instruction(site) => write!(f, "the unspecified result of the instruction at {:#x}", site.0),
+            Self::Instruction(site) => write!(f, "the unspecified result of instruction {}", site.0),
         }
     }
 }

@@ -151,12 +151,18 @@ impl Vector {
         self.partial &= !lanes;
     }
 
+    /// Sets every lane of a wave of this many halves to defined bits.
+    #[inline(always)]
+    pub(crate) fn overwrite<const HALVES: usize>(&mut self, halves: &[Half; HALVES]) {
+        self.bits[..HALVES * HALF].copy_from_slice(halves.as_flattened());
+        (self.tainted, self.partial) = (0, 0);
+    }
+
     /// Sets the selected lanes of a wave of this many halves to defined bits, unless there are none.
     #[inline(always)]
     pub(crate) fn write_halves<const HALVES: usize>(&mut self, halves: &[Half; HALVES], lanes: u64) -> Option<()> {
         if lanes == all_lanes(HALVES) {
-            self.bits[..HALVES * HALF].copy_from_slice(halves.as_flattened());
-            (self.tainted, self.partial) = (0, 0);
+            self.overwrite(halves);
         } else {
             (lanes != 0).then_some(())?;
             for index in 0..HALVES {

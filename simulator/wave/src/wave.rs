@@ -5,6 +5,8 @@ use lanefuzz_isa::{Half, Reg, RegFile, WaveSize};
 use crate::dispatch::address::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::float::Mode;
 use crate::lanes::first_lane;
+use crate::number::split;
+use crate::scalars::{Near, Scalars};
 use crate::source::{Bank, Slot};
 use crate::trap::{Demand, Executed, Trap};
 use crate::valu::Workspace;
@@ -21,8 +23,6 @@ const CONSTANTS: [(Reg, u64); 5] = [
     (Reg::PRIVATE_LIMIT, PRIVATE_APERTURE | u32::MAX as u64),
     (Reg::NULL64, 0),
 ];
-
-const PHYSICAL_SCALARS: usize = RegFile::Scalar.physical_count() as usize;
 
 /// Choices that hold for a whole run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,24 +49,23 @@ impl Default for Policy {
 pub struct Wave {
     size: WaveSize,
     full: u64,
-    /// While a row of steps runs: the active lanes, or none if only the complete handlers know the wave's state.
+    /// Invariant: the active lanes, or none if only the complete handlers know the wave's state.
     pub(crate) quick_exec: u64,
     /// How undefined bits are treated.
     pub policy: Policy,
     /// Whether `s_set_gpr_idx_on` is in force.
     pub(crate) indexing: bool,
-    /// Invariant: at least as long as the physical file.
-    pub(crate) scalars: Vec<Word>,
-    /// Parallel to `scalars`.
-    origins: Vec<Origin>,
+    pub(crate) scalars: Scalars,
     pub(crate) banks: [Vec<Vector>; Bank::COUNT],
+    /// Holds a quick handler's result until its active lanes are picked out.
+    pub(crate) staged: Box<[Vector; 2]>,
     pub(crate) workspace: Option<Box<Workspace>>,
 }
 
 impl Wave {
     /// A wave in its initial state.
     pub fn new(size: WaveSize) -> Self {
-        let (scalars, origins, banks) = Default::default();
+        let (scalars, banks, staged) = Default::default();
         let mut wave = Self {
             size,
             full: 0,
@@ -74,8 +73,8 @@ impl Wave {
             policy: Policy::default(),
             indexing: false,
             scalars,
-            origins,
             banks,
+            staged,
             workspace: None,
         };
         wave.reset(size);
@@ -86,8 +85,6 @@ impl Wave {
     pub fn reset(&mut self, size: WaveSize) {
         (self.size, self.full, self.indexing) = (size, size.full_mask(), false);
         self.scalars.clear();
-        self.origins.clear();
-        self.grow_scalars(PHYSICAL_SCALARS);
         for (bank, vectors) in Bank::ALL.into_iter().zip(&mut self.banks) {
             for (index, vector) in vectors.iter_mut().enumerate() {
                 vector.make_undefined(u64::MAX, Origin::Unwritten(Slot { bank, index: index as u32 }.reg()));
@@ -95,8 +92,7 @@ impl Wave {
         }
         self.at_mut(Slot::LANE_NUMBERS).write(&std::array::from_fn(|lane| lane as u32), u64::MAX);
         for (reg, bits) in CONSTANTS {
-            let value = Wide::defined(bits);
-            self.scalars[reg.index() as usize..][..2].copy_from_slice(&[value.low(), value.high()]);
+            self.scalars.define(Near::of(reg), 2, split(bits));
         }
         self.set_wide(Reg::EXEC, Wide::defined(self.full));
         self.set_scalar(Reg::MODE, Word::defined(Mode::DEFAULT.0));
@@ -117,7 +113,7 @@ impl Wave {
     /// The first dword of a scalar register.
     #[inline(always)]
     pub fn scalar(&self, reg: Reg) -> Word {
-        self.scalar_at(reg.index())
+        self.scalars.get(reg.index())
     }
 
     /// Sets the first dword of a scalar register. A write to `null` is dropped.
@@ -130,9 +126,12 @@ impl Wave {
     #[inline(always)]
     pub fn set_scalar_from(&mut self, reg: Reg, word: Word, origin: Origin) {
         if !Reg::NULL64.indexes().contains(&reg.index()) {
-            self.set_scalar_at(reg.index(), word);
+            self.scalars.set(reg.index(), word);
+            if Reg::EXEC.indexes().contains(&reg.index()) {
+                self.refresh_quick_exec();
+            }
             if word.undefined != 0 {
-                self.origins[reg.index() as usize] = origin;
+                self.scalars.set_origin(reg.index(), origin);
             }
         }
     }
@@ -140,7 +139,7 @@ impl Wave {
     /// One scalar register extended with zeros, or the first two of a tuple.
     #[inline(always)]
     pub fn wide(&self, reg: Reg) -> Wide {
-        let high = if reg.dwords() > 1 { self.scalar_at(reg.index() + 1) } else { Word::defined(0) };
+        let high = if reg.dwords() > 1 { self.scalars.get(reg.index() + 1) } else { Word::defined(0) };
         Wide::from_words(self.scalar(reg), high)
     }
 
@@ -162,8 +161,14 @@ impl Wave {
     /// EXEC, cut to the wave's size.
     #[inline(always)]
     pub fn exec(&self) -> Wide {
-        let [low, high] = self.scalars[Reg::EXEC.index() as usize..][..2] else { unreachable!() };
-        Wide::from_words(low, high).rearrange(|bits| bits & self.full)
+        self.pair_at(Near::of(Reg::EXEC)).rearrange(|bits| bits & self.full)
+    }
+
+    /// Two scalar registers.
+    #[inline(always)]
+    pub(crate) fn pair_at(&self, first: Near) -> Wide {
+        let [low, high] = self.scalars.pair(first);
+        Wide::from_words(low, high)
     }
 
     /// Sets as much of EXEC as the wave uses.
@@ -203,7 +208,7 @@ impl Wave {
     /// How many registers of a file have been touched so far, or a higher number.
     pub fn extent(&self, file: RegFile) -> u32 {
         match file {
-            RegFile::Scalar => self.scalars.len() as u32,
+            RegFile::Scalar => self.scalars.len(),
             _ => self.banks[Slot::of(Reg::new(file, 0, 1)).bank as usize].len() as u32,
         }
     }
@@ -218,7 +223,7 @@ impl Wave {
     /// Where the undefined bits of a register's first dword came from.
     pub fn origin(&self, reg: Reg) -> Origin {
         let recorded = match reg.file() {
-            RegFile::Scalar => self.origins.get(reg.index() as usize).copied(),
+            RegFile::Scalar => self.scalars.origin(reg.index()),
             _ => self.banks[Slot::of(reg).bank as usize].get(reg.index() as usize).map(Vector::origin),
         };
         recorded.unwrap_or(Origin::Unwritten(reg.dword(0)))
@@ -308,28 +313,14 @@ impl Wave {
     }
 
     #[inline(always)]
-    pub(crate) fn scalar_at(&self, index: u32) -> Word {
-        self.scalars.get(index as usize).copied().unwrap_or(Word::UNDEFINED)
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_scalar_at(&mut self, index: u32, word: Word) {
-        if index as usize >= self.scalars.len() {
-            self.grow_scalars(index as usize + 1);
-        }
-        self.scalars[index as usize] = word;
-    }
-
-    #[cold]
-    fn grow_scalars(&mut self, count: usize) {
-        self.origins.extend((self.scalars.len()..count).map(|index| Origin::Unwritten(Reg::sgpr(index as u32))));
-        self.scalars.resize(count, Word::UNDEFINED);
-    }
-
-    #[inline(always)]
     pub(crate) fn refresh_quick_exec(&mut self) {
         let exec = self.exec();
         self.quick_exec = if exec.undefined == 0 && !self.indexing { exec.bits } else { 0 };
+    }
+
+    pub(crate) fn set_indexing(&mut self, indexing: bool) {
+        self.indexing = indexing;
+        self.refresh_quick_exec();
     }
 
     #[inline(always)]
@@ -378,14 +369,14 @@ impl Wave {
 
 impl Clone for Wave {
     fn clone(&self) -> Self {
-        let (scalars, origins, banks) = (self.scalars.clone(), self.origins.clone(), self.banks.clone());
-        Self { scalars, origins, banks, workspace: None, ..*self }
+        let (scalars, banks) = (self.scalars.clone(), self.banks.clone());
+        Self { scalars, banks, staged: Box::default(), workspace: None, ..*self }
     }
 
     fn clone_from(&mut self, from: &Self) {
         (self.size, self.full, self.policy, self.indexing) = (from.size, from.full, from.policy, from.indexing);
+        self.quick_exec = from.quick_exec;
         self.scalars.clone_from(&from.scalars);
-        self.origins.clone_from(&from.origins);
         for (mine, theirs) in self.banks.iter_mut().zip(&from.banks) {
             mine.resize(theirs.len(), Vector::UNDEFINED);
             for (mine, theirs) in mine.iter_mut().zip(theirs) {

@@ -4,7 +4,7 @@
 //! A tail call keeps the record of the call that it replaces. Cannot see: a register that is changed and restored.
 
 use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
-use lanefuzz_wave::{Vector, Wave, Word};
+use lanefuzz_wave::{Vector, Wave, Word, lanes_of};
 
 use crate::outcome::{Duty, FaultKind};
 
@@ -124,7 +124,7 @@ impl CallStack {
         });
         scalar.or_else(|| {
             self.vectors.iter().zip(&self.values).skip(activation.first_vector).find_map(|(&(reg, lanes), before)| {
-                let lane = lanefuzz_wave::lanes_of(before.lanes_not_refined_by(wave.vector(reg), lanes)).next()?;
+                let lane = lanes_of(before.lanes_not_refined_by(wave.vector(reg), lanes)).next()?;
                 let duty = if activation.exec >> lane & 1 == 1 { Duty::CalleeSaved } else { Duty::InactiveLane };
                 Some(Breach { reg, duty, lane: Some(lane), before: before.lane(lane), after: wave.lane(reg, lane) })
             })

@@ -7,7 +7,7 @@
 //! Proves: the address has no other source on any path. Cannot see: an address that passed through memory or a lane,
 //! or a vector one that outlived a change of EXEC.
 
-use lanefuzz_isa::{Inst, Op, Reg, RegFile, RegSet, Role, Src, abi};
+use lanefuzz_isa::{Inst, Op, Reg, RegFile, RegSet, Role, Space, Src, abi};
 use rustc_hash::FxHashMap;
 
 use crate::outcome::Position;
@@ -45,7 +45,7 @@ impl FrameAccesses {
         let inst_at =
             |index: usize| program.decode(code.instructions[index].offset, code.target).ok().map(|(inst, _)| inst);
         if inst_at(position.index())
-            .is_none_or(|inst| inst.opcode.access().is_some_and(|access| access.space == lanefuzz_isa::Space::Flat))
+            .is_none_or(|inst| inst.opcode.access().is_some_and(|access| access.space == Space::Flat))
         {
             return;
         }

@@ -97,31 +97,24 @@ impl Interlocks {
         Ok(())
     }
 
-    /// Like [`Interlocks::pass`], for a row that always has this end when it has this start.
+    /// Like [`Interlocks::pass`], for a row that always has this end when it has this start. Says whether it passed;
+    /// if not, the state is as before.
     #[inline(always)]
-    pub(crate) fn pass_cached(
-        &mut self,
-        row: Range<Position>,
-        code: &Code,
-        transitions: &mut Transitions,
-    ) -> Result<(), Failure> {
-        match self.id.and_then(|id| transitions.after_row.get(&(row.start, id))) {
-            Some(&next) => self.id = Some(next),
-            None => self.learn(row, code, transitions)?,
-        }
-        Ok(())
+    pub(crate) fn pass_cached(&mut self, row: Range<Position>, code: &Code, transitions: &mut Transitions) -> bool {
+        let known = self.id.and_then(|id| transitions.after_row.get(&(row.start, id)).copied());
+        known.or_else(|| self.learn(row, code, transitions)).inspect(|&next| self.id = Some(next)).is_some()
     }
 
     #[inline(never)]
-    fn learn(&mut self, row: Range<Position>, code: &Code, transitions: &mut Transitions) -> Result<(), Failure> {
-        let before = self.id.or_else(|| transitions.number(&mut self.state));
-        self.id = before.and_then(|id| transitions.after_row.get(&(row.start, id)).copied());
-        if self.id.is_none() {
-            self.id = before;
-            self.pass(row.clone(), code, transitions)?;
-            self.id = transitions.number(&mut self.state);
-            transitions.after_row.extend(before.zip(self.id).map(|(before, after)| ((row.start, before), after)));
+    fn learn(&mut self, row: Range<Position>, code: &Code, transitions: &mut Transitions) -> Option<StateId> {
+        let before = self.id.or_else(|| transitions.number(&mut self.state))?;
+        self.id = Some(before);
+        if let Some(&after) = transitions.after_row.get(&(row.start, before)) {
+            return Some(after);
         }
-        Ok(())
+        let after = self.pass(row.clone(), code, transitions).ok().and_then(|()| transitions.number(&mut self.state));
+        self.id = Some(before);
+        transitions.after_row.insert((row.start, before), after?);
+        after
     }
 }

@@ -2,18 +2,17 @@
 
 mod control;
 mod observe;
-
-use std::ops::Range;
+mod rows;
 
 use lanefuzz_isa::{Inst, ScratchMode, Target};
-use lanefuzz_wave::{Lds, Memories, Memory, PrivateMemory, Scratch, Space, Step, Trap, Wave};
+use lanefuzz_wave::{Lds, Memories, Memory, PrivateMemory, Scratch, Space, Trap, Wave};
 
 use crate::checks::{Allocation, CallStack, FrameAccesses, Interlocks, Transitions, UndefinedStores, stack_pointer};
 use crate::counts::Counts;
 use crate::host::Host;
-use crate::options::{Checks, Options};
-use crate::outcome::{Checked, Error, Fault, FaultKind, Outcome, Position, Stop};
-use crate::program::{Code, Flow, Program};
+use crate::options::Options;
+use crate::outcome::{Error, Fault, FaultKind, Outcome, Position, Stop};
+use crate::program::{Code, Program};
 use crate::timing::{Pipeline, Timing};
 
 /// A wave's state other than its registers and scratch.
@@ -160,11 +159,7 @@ impl<'a> Run<'a> {
             Active { thread, wave, memories: Memories { global, lds, private: PrivateMemory::Swizzled(scratch) } };
         let until = self.records.clock.saturating_add(turn).min(self.deadline);
         let observes = !markers.is_empty() || counts || trace || timing || self.setting.allocation.is_some();
-        let paused = match (checks != Checks::NONE, observes) {
-            (_, true) => self.run::<true, true>(&mut active, until),
-            (true, false) => self.run::<true, false>(&mut active, until),
-            (false, false) => self.run::<false, false>(&mut active, until),
-        };
+        let paused = self.run(&mut active, until, observes);
         match paused {
             Ok(Pause::Turn) if self.records.clock >= self.deadline => Err(self.conclude(Stop::StepLimit, &mut active)),
             Ok(pause) => {
@@ -175,92 +170,6 @@ impl<'a> Run<'a> {
             }
             Err(stop) => Err(self.conclude(*stop, &mut active)),
         }
-    }
-
-    /// The interpreter's loop: a row of steps, then the control instruction that ends it.
-    fn run<const CHECKS: bool, const OBSERVES: bool>(&mut self, active: &mut Active<'_>, until: u64) -> Checked<Pause> {
-        let code = self.code;
-        while self.records.clock < until {
-            let first = active.thread.position;
-            let mut last = code[first].row_last;
-            let is_whole = !OBSERVES && self.deadline - self.records.clock >= Step::MAX_ROW as u64;
-            if !is_whole {
-                last = self.before(active, first, last)?;
-            }
-            self.run_row::<CHECKS>(active, first..last.next(), is_whole)?;
-            let mut pause = None;
-            active.thread.position = last;
-            match code[last].flow {
-                Flow::Branch { condition, target }
-                    if condition.map_or(Ok(true), |condition| condition.holds(active.wave))? =>
-                {
-                    active.thread.position = target
-                }
-                Flow::Rare(control) => pause = self.control(control, active)?,
-                _ => active.thread.position = last.next(),
-            }
-            if OBSERVES {
-                self.after(active, last, active.thread.position);
-            }
-            if let Some(pause) = pause {
-                return Ok(pause);
-            }
-        }
-        Ok(Pause::Turn)
-    }
-
-    /// Waits and hazards are checked first, for the whole row, but reported only once the steps before them have run.
-    #[inline(always)]
-    fn run_row<const CHECKS: bool>(
-        &mut self,
-        active: &mut Active<'_>,
-        row: Range<Position>,
-        is_whole: bool,
-    ) -> Checked {
-        if CHECKS {
-            let (records, interlocks) = (&mut *self.records, &mut active.thread.interlocks);
-            records.last_run[row.start.index()] = (records.clock, row.end);
-            let passed = match is_whole && records.clock >= self.hot_from {
-                true => interlocks.pass_cached(row.clone(), self.code, &mut records.transitions),
-                false => interlocks.pass(row.clone(), self.code, &records.transitions),
-            };
-            if let Err((position, stop)) = passed {
-                self.run_steps(active, row.start..position)?;
-                active.thread.position = position;
-                return Err(stop);
-            }
-        }
-        self.run_steps(active, row)
-    }
-
-    #[inline(always)]
-    fn run_steps(&mut self, active: &mut Active<'_>, row: Range<Position>) -> Checked {
-        let mut steps = &self.code.steps[row.start.index()..row.end.index()];
-        self.records.clock += steps.len() as u64;
-        while let Err(interruption) = Step::execute_row(steps, active.wave, &mut active.memories) {
-            steps = &steps[steps.len() - interruption.remaining..];
-            active.thread.position = Position(row.end.0 - steps.len() as u32 - 1);
-            let checked = interruption.trap.map_or_else(|| self.check_access(active), |trap| Err(trap.into()));
-            checked.inspect_err(|_| self.records.clock -= steps.len() as u64)?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn check_access(&mut self, active: &mut Active<'_>) -> Checked {
-        let position = active.thread.position;
-        if let Some((lane, offset)) = scratch(&mut active.memories).take_below_floor()
-            && self.records.frames.is_own_frame(self.program, self.code, position)
-        {
-            let stack_pointer = active.thread.calls.top().map_or(0, |activation| activation.floor);
-            return Err(FaultKind::BelowStack { lane, offset, stack_pointer }.after(None));
-        }
-        if let Some(addresses) = active.memories.global.take_undefined_writes()
-            && let Some(inst) = self.inst(position).filter(|_| self.options.checks.results)
-        {
-            self.records.stores.record(addresses, &inst, active.wave, active.thread.id, position);
-        }
-        Ok(())
     }
 
     fn inst(&self, position: Position) -> Option<Inst> {

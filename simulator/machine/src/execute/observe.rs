@@ -9,7 +9,6 @@ use crate::program::{Footprint, scalars};
 
 impl Run<'_> {
     /// Observes the start of a row, and cuts it short where something is to be observed or the step limit falls.
-    #[inline(never)]
     pub(super) fn before(&mut self, active: &mut Active<'_>, first: Position, mut last: Position) -> Checked<Position> {
         last = last.min(Position(
             first.0.saturating_add((self.deadline - self.records.clock - 1).min(u32::MAX.into()) as u32),

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use lanefuzz_isa::{Inst, Op, Reg, RegFile, Target};
-use lanefuzz_wave::{Condition, Site, Step, StepOptions};
+use lanefuzz_isa::{Reg, Target};
+use lanefuzz_wave::{Condition, Step, StepOptions};
 
 use super::Program;
 use super::footprint::{Footprint, scalars};
+use super::prepare::{Prepared, with_preparer};
 use crate::outcome::Position;
 
 /// Where control goes after an instruction.
@@ -83,24 +84,6 @@ pub(crate) struct Code {
 pub(crate) type Extents = [u16; 3];
 
 impl Instruction {
-    fn new(offset: u32, flow: Flow, inst: &Inst, target: Target) -> Self {
-        let mut extents = Extents::default();
-        for reg in allocated_registers(inst) {
-            extents[reg.file() as usize] = extents[reg.file() as usize].max(reg.end() as u16);
-        }
-        Self { flow, offset, extents, row_last: Position::default(), footprint: Footprint::new(inst, target) }
-    }
-
-    fn inert(offset: u32, control: Control) -> Self {
-        Self {
-            flow: Flow::Rare(control),
-            offset,
-            extents: [0; 3],
-            row_last: Position::default(),
-            footprint: Footprint::empty(),
-        }
-    }
-
     /// Whether this can enter a block from elsewhere. A return does not: it continues the block of its call.
     pub(crate) fn is_jump(&self) -> bool {
         matches!(
@@ -122,32 +105,50 @@ impl Code {
             steps: Vec::with_capacity(expected),
             extents: [0; 3],
         };
-        let nothing = Step::new(&Inst::new(Op::S_NOP), target).expect("every processor has `s_nop`");
-        for (offset, decoded) in program.sweep(0..program.bytes.len() as u32, target) {
-            let Some((inst, size)) = decoded else {
-                code.push(Instruction::inert(offset, Control::Unsupported), nothing.clone());
-                continue;
-            };
-            let address = program.code_address + u64::from(offset);
-            let label = (address + u64::from(size)).wrapping_add_signed(4 * i64::from(inst.imm as i16));
-            let site = Site(program.file_address(address) as u32);
-            let step = code
-                .control(&inst, label)
-                .map_or_else(|| Step::with_options(&inst, target, options, site).or(Err(Control::Unsupported)), Err);
-            let (flow, step) =
-                step.map_or_else(|control| (Flow::Rare(control), nothing.clone()), |step| (Flow::Next, step));
-            code.push(Instruction::new(offset, flow, &inst, target), step);
-        }
-        code.push(Instruction::inert(program.bytes.len() as u32, Control::Outside), nothing);
+        let end = program.bytes.len() as u32;
+        with_preparer(target, options, |preparer| {
+            for range in program.stretches() {
+                let mut offset = range.start;
+                while offset < range.end {
+                    let prepared = preparer.prepare(&program.bytes[offset as usize..range.end as usize]);
+                    code.push(program, offset, prepared);
+                    offset += prepared.size;
+                }
+            }
+        });
+        code.push(program, end, &Prepared::inert(Control::Outside, target));
         (0..code.instructions.len()).for_each(|index| code.resolve_branch(program, index));
         code.mark_rows();
         code
     }
 
-    fn push(&mut self, instruction: Instruction, step: Step) {
-        self.extents = std::array::from_fn(|file| self.extents[file].max(instruction.extents[file]));
-        self.instructions.push(instruction);
-        self.steps.push(step);
+    /// Settles what depends on the instruction's place.
+    fn push(&mut self, program: &Program, offset: u32, prepared: &Prepared) {
+        let next = program.code_address + u64::from(offset + prepared.size);
+        let flow = prepared.control.map_or(Flow::Next, |control| {
+            Flow::Rare(match control {
+                Control::WildBranch { condition, target } => {
+                    Control::WildBranch { condition, target: next.wrapping_add(target) }
+                }
+                Control::Call { link, target: Callee::Address(target) } => {
+                    Control::Call { link, target: Callee::Address(next.wrapping_add(target)) }
+                }
+                Control::SetPc { target, .. } => {
+                    Control::SetPc { target, is_relative: self.was_just_read_from_pc(target) }
+                }
+                other => other,
+            })
+        });
+        let Prepared { extents, ref footprint, ref step, .. } = *prepared;
+        self.extents = std::array::from_fn(|file| self.extents[file].max(extents[file]));
+        self.instructions.push(Instruction {
+            flow,
+            offset,
+            extents,
+            row_last: Position::default(),
+            footprint: footprint.clone(),
+        });
+        self.steps.push(step.clone());
     }
 
     fn mark_rows(&mut self) {
@@ -158,29 +159,6 @@ impl Code {
             }
             instruction.row_last = Position(last as u32);
         }
-    }
-
-    /// A branch counts as wild until its target is found.
-    fn control(&self, inst: &Inst, label: u64) -> Option<Control> {
-        const DEBUG_TRAP: i32 = 3;
-        let source = inst.src[0].reg();
-        Some(match (inst.op(), inst.dst, source) {
-            (Op::S_BRANCH, ..) => Control::WildBranch { condition: None, target: label },
-            (Op::S_GETPC_B64, Some(result), _) => Control::GetPc(result),
-            (Op::S_SETPC_B64, _, Some(target)) => {
-                Control::SetPc { target, is_relative: self.was_just_read_from_pc(target) }
-            }
-            (Op::S_SWAPPC_B64, Some(link), Some(target)) => Control::Call { link, target: Callee::Register(target) },
-            (Op::S_CALL_B64, Some(link), _) => Control::Call { link, target: Callee::Address(label) },
-            (Op::S_BARRIER, ..) => Control::Barrier { signals: true, waits: true },
-            (Op::S_BARRIER_SIGNAL_IMM, ..) => Control::Barrier { signals: true, waits: false },
-            (Op::S_BARRIER_WAIT, ..) => Control::Barrier { signals: false, waits: true },
-            (Op::S_ENDPGM, ..) => Control::End,
-            (Op::S_TRAP, ..) if inst.imm == DEBUG_TRAP => Control::Barrier { signals: false, waits: false },
-            (Op::S_TRAP, ..) => Control::Trap,
-            (Op::S_CODE_END, ..) => Control::Outside,
-            (op, ..) => Control::WildBranch { condition: Some(Condition::of(op, self.target.wave)?), target: label },
-        })
     }
 
     fn was_just_read_from_pc(&self, reg: Reg) -> bool {
@@ -226,10 +204,4 @@ impl std::ops::Index<Position> for Code {
     fn index(&self, position: Position) -> &Instruction {
         &self.instructions[position.index()]
     }
-}
-
-/// The operands that count against a kernel's allocation.
-pub(crate) fn allocated_registers(inst: &Inst) -> impl Iterator<Item = Reg> + use<> {
-    let named = inst.src.into_iter().filter_map(|src| src.reg()).chain(inst.dst).chain(inst.dst2);
-    named.filter(|reg| reg.file() != RegFile::Scalar || reg.is_sgpr())
 }

@@ -3,10 +3,12 @@
 mod code;
 mod footprint;
 mod load;
+mod prepare;
 
-pub(crate) use code::{Callee, Code, Control, Extents, Flow, allocated_registers};
+pub(crate) use code::{Callee, Code, Control, Extents, Flow};
 pub(crate) use footprint::{Class, Counter, Footprint, Scalars, Span, first_scalar, scalars};
 pub use load::LoadError;
+pub(crate) use prepare::allocated_registers;
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -142,8 +144,14 @@ impl Program {
 
     /// A function's instructions with their addresses, leaving out any that cannot be decoded.
     pub fn instructions(&self, function: &Symbol, wave: WaveSize) -> impl Iterator<Item = (u64, Inst)> + use<'_> {
-        let decoded = self.sweep(self.offsets(function), Target { processor: self.processor, wave });
-        decoded.filter_map(|(offset, decoded)| Some((self.code_address + u64::from(offset), decoded?.0)))
+        let (mut offsets, target) = (self.offsets(function), Target { processor: self.processor, wave });
+        let decoded = std::iter::from_fn(move || {
+            let offset = offsets.clone().next()?;
+            let decoded = self.decode(offset, target).ok();
+            offsets.start += decoded.map_or(4, |(_, size)| size);
+            Some(decoded.map(|(inst, _)| (self.code_address + u64::from(offset), inst)))
+        });
+        decoded.flatten()
     }
 
     /// Maps the data sections and the global offset table, as they are before any run.
@@ -178,19 +186,12 @@ impl Program {
         decode(&self.bytes[offset as usize..], target, file_address).map(|(inst, size)| (inst, size as u32))
     }
 
-    /// Decodes from one offset to the next. What cannot be decoded counts as one dword, and no instruction may run
-    /// over the start of a function, so that data or an unknown instruction cannot hide one.
-    fn sweep(&self, offsets: Range<u32>, target: Target) -> impl Iterator<Item = (u32, Option<(Inst, u32)>)> {
-        let mut starts = self.functions.iter().map(|&index| self.offsets(&self.symbols[index]).start).peekable();
-        let mut next = offsets.start;
-        std::iter::from_fn(move || {
-            let offset = Some(next).filter(|&offset| offset < offsets.end)?;
-            while starts.next_if(|&start| start <= offset).is_some() {}
-            let limit = starts.peek().copied().unwrap_or(u32::MAX);
-            let decoded = self.decode(offset, target).ok().filter(|(_, size)| offset + size <= limit);
-            next = limit.min(offset + decoded.map_or(4, |(_, size)| size));
-            Some((offset, decoded))
-        })
+    /// Cuts the code at the start of each function. Each stretch is decoded by itself, so that data or an unknown
+    /// instruction cannot hide an entry.
+    fn stretches(&self) -> impl Iterator<Item = Range<u32>> {
+        let starts = self.functions.iter().map(|&index| self.offsets(&self.symbols[index]).start);
+        let ends = starts.chain([self.bytes.len() as u32]);
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end))
     }
 
     pub(crate) fn locate(&self, code: &Code, position: Position) -> Location {

@@ -12,6 +12,7 @@ use crate::dispatch::address::SHARED_APERTURE;
 use crate::lanes::{self, HALF, Half, first_lane, has_lane};
 use crate::memory::{Memories, PrivateMemory};
 use crate::number::{join, split};
+use crate::scalars::Near;
 use crate::shortcut::{Lookup, Shortcut};
 use crate::simd::vector_quick;
 use crate::source::Source;
@@ -78,7 +79,7 @@ fn flat_slot<'a, const HALVES: usize>(
     _: bool,
 ) -> Option<&'a mut Vector> {
     let PrivateMemory::Swizzled(scratch) = &mut memories.private else { return None };
-    (join(Lookup::result(Some(Reg::FLAT_SCRATCH)).uniform(wave, 2)?) == scratch.base()).then_some(())?;
+    (wave.pair_at(Near::of(Reg::FLAT_SCRATCH)).get()? == scratch.base()).then_some(())?;
     scratch.ordinary_row(plus_immediate(join(shortcut.operands[0].uniform(wave, 1)?), shortcut))
 }
 
@@ -118,14 +119,13 @@ fn defined<'a, const HALVES: usize>(lookup: &Lookup, wave: &'a Wave) -> Option<&
 fn progression<const HALVES: usize>(lookup: &Lookup, wave: &Wave, stride: u32) -> Option<u32> {
     let (halves, exec) = (defined::<HALVES>(lookup, wave)?, wave.quick_exec);
     let start = |lane: usize| halves.as_flattened()[lane].wrapping_sub(stride * lane as u32);
-    let mut strays = 0;
+    let (first, mut strays) = (start(first_lane(exec) % (HALVES * HALF)), 0);
     if exec == all_lanes(HALVES) {
         for lane in 0..HALVES * HALF {
-            strays |= start(lane) ^ start(0);
+            strays |= start(lane) ^ first;
         }
-        return (strays == 0).then_some(start(0));
+        return (strays == 0).then_some(first);
     }
-    let first = start(first_lane(exec) % (HALVES * HALF));
     for index in 0..HALVES {
         for lane in 0..HALF {
             strays |= (start(index * HALF + lane) ^ first)

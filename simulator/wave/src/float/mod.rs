@@ -200,9 +200,10 @@ impl Mode {
         self.field(4, format) & 2 == 0
     }
 
+    /// Whether every format rounds to nearest, and none but single precision flushes denormals.
     #[inline(always)]
-    pub(crate) fn rounds_to_nearest(self) -> bool {
-        self.0 & 0xf == 0
+    pub(crate) fn is_plain_beyond_single(self) -> bool {
+        self.0 & 0xcf == 0xc0
     }
 
     #[inline(always)]

@@ -36,7 +36,7 @@ impl Span {
 pub struct Memory {
     pub(super) space: Space,
     /// Present if memory appears on first touch.
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     pub(super) races_are_undefined: bool,
     /// Strict memory's buffers, sorted by address.
     buffers: Vec<Span>,
@@ -278,18 +278,21 @@ impl Memory {
     #[inline(always)]
     pub(crate) fn ordinary_bytes(&mut self, address: u64, size: usize, storing: bool) -> Option<&mut [u8]> {
         const SEARCHED: usize = 8;
-        let (mut found, mut searched) = (self.recent.find(address, size as u64, storing), 0);
-        while found.is_none() && searched < SEARCHED {
-            found = self.buffers.get(searched)?.find(address, size as u64, storing);
+        let mut searched = 0;
+        while address.wrapping_sub(self.recent.start) >= self.recent.size {
+            self.recent = *self.buffers.get(searched).filter(|_| searched < SEARCHED)?;
             searched += 1;
         }
-        let (at, mut undefined) = (found?, 0);
+        let offset = address.wrapping_sub(self.recent.start);
+        let fits =
+            self.recent.size - offset >= size as u64 && (!storing || self.recent.writable && self.seed.is_none());
+        let (at, mut undefined) = (fits.then_some(self.recent.at + offset as usize)?, 0);
         if !self.undefined.is_empty() {
             for bits in self.undefined.get(at..)?.get(..size)? {
                 undefined |= bits;
             }
         }
-        if undefined != 0 || storing && self.seed.is_some() {
+        if undefined != 0 {
             return None;
         }
         self.bytes.get_mut(at..)?.get_mut(..size)

@@ -26,15 +26,15 @@ pub struct Scratch {
 const UNTOUCHED: u32 = u32::MAX;
 
 impl Scratch {
-    /// `size` bytes for each lane, whose first row lies at the global address `base`.
+    /// `size` bytes for each lane, rounded down to dwords, whose first row lies at the global address `base`.
     pub fn new(base: u64, size: u32) -> Self {
-        Self { base, size, ..Self::default() }
+        Self { base, size: size & !3, ..Self::default() }
     }
 
     /// Makes this a new scratch, at a cost that depends only on how much the last run touched.
     pub fn reset(&mut self, base: u64, size: u32) {
         self.touched.drain(..).for_each(|dword| self.index[dword as usize] = UNTOUCHED);
-        (self.base, self.size, self.floor, self.below_floor) = (base, size, 0, None);
+        (self.base, self.size, self.floor, self.below_floor) = (base, size & !3, 0, None);
     }
 
     /// The global address of the first row, which the buffer descriptor or FLAT_SCRATCH must hold.
@@ -63,10 +63,11 @@ impl Scratch {
         self.below_floor.is_some()
     }
 
-    /// The row at `offset`, if an access there is aligned, needs no report, and is not the first.
+    /// The row at `offset`, if an access there is aligned, needs no report, and is not the first. A row that was
+    /// touched before is within bounds, which are whole dwords.
     #[inline(always)]
     pub(crate) fn ordinary_row(&mut self, offset: u64) -> Option<&mut Vector> {
-        if !offset.is_multiple_of(4) || offset < self.floor.into() || offset >= u64::from(self.size & !3) {
+        if !offset.is_multiple_of(4) || offset < self.floor.into() {
             return None;
         }
         self.rows.get_mut(*self.index.get(offset as usize / 4)? as usize)
@@ -77,7 +78,7 @@ impl Scratch {
         self.rows.get(*self.index.get(offset as usize / 4)? as usize)
     }
 
-    /// The dword of every lane at an aligned offset, with no check of bounds.
+    /// The dword of every lane at an aligned offset, which must be within bounds.
     #[inline(always)]
     pub fn row(&mut self, offset: u32) -> &mut Vector {
         let index = match self.index.get(offset as usize / 4) {
@@ -127,6 +128,12 @@ impl Scratch {
 
     fn load_by_lane(&mut self, access: &Access<'_>, into: &mut [Vector]) -> Executed {
         for lane in lanes_of(access.lanes) {
+            if let (4, Some(row)) = (access.bytes, self.ordinary_row(access.address(lane)))
+                && row.tainted() >> lane & 1 == 0
+            {
+                into[0].set_lane(lane, Word::defined(row.bits()[lane]));
+                continue;
+            }
             let start = self.admit(access.address(lane), access.bytes, 1 << lane)?;
             for ((distance, size), into) in access.dwords().zip(&mut *into) {
                 let mut word = Word::defined(0);
@@ -146,6 +153,12 @@ impl Scratch {
 
     fn store_by_lane(&mut self, access: &Access<'_>, from: &[Vector]) -> Executed {
         for lane in lanes_of(access.lanes) {
+            if let (4, Some(row)) = (access.bytes, self.ordinary_row(access.address(lane)))
+                && from[0].tainted() >> lane & 1 == 0
+            {
+                row.set_lane(lane, Word::defined(from[0].bits()[lane]));
+                continue;
+            }
             let start = self.admit(access.address(lane), access.bytes, 1 << lane)?;
             for ((distance, size), from) in access.dwords().zip(from) {
                 for piece in pieces(start + distance as u32, size) {

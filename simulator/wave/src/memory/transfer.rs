@@ -3,14 +3,18 @@
 //! Each tries three ways in turn: one block copy where the lanes' dwords are consecutive, a tight loop where all
 //! addresses lie in one span and every bit is defined, and lane by lane with every check.
 
+use std::ops::Range;
+
 use super::Access;
 use super::global::{Memory, little_endian, put_little_endian};
-use crate::lanes::{self, HALF, for_halves, half, half_mut, lanes_of};
+use crate::lanes::{self, HALF, Row, for_halves, half, half_mut, lanes_of};
 use crate::trap::{Executed, Space, Trap};
 use crate::value::{Origin, Word};
 use crate::vector::Vector;
 
 const HALF_BYTES: usize = HALF * 4;
+/// Up to this many bytes, looking at all of a window for undefined bits is quicker than looking lane by lane.
+const SCANNED: u64 = 4096;
 
 impl Memory {
     /// Reads into the access's lanes of `into`.
@@ -89,23 +93,38 @@ impl Memory {
     }
 
     fn gather(&mut self, access: &Access<'_>, (least, size): (u32, u64), into: &mut [Vector]) -> Executed {
-        let Some(at) = self.locate(access.base.wrapping_add(least.into()), size, false) else {
+        let Some(window) = self.defined_window(access, least, size, false) else {
             return self.load_by_lane(access, into);
         };
-        let mut undefined = 0;
-        for ((distance, size), into) in access.dwords().zip(&mut *into) {
-            let start = at + distance as usize;
-            let index = |lane: usize| start + (access.offsets[lane] - least) as usize;
-            for lane in lanes_of(access.lanes) {
-                into.bits[lane] = little_endian(&self.bytes[index(lane)..][..size]);
+        for ((distance, size), into) in access.dwords().zip(into) {
+            let window = &self.bytes[window.clone()][distance as usize..];
+            match size {
+                1 => gather::<1>(window, access, least, &mut into.bits),
+                2 => gather::<2>(window, access, least, &mut into.bits),
+                _ => gather::<4>(window, access, least, &mut into.bits),
             }
             into.mark_defined(access.lanes);
-            if !self.undefined.is_empty() {
-                lanes_of(access.lanes)
-                    .for_each(|lane| undefined |= little_endian(&self.undefined[index(lane)..][..size]));
-            }
         }
-        if undefined == 0 { Ok(()) } else { self.load_by_lane(access, into) }
+        Ok(())
+    }
+
+    /// Where an access lies in the arena, if that is one span, and every byte that it reaches is defined.
+    fn defined_window(&mut self, access: &Access<'_>, least: u32, size: u64, storing: bool) -> Option<Range<usize>> {
+        let at = self.locate(access.base.wrapping_add(least.into()), size, storing)?;
+        let window = at..at + size as usize;
+        let is_tainted = |bytes: &[u8]| bytes.iter().fold(0, |any, bits| any | bits) != 0;
+        let reached = |undefined: &[u8], lane: usize| {
+            is_tainted(&undefined[(access.offsets[lane] - least) as usize..][..access.bytes as usize])
+        };
+        match self.undefined.get(window.clone()) {
+            Some(undefined)
+                if (size > SCANNED || is_tainted(undefined))
+                    && lanes_of(access.lanes).any(|lane| reached(undefined, lane)) =>
+            {
+                None
+            }
+            _ => Some(window),
+        }
     }
 
     fn load_by_lane(&mut self, access: &Access<'_>, into: &mut [Vector]) -> Executed {
@@ -132,22 +151,15 @@ impl Memory {
     }
 
     fn scatter(&mut self, access: &Access<'_>, (least, size): (u32, u64), from: &[Vector]) -> Executed {
-        let defined = from.iter().all(|from| from.tainted() & access.lanes == 0);
-        let Some(at) = self
-            .locate(access.base.wrapping_add(least.into()), size, true)
-            .filter(|_| defined && self.written.is_empty())
-        else {
+        let is_plain = self.seed.is_none() && from.iter().all(|from| from.tainted() & access.lanes == 0);
+        let Some(window) = is_plain.then(|| self.defined_window(access, least, size, true)).flatten() else {
             return self.store_by_lane(access, from);
         };
-        for lane in lanes_of(access.lanes) {
-            let start = at + (access.offsets[lane] - least) as usize;
-            for ((distance, size), from) in access.dwords().zip(from) {
-                let range = start + distance as usize..start + distance as usize + size;
-                put_little_endian(&mut self.bytes[range.clone()], from.bits()[lane]);
-                if let Some(undefined) = self.undefined.get_mut(range) {
-                    put_little_endian(undefined, 0);
-                }
-            }
+        let window = &mut self.bytes[window];
+        match access.bytes {
+            1 => scatter::<1>(window, access, least, from),
+            2 => scatter::<2>(window, access, least, from),
+            _ => scatter::<4>(window, access, least, from),
         }
         Ok(())
     }
@@ -177,6 +189,22 @@ impl Memory {
             }
         }
         Ok(())
+    }
+}
+
+fn gather<const SIZE: usize>(window: &[u8], access: &Access<'_>, least: u32, into: &mut Row) {
+    for lane in lanes_of(access.lanes) {
+        let at = (access.offsets[lane] - least) as usize;
+        into[lane] = little_endian(&window[at..at + SIZE]);
+    }
+}
+
+fn scatter<const SIZE: usize>(window: &mut [u8], access: &Access<'_>, least: u32, from: &[Vector]) {
+    for lane in lanes_of(access.lanes) {
+        for (dword, from) in from.iter().enumerate() {
+            let at = (access.offsets[lane] - least) as usize + 4 * dword;
+            put_little_endian(&mut window[at..at + SIZE], from.bits()[lane]);
+        }
     }
 }
 

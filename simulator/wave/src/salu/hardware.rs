@@ -84,6 +84,6 @@ fn set(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
 }
 
 fn switch_indexing<const ON: bool>(_: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    wave.indexing = ON;
+    wave.set_indexing(ON);
     Ok(())
 }

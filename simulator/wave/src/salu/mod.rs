@@ -13,6 +13,7 @@ use crate::chain::Quick;
 use crate::memory::Memories;
 use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, Signature, join, split};
 use crate::rule::{Rule, at_corner, corners};
+use crate::scalars::Near;
 use crate::shortcut::{DISCARDED, Lookup, Shortcut};
 use crate::source::Source;
 use crate::step::{Action, Builder, Built, Step};
@@ -99,8 +100,8 @@ impl ScalarAlu {
         let operands =
             [0, 1, 2].map(|position| Lookup::new(self.operands[position], signature.operands[position].dwords()));
         let result = Reg::sgprs(self.result, signature.result.dwords() as u32);
-        let mut shortcut = Shortcut::new(Lookup::result(Some(result)), operands);
-        shortcut.second_result = Lookup::result(self.saved.map(|(reg, _)| reg));
+        let shortcut = Shortcut::new(Lookup::NONE, operands)
+            .writing([Some(result), self.saved.map(|(reg, _)| reg)], self.tests_result);
         let quick = quick[usize::from(signature.result != Kind::Absent && result.overlaps(Reg::EXEC))];
         builder.step(execute, Action::Scalar(self)).with_quick(Some(quick), shortcut)
     }
@@ -109,27 +110,25 @@ impl ScalarAlu {
 /// The quick handler's body, for defined operands.
 #[inline(always)]
 fn attempt<const WRITES_EXEC: bool, A, F: Arithmetic<A>>(step: &Step, wave: &mut Wave, arithmetic: F) -> Option<()> {
-    let (Action::Scalar(alu), shortcut) = (&step.action, &step.shortcut) else { return None };
+    let shortcut = &step.shortcut;
     let Signature { operands: kinds, result: kind, has_flag } = F::SIGNATURE;
     let mut operands = [[0; 2]; MAX_OPERANDS];
     for position in 0..F::SIGNATURE.arity() {
         operands[position] = shortcut.operands[position].uniform(wave, kinds[position].dwords())?;
     }
     let (result, flag) = arithmetic.apply(operands);
-    // Only the first write can fail, since EXEC and SCC always exist.
-    if let (true, Some((_, position))) = (WRITES_EXEC, alu.saved) {
-        shortcut.second_result.set_scalars(
-            wave,
-            kind.dwords().max(1),
-            if position == 0 { operands[0] } else { operands[1] },
-        )?;
+    if let (true, Action::Scalar(ScalarAlu { saved: Some((_, position)), .. })) = (WRITES_EXEC, &step.action) {
+        wave.scalars.define(
+            shortcut.scalar_results[1],
+            kind.dwords(),
+            if *position == 0 { operands[0] } else { operands[1] },
+        );
     }
     if !matches!(kind, Kind::Absent) {
-        shortcut.result.set_scalars(wave, kind.dwords(), result)?;
+        wave.scalars.define(shortcut.scalar_results[0], kind.dwords(), result);
     }
-    if has_flag || alu.tests_result {
-        *wave.scalars.get_mut(Reg::SCC.index() as usize)? =
-            Word::defined((if has_flag { flag } else { join(result) != 0 }).into());
+    if has_flag || shortcut.switch {
+        wave.scalars.define(Near::of(Reg::SCC), 1, [(if has_flag { flag } else { join(result) != 0 }).into(), 0]);
     }
     if WRITES_EXEC {
         wave.refresh_quick_exec();

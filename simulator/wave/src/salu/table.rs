@@ -7,22 +7,29 @@ use lanefuzz_isa::Op;
 
 use super::{Semantics, attempt};
 use crate::bits::*;
-use crate::chain::quick;
+use crate::chain::{quick, slowly};
 use crate::number::{Arithmetic, Signature};
 use crate::rule::{BITWISE, MONOTONIC, Rule, STRICT, UPWARD};
 use crate::valu::{Predicate, holds};
 
 macro_rules! scalar {
     ($rule:expr, $arithmetic:expr) => {
+        scalar!($rule, $arithmetic, slowly)
+    };
+    ($rule:expr, $arithmetic:expr, $into_exec:expr) => {
         Semantics {
             signature: Signature::of(&$arithmetic),
             rule: $rule,
             evaluate: |operands| Arithmetic::apply(&$arithmetic, operands),
-            quick: [
-                quick!(|step, wave, memories| attempt::<false, _, _>(step, wave, $arithmetic)),
-                quick!(|step, wave, memories| attempt::<true, _, _>(step, wave, $arithmetic)),
-            ],
+            quick: [quick!(|step, wave, memories| attempt::<false, _, _>(step, wave, $arithmetic)), $into_exec],
         }
+    };
+}
+
+/// A bitwise operation that often writes EXEC, and so has a quick handler for that too.
+macro_rules! masking {
+    ($arithmetic:expr) => {
+        scalar!(BITWISE, $arithmetic, quick!(|step, wave, memories| attempt::<true, _, _>(step, wave, $arithmetic)))
     };
 }
 
@@ -35,22 +42,22 @@ pub(super) fn semantics(op: Op) -> Option<Semantics> {
 
 fn moves_and_logic(op: Op) -> Option<Semantics> {
     Some(match op {
-        Op::S_MOV_B32 | Op::S_MOVK_I32 => scalar!(BITWISE, |a: u32| a),
-        Op::S_MOV_B64 => scalar!(BITWISE, |a: u64| a),
+        Op::S_MOV_B32 | Op::S_MOVK_I32 => masking!(|a: u32| a),
+        Op::S_MOV_B64 => masking!(|a: u64| a),
         Op::S_CSELECT_B32 | Op::S_CMOV_B32 | Op::S_CMOVK_I32 => {
             scalar!(BITWISE, |a: u32, b: u32, scc: bool| if scc { a } else { b })
         }
         Op::S_CSELECT_B64 | Op::S_CMOV_B64 => scalar!(BITWISE, |a: u64, b: u64, scc: bool| if scc { a } else { b }),
-        Op::S_NOT_B32 => scalar!(BITWISE, |a: u32| !a),
-        Op::S_NOT_B64 => scalar!(BITWISE, |a: u64| !a),
-        Op::S_AND_B32 => scalar!(BITWISE, |a: u32, b: u32| a & b),
-        Op::S_AND_B64 => scalar!(BITWISE, |a: u64, b: u64| a & b),
-        Op::S_OR_B32 => scalar!(BITWISE, |a: u32, b: u32| a | b),
-        Op::S_OR_B64 => scalar!(BITWISE, |a: u64, b: u64| a | b),
-        Op::S_XOR_B32 => scalar!(BITWISE, |a: u32, b: u32| a ^ b),
-        Op::S_XOR_B64 => scalar!(BITWISE, |a: u64, b: u64| a ^ b),
-        Op::S_ANDN2_B32 => scalar!(BITWISE, |a: u32, b: u32| a & !b),
-        Op::S_ANDN2_B64 => scalar!(BITWISE, |a: u64, b: u64| a & !b),
+        Op::S_NOT_B32 => masking!(|a: u32| !a),
+        Op::S_NOT_B64 => masking!(|a: u64| !a),
+        Op::S_AND_B32 => masking!(|a: u32, b: u32| a & b),
+        Op::S_AND_B64 => masking!(|a: u64, b: u64| a & b),
+        Op::S_OR_B32 => masking!(|a: u32, b: u32| a | b),
+        Op::S_OR_B64 => masking!(|a: u64, b: u64| a | b),
+        Op::S_XOR_B32 => masking!(|a: u32, b: u32| a ^ b),
+        Op::S_XOR_B64 => masking!(|a: u64, b: u64| a ^ b),
+        Op::S_ANDN2_B32 => masking!(|a: u32, b: u32| a & !b),
+        Op::S_ANDN2_B64 => masking!(|a: u64, b: u64| a & !b),
         Op::S_ORN2_B32 => scalar!(BITWISE, |a: u32, b: u32| a | !b),
         Op::S_ORN2_B64 => scalar!(BITWISE, |a: u64, b: u64| a | !b),
         Op::S_NAND_B32 => scalar!(BITWISE, |a: u32, b: u32| !(a & b)),

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use half::f16;
 use lanefuzz_isa::{Form, Generation, Inst, Op, Reg, Select, Src, Target, Unused};
 
+use super::direct::Shape;
 use super::semantics::Semantics;
 use super::{Alu, Destination, Field, Operand, Predicate, compare, direct, dpp, floating, general, integer, packed};
 use crate::number::Kind;
@@ -76,7 +77,7 @@ impl Alu {
     }
 
     pub(super) fn into_step(self, builder: Builder) -> Step {
-        let direct = (self.semantics.direct)(builder).filter(|_| direct::suits(&self));
+        let direct = (self.semantics.direct)(builder, Shape::of(&self)).filter(|_| direct::suits(&self));
         let shortcut = direct::shortcut(&self, builder.target.wave);
         builder.step(general::execute, Action::Vector(self)).with_quick(direct, shortcut)
     }

@@ -7,11 +7,16 @@ use lanefuzz_isa::{Reg, WaveSize};
 
 use super::semantics::Denormals;
 use super::{Alu, Destination, Field, Operand};
+use crate::chain::{self, Chained, all_lanes};
 use crate::lanes::{HALF, Half, Row, ZEROS, half, has_lane, lane_bit};
+use crate::memory::Memories;
 use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, join, split};
-use crate::shortcut::{DISCARDED, Lookup, Shortcut};
+use crate::scalars::Near;
+use crate::shortcut::{Lookup, Shortcut};
+use crate::simd::for_avx2;
 use crate::source::Source;
 use crate::step::{Action, Step};
+use crate::vector::Vector;
 use crate::wave::Wave;
 
 /// Whether the instruction has only the modifiers that [`attempt`] knows.
@@ -30,7 +35,38 @@ pub(super) fn suits(alu: &Alu) -> bool {
     plain_result && !modified && alu.operands.iter().zip(signature.operands).all(plain_operand)
 }
 
-pub(super) fn shortcut(alu: &Alu, wave: WaveSize) -> Shortcut {
+/// What a handler takes for granted about the first two operands.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Shape {
+    Any,
+    Vectors,
+    UniformFirst,
+    UniformSecond,
+}
+
+impl Shape {
+    pub(super) fn of(alu: &Alu) -> Self {
+        let is_vector = |position: usize| matches!(alu.operands[position].sources[0], Source::Vector(_));
+        match (is_vector(0), is_vector(1) || alu.semantics.signature.arity() == 1) {
+            (true, true) => Self::Vectors,
+            (false, true) => Self::UniformFirst,
+            (true, false) => Self::UniformSecond,
+            (false, false) => Self::Any,
+        }
+    }
+
+    /// Whether an operand is a vector, if that is known.
+    #[inline(always)]
+    fn is_vector(self, position: usize) -> Option<bool> {
+        match (self, position) {
+            (Self::Any, _) | (_, 2..) => None,
+            (Self::UniformFirst, 0) | (Self::UniformSecond, 1) => Some(false),
+            _ => Some(true),
+        }
+    }
+}
+
+pub(super) fn shortcut(alu: &Alu, wave: WaveSize) -> Option<Shortcut> {
     let signature = &alu.semantics.signature;
     let operands: [Lookup; MAX_OPERANDS] = std::array::from_fn(|position| {
         let dwords = if signature.operands[position] == Kind::Flag {
@@ -44,8 +80,7 @@ pub(super) fn shortcut(alu: &Alu, wave: WaveSize) -> Shortcut {
         Destination::Vector { slot, .. } => Lookup::single(Source::Vector(slot)),
         _ => Lookup::NONE,
     };
-    let flags = alu.flags[0].filter(|reg| !reg.is_null()).unwrap_or(DISCARDED);
-    Shortcut { second_result: Lookup::result(Some(flags)), ..Shortcut::new(result, operands) }
+    Shortcut::new(result, operands).writing([alu.flags[0], None], alu.flags[1].is_some())
 }
 
 /// An operand. A lane reads `row | uniform`, one of which is zero, which saves a branch.
@@ -61,13 +96,19 @@ struct Fetched<'a> {
 impl<'a> Fetched<'a> {
     /// The operand, if its active lanes are defined.
     #[inline(always)]
-    fn new<const HALVES: usize>(wave: &'a Wave, step: &Step, position: usize, kind: Kind) -> Option<Self> {
+    fn new<const HALVES: usize>(
+        wave: &'a Wave,
+        step: &Step,
+        shape: Shape,
+        position: usize,
+        kind: Kind,
+    ) -> Option<Self> {
         let (lookup, exec) = (&step.shortcut.operands[position], wave.quick_exec);
         let mut fetched = Self { rows: [&ZEROS; 2], uniform: [0; 2], shift: 0, keep: u32::MAX, flip: 0 };
         match kind {
             Kind::Absent => {}
             Kind::Flag => {
-                for (index, word) in lookup.words(wave, HALVES)?.iter().enumerate() {
+                for (index, word) in lookup.words(wave)[..HALVES].iter().enumerate() {
                     (word.undefined & (exec >> (index * HALF)) as u32 == 0).then_some(())?;
                     fetched.uniform[index] = word.bits | lookup.constant[index];
                 }
@@ -79,8 +120,10 @@ impl<'a> Fetched<'a> {
                 }
                 None => fetched.uniform = lookup.uniform(wave, 2)?,
             },
+            _ if shape.is_vector(position) == Some(false) => fetched.uniform = lookup.uniform(wave, 1)?,
             _ => match lookup.vectors(wave) {
                 Some([vector]) => fetched.rows[0] = (vector.tainted() & exec == 0).then_some(vector.bits())?,
+                None if shape.is_vector(position).is_some() => return None,
                 None => fetched.uniform = lookup.uniform(wave, 1)?,
             },
         }
@@ -90,6 +133,12 @@ impl<'a> Fetched<'a> {
             (fetched.keep, fetched.flip) = (!(u32::from(operand.abs) << sign), u32::from(operand.neg) << sign);
         }
         Some(fetched)
+    }
+
+    #[inline(always)]
+    fn has_denormal<const HALVES: usize>(&self, kind: Kind, exec: u64) -> bool {
+        matches!(kind, Kind::F32)
+            && (is_denormal(self.uniform[0]) || lanes_among::<HALVES>(self.rows[0], is_denormal) & exec != 0)
     }
 
     #[inline(always)]
@@ -125,45 +174,54 @@ fn lane_of(
     ]
 }
 
-/// Declines undefined operands, directed rounding, NaN results and denormals that are to be flushed.
+/// Declines undefined operands, and floating-point ones that are not ordinary.
 #[inline(always)]
 pub(super) fn attempt<const HALVES: usize, A, F: Arithmetic<A>>(
     step: &Step,
     wave: &mut Wave,
+    shape: Shape,
     arithmetic: F,
-) -> Option<()> {
+) -> Option<Written> {
     let (kinds, result, exec) = (F::SIGNATURE.operands, F::SIGNATURE.result, wave.quick_exec);
     let operands = [
-        Fetched::new::<HALVES>(wave, step, 0, kinds[0])?,
-        Fetched::new::<HALVES>(wave, step, 1, kinds[1])?,
-        Fetched::new::<HALVES>(wave, step, 2, kinds[2])?,
-        Fetched::new::<HALVES>(wave, step, 3, kinds[3])?,
+        Fetched::new::<HALVES>(wave, step, shape, 0, kinds[0])?,
+        Fetched::new::<HALVES>(wave, step, shape, 1, kinds[1])?,
+        Fetched::new::<HALVES>(wave, step, shape, 2, kinds[2])?,
+        Fetched::new::<HALVES>(wave, step, shape, 3, kinds[3])?,
     ];
-    let (mut results, mut flags, mut nans): (Results<HALVES>, _, _) = ([[[0; HALF]; HALVES]; 2], [0; 2], [0; 2]);
-    for index in 0..HALVES {
-        for lane in 0..HALF {
-            let (dwords, flag) = arithmetic.apply(lane_of(&operands, kinds, index, lane));
-            [results[0][index][lane], results[1][index][lane]] = dwords;
-            flags[index] |= lane_bit(flag, lane);
-            nans[index] |= lane_bit(result.format().is_some_and(|format| format.is_nan(join(dwords))), lane);
-        }
+    if F::SIGNATURE.has_floats() && !is_ordinary::<HALVES>(step, wave, &operands, kinds)? {
+        return None;
     }
-    if F::SIGNATURE.has_floats() {
-        let flushes = !wave.mode().keeps_denormals() || alu_of(step)?.semantics.denormals == Denormals::Flushed;
-        if !wave.mode().rounds_to_nearest()
-            || join(nans) & exec != 0
-            || flushes && denormal_lanes::<HALVES, A, F>(&operands, &results) & exec != 0
-        {
-            return None;
-        }
+    let (mut results, mut flags): (Results<HALVES>, _) = ([[[0; HALF]; HALVES]; 2], [0; 2]);
+    // As a loop, this would not be unrolled, and the results would go through the stack.
+    flags[0] = compute(&arithmetic, &operands, 0, &mut results);
+    if HALVES == 2 {
+        flags[1] = compute(&arithmetic, &operands, 1, &mut results);
     }
-    if F::SIGNATURE.has_flag {
-        let writes_exec = alu_of(step)?.flags[1].is_some();
-        step.shortcut.second_result.words(wave, HALVES).filter(|_| exec != 0)?;
-        write(step, wave, result, &mut results)?;
-        return write_flags::<HALVES>(step, wave, join(flags) & exec, writes_exec);
+    if !F::SIGNATURE.has_flag {
+        return write(step, wave, result, &mut results);
     }
-    write(step, wave, result, &mut results)
+    (exec != 0).then_some(())?;
+    let written = write(step, wave, result, &mut results)?;
+    write_flags::<HALVES>(step, wave, join(flags) & exec);
+    Some(written)
+}
+
+/// Computes one half's results, and gives its flags.
+#[inline(always)]
+fn compute<const HALVES: usize, A, F: Arithmetic<A>>(
+    arithmetic: &F,
+    operands: &Operands<'_>,
+    index: usize,
+    results: &mut Results<HALVES>,
+) -> u32 {
+    let mut flags = 0;
+    for lane in 0..HALF {
+        let (dwords, flag) = arithmetic.apply(lane_of(operands, F::SIGNATURE.operands, index, lane));
+        [results[0][index][lane], results[1][index][lane]] = dwords;
+        flags |= lane_bit(flag, lane);
+    }
+    flags
 }
 
 #[inline(always)]
@@ -171,30 +229,66 @@ fn alu_of(step: &Step) -> Option<&Alu> {
     if let Action::Vector(alu) = &step.action { Some(alu) } else { None }
 }
 
+/// Whether the mode rounds to nearest, and no operand is a denormal to flush. Only single precision may flush.
 #[inline(always)]
-fn denormal_lanes<const HALVES: usize, A, F: Arithmetic<A>>(operands: &Operands<'_>, results: &Results<HALVES>) -> u64 {
-    let kinds = F::SIGNATURE.operands;
-    let is_denormal = |kind: Kind, dwords| kind.format().is_some_and(|format| format.is_denormal(join(dwords)));
+fn is_ordinary<const HALVES: usize>(
+    step: &Step,
+    wave: &Wave,
+    operands: &Operands<'_>,
+    kinds: [Kind; MAX_OPERANDS],
+) -> Option<bool> {
+    let ([a, b, c, _], exec) = (operands, wave.quick_exec);
+    let has_denormals = flushes(alu_of(step)?, wave)
+        && (a.has_denormal::<HALVES>(kinds[0], exec)
+            || b.has_denormal::<HALVES>(kinds[1], exec)
+            || c.has_denormal::<HALVES>(kinds[2], exec));
+    Some(wave.mode().is_plain_beyond_single() && !has_denormals)
+}
+
+#[inline(always)]
+fn flushes(alu: &Alu, wave: &Wave) -> bool {
+    !wave.mode().keeps_denormals() || alu.semantics.denormals == Denormals::Flushed
+}
+
+#[inline(always)]
+fn is_denormal(single: u32) -> bool {
+    (single << 1).wrapping_sub(1) < (f32::MIN_POSITIVE.to_bits() << 1) - 1
+}
+
+#[inline(always)]
+fn lanes_among<const HALVES: usize>(row: &Row, test: impl Fn(u32) -> bool) -> u64 {
     let mut lanes = [0; 2];
     for index in 0..HALVES {
         for lane in 0..HALF {
-            let [a, b, c, _] = lane_of(operands, kinds, index, lane);
-            let in_operand = is_denormal(kinds[0], a) | is_denormal(kinds[1], b) | is_denormal(kinds[2], c);
-            let in_result = is_denormal(F::SIGNATURE.result, [results[0][index][lane], results[1][index][lane]]);
-            lanes[index] |= lane_bit(in_operand | in_result, lane);
+            lanes[index] |= lane_bit(test(half(row, index)[lane]), lane);
         }
     }
     join(lanes)
 }
 
+/// Where a result went.
+pub(super) enum Written {
+    Directly,
+    /// To [`Wave::staged`], because some lanes are off, or the numbers are yet to be looked at.
+    Staged,
+}
+
 /// Declines to merge a 16-bit result with undefined bits.
+///
+/// The results are stored in one place in the code, through a chosen pointer. With a second use, such as a blend for
+/// partial EXEC, the compiler fails to vectorize the simplest operations, and takes twice as long.
 #[inline(always)]
-fn write<const HALVES: usize>(step: &Step, wave: &mut Wave, kind: Kind, results: &mut Results<HALVES>) -> Option<()> {
+fn write<const HALVES: usize>(
+    step: &Step,
+    wave: &mut Wave,
+    kind: Kind,
+    results: &mut Results<HALVES>,
+) -> Option<Written> {
     if matches!(kind, Kind::Absent) {
-        return Some(());
+        return Some(Written::Directly);
     }
     let exec = wave.quick_exec;
-    let registers = step.shortcut.result.vectors_mut(wave, kind.dwords())?;
+    let registers = step.shortcut.result.within(&mut wave.banks, kind.dwords())?;
     if kind.bits() == 16 {
         let Destination::Vector { field, keeps_rest, .. } = alu_of(step)?.destination else { return None };
         let old = registers[0].defined_halves::<HALVES>(if keeps_rest { exec } else { 0 })?;
@@ -205,17 +299,47 @@ fn write<const HALVES: usize>(step: &Step, wave: &mut Wave, kind: Kind, results:
             }
         }
     }
-    for dword in 0..kind.dwords() {
-        registers[dword].write_halves(&results[dword], exec)?;
+    let is_final = exec == all_lanes(HALVES) && kind.format().is_none();
+    let places = if is_final { registers } else { &mut wave.staged[..kind.dwords()] };
+    for (dword, place) in places.iter_mut().enumerate() {
+        place.overwrite(&results[dword]);
+    }
+    Some(if is_final { Written::Directly } else { Written::Staged })
+}
+
+for_avx2! {
+    /// Finishes a step whose result is staged, and goes on.
+    #[inline(never)]
+    pub(super) fn merge_staged<const HALVES: usize>(steps: &[Step], wave: &mut Wave, memories: &mut Memories<'_>) -> Chained {
+        chain::attempt!(steps, step, wave, memories => merge::<HALVES>(step, wave))
+    }
+}
+
+/// Declines a floating-point result that may be a NaN, or a denormal to flush.
+#[inline(always)]
+fn merge<const HALVES: usize>(step: &Step, wave: &mut Wave) -> Option<()> {
+    let (alu, [low, high]) = (alu_of(step)?, wave.staged.each_ref().map(Vector::bits));
+    let (dwords, unusual) = match alu.semantics.signature.result {
+        Kind::F32 if flushes(alu, wave) => {
+            (1, lanes_among::<HALVES>(low, |bits| f32::from_bits(bits).is_nan() | is_denormal(bits)))
+        }
+        Kind::F32 => (1, lanes_among::<HALVES>(low, |bits| f32::from_bits(bits).is_nan())),
+        Kind::F64 => (2, lanes_among::<HALVES>(high, |bits| !bits & (f64::INFINITY.to_bits() >> 32) as u32 == 0)),
+        Kind::B64 => (2, 0),
+        _ => (1, 0),
+    };
+    (unusual & wave.quick_exec == 0).then_some(())?;
+    for (register, staged) in step.shortcut.result.within(&mut wave.banks, dwords)?.iter_mut().zip(wave.staged.iter()) {
+        register.write_halves(staged.defined_halves::<HALVES>(0)?, wave.quick_exec)?;
     }
     Some(())
 }
 
 #[inline(always)]
-fn write_flags<const HALVES: usize>(step: &Step, wave: &mut Wave, flags: u64, writes_exec: bool) -> Option<()> {
-    if writes_exec {
-        Lookup::result(Some(Reg::EXEC)).set_scalars(wave, HALVES, split(flags))?;
+fn write_flags<const HALVES: usize>(step: &Step, wave: &mut Wave, flags: u64) {
+    wave.scalars.define(step.shortcut.scalar_results[0], HALVES, split(flags));
+    if step.shortcut.switch {
+        wave.scalars.define(Near::of(Reg::EXEC), HALVES, split(flags));
         wave.quick_exec = flags;
     }
-    step.shortcut.second_result.set_scalars(wave, HALVES, split(flags))
 }

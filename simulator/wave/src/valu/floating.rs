@@ -219,7 +219,7 @@ fn conversions(op: Op) -> Option<Semantics> {
 
 fn packing(op: Op) -> Option<Semantics> {
     Some(match op {
-        Op::V_PACK_B32_F16 => rare!(BITWISE, |a: f16, b: f16| pack_halves(a, b)),
+        Op::V_PACK_B32_F16 => rare!(BY_HALVES, pack_halves),
         Op::V_CVT_PKRTZ_F16_F32 | Op::S_CVT_PK_RTZ_F16_F32 => {
             rare!(BY_HALVES, |a: f32, b: f32| pack(narrow_toward_zero(a), narrow_toward_zero(b)))
         }

@@ -5,7 +5,7 @@
 use lanefuzz_isa::Op;
 
 use super::packed::integer_dot;
-use super::semantics::{Semantics, common, rare};
+use super::semantics::{Semantics, common, frequent, rare};
 use crate::bits::*;
 use crate::rule::{BITWISE, MONOTONIC, Rule, STRICT, UPWARD};
 
@@ -23,19 +23,19 @@ pub(super) fn semantics(op: Op) -> Option<Semantics> {
 fn logic(op: Op) -> Option<Semantics> {
     Some(match op {
         Op::V_MOV_B32 | Op::V_ACCVGPR_READ_B32 | Op::V_ACCVGPR_WRITE_B32 | Op::V_ACCVGPR_MOV_B32 => {
-            common!(BITWISE, |a: u32| a)
+            frequent!(BITWISE, |a: u32| a)
         }
         Op::V_MOV_B16 => common!(BITWISE, |a: u16| a),
         Op::V_MOV_B64 => common!(BITWISE, |a: u64| a),
-        Op::V_CNDMASK_B32 => common!(BITWISE, |a: u32, b: u32, mask: bool| if mask { b } else { a }),
+        Op::V_CNDMASK_B32 => frequent!(BITWISE, |a: u32, b: u32, mask: bool| if mask { b } else { a }),
         Op::V_CNDMASK_B16 => common!(BITWISE, |a: u16, b: u16, mask: bool| if mask { b } else { a }),
         Op::V_NOT_B32 => common!(BITWISE, |a: u32| !a),
         Op::V_NOT_B16 => rare!(BITWISE, |a: u16| !a),
-        Op::V_AND_B32 => common!(BITWISE, |a: u32, b: u32| a & b),
+        Op::V_AND_B32 => frequent!(BITWISE, |a: u32, b: u32| a & b),
         Op::V_AND_B16 => common!(BITWISE, |a: u16, b: u16| a & b),
-        Op::V_OR_B32 => common!(BITWISE, |a: u32, b: u32| a | b),
+        Op::V_OR_B32 => frequent!(BITWISE, |a: u32, b: u32| a | b),
         Op::V_OR_B16 => common!(BITWISE, |a: u16, b: u16| a | b),
-        Op::V_XOR_B32 => common!(BITWISE, |a: u32, b: u32| a ^ b),
+        Op::V_XOR_B32 => frequent!(BITWISE, |a: u32, b: u32| a ^ b),
         Op::V_XOR_B16 => common!(BITWISE, |a: u16, b: u16| a ^ b),
         Op::V_XNOR_B32 => common!(BITWISE, |a: u32, b: u32| !(a ^ b)),
         Op::V_OR3_B32 => common!(BITWISE, |a: u32, b: u32, c: u32| a | b | c),
@@ -69,9 +69,9 @@ fn shifts(op: Op) -> Option<Semantics> {
         Op::V_LSHLREV_B16 => common!(BITWISE.given(0, 15), |count: u16, a: u16| a << (count & 15)),
         Op::V_LSHRREV_B16 => common!(BITWISE.given(0, 15), |count: u16, a: u16| a >> (count & 15)),
         Op::V_ASHRREV_I16 => common!(BITWISE.given(0, 15), |count: u16, a: i16| a >> (count & 15)),
-        Op::V_LSHLREV_B32 => common!(BITWISE.given(0, 31), |count: u32, a: u32| a.wrapping_shl(count)),
-        Op::V_LSHRREV_B32 => common!(BITWISE.given(0, 31), |count: u32, a: u32| a.wrapping_shr(count)),
-        Op::V_ASHRREV_I32 => common!(BITWISE.given(0, 31), |count: u32, a: i32| a.wrapping_shr(count)),
+        Op::V_LSHLREV_B32 => frequent!(BITWISE.given(0, 31), |count: u32, a: u32| a.wrapping_shl(count)),
+        Op::V_LSHRREV_B32 => frequent!(BITWISE.given(0, 31), |count: u32, a: u32| a.wrapping_shr(count)),
+        Op::V_ASHRREV_I32 => frequent!(BITWISE.given(0, 31), |count: u32, a: i32| a.wrapping_shr(count)),
         Op::V_LSHLREV_B64 => common!(BITWISE.given(0, 63), |count: u32, a: u64| a.wrapping_shl(count)),
         Op::V_LSHRREV_B64 => common!(BITWISE.given(0, 63), |count: u32, a: u64| a.wrapping_shr(count)),
         Op::V_ASHRREV_I64 => common!(BITWISE.given(0, 63), |count: u32, a: i64| a.wrapping_shr(count)),
@@ -97,8 +97,8 @@ fn sums(op: Op) -> Option<Semantics> {
         Op::V_ADD_U16 | Op::V_ADD_NC_U16 | Op::V_ADD_I16 => common!(UPWARD, u16::wrapping_add),
         Op::V_SUB_U16 | Op::V_SUB_NC_U16 | Op::V_SUB_I16 => common!(UPWARD, u16::wrapping_sub),
         Op::V_SUBREV_U16 => rare!(UPWARD, |a: u16, b: u16| b.wrapping_sub(a)),
-        Op::V_ADD_U32 | Op::V_ADD_I32 => common!(UPWARD, u32::wrapping_add),
-        Op::V_SUB_U32 | Op::V_SUB_I32 => common!(UPWARD, u32::wrapping_sub),
+        Op::V_ADD_U32 | Op::V_ADD_I32 => frequent!(UPWARD, u32::wrapping_add),
+        Op::V_SUB_U32 | Op::V_SUB_I32 => frequent!(UPWARD, u32::wrapping_sub),
         Op::V_SUBREV_U32 => common!(UPWARD, |a: u32, b: u32| b.wrapping_sub(a)),
         Op::V_ADD_CO_U32 => common!(UPWARD, |a: u32, b: u32| add_with_carry(a, b, false)),
         Op::V_SUB_CO_U32 => common!(UPWARD, |a: u32, b: u32| subtract_with_borrow(a, b, false)),
@@ -106,10 +106,10 @@ fn sums(op: Op) -> Option<Semantics> {
         Op::V_ADDC_U32 => common!(UPWARD, add_with_carry),
         Op::V_SUBB_U32 => common!(UPWARD, subtract_with_borrow),
         Op::V_SUBBREV_U32 => common!(UPWARD, |a: u32, b: u32, borrow: bool| subtract_with_borrow(b, a, borrow)),
-        Op::V_ADD3_U32 => common!(UPWARD, |a: u32, b: u32, c: u32| a.wrapping_add(b).wrapping_add(c)),
+        Op::V_ADD3_U32 => frequent!(UPWARD, |a: u32, b: u32, c: u32| a.wrapping_add(b).wrapping_add(c)),
         Op::V_XAD_U32 => common!(UPWARD, |a: u32, b: u32, c: u32| (a ^ b).wrapping_add(c)),
         Op::V_LSHL_ADD_U32 => {
-            common!(UPWARD.given(1, 31), |a: u32, count: u32, c: u32| a.wrapping_shl(count).wrapping_add(c))
+            frequent!(UPWARD.given(1, 31), |a: u32, count: u32, c: u32| a.wrapping_shl(count).wrapping_add(c))
         }
         Op::V_ADD_LSHL_U32 => {
             common!(UPWARD.given(2, 31), |a: u32, b: u32, count: u32| a.wrapping_add(b).wrapping_shl(count))
@@ -128,7 +128,7 @@ fn products(op: Op) -> Option<Semantics> {
         Op::V_MAD_U16 | Op::V_MAD_I16 => common!(UPWARD, |a: u16, b: u16, c: u16| a.wrapping_mul(b).wrapping_add(c)),
         Op::V_MAD_U32_U16 => rare!(UPWARD, |a: u16, b: u16, c: u32| (u32::from(a) * u32::from(b)).wrapping_add(c)),
         Op::V_MAD_I32_I16 => rare!(UPWARD, |a: i16, b: i16, c: i32| (i32::from(a) * i32::from(b)).wrapping_add(c)),
-        Op::V_MUL_U32_U24 => common!(UPWARD, |a: u32, b: u32| u24(a).wrapping_mul(u24(b))),
+        Op::V_MUL_U32_U24 => frequent!(UPWARD, |a: u32, b: u32| u24(a).wrapping_mul(u24(b))),
         Op::V_MUL_I32_I24 => common!(UPWARD, |a: i32, b: i32| i24(a).wrapping_mul(i24(b))),
         Op::V_MAD_U32_U24 => common!(UPWARD, |a: u32, b: u32, c: u32| u24(a).wrapping_mul(u24(b)).wrapping_add(c)),
         Op::V_MAD_I32_I24 => common!(UPWARD, |a: i32, b: i32, c: i32| i24(a).wrapping_mul(i24(b)).wrapping_add(c)),
@@ -136,7 +136,7 @@ fn products(op: Op) -> Option<Semantics> {
         Op::V_MUL_HI_I32_I24 => {
             rare!(MONOTONIC.given(0, LOW_24).given(1, LOW_24), |a: i32, b: i32| signed_high_product(i24(a), i24(b)))
         }
-        Op::V_MUL_LO_U32 => common!(UPWARD, u32::wrapping_mul),
+        Op::V_MUL_LO_U32 => frequent!(UPWARD, u32::wrapping_mul),
         Op::V_MUL_HI_U32 => common!(MONOTONIC, high_product),
         Op::V_MUL_HI_I32 => common!(STRICT, signed_high_product),
         Op::V_MAD_U64_U32 => common!(UPWARD, |a: u32, b: u32, c: u64| {

@@ -1,5 +1,6 @@
 //! The description of one lanewise operation, and the macros that make one from a closure.
 
+use super::direct::Shape;
 use crate::chain::Quick;
 use crate::float::Exact;
 use crate::lanes::{HALF, Row, for_halves, half, half_mut};
@@ -27,7 +28,7 @@ pub(super) struct Semantics {
     pub(super) rule: Rule,
     /// Computes at least the given lanes.
     pub(super) kernel: fn(&Inputs<'_>, Outputs<'_>, u64),
-    pub(super) direct: fn(Builder) -> Option<Quick>,
+    pub(super) direct: fn(Builder, Shape) -> Option<Quick>,
     /// What to compute instead when MODE does not round to nearest.
     pub(super) exact: Option<Exact>,
     pub(super) denormals: Denormals,
@@ -75,7 +76,7 @@ macro_rules! rare {
             signature: $crate::number::Signature::of(&$arithmetic),
             rule: $rule,
             kernel: |inputs, outputs, lanes| $crate::valu::semantics::map($arithmetic, inputs, outputs, lanes),
-            direct: |_| None,
+            direct: |_, _| None,
             exact: None,
             denormals: $crate::valu::semantics::Denormals::ByMode,
             selects_number: false,
@@ -84,17 +85,49 @@ macro_rules! rare {
 }
 pub(super) use rare;
 
-/// An operation that also has a direct path.
+/// The quick handler for one [`Shape`].
+macro_rules! shaped {
+    ($builder:expr, $shape:ident, $arithmetic:expr) => {
+        $crate::simd::vector_handler!($builder, |steps, wave, memories| {
+            use $crate::valu::direct::{Shape, Written, attempt, merge_staged};
+            let [step, rest @ ..] = steps else { return Ok(()) };
+            match attempt::<HALVES, _, _>(step, wave, Shape::$shape, $arithmetic) {
+                Some(Written::Directly) => $crate::chain::next(rest, wave, memories),
+                Some(Written::Staged) => merge_staged::<HALVES>(steps, wave, memories),
+                None => $crate::chain::slowly(steps, wave, memories),
+            }
+        })
+    };
+}
+pub(super) use shaped;
+
+/// An operation that also has a quick handler.
 macro_rules! common {
     ($rule:expr, $arithmetic:expr) => {
         $crate::valu::semantics::Semantics {
-            direct: |builder| {
-                $crate::simd::vector_quick!(builder, |step, wave, memories| {
-                    $crate::valu::direct::attempt::<HALVES, _, _>(step, wave, $arithmetic)
-                })
-            },
+            direct: |builder, _| $crate::valu::semantics::shaped!(builder, Any, $arithmetic),
             ..$crate::valu::semantics::rare!($rule, $arithmetic)
         }
     };
 }
 pub(super) use common;
+
+/// An operation so frequent that it has a quick handler for each [`Shape`], which saves a third of its time.
+macro_rules! frequent {
+    ($rule:expr, $arithmetic:expr) => {
+        $crate::valu::semantics::Semantics {
+            direct: |builder, shape| {
+                use $crate::valu::direct::Shape;
+                use $crate::valu::semantics::shaped;
+                match shape {
+                    Shape::Vectors => shaped!(builder, Vectors, $arithmetic),
+                    Shape::UniformFirst => shaped!(builder, UniformFirst, $arithmetic),
+                    Shape::UniformSecond => shaped!(builder, UniformSecond, $arithmetic),
+                    Shape::Any => shaped!(builder, Any, $arithmetic),
+                }
+            },
+            ..$crate::valu::semantics::rare!($rule, $arithmetic)
+        }
+    };
+}
+pub(super) use frequent;

@@ -1,0 +1,126 @@
+//! Prepares one instruction from its bytes, wherever it stands.
+//!
+//! A fuzzer loads thousands of small programs a second, and runs most instructions only a few times, so preparing
+//! them costs more than running them. Its programs share most of their instructions, so each thread keeps those that
+//! it has seen. The cache changes no result.
+
+use std::cell::RefCell;
+
+use lanefuzz_isa::{Inst, Op, Reg, RegFile, Target, decode};
+use lanefuzz_wave::{Condition, Site, Step, StepOptions};
+use rustc_hash::FxHashMap;
+
+use super::code::{Callee, Control, Extents};
+use super::footprint::Footprint;
+
+/// An instruction, apart from its place.
+pub(super) struct Prepared {
+    /// In bytes. What cannot be decoded counts as one dword.
+    pub(super) size: u32,
+    pub(super) control: Option<Control>,
+    pub(super) extents: Extents,
+    pub(super) footprint: Footprint,
+    pub(super) step: Step,
+}
+
+impl Prepared {
+    fn new(inst: &Inst, size: u32, target: Target, options: StepOptions) -> Self {
+        let step = control(inst, target).map_or_else(
+            || Step::with_options(inst, target, options, Site::default()).or(Err(Control::Unsupported)),
+            Err,
+        );
+        let (control, step) = step.map_or_else(|control| (Some(control), nothing(target)), |step| (None, step));
+        let mut extents = Extents::default();
+        for reg in allocated_registers(inst) {
+            extents[reg.file() as usize] = extents[reg.file() as usize].max(reg.end() as u16);
+        }
+        Self { size, control, extents, footprint: Footprint::new(inst, target), step }
+    }
+
+    pub(super) fn inert(control: Control, target: Target) -> Self {
+        Self { size: 4, control: Some(control), extents: [0; 3], footprint: Footprint::empty(), step: nothing(target) }
+    }
+}
+
+fn nothing(target: Target) -> Step {
+    Step::new(&Inst::new(Op::S_NOP), target).expect("every processor has `s_nop`")
+}
+
+/// The instructions prepared for one target.
+pub(super) struct Preparer {
+    target: Target,
+    options: StepOptions,
+    /// By an instruction's bytes and their number. No instruction's bytes begin those of another.
+    known: FxHashMap<(u128, u8), u32>,
+    /// The first stands for all that cannot be decoded.
+    prepared: Vec<Prepared>,
+}
+
+/// How many instructions a thread keeps, over all targets: about 20 MB.
+const CAPACITY: usize = 40_000;
+
+thread_local! {
+    static PREPARERS: RefCell<FxHashMap<(Target, StepOptions), Preparer>> = RefCell::default();
+}
+
+pub(super) fn with_preparer(target: Target, options: StepOptions, work: impl FnOnce(&mut Preparer)) {
+    PREPARERS.with_borrow_mut(|preparers| {
+        let prepared = || vec![Prepared::inert(Control::Unsupported, target)];
+        work(preparers.entry((target, options)).or_insert_with(|| Preparer {
+            target,
+            options,
+            known: FxHashMap::default(),
+            prepared: prepared(),
+        }));
+        if preparers.values().map(|preparer| preparer.prepared.len()).sum::<usize>() > CAPACITY {
+            preparers.clear();
+        }
+    });
+}
+
+impl Preparer {
+    /// The instruction at the start of `code`.
+    pub(super) fn prepare(&mut self, code: &[u8]) -> &Prepared {
+        let key = |size: usize| {
+            let mut bytes = [0; 16];
+            bytes.get_mut(..size)?.copy_from_slice(code.get(..size)?);
+            Some((u128::from_le_bytes(bytes), size as u8))
+        };
+        let known = [4, 8, 12].into_iter().find_map(|size| self.known.get(&key(size)?).copied());
+        let index = known.unwrap_or_else(|| {
+            let Ok((inst, size)) = decode(code, self.target, 0) else { return 0 };
+            let index = self.prepared.len() as u32;
+            self.prepared.push(Prepared::new(&inst, size as u32, self.target, self.options));
+            self.known.extend(key(size).map(|key| (key, index)));
+            index
+        });
+        &self.prepared[index as usize]
+    }
+}
+
+/// A branch counts as wild until its target is found, and an address counts from the next instruction.
+fn control(inst: &Inst, target: Target) -> Option<Control> {
+    const DEBUG_TRAP: i32 = 3;
+    let (source, label) = (inst.src[0].reg(), (4 * i64::from(inst.imm as i16)) as u64);
+    Some(match (inst.op(), inst.dst, source) {
+        (Op::S_BRANCH, ..) => Control::WildBranch { condition: None, target: label },
+        (Op::S_GETPC_B64, Some(result), _) => Control::GetPc(result),
+        (Op::S_SETPC_B64, _, Some(target)) => Control::SetPc { target, is_relative: false },
+        (Op::S_SWAPPC_B64, Some(link), Some(target)) => Control::Call { link, target: Callee::Register(target) },
+        (Op::S_CALL_B64, Some(link), _) => Control::Call { link, target: Callee::Address(label) },
+        (Op::S_BARRIER, ..) => Control::Barrier { signals: true, waits: true },
+        (Op::S_BARRIER_SIGNAL_IMM, ..) => Control::Barrier { signals: true, waits: false },
+        (Op::S_BARRIER_WAIT, ..) => Control::Barrier { signals: false, waits: true },
+        (Op::S_ENDPGM, ..) => Control::End,
+        (Op::S_TRAP, ..) if inst.imm == DEBUG_TRAP => Control::Barrier { signals: false, waits: false },
+        (Op::S_TRAP, ..) => Control::Trap,
+        (Op::S_CODE_END, ..) => Control::Outside,
+        (op, ..) => Control::WildBranch { condition: Some(Condition::of(op, target.wave)?), target: label },
+    })
+}
+
+/// The operands that count against a kernel's allocation.
+pub(crate) fn allocated_registers(inst: &Inst) -> impl Iterator<Item = Reg> + use<> {
+    let named = inst.src.into_iter().filter_map(|src| src.reg()).chain(inst.dst).chain(inst.dst2);
+    named.filter(|reg| reg.file() != RegFile::Scalar || reg.is_sgpr())
+}

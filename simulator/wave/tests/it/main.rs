@@ -1,0 +1,5 @@
+//! Properties that hold of every instruction, and tests of the memories.
+
+mod memory;
+mod properties;
+mod random;
