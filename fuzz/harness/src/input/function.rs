@@ -157,7 +157,9 @@ fn set_typed(
     live_ins: &[Reg],
     (caller, registers): (&mut Caller, &mut Registers),
 ) {
-    let is_implicit = |reg: Reg| function.info.preloaded.iter().any(|preloaded| preloaded.reg.overlaps(reg));
+    // llc lists a scratch descriptor even with flat scratch, where its registers hold arguments. A real one is no live-in.
+    let supplied = function.info.preloaded.iter().filter(|preloaded| preloaded.name != "privateSegmentBuffer");
+    let is_implicit = |reg: Reg| supplied.clone().any(|preloaded| preloaded.reg.overlaps(reg));
     let free: RegSet = live_ins.iter().copied().filter(|&reg| reg.is_sgpr() && !is_implicit(reg)).collect();
     let (mut sgprs, mut vgprs, mut stack) = (free.iter(), (0..ARGUMENT_VGPRS as u32).map(Reg::vgpr), 0);
     for (index, param) in (0..).zip(&function.signature.params) {
