@@ -11,7 +11,9 @@ mod list;
 mod options;
 mod reduce;
 mod replay;
+mod report;
 mod run;
+mod summary;
 
 use std::process::ExitCode;
 
@@ -44,6 +46,7 @@ enum Command {
     Reduce(reduce::Args),
     Interesting(reduce::InterestingArgs),
     Replay(replay::Args),
+    Report(report::Args),
     Run(run::Args),
     Compile(compile::Args),
     Generate(generate::Args),
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Command::Reduce(args) => reduce::run(&args).map(ExitCode::from),
         Command::Interesting(args) => reduce::interesting(&args),
         Command::Replay(args) => replay::run(&args).map(ExitCode::from),
+        Command::Report(args) => report::run(&args).map(ExitCode::from),
         Command::Run(args) => run::run(&args).map_err(Into::into),
         Command::Compile(args) => compile::run(&args).map(ExitCode::from),
         Command::Generate(args) => generate::run(&args).map(ExitCode::from),

@@ -174,7 +174,7 @@ fn judge(path: &Path, words: &str, expected: Option<&str>, reports: &[FunctionRe
         .next();
     let (status, outcome) = match (found.and_then(|run| run.signature()), expected) {
         (Some(signature), Some(expected)) if signature.starts_with(expected) => {
-            (Status::Clean, "fails as expected".to_owned())
+            (Status::Clean, format!("fails as expected, with {signature}"))
         }
         (Some(signature), _) => (Status::Finding, format!("FAILS with {signature}")),
         (None, _) if reason.is_some() => (Status::Inconclusive, "inconclusive".to_owned()),

@@ -1,12 +1,12 @@
 //! A finding as a folder that stands alone: it holds the program's text, so it replays whatever the generator becomes.
 
-use crate::check::{CheckOptions, Run, check};
-use crate::compiler::{Compiler, Unit};
+use crate::check::{CheckOptions, Job, Run, check};
+use crate::compiler::{Compiler, Strategy, Unit};
 use crate::error::{Error, Result};
 use crate::llc::Llc;
-use crate::oracle::Inputs;
+use crate::oracle::{Inputs, Runner};
 use crate::source::{Language, Source};
-use crate::verdict::Kind;
+use crate::verdict::{Kind, Verdict};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -136,6 +136,23 @@ impl Finding {
             .fold(format!("{comment} {line}\n"), |text, line| text + line + "\n")
     }
 
+    /// The assembly of a strategy that differs in one flag and passes, against that of the one that fails.
+    fn diff(&self, source: &Source, compiler: &Compiler, failing: &str) -> Option<String> {
+        let (unit, strategy) = (Unit::parse(source).ok()?, &self.run.strategy);
+        let passes = |strategy: &Strategy| {
+            let run = Job { compiler, unit: &unit, strategy, inputs: &self.inputs }.run(
+                &self.function,
+                &mut Runner::default(),
+                false,
+            );
+            run.is_ok_and(|run| matches!(run.verdict, Verdict::Clean { .. }))
+        };
+        let nearest = compiler.neighbours(&unit, strategy).into_iter().find(passes)?;
+        let passing = compiler.assembly(&unit, &nearest)?;
+        let (from, to) = (format!("passes: {nearest}"), format!("fails: {strategy}"));
+        Some(similar::TextDiff::from_lines(passing.as_str(), failing).unified_diff().header(&from, &to).to_string())
+    }
+
     /// Writes the folder whole or not at all, in place of any that is there.
     pub fn save(&self, folder: &Path, source: &Source, original: Option<&Source>, compiler: &Compiler) -> Result<()> {
         let extension = source.language.extension();
@@ -155,13 +172,20 @@ impl Finding {
             .is_wrong_code()
             .then(|| compiler.assembly(&Unit::parse(source).ok()?, &self.run.strategy))
             .flatten();
+        files.extend(
+            assembly
+                .as_ref()
+                .and_then(|text| self.diff(source, compiler, text))
+                .map(|diff| ("assembly.diff".to_owned(), diff))
+                .filter(|_| original.is_some()),
+        );
         files.extend(assembly.map(|text| ("repro.s".to_owned(), text)));
         files.push((RECORD.to_owned(), crate::stored::text(self)));
         let parent = folder.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(parent).map_err(Error::file(parent))?;
         if Finding::is_in(folder) {
             // Each file is replaced at once, the record last. Until then the old record still names the same cause.
-            let stale = ["original.mir", "original.ll", "repro.mir", "repro.ll"]
+            let stale = ["assembly.diff", "original.mir", "original.ll", "repro.mir", "repro.ll"]
                 .into_iter()
                 .filter(|stale| files.iter().all(|(name, _)| name != stale));
             files.iter().try_for_each(|(name, text)| crate::stored::write(&folder.join(name), text))?;

@@ -120,6 +120,8 @@ pub struct Found {
     pub instructions: u64,
     /// Whether the program that is kept has been reduced.
     pub is_reduced: bool,
+    /// Whether a known-findings file lists it.
+    pub is_known: bool,
 }
 
 /// Where a campaign that was cut short takes up again.
@@ -180,6 +182,18 @@ impl Summary {
 
     pub(crate) fn save(&self, folder: &Path) -> Result<()> {
         stored::write(&folder.join(FILE), &stored::text(self))
+    }
+
+    /// Adds another campaign or shard, which ran beside this one.
+    pub(crate) fn absorb(&mut self, other: Summary) {
+        if !self.compiler.split(", ").any(|compiler| compiler == other.compiler) {
+            self.compiler += &format!(", {}", other.compiler);
+        }
+        (self.seconds, self.unfinished) = (self.seconds.max(other.seconds), None);
+        self.tally.add(other.tally);
+        for found in other.findings {
+            self.merge(found);
+        }
     }
 
     /// Counts `found`, and says whether it is now the case that is kept for its cause.

@@ -93,6 +93,7 @@ impl Search<'_> {
                 case: *case,
                 instructions: *instructions,
                 is_reduced: false,
+                is_known: false,
             };
             return Ok(Ok(Traced { found, finding, source }));
         }

@@ -174,6 +174,12 @@ pub(crate) fn random_strategy(unit: &Unit, target: Target, random: &mut impl Rng
     strategy
 }
 
+/// `base` with each other value of each axis.
+pub(super) fn variations(unit: &Unit, base: &Strategy) -> Vec<Strategy> {
+    let settings = axes(unit).flat_map(|axis| axis.values[1..].iter().map(|value| format!("{}={value}", axis.name)));
+    settings.map(|setting| Strategy::new(base.target, [&base.flags[..], &[setting]].concat())).collect()
+}
+
 pub(super) fn strategies(unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Vec<Strategy>> {
     if unit.language == Language::Ir {
         return Err(Error::Usage(format!("{}: the built-in backend takes MIR; LLVM IR needs --llc", unit.name)));
@@ -182,8 +188,11 @@ pub(super) fn strategies(unit: &Unit, target: Option<Target>, flags: Option<&[St
     if let Some(flags) = flags {
         return Ok(vec![Strategy::new(target, flags.to_vec())]);
     }
-    let single = axes(unit)
-        .flat_map(|axis| axis.values.iter().filter_map(|value| format!("{}={value}", axis.name).parse().ok()));
+    let default = Strategy::new(target, Vec::new());
+    let single = [default.clone()]
+        .into_iter()
+        .chain(variations(unit, &default))
+        .filter_map(|strategy| parse_strategy(&strategy).ok());
     let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
     let mixed = (0..MIXED_STRATEGIES).map(|_| random_strategy(unit, target, &mut random));
     let mut strategies = Vec::new();
@@ -191,5 +200,5 @@ pub(super) fn strategies(unit: &Unit, target: Option<Target>, flags: Option<&[St
         let strategy = Strategy::of_builtin(target, &strategy);
         strategies.extend((!strategies.contains(&strategy)).then_some(strategy));
     }
-    Ok(if strategies.is_empty() { vec![Strategy::new(target, Vec::new())] } else { strategies })
+    Ok(if strategies.is_empty() { vec![default] } else { strategies })
 }

@@ -44,6 +44,14 @@ impl Strategy {
     pub fn new(target: Target, flags: Vec<String>) -> Strategy {
         Strategy { target, flags }
     }
+
+    /// The strategy without one flag, unless that flag says what kind of MIR `unit` is.
+    pub(crate) fn without(&self, position: usize, unit: &Unit) -> Option<Strategy> {
+        let mut strategy = self.clone();
+        let flag = strategy.flags.remove(position);
+        let describes_input = ["-start-", "flat-scratch", "-global-isel"].iter().any(|word| flag.contains(word));
+        (!describes_input || unit.language == crate::Language::Ir).then_some(strategy)
+    }
 }
 
 impl std::fmt::Display for Strategy {
@@ -144,6 +152,15 @@ impl Compiler {
             }
             Compiler::Llc(llc) => llc.snapshots(unit, strategy),
         }
+    }
+
+    /// The strategies with one flag fewer than `strategy`, then those with one more.
+    pub(crate) fn neighbours(&self, unit: &Unit, strategy: &Strategy) -> Vec<Strategy> {
+        let more = match self {
+            Compiler::Builtin(_) => builtin::variations(unit, strategy),
+            Compiler::Llc(llc) => llc.variations(unit, strategy),
+        };
+        (0..strategy.flags.len()).filter_map(|position| strategy.without(position, unit)).chain(more).collect()
     }
 
     /// The strategies that `check` tries for `unit`. With `flags`, that is the one that they spell.

@@ -141,6 +141,14 @@ impl Llc {
         })
     }
 
+    /// `base` with each value of each axis that it does not set.
+    pub(crate) fn variations(&self, unit: &Unit, base: &Strategy) -> Vec<Strategy> {
+        LLC_AXES
+            .iter()
+            .flat_map(|axis| axis.values.iter().filter_map(|value| self.varied(unit, base, axis, value)))
+            .collect()
+    }
+
     /// `base` with each axis but the scratch mode changed or not at random.
     pub(crate) fn random_strategy(&self, unit: &Unit, mut base: Strategy, random: &mut impl Rng) -> Strategy {
         let chance = random.random_range(0.05..0.4);
@@ -202,12 +210,7 @@ impl Llc {
         let bases = chosen.into_iter().map(|run| Ok(self.completed(unit, self.target(unit, &run, target)?, run.flags)));
         let mut strategies = bases.collect::<Result<Vec<_>>>()?;
         if runs.is_empty() {
-            let base = strategies[0].clone();
-            strategies.extend(
-                LLC_AXES
-                    .iter()
-                    .flat_map(|axis| axis.values.iter().filter_map(|value| self.varied(unit, &base, axis, value))),
-            );
+            strategies.extend(self.variations(unit, &strategies[0]));
         }
         Ok(strategies)
     }

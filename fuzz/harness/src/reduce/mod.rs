@@ -92,14 +92,9 @@ impl<'a> Reducer<'a> {
     fn shrink_strategy(&self, finding: &mut Finding, source: &Source) -> Result<bool> {
         let (unit, before) = (Unit::parse(source)?, finding.run.strategy.flags.len());
         for position in (0..before).rev().take_while(|_| !(self.should_stop)()) {
-            let mut strategy = finding.run.strategy.clone();
-            // Without these, `check` would put back flags of its own choice.
-            let is_needed =
-                ["-start-", "flat-scratch", "-global-isel"].iter().any(|word| strategy.flags[position].contains(word))
-                    && unit.language == Language::Mir;
-            strategy.flags.remove(position);
+            let strategy = finding.run.strategy.without(position, &unit);
             if let Some(run) =
-                (!is_needed).then(|| self.test(finding, &unit, &strategy, &mut Runner::default())).flatten()
+                strategy.and_then(|strategy| self.test(finding, &unit, &strategy, &mut Runner::default()))
             {
                 finding.run = run;
                 (self.on_progress)(finding, source)?;

@@ -1,0 +1,56 @@
+//! `lanefuzz report`, and the end of a campaign that it shares with `fuzz`.
+
+use crate::Result;
+use crate::output::{Status, print_json};
+use crate::summary;
+use lanefuzz_harness::{self as harness, KnownFindings, Summary};
+use std::path::{Path, PathBuf};
+
+/// Merges campaigns, keeping each cause once, and writes JSON, JUnit, SARIF, Markdown and HTML reports.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Example:
+  lanefuzz report shard-* --out merged --known known-findings.txt
+
+Exit status: as for `fuzz`.")]
+pub(crate) struct Args {
+    /// The folders of campaigns or shards
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// The folder for the merged campaign and its reports
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    ending: EndingArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct EndingArgs {
+    /// A file of signatures, one a line, that do not count as findings
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+    /// Prints the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Status> {
+    args.ending.conclude(&args.out, || Ok(harness::merge(&args.folders, &args.out)?))
+}
+
+impl EndingArgs {
+    /// Reads the known findings before `work`, so that a mistake in that file costs no campaign.
+    pub(crate) fn conclude(&self, out: &Path, work: impl FnOnce() -> Result<Summary>) -> Result<Status> {
+        let known = self.known.as_deref().map(KnownFindings::read).transpose()?.unwrap_or_default();
+        let mut summary = work()?;
+        let unseen = known.mark(&mut summary);
+        harness::write_reports(&summary, out)?;
+        unseen.iter().for_each(|signature| eprintln!("note: the known finding {signature} did not turn up"));
+        if self.json {
+            print_json(&summary)
+        } else {
+            summary::print(&summary, out)
+        }
+        Ok(summary::status(&summary))
+    }
+}

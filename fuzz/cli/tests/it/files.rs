@@ -1,0 +1,72 @@
+//! `check`, `compile`, `generate` and `list` on the built-in backend, and bad input.
+
+use crate::{Ran, lanefuzz};
+use std::fs;
+
+/// Checks a function with one stack object of 16 bytes.
+fn check(body: &str, options: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, body) = (folder.path().join("my file.mir"), body.replace('\n', "\n    "));
+    let head = "name: f\ntracksRegLiveness: true\nstack:\n  - { id: 0, size: 16, alignment: 4 }\nbody: |\n  bb.0:";
+    fs::write(&path, format!("---\n{head}\n    liveins: $vgpr0, $sgpr4\n    {body}\n...\n")).unwrap();
+    lanefuzz(format!("check {{}} {options}").trim_end(), &[&path])
+}
+
+#[test]
+fn the_corpus_of_the_backend_is_clean() {
+    lanefuzz("replay corpus/backend", &[]).ends(0, &[" 0 failed"]);
+}
+
+#[test]
+fn what_was_not_compared_is_never_called_clean() {
+    check("SI_RETURN", "").ends(3, &["nothing to compare"]);
+    check("$vgpr0 = IMPLICIT_DEF\nSI_RETURN implicit $vgpr0", "").ends(3, &["nothing to compare"]);
+    check("$vgpr0 = V_FROBNICATE $vgpr0\nSI_RETURN implicit $vgpr0", "").ends(3, &["my file.mir:9:14: unknown opcode"]);
+    let far = "$vgpr0 = SCRATCH_LOAD_DWORD_SADDR %stack.0, 16, 0, implicit $exec, implicit $flat_scr\nSI_RETURN implicit $vgpr0";
+    check(far, "").ends(3, &["out of bounds"]);
+}
+
+#[test]
+fn the_verdict_names_the_blocks_that_never_ran() {
+    let body = "S_CMP_EQ_U32 $sgpr4, $sgpr4, implicit-def $scc\nS_CBRANCH_SCC1 %bb.7, implicit $scc\n\
+                bb.5:\nliveins: $vgpr0\nS_NOP 0\nbb.7:\nliveins: $vgpr0\nSI_RETURN implicit $vgpr0";
+    check(body, "-- default").ends(0, &["48 inputs compared", "never ran: bb.5"]);
+}
+
+#[test]
+fn an_address_in_generic_mir_is_no_finding() {
+    let body = "%0:_(p5) = G_FRAME_INDEX %stack.0\n%1:_(s32) = G_PTRTOINT %0\n$vgpr1 = COPY %1\nSI_RETURN implicit $vgpr0, implicit $vgpr1";
+    check(body, "--inputs 4").ends(0, &["clean"]);
+}
+
+#[test]
+fn bad_input_names_its_file_line_and_cause() {
+    check("$vgpr0 = COPY %stack.9", "").ends(2, &["my file.mir:9:19: `%stack.9` is not declared"]);
+    check("$vgpr0 = S_MOV_B32 1\nSI_RETURN", "--target gfx900").ends(2, &["my file.mir:9:", "wrong register file"]);
+    check("SI_RETURN", "-- sgprs=many").ends(2, &["`many` is not a value of `sgprs`"]);
+    check("SI_RETURN", "-- -O2").ends(2, &["need --llc"]);
+    lanefuzz("check no-such-file.mir", &[]).ends(2, &["no-such-file.mir"]);
+    lanefuzz("check corpus/miscompiles/dynamic-alloca-sp.ll", &[]).ends(2, &["LLVM IR needs --llc"]);
+    lanefuzz("fuzz --llc no-such-llc", &[]).ends(2, &["llvm-22"]);
+    lanefuzz("fuzz --shard 5/4", &[]).ends(2, &["I/N"]);
+}
+
+#[test]
+fn a_generated_program_compiles_and_checks_at_every_stage() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, allocated) = (folder.path().join("a.mir"), folder.path().join("b.mir"));
+    for stage in ["generic", "selected", "allocated"] {
+        lanefuzz(&format!("generate --seed 3 --stage {stage} --target gfx1030 -o {{}}"), &[&source]).ends(0, &[]);
+        lanefuzz("compile {} --target gfx1030 --emit asm -o -", &[&source]).ends(0, &["main:"]);
+        lanefuzz("compile {} --target gfx1030 --stop-after vgpr-regalloc -o {}", &[&source, &allocated]).ends(0, &[]);
+        lanefuzz("check {} {} --target gfx1030 --inputs 4 -- default", &[&source, &allocated]).ends(0, &["clean"]);
+    }
+}
+
+#[test]
+fn lists_put_the_name_first() {
+    for (topic, name) in [("targets", "gfx1030-w64"), ("strategies", "sgpr-spill"), ("plants", "wrong-lane")] {
+        let listed = lanefuzz(&format!("list {topic}"), &[]).ends(0, &[]).stdout;
+        assert!(listed.lines().any(|line| line.split(' ').next() == Some(name)), "{listed}");
+    }
+}

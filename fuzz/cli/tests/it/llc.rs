@@ -1,0 +1,139 @@
+//! Real releases of llc under test, and stand-ins for broken ones.
+
+use crate::{has, lanefuzz, root};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const SELECT: &str = "corpus/miscompiles/select-frame-address.ll";
+
+/// The headers of these files name the releases that are wrong and right, and the guilty pass.
+#[test]
+fn known_miscompiles_are_caught_and_blamed_and_told_apart() {
+    if has(&["llc-14", "llc-16", "llc-19", "llc-22"]) {
+        let replayed = lanefuzz("replay corpus/miscompiles --json", &[]).ends(0, &[]).json();
+        let outcomes = replayed["replayed"].as_array().unwrap().iter().map(|entry| entry["outcome"].as_str().unwrap());
+        let signatures: BTreeSet<&str> = outcomes
+            .filter_map(|outcome| outcome.strip_prefix("fails as expected, with ")?.split(' ').next())
+            .collect();
+        assert_eq!(signatures.len(), 12, "{signatures:#?}");
+    }
+}
+
+#[test]
+fn the_forms_of_hand_written_tests_are_understood() {
+    if has(&["llc-22"]) {
+        lanefuzz("replay corpus/forms", &[]).ends(0, &[" 0 failed"]);
+    }
+}
+
+#[test]
+fn a_miscompile_is_explained_in_ten_lines() {
+    if has(&["llc-22"]) {
+        let story =
+            ["guilty pass: prologepilog", "s_cselect_b32", "the pass put `s_add_i32", "between it and `s_cmp_eq_u32"];
+        let ran = lanefuzz(&format!("check {SELECT} --llc llc-22 --target gfx900 -- -O2"), &[]).ends(1, &story);
+        assert!(ran.stdout.lines().count() <= 10, "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_baseline_excuses_what_it_gets_wrong_too() {
+    if has(&["llc-19", "llc-22"]) {
+        lanefuzz(&format!("check {SELECT} --llc llc-22 --baseline llc-19 -- -O2"), &[]).ends(1, &["MISCOMPILE"]);
+        lanefuzz(&format!("check {SELECT} --llc llc-22 --baseline llc-22 -- -O2"), &[])
+            .ends(3, &["the baseline does not"]);
+    }
+}
+
+#[test]
+fn what_llc_would_ignore_is_refused() {
+    if has(&["llc-14"]) {
+        lanefuzz(&format!("check {SELECT} --llc llc-14 --target gfx1100"), &[]).ends(2, &["does not know gfx1100"]);
+        lanefuzz(&format!("check {SELECT} --llc llc-14 -- -mattr=+enable-flat-scratch"), &[])
+            .ends(2, &["not a recognized feature"]);
+    }
+}
+
+#[test]
+fn a_miscompile_shrinks_and_keeps_its_cause() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let (input, output) =
+            (root().join("corpus/miscompiles/select-frame-address-flat.mir"), folder.path().join("small.mir"));
+        let padded = fs::read_to_string(input)
+            .unwrap()
+            .replace("    S_CMP", "    $vgpr3 = V_MOV_B32_e32 9, implicit $exec\n    S_CMP");
+        fs::write(folder.path().join("big.mir"), padded).unwrap();
+        let line = "reduce {} --llc llc-22 -o {} -- -O2 -mattr=+enable-flat-scratch";
+        lanefuzz(line, &[&folder.path().join("big.mir"), &output])
+            .ends(0, &["miscompile/prologepilog/flat/scc/address"]);
+        assert!(!fs::read_to_string(&output).unwrap().contains("$vgpr3"));
+        lanefuzz("check {} --llc llc-22", &[&output]).ends(1, &["guilty pass: prologepilog"]);
+    }
+}
+
+#[test]
+fn a_planted_bug_in_the_spills_of_matrix_accumulators_is_caught() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let selected = folder.path().join("selected.mir");
+        for target in ["gfx942", "gfx950"] {
+            let flags = ["-mtriple=amdgcn-amd-amdhsa", &format!("-mcpu={target}"), "-stop-after=finalize-isel", "-o"];
+            let made = Command::new("llc-22")
+                .args(flags)
+                .arg(&selected)
+                .arg(root().join("corpus/forms/matrix-accumulators.ll"))
+                .status();
+            assert!(made.unwrap().success());
+            let check =
+                |plant| lanefuzz(&format!("check {{}} --inputs 1 {plant} {target} -- agprs=40 vgprs=40"), &[&selected]);
+            check("--target").ends(0, &["fixed hash"]);
+            check("--plant agpr-spill-dropped --target").ends(1, &["guilty pass"]);
+        }
+    }
+}
+
+#[test]
+fn every_release_can_be_fuzzed_at_every_stage() {
+    for llc in ["llc-14", "llc-15", "llc-16", "llc-19", "llc-22"].into_iter().filter(|llc| has(&[llc])) {
+        for stage in ["generic", "selected", "allocated"] {
+            let out = tempfile::tempdir().unwrap();
+            let summary = lanefuzz(
+                &format!("fuzz --llc {llc} --stage {stage} --cases 3 --no-reduce --json --out {{}}"),
+                &[out.path()],
+            )
+            .json();
+            assert!(summary["runs"] == 3 && summary["reasons"]["unsupported"].is_null(), "{llc} {stage}: {summary}");
+        }
+    }
+}
+
+/// An llc that answers questions about itself, and runs `misdeed` when it is asked to compile.
+#[cfg(unix)]
+fn stand_in(folder: &Path, targets: &str, misdeed: &str) -> PathBuf {
+    use std::os::unix::fs::PermissionsExt;
+    let answers =
+        format!("*--version*) echo 'LLVM version 99.0.0git {targets}';; *help*) echo '  gfx900 - a processor';;");
+    fs::write(folder.join("llc"), format!("#!/bin/sh\ncase \"$*\" in {answers} *) {misdeed};; esac\n")).unwrap();
+    fs::set_permissions(folder.join("llc"), fs::Permissions::from_mode(0o755)).unwrap();
+    folder.join("llc")
+}
+
+#[cfg(unix)]
+#[test]
+fn each_way_for_llc_to_fail_is_its_own_kind() {
+    let verifier = "echo \"Running pass 'Verify'\n# After Greedy\n*** Bad machine code: No ***\" >&2; exit 1";
+    for (targets, misdeed, status, text) in [
+        ("x86", "true", 2, "without the AMDGPU target"),
+        ("amdgcn", "kill -SEGV $$", 1, "CRASH"),
+        ("amdgcn", verifier, 1, "VERIFIER"),
+        ("amdgcn", "exec sleep 60", 1, "TIMEOUT"),
+        ("amdgcn", "echo 'error: ran out of registers' >&2; exit 1", 3, "ran out of registers"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let llc = stand_in(folder.path(), targets, misdeed);
+        lanefuzz(&format!("check {SELECT} --llc {{}} --timeout 0.2s -- -O2"), &[&llc]).ends(status, &[text]);
+    }
+}

@@ -1,0 +1,61 @@
+//! The commands, run as a user runs them.
+
+mod campaigns;
+mod files;
+mod llc;
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+struct Ran {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Ran {
+    /// Asserts the exit status, and that the output has each of `texts`.
+    #[track_caller]
+    fn ends(self, status: i32, texts: &[&str]) -> Ran {
+        let output = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{output}");
+        texts.iter().for_each(|text| assert!(output.contains(text), "no `{text}` in:\n{output}"));
+        self
+    }
+
+    fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// `lanefuzz` with the words of `line`, in which each `{}` stands for the next of `paths`.
+fn command(line: &str, paths: &[&Path]) -> Command {
+    let (mut command, mut paths) = (Command::new(env!("CARGO_BIN_EXE_lanefuzz")), paths.iter());
+    command.args(
+        line.split(' ').map(|word| if word == "{}" { paths.next().unwrap().as_os_str() } else { OsStr::new(word) }),
+    );
+    command.current_dir(root());
+    command
+}
+
+fn lanefuzz(line: &str, paths: &[&Path]) -> Ran {
+    let output = command(line, paths).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// Whether these programs are installed. If not, the test says that it is skipped, or fails in CI.
+fn has(tools: &[&str]) -> bool {
+    let missing = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
+    if let Some(tool) = missing {
+        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
+        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+    }
+    missing.is_none()
+}

@@ -1,0 +1,33 @@
+//! JUnit XML: a test for the campaign, and a failed or skipped one for each finding.
+
+use super::{Entry, Report, escaped};
+
+pub(super) fn render(report: &Report) -> String {
+    let (summary, known) = (report.summary, report.entries.iter().filter(|entry| entry.found.is_known).count());
+    let compared = summary.tally.runs > summary.tally.inconclusive;
+    let error = if compared { "" } else { "<error message=\"nothing was compared\"/>" };
+    let (tests, failures) = (report.entries.len() + 1, report.entries.len() - known);
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n\
+         <testsuite name=\"{}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{}\" skipped=\"{known}\" time=\"{:.1}\">\n\
+         <testcase classname=\"lanefuzz\" name=\"campaign\">{error}</testcase>\n{}</testsuite>\n</testsuites>\n",
+        escaped(&summary.compiler),
+        u8::from(!compared),
+        summary.seconds,
+        report.entries.iter().map(case).collect::<String>(),
+    )
+}
+
+fn case(entry: &Entry) -> String {
+    let outcome = if entry.found.is_known {
+        "<skipped message=\"a known finding\"/>".to_owned()
+    } else {
+        format!(
+            "<failure type=\"{}\" message=\"{}\">{}</failure>",
+            entry.found.kind,
+            entry.reproducer(),
+            escaped(&entry.narrative())
+        )
+    };
+    format!("<testcase classname=\"lanefuzz\" name=\"{}\">{outcome}</testcase>\n", escaped(&entry.found.signature))
+}
