@@ -180,6 +180,15 @@ fn entry_points(unit: &Unit, options: &CheckOptions) -> Result<Vec<String>> {
     }
 }
 
+/// How far a failure is followed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    /// To the first disagreement, which may yet turn out to depend on an address.
+    Glance,
+    Verdict,
+    Blame,
+}
+
 /// One program, compiled one way.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
@@ -198,10 +207,10 @@ impl Job<'_> {
         match self.compiler.compile(self.unit, self.strategy) {
             Ok(build) => {
                 let standard = self.standard(&build);
-                Ok(names.iter().map(|name| self.judge(name, &standard, &build, runner, false)).collect())
+                Ok(names.iter().map(|name| self.judge(name, &standard, &build, runner, Depth::Verdict)).collect())
             }
             Err(Refusal::Verdict(_)) if self.is_divisible() => {
-                names.iter().map(|name| self.alone(name, |job| job.run(name, runner, false))).collect()
+                names.iter().map(|name| self.alone(name, |job| job.run(name, runner, Depth::Verdict))).collect()
             }
             Err(refusal) => refusal.into_verdict().map(|verdict| vec![Run::new(self.strategy, verdict); names.len()]),
         }
@@ -216,23 +225,23 @@ impl Job<'_> {
         work(Job { unit: unit.as_ref().unwrap_or(self.unit), ..self })
     }
 
-    pub(crate) fn run(self, name: &str, runner: &mut Runner, with_blame: bool) -> Result<Run> {
+    pub(crate) fn run(self, name: &str, runner: &mut Runner, depth: Depth) -> Result<Run> {
         match self.compiler.compile(self.unit, self.strategy) {
-            Ok(build) => Ok(self.judge(name, &self.standard(&build), &build, runner, with_blame)),
+            Ok(build) => Ok(self.judge(name, &self.standard(&build), &build, runner, depth)),
             Err(refusal) => refusal.into_verdict().map(|verdict| Run::new(self.strategy, verdict)),
         }
     }
 
     /// The run of a function that has failed, with its blame. It is compiled by itself if it fails that way too.
     pub(crate) fn investigate(self, name: &str, runner: &mut Runner) -> Result<Run> {
-        let alone = self.alone(name, |job| job.run(name, runner, true))?;
-        if alone.failure().is_some() || !self.is_divisible() { Ok(alone) } else { self.run(name, runner, true) }
+        let alone = self.alone(name, |job| job.run(name, runner, Depth::Blame))?;
+        if alone.failure().is_some() || !self.is_divisible() { Ok(alone) } else { self.run(name, runner, Depth::Blame) }
     }
 
     /// Why a finding does not count, if the baseline does not get the function right either.
     pub(crate) fn excuse(self, baseline: &Compiler, name: &str, runner: &mut Runner) -> Option<Reason> {
         match (Job { compiler: baseline, ..self })
-            .alone(name, |job| job.run(name, runner, false))
+            .alone(name, |job| job.run(name, runner, Depth::Verdict))
             .map(|run| run.verdict)
         {
             Ok(Verdict::Clean { .. }) => None,
@@ -247,7 +256,7 @@ impl Job<'_> {
     }
 
     /// The best that there is to compare `build` with.
-    fn standard(self, build: &Build) -> Result<(Standard, Origin), Reason> {
+    pub(crate) fn standard(self, build: &Build) -> Result<(Standard, Origin), Reason> {
         let Some(llc) = self.compiler.llc().filter(|_| self.unit.language == Language::Ir) else {
             return Ok((Standard::Reference(self.program(self.unit.module.clone(), build)), Origin::Input));
         };
@@ -276,13 +285,13 @@ impl Job<'_> {
         Ok((Standard::Peer(Arc::new(peer), self.unit.module.clone()), Origin::OtherStrategy))
     }
 
-    fn judge(
+    pub(crate) fn judge(
         self,
         name: &str,
         standard: &Result<(Standard, Origin), Reason>,
         build: &Build,
         runner: &mut Runner,
-        with_blame: bool,
+        depth: Depth,
     ) -> Run {
         let found = standard.as_ref().map_err(Reason::clone).and_then(|(standard, origin)| {
             let index = standard.module().functions.iter().position(|function| function.name == name);
@@ -297,13 +306,14 @@ impl Job<'_> {
             Err(reason) => return Run::new(self.strategy, Verdict::Inconclusive(reason)),
         };
         let mut subject = Subject::new(standard.clone(), index, self.inputs.clone());
+        subject.confirms = depth != Depth::Glance;
         let (verdict, evidence) = subject.judge(runner, build);
         Run {
             reference: Some(origin),
             is_hashed: matches!(standard, Standard::Reference(program) if program.has_opaque_instructions()),
             unreached_blocks: subject.unreached_blocks(),
             blame: evidence
-                .filter(|_| with_blame)
+                .filter(|_| depth == Depth::Blame)
                 .and_then(|evidence| blame::blame(self, &subject, build, &evidence, runner)),
             ..Run::new(self.strategy, verdict)
         }

@@ -1,6 +1,6 @@
 //! A finding as a folder that stands alone: it holds the program's text, so it replays whatever the generator becomes.
 
-use crate::check::{CheckOptions, Job, Run, check};
+use crate::check::{CheckOptions, Depth, Job, Run, check};
 use crate::compiler::{Compiler, Strategy, Unit};
 use crate::error::{Error, Result};
 use crate::llc::Llc;
@@ -143,7 +143,7 @@ impl Finding {
             let run = Job { compiler, unit: &unit, strategy, inputs: &self.inputs }.run(
                 &self.function,
                 &mut Runner::default(),
-                false,
+                Depth::Verdict,
             );
             run.is_ok_and(|run| matches!(run.verdict, Verdict::Clean { .. }))
         };

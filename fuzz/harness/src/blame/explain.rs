@@ -70,6 +70,14 @@ pub(super) fn explain(
 ) -> Option<Explanation> {
     let pairs = shared_instructions(right.program.module(), wrong.program.module());
     let shared: FxHashSet<Site> = pairs.values().copied().collect();
+    let has_frame_index = |site: &Site| {
+        instr(right.program.module(), *site).1.operands.iter().any(|operand| operand.as_frame().is_some())
+    };
+    let untouched = pairs
+        .iter()
+        .filter(|(before, _)| !has_frame_index(before) || !wrong.program.is_lowered())
+        .map(|(_, &after)| after)
+        .collect();
     if right.program.module().functions.iter().any(|function| function.stage() == Stage::Generic) {
         // Selection leaves no instruction in place.
         return None;
@@ -86,10 +94,20 @@ pub(super) fn explain(
     let mut aligned = expected_steps
         .zip(actual_steps)
         .take_while(|((expected, _), (_, actual))| pairs[&expected.site] == actual.site);
-    let (time, misread) =
-        aligned.find_map(|((expected, again), (time, actual))| Some((time, misread(expected, again, actual)?)))?;
-    let story =
-        Story { module: wrong.program.module(), target: inquiry.start.build.target, steps: &actual, shared: &shared };
+    // Where a frame index was replaced, the explicit operands may have changed places or meaning.
+    let first_intact = |step: &Step| {
+        let explicit = instr(right.program.module(), step.site).1.explicit();
+        if explicit.iter().any(|operand| operand.as_frame().is_some()) { explicit.len() } else { 0 }
+    };
+    let (time, misread) = aligned.find_map(|((expected, again), (time, actual))| {
+        Some((time, misread([expected, again, actual], first_intact(expected))?))
+    })?;
+    let story = Story {
+        module: wrong.program.module(),
+        target: inquiry.start.build.target,
+        steps: &actual,
+        shared: &untouched,
+    };
     Some(story.tell(time, misread))
 }
 
@@ -138,14 +156,15 @@ fn keys(function: &Function, index: usize, by_register: bool) -> (Vec<Site>, Vec
         let instr = &function[site.block].instrs[site.position];
         let part = |operand: &Operand| match operand {
             Operand::Reg(operand) if by_register => format!("{:?}", operand.reg),
-            Operand::Frame(_) => "frame".to_owned(),
             _ => format!("{:?}", operand.as_imm()),
         };
+        // Frame lowering rewrites the sources of an instruction, and leaves its results.
+        let telling =
+            if by_register && instr.def_count() > 0 { &instr.operands[..instr.def_count()] } else { instr.explicit() };
+        let (label, parts) =
+            (instr.symbol.map(|symbol| &function[symbol]), telling.iter().map(part).collect::<Vec<_>>());
         let is_paired = !is_move(instr) && !instr.opcode.is_phi() && !instr.opcode.is_debug();
-        let label = instr.symbol.map(|symbol| &function[symbol]);
-        is_paired.then(|| {
-            (site, format!("{} {label:?} {:?}", instr.opcode, instr.explicit().iter().map(part).collect::<Vec<_>>()))
-        })
+        is_paired.then(|| (site, format!("{} {label:?} {parts:?}", instr.opcode)))
     };
     sites.filter_map(key).unzip()
 }
@@ -169,19 +188,21 @@ struct Misread {
     values: Vec<WrongValue>,
 }
 
-fn misread(expected: &Step, again: &Step, actual: &Step) -> Option<Misread> {
+fn misread([expected, again, actual]: [&Step; 3], first_operand: usize) -> Option<Misread> {
     let is_frame = |reg: Reg| {
         [abi::SCRATCH_DESCRIPTOR, Reg::sgprs(30, 4), Reg::FLAT_SCRATCH, Reg::MODE]
             .iter()
             .any(|frame| frame.contains(reg))
     };
-    let mut operands = expected.operands.iter().zip(&again.operands).zip(&actual.operands).enumerate();
+    let mut operands =
+        expected.operands.iter().zip(&again.operands).zip(&actual.operands).enumerate().skip(first_operand);
     operands.find_map(|(position, ((expected_operand, again), actual_operand))| {
         let ((before, wanted), (_, stable), (reg, found)) =
             (expected_operand.as_ref()?, again.as_ref()?, actual_operand.as_ref()?);
         let dwords = wanted.iter().zip(stable).zip(found).zip(reg.units());
-        dwords.filter(|_| !is_frame(*before) && wanted.len() == found.len()).find_map(
-            |(((wanted, stable), found), unit)| {
+        dwords
+            .filter(|_| !is_frame(*before) && wanted.len() == found.len() && (first_operand == 0 || before == reg))
+            .find_map(|(((wanted, stable), found), unit)| {
                 let exec = expected.exec & actual.exec | if unit.is_scalar() { expected.exec } else { 0 };
                 let lanes = wanted.wrong_lanes(found, exec) & !wanted.wrong_lanes(stable, exec);
                 (lanes != 0).then(|| Misread {
@@ -190,8 +211,7 @@ fn misread(expected: &Step, again: &Step, actual: &Step) -> Option<Misread> {
                     lanes,
                     values: WrongValue::in_lanes(wanted, found, lanes),
                 })
-            },
-        )
+            })
     })
 }
 

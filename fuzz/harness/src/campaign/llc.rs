@@ -4,18 +4,17 @@ use super::Tally;
 use super::builtin::random_config;
 use super::search::{Search, instruction_count};
 use super::triage::Suspect;
+use crate::check::{Depth, Job};
 use crate::compiler::{Build, Refusal, Strategy, Unit};
 use crate::error::Result;
 use crate::llc::Llc;
-use crate::oracle::{Inputs, Runner, Standard, Subject};
+use crate::oracle::{Inputs, Runner};
 use crate::source::{Language, Source};
 use crate::verdict::{Reason, Verdict};
 use lanefuzz_generate::{Config, Program as Generated, generate_seeded, link, link_ir};
 use lanefuzz_mir::Stage;
-use lanefuzz_reference::Program;
 use rand::Rng;
 use std::ops::Range;
-use std::sync::Arc;
 
 /// Programs in a module.
 pub(super) const BATCH: u64 = 48;
@@ -112,23 +111,19 @@ impl Batch<'_> {
         parts.try_for_each(|part| if self.search.is_over() { Ok(()) } else { self.run(part) })
     }
 
-    /// The reference for LLVM IR is the generic MIR that the same program is, which saves a run of llc.
     fn judge(&mut self, cases: &[&Case], unit: &Unit, build: &Build) {
+        let (compiler, strategy) = (&self.search.campaign.compiler, self.strategy.clone());
+        let job = Job { compiler, unit, strategy: &strategy, inputs: &cases[0].inputs };
+        let standard = job.standard(build);
         for case in cases {
-            let module = if unit.language == Language::Ir {
-                case.generated.module.clone()
-            } else {
-                unit.only(&case.generated.entry)
-            };
-            let entry = module
-                .functions
-                .iter()
-                .position(|function| function.name == case.generated.entry)
-                .expect("a program has its entry");
-            let program = Program::new(Arc::new(module), build.target, build.scratch, self.llc.release());
-            let (verdict, _) = Subject::new(Standard::Reference(Arc::new(program)), entry, case.inputs.clone())
-                .judge(self.runner, build);
-            self.record(case, verdict, cases);
+            let run = Job { inputs: &case.inputs, ..job }.judge(
+                &case.generated.entry,
+                &standard,
+                build,
+                self.runner,
+                Depth::Verdict,
+            );
+            self.record(case, run.verdict, cases);
         }
     }
 

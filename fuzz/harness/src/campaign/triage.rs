@@ -17,8 +17,8 @@ use crate::source::{Language, Source};
 use crate::verdict::{Failure, Reason, Verdict};
 use std::time::{Duration, Instant};
 
-const TRACING_SHARE: f64 = 0.3;
-const REDUCING_SHARE: f64 = 0.15;
+const TRACING_SHARE: f64 = 0.2;
+const REDUCING_SHARE: f64 = 0.1;
 /// This many failures that look alike are always traced.
 const ALWAYS_TRACED: u64 = 2;
 /// The longest that a timed campaign spends on one reduction.
@@ -47,9 +47,15 @@ impl Search<'_> {
         self.elapsed().mul_f64(share * rayon::current_num_threads() as f64)
     }
 
-    fn is_worth_tracing(&self, failure: &Failure) -> bool {
+    fn is_worth_tracing(&self, Suspect { failure, strategy, .. }: &Suspect) -> bool {
+        // A wrong result looks like any other, but bugs differ by the stage of the input and by the scratch mode.
+        let telling = strategy
+            .flags
+            .iter()
+            .filter(|flag| failure.kind.is_wrong_code() && (flag.starts_with("-start") || flag.contains("scratch")));
+        let look = telling.fold(signature(failure, None), |look, flag| look + flag);
         let mut state = self.state();
-        let seen = state.looks.entry(signature(failure, None)).or_default();
+        let seen = state.looks.entry(look).or_default();
         *seen += 1;
         let is_cheap = !failure.kind.is_wrong_code() && *seen <= ALWAYS_TRACED;
         let has_time =
@@ -59,7 +65,7 @@ impl Search<'_> {
 
     /// Runs a failure again from its text, as a replay will, and finds its cause.
     pub(super) fn trace(&self, suspect: Suspect, runner: &mut Runner, tally: &mut Tally) -> Result<Option<Traced>> {
-        if !self.is_worth_tracing(&suspect.failure) {
+        if !self.is_worth_tracing(&suspect) {
             tally.untraced += 1;
             return Ok(None);
         }

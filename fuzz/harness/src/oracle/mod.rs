@@ -67,6 +67,8 @@ impl Default for Inputs {
 /// One function under test, with the reference's results so far.
 pub(crate) struct Subject {
     pub(crate) standard: Standard,
+    /// Whether a disagreement is tried under other placements before it is reported.
+    pub(crate) confirms: bool,
     index: usize,
     inputs: Inputs,
     /// What `trials` were made for.
@@ -99,7 +101,7 @@ impl Subject {
     /// The function at `index` in the standard's module.
     pub(crate) fn new(standard: Standard, index: usize, inputs: Inputs) -> Subject {
         let reached = vec![false; standard.module().functions[index].blocks.len()];
-        Subject { standard, index, inputs, layout: None, trials: Vec::new(), reached }
+        Subject { standard, confirms: true, index, inputs, layout: None, trials: Vec::new(), reached }
     }
 
     pub(crate) fn function(&self) -> &Function {
@@ -243,7 +245,7 @@ impl Subject {
         match compare(runner, Start { function: &self.function().name, input, build }, expected)? {
             None if expected.has_values => Ok(None),
             None => Err(Reason::NothingObserved),
-            Some(found) if expected.is_blurred => Ok(Some(found)),
+            Some(found) if expected.is_blurred || !self.confirms => Ok(Some(found)),
             Some(_) => {
                 self.trials[index].expected = self.blurred(runner, build, input);
                 self.try_input(runner, build, index)

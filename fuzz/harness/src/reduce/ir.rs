@@ -1,10 +1,10 @@
 //! Reduces LLVM IR with llvm-reduce, whose test is `lanefuzz interesting`.
 
 use super::Reducer;
+use crate::check::Depth;
 use crate::compiler::Unit;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::oracle::Runner;
 use crate::source::{Language, Source};
 use std::ffi::OsString;
 use std::path::Path;
@@ -31,14 +31,14 @@ pub(super) fn shrink(reducer: &Reducer, finding: &mut Finding, source: &Source) 
     let mut child = command
         .spawn()
         .map_err(|error| Error::Tool(format!("cannot run {}, which reduces LLVM IR: {error}", tool.display())))?;
-    let (mut best, mut runner) = (source.clone(), Runner::default());
+    let mut best = source.clone();
     loop {
         let has_ended = (reducer.should_stop)() && child.kill().is_ok()
             || child.wait_timeout(POLL).map_err(Error::file(&tool))?.is_some();
         // llvm-reduce may be writing the file just now, so what is read is tested again.
         let candidate = Source::new(&source.name, Language::Ir, &std::fs::read_to_string(&output).unwrap_or_default());
         let unit = Unit::parse(&candidate).ok().filter(|_| candidate.text.len() < best.text.len());
-        if let Some(run) = unit.and_then(|unit| reducer.test(finding, &unit, &finding.run.strategy, &mut runner)) {
+        if let Some(run) = unit.and_then(|unit| reducer.test(finding, &unit, &finding.run.strategy, Depth::Blame)) {
             (finding.run, best) = (run, candidate);
             (reducer.on_progress)(finding, &best).inspect_err(|_| drop(child.kill()))?;
         }

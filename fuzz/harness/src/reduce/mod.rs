@@ -1,6 +1,8 @@
 //! Shrinks a failing program while it keeps failing for the same cause.
 //!
 //! A candidate is kept only if it verifies, is defined in the reference, and has the signature of the original.
+//! That test is slow, so a sweep first takes each candidate that fails in the same way at a glance, and tests only
+//! its result in full. If that has drifted to another cause, the sweep is made again with care.
 //! Candidates are tried in parallel but taken in order, so the result does not depend on the number of threads.
 
 mod edit;
@@ -8,19 +10,18 @@ mod flow;
 mod ir;
 mod tidy;
 
-use crate::check::{Job, Run};
+use crate::blame::signature;
+use crate::check::{Depth, Job, Run};
 use crate::compiler::{Compiler, Strategy, Unit};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::oracle::Runner;
+use crate::oracle::{Inputs, Runner};
 use crate::source::{Language, Source};
 use edit::Edit;
 use lanefuzz_mir::{self as mir, Function, Module};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-use std::hash::BuildHasher;
+use std::cell::Cell;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 /// How to reduce.
 #[non_exhaustive]
@@ -41,8 +42,6 @@ struct Search<'a> {
     finding: Finding,
     name: String,
     module: Module,
-    /// The hashes of the texts that were tried.
-    seen: Mutex<FxHashSet<u64>>,
 }
 
 impl<'a> Reducer<'a> {
@@ -54,7 +53,7 @@ impl<'a> Reducer<'a> {
     /// The smallest program and strategy found that fail as `finding` says that `source` does.
     pub fn reduce(&self, mut finding: Finding, source: &Source) -> Result<(Finding, Source)> {
         let mut source = source.clone();
-        if self.test(&finding, &Unit::parse(&source)?, &finding.run.strategy, &mut Runner::default()).is_none() {
+        if self.test(&finding, &Unit::parse(&source)?, &finding.run.strategy, Depth::Blame).is_none() {
             return Err(Error::Input(format!("{}: this does not fail with {}", source.name, finding.signature)));
         }
         loop {
@@ -68,21 +67,24 @@ impl<'a> Reducer<'a> {
         }
     }
 
-    /// The run of `unit`, if it fails for the finding's cause. Blame is slow, so it comes last.
-    fn test(&self, finding: &Finding, unit: &Unit, strategy: &Strategy, runner: &mut Runner) -> Option<Run> {
-        let job = Job { compiler: self.compiler, unit, strategy, inputs: &finding.inputs };
-        job.run(&finding.function, runner, true).ok().filter(|run| run.signature().as_ref() == Some(&finding.signature))
+    /// The run of `unit`, if it fails for the finding's cause, as far as `depth` shows.
+    fn test(&self, finding: &Finding, unit: &Unit, strategy: &Strategy, depth: Depth) -> Option<Run> {
+        thread_local!(static RUNNER: Cell<Option<Runner>> = const { Cell::new(None) });
+        let (failure, mut runner) = (finding.run.failure()?, RUNNER.take().unwrap_or_default());
+        let inputs = Inputs { count: failure.input.map_or(1, |index| index + 1), ..finding.inputs.clone() };
+        let run = Job { compiler: self.compiler, unit, strategy, inputs: &inputs }
+            .run(&finding.function, &mut runner, depth)
+            .ok();
+        RUNNER.set(Some(runner));
+        run.filter(|run| match depth {
+            Depth::Blame => run.signature().as_ref() == Some(&finding.signature),
+            _ => run.failure().is_some_and(|other| signature(other, None) == signature(failure, None)),
+        })
     }
 
     fn shrink_mir(&self, finding: &mut Finding, source: &Source) -> Result<Source> {
         let module = mir::parse_each(&source.text).map_err(|error| source.syntax_error(&error))?.module;
-        let mut search = Search {
-            reducer: self,
-            finding: finding.clone(),
-            name: source.name.clone(),
-            module,
-            seen: Mutex::default(),
-        };
+        let mut search = Search { reducer: self, finding: finding.clone(), name: source.name.clone(), module };
         while search.round()? {}
         *finding = search.finding;
         Ok(Source::of_module(&source.name, &search.module))
@@ -93,9 +95,7 @@ impl<'a> Reducer<'a> {
         let (unit, before) = (Unit::parse(source)?, finding.run.strategy.flags.len());
         for position in (0..before).rev().take_while(|_| !(self.should_stop)()) {
             let strategy = finding.run.strategy.without(position, &unit);
-            if let Some(run) =
-                strategy.and_then(|strategy| self.test(finding, &unit, &strategy, &mut Runner::default()))
-            {
+            if let Some(run) = strategy.and_then(|strategy| self.test(finding, &unit, &strategy, Depth::Blame)) {
                 finding.run = run;
                 (self.on_progress)(finding, source)?;
             }
@@ -133,30 +133,51 @@ impl Search<'_> {
     fn round(&mut self) -> Result<bool> {
         let before = size(&self.module);
         for kind in edit::KINDS {
-            let mut next = 0;
-            loop {
-                let edits = kind(&self.module);
-                let Some((position, module, run)) = self.first_success(edits.get(next..).unwrap_or_default()) else {
-                    break;
-                };
-                (next, self.module, self.finding.run) = (next + position, module, run);
-                (self.reducer.on_progress)(&self.finding, &Source::of_module(&self.name, &self.module))?;
+            let start = self.module.clone();
+            if self.sweep(kind, Depth::Glance)? && !self.confirm()? {
+                self.module = start;
+                self.sweep(kind, Depth::Blame)?;
             }
         }
         Ok(size(&self.module) < before)
     }
 
-    fn first_success(&self, edits: &[Edit]) -> Option<(usize, Module, Run)> {
+    /// Takes each edit of one kind that passes the test, and says whether there was one.
+    fn sweep(&mut self, kind: fn(&Module) -> Vec<Edit>, depth: Depth) -> Result<bool> {
+        let (mut next, mut changed) = (0, false);
+        while let Some((position, module, run)) =
+            self.first_success(kind(&self.module).get(next..).unwrap_or_default(), depth)
+        {
+            (next, self.module, changed) = (next + position, module, true);
+            if depth == Depth::Blame {
+                self.announce(run)?;
+            }
+        }
+        Ok(changed)
+    }
+
+    fn confirm(&mut self) -> Result<bool> {
+        let unit = Unit::parse(&Source::of_module(&self.name, &self.module))?;
+        let run = self.reducer.test(&self.finding, &unit, &self.finding.run.strategy, Depth::Blame);
+        run.map_or(Ok(false), |run| self.announce(run).map(|()| true))
+    }
+
+    fn announce(&mut self, run: Run) -> Result<()> {
+        self.finding.run = run;
+        (self.reducer.on_progress)(&self.finding, &Source::of_module(&self.name, &self.module))
+    }
+
+    fn first_success(&self, edits: &[Edit], depth: Depth) -> Option<(usize, Module, Run)> {
         let width = rayon::current_num_threads();
         edits.chunks(width).enumerate().take_while(|_| !(self.reducer.should_stop)()).find_map(|(window, edits)| {
             let attempt = |(offset, edit): (usize, &Edit)| {
-                self.attempt(edit).map(|(module, run)| (window * width + offset, module, run))
+                self.attempt(edit, depth).map(|(module, run)| (window * width + offset, module, run))
             };
             edits.par_iter().enumerate().find_map_first(attempt)
         })
     }
 
-    fn attempt(&self, edit: &Edit) -> Option<(Module, Run)> {
+    fn attempt(&self, edit: &Edit, depth: Depth) -> Option<(Module, Run)> {
         let (mut module, strategy) = (self.module.clone(), &self.finding.run.strategy);
         edit.apply(&mut module)?;
         tidy::module(&mut module, &self.finding.function);
@@ -167,18 +188,8 @@ impl Search<'_> {
         {
             return None;
         }
-        // The test is of the text, since that is what will be saved. Only failures are remembered, so that a
-        // success that loses to an earlier one in its window is not lost for good.
-        let source = Source::of_module(&self.name, &module);
-        let key = rustc_hash::FxBuildHasher.hash_one(&source.text);
-        let seen = || self.seen.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if seen().contains(&key) {
-            return None;
-        }
-        let run = Unit::parse(&source)
-            .ok()
-            .and_then(|unit| self.reducer.test(&self.finding, &unit, strategy, &mut Runner::default()));
-        seen().extend(run.is_none().then_some(key));
-        Some((module, run?))
+        // The test is of the text, since that is what will be saved.
+        let unit = Unit::parse(&Source::of_module(&self.name, &module)).ok()?;
+        Some((module, self.reducer.test(&self.finding, &unit, strategy, depth)?))
     }
 }
