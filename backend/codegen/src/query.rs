@@ -39,10 +39,12 @@ pub(crate) trait InstrExt {
 }
 
 impl InstrExt for Instr {
+    #[inline]
     fn op(&self) -> Option<Op> {
         self.opcode.op()
     }
 
+    #[inline]
     fn is(&self, pseudo: Pseudo) -> bool {
         self.opcode == Opcode::Pseudo(pseudo)
     }
@@ -51,6 +53,7 @@ impl InstrExt for Instr {
         self.operands.get(self.opcode.as_target()?.position(role)?)
     }
 
+    #[inline]
     fn as_copy(&self) -> Option<(&RegOperand, &RegOperand)> {
         let (true, [Operand::Reg(destination), Operand::Reg(source), rest @ ..]) =
             (self.is(Pseudo::COPY), &self.operands[..])
@@ -61,6 +64,7 @@ impl InstrExt for Instr {
             .then_some((destination, source))
     }
 
+    #[inline]
     fn is_identity_copy(&self) -> bool {
         self.as_copy()
             .is_some_and(|(destination, source)| (destination.reg, destination.sub) == (source.reg, source.sub))
@@ -126,6 +130,7 @@ impl InstrExt for Instr {
         self.defs().any(|def| is_exec(def) && !(def.is_implicit() && self.is(Pseudo::COPY)))
     }
 
+    #[inline]
     fn leaves_function(&self) -> bool {
         self.opcode.is_return() || self.opcode.is_tail_call()
     }

@@ -13,9 +13,15 @@ const FILE_SIZE: u32 = 64 * WORDS_PER_FILE as u32;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct RegSet([u64; 3 * WORDS_PER_FILE]);
 
+/// Each word that the tuple touches, with its bits there.
+#[inline]
 fn positions(reg: Reg) -> impl Iterator<Item = (usize, u64)> {
-    let first_word = reg.file() as usize * WORDS_PER_FILE;
-    (reg.index()..reg.end().min(FILE_SIZE)).map(move |index| (first_word + index as usize / 64, 1 << (index % 64)))
+    let (first_word, end, mut next) = (reg.file() as usize * WORDS_PER_FILE, reg.end().min(FILE_SIZE), reg.index());
+    std::iter::from_fn(move || {
+        let (first, count) = (next, (64 - next % 64).min(end.checked_sub(next).filter(|&left| left > 0)?));
+        next += count;
+        Some((first_word + first as usize / 64, u64::MAX >> (64 - count) << (first % 64)))
+    })
 }
 
 impl RegSet {
@@ -23,23 +29,27 @@ impl RegSet {
     pub const EMPTY: Self = Self([0; 3 * WORDS_PER_FILE]);
 
     /// Adds every register of a tuple.
+    #[inline]
     pub fn insert(&mut self, reg: Reg) {
-        positions(reg).for_each(|(word, bit)| self.0[word] |= bit);
+        positions(reg).for_each(|(word, bits)| self.0[word] |= bits);
     }
 
     /// Removes every register of a tuple.
+    #[inline]
     pub fn remove(&mut self, reg: Reg) {
-        positions(reg).for_each(|(word, bit)| self.0[word] &= !bit);
+        positions(reg).for_each(|(word, bits)| self.0[word] &= !bits);
     }
 
     /// Whether every register of the tuple is a member.
+    #[inline]
     pub fn contains(&self, reg: Reg) -> bool {
-        reg.end() <= FILE_SIZE && positions(reg).all(|(word, bit)| self.0[word] & bit != 0)
+        reg.end() <= FILE_SIZE && positions(reg).all(|(word, bits)| self.0[word] & bits == bits)
     }
 
     /// Whether any register of the tuple is a member.
+    #[inline]
     pub fn overlaps(&self, reg: Reg) -> bool {
-        positions(reg).any(|(word, bit)| self.0[word] & bit != 0)
+        positions(reg).any(|(word, bits)| self.0[word] & bits != 0)
     }
 
     /// Whether there is no member.

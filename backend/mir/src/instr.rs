@@ -116,21 +116,25 @@ impl Instr {
     }
 
     /// Every register operand.
+    #[inline]
     pub fn regs(&self) -> impl Iterator<Item = &RegOperand> {
         self.operands.iter().filter_map(Operand::as_reg)
     }
 
     /// Every register operand.
+    #[inline]
     pub fn regs_mut(&mut self) -> impl Iterator<Item = &mut RegOperand> {
         self.operands.iter_mut().filter_map(Operand::as_reg_mut)
     }
 
     /// The registers written, implicit ones included.
+    #[inline]
     pub fn defs(&self) -> impl Iterator<Item = &RegOperand> {
         self.regs().filter(|operand| operand.is_def())
     }
 
     /// The uses whose values matter, implicit ones included.
+    #[inline]
     pub fn reads(&self) -> impl Iterator<Item = &RegOperand> {
         self.regs().filter(|operand| operand.is_read())
     }

@@ -52,6 +52,7 @@ impl Selector<'_> {
             (G_SUB, [left, right]) => self.subtract(&left.words, &right.words),
             (G_MUL, [left, right]) => self.multiply(&left.words, &right.words),
             (G_UMULH | G_SMULH, [left, right]) => self.multiply_high(generic == G_SMULH, left, right),
+            (G_UDIV | G_UREM | G_SDIV | G_SREM, [left, right]) => self.divide(generic, left, right)?,
             (G_PTR_ADD, [pointer, offset]) => {
                 let offset = self.extend(offset, true, dwords);
                 self.add(&pointer.words, &offset)

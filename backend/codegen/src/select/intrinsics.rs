@@ -50,6 +50,9 @@ impl Selector<'_> {
                 Value { words: self.split(ballot, self.context.mask_dwords()), bits: self.context.target.wave.lanes() };
             return Ok(self.extend(&ballot, false, self.ty(vreg(instr, 0)?).dwords()));
         }
+        if name == "addrspacecast.nonnull" {
+            return self.cast_pointer(vreg(instr, 2)?, self.ty(vreg(instr, 0)?));
+        }
         let sources: Vec<Words> = instr.operands[instr.def_count()..]
             .iter()
             .filter_map(Operand::as_virtual)
@@ -75,6 +78,7 @@ impl Selector<'_> {
                 active.iter().zip(inactive).map(|(&active, &inactive)| self.set_inactive(active, inactive)).collect()
             }
             ("strict.wwm" | "wwm", [value]) => value.iter().map(|&word| self.strict_whole_wave(word)).collect(),
+            ("rcp", [value]) if self.ty(vreg(instr, 0)?).bits() == 32 => single(self.alu(Op::V_RCP_F32.e64(), value)),
             ("mbcnt.lo", [mask, sum]) => single(self.alu(Op::V_MBCNT_LO_U32_B32.e64(), &[mask[0], sum[0]])),
             ("mbcnt.hi", [mask, sum]) => single(self.alu(Op::V_MBCNT_HI_U32_B32.e64(), &[mask[0], sum[0]])),
             ("ds.ordered.add", [pointer, value]) => single(self.ordered_add(instr, pointer[0], value[0])?),

@@ -109,7 +109,10 @@ impl Selector<'_> {
 
     pub(super) fn copy_memory(&mut self, instr: &Instr) -> Selected {
         const CHUNK: u32 = 16;
-        let length = self.constant(vreg(instr, 2)?).filter(|length| (0..=LONGEST_COPY).contains(length));
+        let length = vreg(instr, 2)?;
+        let truncated =
+            self.def(length).filter(|def| def.opcode == Generic::G_TRUNC.into()).and_then(|def| vreg(def, 1).ok());
+        let length = self.constant(truncated.unwrap_or(length)).filter(|length| (0..=LONGEST_COPY).contains(length));
         let length = length.ok_or("its length must be a constant of at most 64 KiB")? as u32;
         let &[written, read] = &instr.memory[..] else { return Err("it needs two memory operands") };
         for offset in (0..length).step_by(CHUNK as usize) {

@@ -12,6 +12,7 @@ pub(crate) mod banks;
 mod bits;
 mod conditions;
 mod control;
+mod division;
 mod float;
 mod indexing;
 mod integer;

@@ -117,7 +117,7 @@ impl Selector<'_> {
     }
 
     /// A private or local address is the low half of a flat one, whose high half is the aperture's. Null stays null.
-    fn cast_pointer(&mut self, pointer: lanefuzz_mir::VReg, ty: Type) -> Selected<Words> {
+    pub(super) fn cast_pointer(&mut self, pointer: lanefuzz_mir::VReg, ty: Type) -> Selected<Words> {
         let (from, to) = self
             .ty(pointer)
             .address_space()

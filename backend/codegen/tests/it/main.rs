@@ -5,6 +5,7 @@ mod errors;
 mod generated;
 mod kernels;
 mod llvm;
+mod selection;
 mod snapshots;
 mod workloads;
 

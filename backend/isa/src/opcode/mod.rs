@@ -121,8 +121,9 @@ impl Opcode {
     /// revisions of one opcode may differ in their control operands.
     pub fn on(self, processor: Processor) -> Option<Self> {
         let wanted = self.form.without(Form::REVISIONS);
-        let revisions = self.op.opcodes().filter(|opcode| opcode.form.without(Form::REVISIONS) == wanted);
-        revisions.filter(|opcode| opcode.is_on(processor)).max()
+        let revisions =
+            table::row(self.op).entries.iter().filter(|entry| entry.opcode.form.without(Form::REVISIONS) == wanted);
+        revisions.filter(|entry| entry.code(processor).is_some()).map(|entry| entry.opcode).max()
     }
 
     /// The explicit operands, in the order of LLVM 22's MIR, defs first.
