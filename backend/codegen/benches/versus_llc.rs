@@ -86,7 +86,8 @@ fn main() {
             let (own, other) = (ours(workload, target, &mir), llvms(workload, target, &mir));
             let cells = [0, 1, 2].map(|figure| format!("{:.2$} | {:.2$}", own[figure], other[figure], figure / 2));
             println!("| {} | {target} | {vgprs}, {sgprs} | {} |", workload.name, cells.join(" | "));
-            // One is added to the spills, so that a side with none has a ratio. A case with none on both sides has no say.
+            // One is added to the spills, so that a side with none has a ratio. A case with none on both sides has no
+            // say.
             let spills = (own[0] + other[0] > 0.0).then(|| (own[0] + 1.0) / (other[0] + 1.0));
             ratios.push([spills, Some(own[1] / other[1]), Some(own[2] / other[2])]);
         }

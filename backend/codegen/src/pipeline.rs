@@ -211,7 +211,8 @@ impl Compilation {
     }
 }
 
-/// Compiles one module under many strategies, and runs the passes before coalescing only once for all that agree on them.
+/// Compiles one module under many strategies, and runs the passes before coalescing only once for all that agree on
+/// them.
 pub struct Session<'a> {
     module: &'a Module,
     target: Target,

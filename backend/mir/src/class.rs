@@ -154,6 +154,15 @@ impl SubReg {
         consecutive.then(|| SubReg::new(first, name.split('_').count() as u32))
     }
 
+    /// The 32-bit index with this number in LLVM 22, which is how the indexing pseudos print theirs.
+    pub fn from_number(number: i64) -> Option<SubReg> {
+        const NUMBERS: [i64; 32] = [
+            3, 11, 21, 31, 41, 51, 61, 71, 81, 91, 101, 111, 121, 131, 141, 151, 161, 171, 180, 189, 198, 207, 216,
+            225, 234, 243, 251, 259, 266, 272, 277, 281,
+        ];
+        NUMBERS.iter().position(|&known| known == number).map(|first| SubReg::new(first as u32, 1))
+    }
+
     /// Whether this is [`SubReg::NONE`].
     pub const fn is_none(self) -> bool {
         self.halves == 0

@@ -105,7 +105,8 @@ impl<'a> Assignment<'a> {
 
     /// The register whose holders are cheapest to evict for the piece, and those holders.
     ///
-    /// `cost` prices a holder, or gives `None` if it may not be evicted. A register costs as much as its dearest holder.
+    /// `cost` prices a holder, or gives `None` if it may not be evicted. A register costs as much as its dearest
+    /// holder.
     pub(super) fn find_eviction(&self, id: PieceId, cost: impl Fn(&Piece) -> Option<f32>) -> Option<(Base, PieceList)> {
         let piece = &self.pieces[id];
         let mut best: Option<(f32, Base)> = None;

@@ -9,7 +9,8 @@
 use super::problem::{AccessId, Problem};
 use crate::analysis::intervals::{Access, BackwardScan, Parts, Segment, live_at};
 use crate::analysis::numbering::{InstrIndex, Point, Position};
-use lanefuzz_mir::VReg;
+use crate::query::InstrExt;
+use lanefuzz_mir::{Pseudo, VReg};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -194,7 +195,7 @@ impl Piece {
                 stored_before = written_back & held[position] & !access.writes & live_after(access.index);
                 self.stores.push((reload_index.previous(), stored_before));
             }
-            if stored_after != 0 && !problem.instr(access.index).opcode.eq(&lanefuzz_mir::Pseudo::IMPLICIT_DEF.into()) {
+            if stored_after != 0 && !problem.instr(access.index).is(Pseudo::IMPLICIT_DEF) {
                 self.stores.push((access.index, stored_after & live_after(access.index)));
             }
             unstored &= !access.writes;

@@ -92,7 +92,8 @@ impl<'a> Problem<'a> {
                 self.barriers.extend(
                     (first..last).filter(|&offset| instrs[offset].writes_exec()).map(|offset| block.index(offset)),
                 );
-                // A branch over a region normally lands on the restore. If not, some lanes pass this block switched off.
+                // A branch over a region normally lands on the restore. If not, some lanes pass this block switched
+                // off.
                 let is_skipped_to = |&from: &Position| {
                     let mut terminators = self.function[self.numbering.block(from).id].instrs.iter().rev().take(2);
                     terminators.any(|branch| {

@@ -60,7 +60,8 @@ fn make_room(assignment: &mut Assignment<'_>, id: PieceId, unplaced: &mut PieceL
     Ok(())
 }
 
-/// Splits a piece into what comes before `now`, at it, and after it. One that is all on one side loses its first access.
+/// Splits a piece into what comes before `now`, at it, and after it. One that is all on one side loses its first
+/// access.
 fn cut_around(assignment: &mut Assignment<'_>, id: PieceId, now: InstrIndex, unplaced: &mut PieceList) {
     let (problem, piece) = (assignment.problem, &mut assignment.pieces[id]);
     if piece.scope == Scope::Minimal {

@@ -36,7 +36,8 @@ pub enum Input {
     WorkItemZ,
 }
 
-/// Each input with its key in `argumentInfo`, the attribute that declines it, its intrinsic, and its register in a call.
+/// Each input with its key in `argumentInfo`, the attribute that declines it, its intrinsic, and its register in a
+/// call.
 const TABLE: [(Input, &str, &str, &str, Reg); 11] = [
     (
         Input::DispatchPointer,

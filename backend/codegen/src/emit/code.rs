@@ -78,6 +78,8 @@ impl<'a> Encoder<'a> {
         let argument = |operand: &Operand| match *operand {
             Operand::Block(_) if instr.opcode.is_terminator() => Some(Arg::Imm(0)),
             Operand::Block(_) | Operand::Global { .. } => Some(Arg::Literal(0)),
+            // LLVM prints this 16-bit pattern as a signed number.
+            Operand::Imm(pattern) if opcode.op == Op::DS_SWIZZLE_B32 => Some(Arg::Imm(pattern & 0xffff)),
             _ => operand.as_physical().map(Arg::Reg).or(operand.as_imm().map(Arg::Imm)),
         };
         let args: SmallVec<[Arg; 12]> =

@@ -177,7 +177,8 @@ impl Tracker for WaitStates<'_> {
     }
 }
 
-/// The fields of `s_waitcnt_depctr` that count SGPR writes by the scalar ALU, and SGPR and VCC writes by the vector ALU.
+/// The fields of `s_waitcnt_depctr` that count SGPR writes by the scalar ALU, and SGPR and VCC writes by the vector
+/// ALU.
 const SCALAR_WRITES: i64 = 0x0001;
 const VECTOR_WRITES: i64 = 0x0e02;
 

@@ -6,7 +6,7 @@ pub(crate) mod hazards;
 pub(crate) mod pseudos;
 pub(crate) mod waits;
 
-use crate::analysis::cfg::Cfg;
+use crate::analysis::cfg::{Cfg, PerBlock};
 use lanefuzz_mir::{Function, Instr};
 
 /// What a pass knows at a point, about instructions that may have run before it.
@@ -22,7 +22,7 @@ trait Tracker: Clone {
 fn insert_tracked<T: Tracker>(function: &mut Function, entry: T) {
     let cfg = Cfg::new(function);
     // The last visit of a block starts from its final state, so what that visit asks for is what is inserted.
-    let mut insertions = crate::analysis::cfg::PerBlock::new(function, Vec::new());
+    let mut insertions = PerBlock::new(function, Vec::new());
     let mut needed = Vec::new();
     let visit = |block, state: &T| {
         let (mut state, found) = (state.clone(), &mut insertions[block]);

@@ -9,13 +9,11 @@ use crate::context::Context;
 use crate::query::{self, InstrExt};
 use crate::{Error, Path, legal};
 use lanefuzz_isa::{Generation, Op, Reg, RegFile};
-use lanefuzz_mir::{Function, IndirectKind, Instr, Opcode, Operand, Pseudo, RegFlags};
+use lanefuzz_mir::{Function, IndirectKind, Instr, Opcode, Operand, Pseudo, RegFlags, SubReg};
 
 /// The bits of `s_set_gpr_idx_on` that index the first source, and the result.
 const INDEX_SOURCE: i32 = 1;
 const INDEX_RESULT: i32 = 8;
-/// LLVM's number for `sub0`, as the indexing pseudos hold it.
-pub(crate) const SUB0: i64 = 3;
 
 type Expansion = Result<(), &'static str>;
 
@@ -164,10 +162,10 @@ fn expand_indexing(context: &Context, kind: IndirectKind, explicit: &[Operand], 
     use IndirectKind::*;
     let tuple = physical(*explicit.get(1).ok_or("it lacks operands")?)?;
     let first = match explicit[explicit.len() - 1] {
-        Operand::SubReg(sub) => sub.first(),
-        Operand::Imm(SUB0) => 0,
-        _ => return Err("its subregister is a number other than that of sub0"),
+        Operand::SubReg(sub) => Some(sub),
+        other => other.as_imm().and_then(SubReg::from_number),
     };
+    let first = first.ok_or("its last operand must be a subregister index")?.first();
     let (opcode, values, index) = match (kind, explicit) {
         (ScalarWriteMovrel, &[_, _, value, _]) => {
             (Op::S_MOVRELD_B32.plain(), operands![tuple.dword(first), value], None)

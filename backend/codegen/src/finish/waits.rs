@@ -1,8 +1,9 @@
 //! Waits for a load just before its register is next read or written, and for no more loads than that takes.
 //!
 //! Vector memory and LDS each answer in order, so a wait can leave the loads after the wanted one outstanding. Scalar
-//! loads answer in any order, and a flat load through either counter, so while one is outstanding its counters wait for 0.
-//! By the convention, a function starts by waiting for its caller's loads, and returns with none of its own outstanding.
+//! loads answer in any order, and a flat load through either counter, so while one is outstanding its counters wait for
+//! 0. By the convention, a function starts by waiting for its caller's loads, and returns with none of its own
+//! outstanding.
 
 use super::{Tracker, insert_tracked};
 use crate::context::Context;

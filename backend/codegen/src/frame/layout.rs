@@ -2,7 +2,8 @@
 //!
 //! The stack grows upward. From the incoming stack pointer, a frame holds the stack arguments, emergency slots, what
 //! the prologue saves, and then the locals. In a realigned frame the locals start at the next aligned address, and
-//! have emergency slots of their own, because the prologue and the body then reach the frame through different registers.
+//! have emergency slots of their own, because the prologue and the body then reach the frame through different
+//! registers.
 
 use lanefuzz_isa::abi;
 use lanefuzz_mir::{FrameIndex, Function, ObjectKind};

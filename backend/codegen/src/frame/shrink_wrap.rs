@@ -3,7 +3,7 @@
 //! The region is all that one block dominates. Callee-saved VGPRs are saved and restored in the active lanes only, so
 //! the region must be entered and left under the EXEC that the function was called with.
 
-use crate::analysis::cfg::{Cfg, Dominators};
+use crate::analysis::cfg::{Cfg, Dominators, PerBlock};
 use crate::analysis::physical::{self, Liveness};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
@@ -57,7 +57,7 @@ fn shrink(function: &Function, context: &Context, mut saved: RegSet) -> Option<R
 
 /// The region that `entry` dominates, if it runs at most once and every way out of it has room for an epilogue.
 fn region_from(function: &Function, cfg: &Cfg, dominators: &Dominators<'_>, entry: BlockId) -> Option<Region> {
-    let (mut inside, mut exits) = (crate::analysis::cfg::PerBlock::new(function, false), Vec::new());
+    let (mut inside, mut exits) = (PerBlock::new(function, false), Vec::new());
     for &block in &cfg.order {
         inside[block] = block == entry || inside[dominators.parent(block)];
     }

@@ -53,7 +53,8 @@ impl Folder<'_> {
         let is_whole = original.sub.high_half().is_none() && !used.is_implicit();
         let cheaper = self.constant(&original).or_else(|| self.scalar_source(&original)).filter(|_| is_whole);
         let cheaper = cheaper.filter(|&cheaper| self.accepts(instr, position, cheaper));
-        // A wider or narrower class than the operand's own may not suit the instruction, but a PHI takes whole registers.
+        // A wider or narrower class than the operand's own may not suit the instruction, but a PHI takes whole
+        // registers.
         let keeps_shape = !instr.opcode.is_phi() || original.sub.is_none();
         cheaper.or((original != used && keeps_shape).then_some(Operand::Reg(original)))
     }
@@ -62,7 +63,8 @@ impl Folder<'_> {
         self.defs.get(vreg).map(|(block, offset)| (block, &self.function[block].instrs[offset]))
     }
 
-    /// The register that `operand` is a copy of, through a `COPY` or one input of a `REG_SEQUENCE`, and that copy's block.
+    /// The register that `operand` is a copy of, through a `COPY` or one input of a `REG_SEQUENCE`, and that copy's
+    /// block.
     fn source(&self, operand: &RegOperand) -> Option<(BlockId, RegOperand)> {
         let (block, def) = self.def(operand.reg.as_virtual()?)?;
         let (source, sub) = match def.as_copy() {

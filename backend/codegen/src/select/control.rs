@@ -87,8 +87,8 @@ impl<'a> Selector<'a> {
         others.into_iter().try_for_each(|instr| self.straight_line(instr))
     }
 
-    /// Runs `body` with one or two words in SGPRs: once if they are uniform, and otherwise once for each value that they
-    /// have, in the lanes that have it. What `body` leaves in VGPRs adds up to a result for all lanes.
+    /// Runs `body` with one or two words in SGPRs: once if they are uniform, and otherwise once for each value that
+    /// they have, in the lanes that have it. What `body` leaves in VGPRs adds up to a result for all lanes.
     pub(super) fn for_each_uniform(&mut self, words: &[Operand], body: impl FnOnce(&mut Self, Operand)) {
         if self.file_for(words) == RegFile::Scalar {
             let uniform = self.tuple(RegFile::Scalar, words);

@@ -9,12 +9,15 @@ use super::words::{Words, number};
 use super::{Selected, Selector, vreg};
 use crate::Indexing;
 use crate::build::{self, operands};
-use crate::finish::pseudos::SUB0;
+
 use lanefuzz_isa::{Op, Reg, RegFile};
 use lanefuzz_mir::{Indirect, IndirectKind, Instr, IntPredicate, Operand, RegFlags, SubReg, VReg};
 
 /// The widths of the tuples that the indexing pseudos take.
 const WIDTHS: [u32; 11] = [2, 3, 4, 5, 8, 9, 10, 11, 12, 16, 32];
+
+/// LLVM's number for `sub0`, as the indexing pseudos hold it.
+const SUB0: i64 = 3;
 
 /// A vector, and the index of one element.
 struct Indexed {

@@ -87,6 +87,7 @@ fn every_operation_agrees_with_the_reference() {
     for target in ["gfx900", "gfx1200"] {
         let mut options = CheckOptions::new(Compiler::Builtin(None));
         (options.target, options.flags) = (target.parse().ok(), Some(vec!["default".to_owned()]));
+        options.inputs.count = 12;
         let reports = lanefuzz_harness::check(&Source::new("operations.mir", Language::Mir, &text), &options).unwrap();
         let failed = reports.iter().filter(|report| report.finding().is_some() || !report.was_compared());
         let failed: Vec<_> = failed.map(|report| format!("{}: {:?}", report.name, report.runs[0].verdict)).collect();

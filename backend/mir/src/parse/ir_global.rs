@@ -57,6 +57,14 @@ fn value(context: &Context, cursor: &mut Cursor, ty: &IrType, offset: u32, out: 
     match ty {
         IrType::Int(..=64) => put(&scalar(ir_type::integer(cursor)? as u64)),
         IrType::Float(_) | IrType::BFloat => put(&scalar(ir_type::float(cursor, ty.bits() as u16)?)),
+        IrType::Pointer(_) if cursor.eat_word("addrspacecast") => {
+            cursor.expect("(")?;
+            context.types.parse(cursor)?;
+            value(context, cursor, ty, offset, out)?;
+            cursor.expect("to")?;
+            context.types.parse(cursor)?;
+            cursor.expect(")")?;
+        }
         IrType::Pointer(_) => out.pointers.push((offset, cursor.expect("@").and_then(|()| cursor.name())?)),
         IrType::Array(..) if cursor.eat_word("c") => put(&cursor.quoted()?),
         _ => return aggregate(context, cursor, ty, offset, out),

@@ -242,8 +242,9 @@ impl Planner<'_> {
         let offset = match instr.explicit().iter().skip(3).rev().find(|operand| operand.as_reg().is_none()) {
             Some(&Operand::SubReg(sub)) => sub.first() as i32,
             Some(&Operand::Imm(offset)) if matches!(indirect.kind, Read | Write) => offset as i32,
-            // llc prints the index `sub0` of these opcodes as its number, 3.
-            Some(Operand::Imm(3)) => 0,
+            Some(&Operand::Imm(number)) if let Some(sub) = lanefuzz_mir::SubReg::from_number(number) => {
+                sub.first() as i32
+            }
             _ => return unsupported("a subregister index given by number"),
         };
         let (element, index) = match indirect.kind {

@@ -2,7 +2,8 @@
 //!
 //! Between blocks that is a list of locations for each live name. Inside a block, each location holds one *value*, and
 //! each name has the values that equal it. What a location held when the block began is the value with that location's
-//! own number, so entering a block costs only as much as its live names. A constant is a location that is never written.
+//! own number, so entering a block costs only as much as its live names. A constant is a location that is never
+//! written.
 
 use lanefuzz_mir::Operand;
 use rustc_hash::FxHashMap;
