@@ -261,9 +261,9 @@ impl Intervals {
 fn group_by_name(Accesses { found, latest: mut cursors }: Accesses) -> (Vec<Access>, Vec<u32>) {
     let mut starts = vec![0; cursors.len() + 1];
     found.iter().for_each(|&(name, _)| starts[name as usize + 1] += 1);
-    for name in 0..cursors.len() {
-        starts[name + 1] += starts[name];
-        cursors[name] = starts[name];
+    for (name, cursor) in cursors.iter_mut().enumerate() {
+        *cursor = starts[name];
+        starts[name + 1] += *cursor;
     }
     let mut accesses = vec![Access::default(); found.len()];
     for (name, access) in found {

@@ -117,8 +117,7 @@ fn long_jump(context: &Context, pair: Reg, target: BlockId, keep_scc: bool) -> V
     let mut code = Vec::new();
     if context.registers.long_branch.is_none() {
         // A dead register may still have a load on its way.
-        let mut scalar_loads = WaitCounts::default();
-        scalar_loads.scalar = Some(0);
+        let scalar_loads = WaitCounts { scalar: Some(0), ..WaitCounts::default() };
         code.extend(waits::instructions(context, scalar_loads));
     }
     pseudos::read_program_counter(context, pair, &mut code);

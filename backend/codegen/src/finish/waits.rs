@@ -65,8 +65,8 @@ impl Outstanding<'_> {
         match queue {
             Queue::Vector => !self.flat_accesses[0],
             Queue::Lds => {
-                !self.flat_accesses[1]
-                    && !(self.shares_counter() && self.loads.iter().any(|load| load.queue == Queue::Scalar))
+                let has_scalar_load = self.loads.iter().any(|load| load.queue == Queue::Scalar);
+                !(self.flat_accesses[1] || self.shares_counter() && has_scalar_load)
             }
             Queue::Scalar => false,
         }
