@@ -8,3 +8,10 @@ define i32 @f(ptr addrspace(1) inreg %unused, i32 %x, i8 zeroext %byte) {
   %sum = add i32 %wide, %x
   ret i32 %sum
 }
+
+; The same goes for the registers of the inputs that a function declines.
+define i32 @g(<4 x i32> inreg %unused, i32 inreg %n, i32 %x, i8 zeroext %byte) "amdgpu-no-dispatch-ptr" {
+  %wide = zext i8 %byte to i32
+  %sum = add i32 %wide, %n
+  ret i32 %sum
+}

@@ -150,6 +150,36 @@ fn dwords(param: &Param, index: u32, values: &Values) -> Vec<Row> {
     (0..).zip(&scalars(&param.ty)).flat_map(split).collect()
 }
 
+/// The entries of `argumentInfo` that a function may lack, each with the attribute that declines it.
+const DECLINED_BY: [(&str, &str); 8] = [
+    ("dispatchPtr", "amdgpu-no-dispatch-ptr"),
+    ("queuePtr", "amdgpu-no-queue-ptr"),
+    ("implicitArgPtr", "amdgpu-no-implicitarg-ptr"),
+    ("dispatchID", "amdgpu-no-dispatch-id"),
+    ("workGroupIDX", "amdgpu-no-workgroup-id-x"),
+    ("workGroupIDY", "amdgpu-no-workgroup-id-y"),
+    ("workGroupIDZ", "amdgpu-no-workgroup-id-z"),
+    ("LDSKernelId", "amdgpu-no-lds-kernel-id"),
+];
+
+/// The values that a function receives beside its arguments, apart from the scratch descriptor.
+///
+/// llc lists them all for any callee, even those that it declines and the descriptor under flat scratch. Their
+/// registers then hold `inreg` arguments.
+fn supplied(function: &Function) -> impl Iterator<Item = &lanefuzz_mir::Preloaded> {
+    let is_declined = |name: &str| {
+        !function.is_kernel()
+            && DECLINED_BY
+                .iter()
+                .any(|&(key, attribute)| key == name && function.signature.attribute(attribute).is_some())
+    };
+    function
+        .info
+        .preloaded
+        .iter()
+        .filter(move |preloaded| preloaded.name != "privateSegmentBuffer" && !is_declined(&preloaded.name))
+}
+
 /// Replaces the arguments with values of their IR types, placed as LLVM's convention places them.
 fn set_typed(
     function: &Function,
@@ -157,9 +187,7 @@ fn set_typed(
     live_ins: &[Reg],
     (caller, registers): (&mut Caller, &mut Registers),
 ) {
-    // llc lists a scratch descriptor even with flat scratch, where its registers hold arguments. A real one is no live-in.
-    let supplied = function.info.preloaded.iter().filter(|preloaded| preloaded.name != "privateSegmentBuffer");
-    let is_implicit = |reg: Reg| supplied.clone().any(|preloaded| preloaded.reg.overlaps(reg));
+    let is_implicit = |reg: Reg| supplied(function).any(|preloaded| preloaded.reg.overlaps(reg));
     let free: RegSet = live_ins.iter().copied().filter(|&reg| reg.is_sgpr() && !is_implicit(reg)).collect();
     let (mut sgprs, mut vgprs, mut stack) = (free.iter(), (0..ARGUMENT_VGPRS as u32).map(Reg::vgpr), 0);
     for (index, param) in (0..).zip(&function.signature.params) {
@@ -194,7 +222,7 @@ fn set_typed(
 fn set_implicit(function: &Function, values: &Values, dispatch: &Dispatch, registers: &mut Registers) {
     let group = values.random(0x3000) % 4;
     registers.scalars.extend([(Reg::ttmp(9), group as u32), (Reg::ttmp(7), 0)]);
-    for preloaded in &function.info.preloaded {
+    for preloaded in supplied(function) {
         let value = match preloaded.name.as_str() {
             "dispatchPtr" => address::DISPATCH_PACKET,
             "queuePtr" => address::QUEUE,
