@@ -305,6 +305,13 @@ impl Job<'_> {
             Ok(found) => found,
             Err(reason) => return Run::new(self.strategy, Verdict::Inconclusive(reason)),
         };
+        let function = &standard.module().functions[index];
+        if origin == Origin::OtherStrategy && function.signature.params.iter().any(|param| param.in_reg) {
+            let reason = Reason::Unsupported(
+                "no MIR of this IR can be run, and only MIR says where `inreg` arguments go".into(),
+            );
+            return Run::new(self.strategy, Verdict::Inconclusive(reason));
+        }
         let mut subject = Subject::new(standard.clone(), index, self.inputs.clone());
         subject.confirms = depth != Depth::Glance;
         let (verdict, evidence) = subject.judge(runner, build);
