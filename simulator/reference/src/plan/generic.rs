@@ -292,8 +292,9 @@ impl Planner<'_> {
     fn load_or_store(&mut self, opcode: Generic, instr: &Instr) -> Outcome {
         let (value, pointer) = (self.typed(instr, 0)?, self.typed(instr, 1)?);
         // llc gives each half of a pointer that is passed on the stack the memory type of the whole pointer.
-        let at_most_value = |ty: Type| if ty.dwords() > value.ty.dwords() { value.ty } else { ty };
-        let memory = instr.memory.first().and_then(|memory| Some((at_most_value(memory.ty?), memory.align)));
+        let at_most_value =
+            |ty: Type, align: u32| if ty.dwords() > value.ty.dwords() { (value.ty, align.min(4)) } else { (ty, align) };
+        let memory = instr.memory.first().and_then(|memory| Some(at_most_value(memory.ty?, memory.align)));
         let fits =
             |(ty, _): &(Type, u32)| ty.bytes() % 4 != 3 && ty.dwords() <= value.reg.dwords() && !value.reg.is_scalar();
         let Some((stored, align)) = memory.filter(fits) else { return unsupported("an access of this size") };
