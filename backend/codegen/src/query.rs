@@ -189,6 +189,12 @@ pub(crate) fn restores_exec(instr: &Instr) -> bool {
     is_or && instr.writes_exec() && instr.operands.iter().all(|operand| operand.as_reg().is_some())
 }
 
+/// Whether `instr`, which writes EXEC, may switch on lanes that are not the program's: all of them, or the inactive ones.
+pub(crate) fn widens_exec(instr: &Instr) -> bool {
+    matches!(instr.op(), Some(Op::S_NOT_B32 | Op::S_NOT_B64))
+        || instr.operands.iter().any(|operand| operand.as_imm().is_some())
+}
+
 /// The number of instructions at the start of a block up to its last EXEC restore, where only scalar code comes
 /// before that. Vector code that is placed among them would miss the lanes that are still off.
 pub(crate) fn prologue_length(function: &Function, instrs: &[Instr]) -> usize {

@@ -101,11 +101,15 @@ fn lower_instructions(function: &mut Function, context: &Context, plan: &Plan) -
         }
         let mut instrs = std::mem::take(&mut function[block].instrs);
         lowering.out.reserve(instrs.len() + 2 * live_around.len());
+        lowering.is_whole_wave = false;
         for instr in instrs.drain(..) {
+            let whole_wave_after =
+                if instr.writes_exec() { query::widens_exec(&instr) } else { lowering.is_whole_wave };
             match live_around.pop_if(|_| needs_lowering(&instr)) {
                 Some((before, after)) => lowering.lower(function, &instr, before, after)?,
                 None => lowering.out.push(instr),
             }
+            lowering.is_whole_wave = whole_wave_after;
         }
         function[block].instrs = std::mem::replace(&mut lowering.out, instrs);
     }

@@ -44,6 +44,8 @@ pub(super) struct Lowering<'a> {
     pub(super) keep_scc_after: bool,
     /// Whether the instruction is in the prologue or an epilogue, where only the stack pointer reaches the frame.
     pub(super) is_outside_body: bool,
+    /// Whether the function itself has switched on lanes that it was not called with, for a whole-wave computation.
+    pub(super) is_whole_wave: bool,
     pub(super) lanes: Lanes,
     pub(super) emergency_slots_used: u32,
 }
@@ -59,6 +61,7 @@ impl<'a> Lowering<'a> {
             keep_scc: false,
             keep_scc_after: false,
             is_outside_body: false,
+            is_whole_wave: false,
             lanes: Lanes::Active,
             emergency_slots_used: 0,
         }
@@ -116,7 +119,7 @@ impl<'a> Lowering<'a> {
 
     /// A dead tuple. A dead VGPR is dead only in the active lanes, so there is none while others are on.
     pub(super) fn find_dead(&self, file: RegFile, dwords: u32) -> Option<Reg> {
-        let is_usable = file == RegFile::Scalar || self.lanes == Lanes::Active;
+        let is_usable = file == RegFile::Scalar || self.lanes == Lanes::Active && !self.is_whole_wave;
         registers::find_tuple(self.context.processor(), self.free, file, dwords).filter(|_| is_usable)
     }
 
