@@ -31,7 +31,8 @@ fn has_assembler() -> bool {
     let is_present = Command::new("llvm-mc-22").arg("--version").output().is_ok();
     if !is_present {
         assert!(std::env::var_os("CI").is_none(), "llvm-mc-22 is not installed");
-        writeln!(std::io::stderr(), "skipped: llvm-mc-22 is not installed").unwrap();
+        // Unlike `eprintln!`, this gets past the test runner's capture.
+        std::io::stderr().write_all(b"skipped: llvm-mc-22 is not installed\n").unwrap();
     }
     is_present
 }

@@ -165,12 +165,8 @@ impl Vector {
             self.overwrite(halves);
         } else {
             (lanes != 0).then_some(())?;
-            for index in 0..HALVES {
-                lanes::mix_half(
-                    lanes::half_mut(&mut self.bits, index),
-                    &halves[index],
-                    (lanes >> (index * HALF)) as u32,
-                );
+            for (index, half) in halves[..HALVES].iter().enumerate() {
+                lanes::mix_half(lanes::half_mut(&mut self.bits, index), half, (lanes >> (index * HALF)) as u32);
             }
             self.mark_defined(lanes);
         }

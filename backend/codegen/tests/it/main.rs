@@ -29,7 +29,8 @@ fn has(tool: &str) -> bool {
     let is_present = std::process::Command::new(tool).arg("--version").output().is_ok();
     if !is_present {
         assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+        // Unlike `eprintln!`, this gets past the test runner's capture.
+        std::io::stderr().write_all(format!("skipped: {tool} is not installed\n").as_bytes()).unwrap();
     }
     is_present
 }

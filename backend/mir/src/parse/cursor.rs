@@ -74,7 +74,7 @@ impl<'t> Cursor<'t> {
         while last.position < self.position {
             end = last.position + last.skip_token().len();
         }
-        &self.line.text[start.position..end.min(self.position)].trim_end()
+        self.line.text[start.position..end.min(self.position)].trim_end()
     }
 
     pub(super) fn eat(&mut self, text: &str) -> bool {

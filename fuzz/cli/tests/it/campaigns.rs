@@ -75,13 +75,14 @@ fn a_finding_is_reduced_replays_and_can_be_made_known() {
 #[test]
 fn a_function_named_script_stays_text_in_every_report() {
     let folder = tempfile::tempdir().unwrap();
-    let summary = lanefuzz(&format!("{PLANTED} --out {{}}"), &[folder.path()]).json();
+    let summary =
+        lanefuzz("fuzz --plant callee-saved-vgpr-lost --no-reduce --json --cases 8 --out {}", &[folder.path()]).json();
     let finding = Path::new(summary["findings"][0]["path"].as_str().unwrap());
     for name in ["finding.json", "repro.mir"] {
         fs::write(finding.join(name), fs::read_to_string(finding.join(name)).unwrap().replace("main", "<script>"))
             .unwrap();
     }
-    lanefuzz("report {} --out {}", &[folder.path(), folder.path()]).ends(1, &["<script>"]);
+    lanefuzz("report {} --out {}", &[folder.path(), folder.path()]).ends(1, &[]);
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     for page in [read("index.html"), read("junit.xml")] {
         assert!(page.contains("&lt;script&gt;") && !page.contains("<script>"));

@@ -55,7 +55,8 @@ fn has(tools: &[&str]) -> bool {
     let missing = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
     if let Some(tool) = missing {
         assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+        // Unlike `eprintln!`, this gets past the test runner's capture.
+        std::io::stderr().write_all(format!("skipped: {tool} is not installed\n").as_bytes()).unwrap();
     }
     missing.is_none()
 }

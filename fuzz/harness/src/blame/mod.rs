@@ -54,6 +54,9 @@ struct Snapshot {
     placement: Placement,
 }
 
+/// MIR that is wrong, and the instruction of it that cannot be encoded, if that is why.
+type Flawed = (Snapshot, Option<String>);
+
 enum State {
     Right(Snapshot),
     Wrong(Snapshot, Option<String>),
@@ -102,11 +105,7 @@ pub(crate) fn blame(
 
 impl Inquiry<'_> {
     /// The suspect passes, the last MIR that is right, and the first that is wrong, if any is.
-    fn bisect(
-        &self,
-        mut right: Snapshot,
-        runner: &mut Runner,
-    ) -> (std::ops::Range<usize>, Snapshot, Option<(Snapshot, Option<String>)>) {
+    fn bisect(&self, mut right: Snapshot, runner: &mut Runner) -> (std::ops::Range<usize>, Snapshot, Option<Flawed>) {
         let (mut suspects, mut wrong) = (self.first_suspect()..self.snapshots.passes.len(), None);
         let mut untried: Vec<usize> = suspects.clone().collect();
         while !untried.is_empty() {

@@ -15,7 +15,7 @@ use crate::check::{Depth, Job, Run};
 use crate::compiler::{Compiler, Strategy, Unit};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::oracle::{Inputs, Runner};
+use crate::oracle::Runner;
 use crate::source::{Language, Source};
 use edit::Edit;
 use lanefuzz_mir::{self as mir, Function, Module};
@@ -71,8 +71,7 @@ impl<'a> Reducer<'a> {
     fn test(&self, finding: &Finding, unit: &Unit, strategy: &Strategy, depth: Depth) -> Option<Run> {
         thread_local!(static RUNNER: Cell<Option<Runner>> = const { Cell::new(None) });
         let (failure, mut runner) = (finding.run.failure()?, RUNNER.take().unwrap_or_default());
-        let inputs = Inputs { count: failure.input.map_or(1, |index| index + 1), ..finding.inputs.clone() };
-        let run = Job { compiler: self.compiler, unit, strategy, inputs: &inputs }
+        let run = Job { compiler: self.compiler, unit, strategy, inputs: &finding.inputs }
             .run(&finding.function, &mut runner, depth)
             .ok();
         RUNNER.set(Some(runner));

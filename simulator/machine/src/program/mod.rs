@@ -97,7 +97,7 @@ impl Program {
     pub fn undefined_address(name: &str) -> u64 {
         let mut hasher = rustc_hash::FxHasher::default();
         hasher.write(name.as_bytes());
-        0x6000_0000_0000 + (hasher.finish() % (1 << 20) << 24)
+        0x6000_0000_0000 + ((hasher.finish() % (1 << 20)) << 24)
     }
 
     /// The processor that the object is for.

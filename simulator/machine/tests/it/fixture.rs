@@ -17,7 +17,8 @@ pub(crate) fn tool(name: &str, arguments: &[&str], input: &[u8]) -> Option<Vec<u
     std::fs::write(&from, input).unwrap();
     let Ok(output) = Command::new(name).args(arguments).arg(&from).arg("-o").arg(&to).output() else {
         assert!(std::env::var_os("CI").is_none(), "{name} is not installed");
-        writeln!(std::io::stderr(), "skipped: {name} is not installed").unwrap();
+        // Unlike `eprintln!`, this gets past the test runner's capture.
+        std::io::stderr().write_all(format!("skipped: {name} is not installed\n").as_bytes()).unwrap();
         return None;
     };
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

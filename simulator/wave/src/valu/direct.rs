@@ -216,6 +216,7 @@ fn compute<const HALVES: usize, A, F: Arithmetic<A>>(
     results: &mut Results<HALVES>,
 ) -> u32 {
     let mut flags = 0;
+    #[allow(clippy::needless_range_loop, reason = "the lane indexes operands and both results alike")]
     for lane in 0..HALF {
         let (dwords, flag) = arithmetic.apply(lane_of(operands, F::SIGNATURE.operands, index, lane));
         [results[0][index][lane], results[1][index][lane]] = dwords;
@@ -258,9 +259,9 @@ fn is_denormal(single: u32) -> bool {
 #[inline(always)]
 fn lanes_among<const HALVES: usize>(row: &Row, test: impl Fn(u32) -> bool) -> u64 {
     let mut lanes = [0; 2];
-    for index in 0..HALVES {
+    for (index, mask) in lanes[..HALVES].iter_mut().enumerate() {
         for lane in 0..HALF {
-            lanes[index] |= lane_bit(test(half(row, index)[lane]), lane);
+            *mask |= lane_bit(test(half(row, index)[lane]), lane);
         }
     }
     join(lanes)
