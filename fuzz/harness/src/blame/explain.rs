@@ -7,7 +7,7 @@ use super::trace::{Step, instr, trace};
 use super::{Inquiry, Snapshot, machine_instruction};
 use crate::oracle::{Runner, WrongValue};
 use lanefuzz_isa::{Encoding, Op, Reg, RegFile, Target, abi};
-use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, Stage, instr_text};
+use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, SpillBank, Stage, instr_text};
 use lanefuzz_reference::Site;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -35,7 +35,7 @@ pub struct Explanation {
     pub values: Vec<WrongValue>,
     /// The instruction that wrote the register last.
     pub culprit: Option<String>,
-    /// What that instruction is for: `address`, `offset`, `undo`, `spill`, `copy`, `prologue` or `original`.
+    /// What that instruction is for: `address`, `offset`, `undo`, `spill`, `copy`, `whole-wave`, `prologue` or `original`.
     pub role: Option<String>,
     /// EXEC at that instruction, if it did not have the wrong lanes on.
     pub culprit_exec: Option<u64>,
@@ -228,8 +228,13 @@ impl Story<'_> {
         let (function, reader) = instr(self.module, self.steps[time].site);
         let writers: Vec<usize> = (0..time).rev().filter(|&earlier| self.writes(earlier, unit)).take(8).collect();
         let is_original = |time: &usize| self.shared.contains(&self.steps[*time].site);
-        let misses_lanes = |time: &usize| !unit.is_scalar() && self.steps[*time].exec & lanes == 0;
-        let culprit = writers.iter().copied().find(|time| !(misses_lanes(time) && is_original(time)));
+        let misses_lanes =
+            |time: &usize| !unit.is_scalar() && self.steps[*time].exec & lanes == 0 && !self.is_whole_wave(*time);
+        // A value of all lanes that lands in the register is to blame, even if a later write missed those lanes.
+        let intruder =
+            writers.iter().copied().find(|time| !misses_lanes(time)).filter(|&time| self.is_whole_wave(time));
+        let culprit =
+            intruder.or_else(|| writers.iter().copied().find(|time| !(misses_lanes(time) && is_original(time))));
         let spelled = reader.operands[position]
             .as_virtual()
             .map(|_| instr_text(function, &Instr::new(Pseudo::COPY, [reader.operands[position]])));
@@ -272,6 +277,13 @@ impl Story<'_> {
             && self.defs(time).any(|def| def.overlaps(unit))
     }
 
+    fn is_whole_wave(&self, time: usize) -> bool {
+        match instr(self.module, self.steps[time].site).1.opcode {
+            Opcode::Spill(spill) => matches!(spill.bank, SpillBank::WholeWave | SpillBank::WholeWaveVgprOrAgpr),
+            opcode => matches!(opcode, Opcode::Pseudo(Pseudo::WWM_COPY | Pseudo::SI_SPILL_S32_TO_VGPR)),
+        }
+    }
+
     /// Whether the next instruction reads a general register that this one writes.
     fn feeds_next(&self, time: usize) -> bool {
         let reads = self.steps[time + 1].operands.iter().flatten().filter(|(_, values)| !values.is_empty());
@@ -311,6 +323,8 @@ impl Story<'_> {
         let moves_frame = |time: usize| self.defs(time).any(|reg| Reg::sgprs(32, 2).contains(reg));
         if culprit.flags.intersects(InstrFlags::FRAME_SETUP | InstrFlags::FRAME_DESTROY) {
             "prologue"
+        } else if self.is_whole_wave(time) {
+            "whole-wave"
         } else if is_spill(culprit) {
             "spill"
         } else if is_move(culprit) {
