@@ -26,7 +26,7 @@ use crate::context::Context;
 use crate::query::{self, InstrExt};
 use crate::{Error, Strategy};
 use homes::Homes;
-use lanefuzz_isa::{Processor, Reg, RegFile, RegSet, abi};
+use lanefuzz_isa::{Op, Processor, Reg, RegFile, RegSet, abi};
 use lanefuzz_mir::{Bank, Function, Instr, Opcode, Pseudo};
 use prologue::Saves;
 use scavenger::Lowering;
@@ -90,6 +90,7 @@ fn lower_instructions(function: &mut Function, context: &Context, plan: &Plan) -
     }
     let liveness = Liveness::new(function, context, live_at_return(function, context));
     let (mut lowering, mut live_around) = (Lowering::new(context, plan), Vec::new());
+    lowering.trusts_dead_vgprs = !function.layout.iter().any(|&block| narrows_without_branch(&function[block].instrs));
     for position in 0..function.layout.len() {
         let block = function.layout[position];
         let Some(first) = function[block].instrs.iter().position(needs_lowering) else { continue };
@@ -114,6 +115,15 @@ fn lower_instructions(function: &mut Function, context: &Context, plan: &Plan) -
         function[block].instrs = std::mem::replace(&mut lowering.out, instrs);
     }
     Ok(())
+}
+
+/// Whether a block switches lanes off and has no branch around what follows. The control-flow graph then lacks the
+/// path that those lanes take, and a write that seems to end a VGPR's life leaves it alive in them.
+fn narrows_without_branch(instrs: &[Instr]) -> bool {
+    let last_write = instrs.iter().rfind(|instr| instr.writes_exec());
+    let is_move = |instr: &Instr| matches!(instr.op(), Some(Op::S_MOV_B32 | Op::S_MOV_B64));
+    let narrows = last_write.is_some_and(|write| !query::restores_exec(write) && !is_move(write));
+    narrows && !instrs.iter().any(|instr| matches!(instr.op(), Some(Op::S_CBRANCH_EXECZ | Op::S_CBRANCH_EXECNZ)))
 }
 
 /// What the caller counts on, though no operand of the return says so.

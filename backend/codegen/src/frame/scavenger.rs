@@ -46,6 +46,8 @@ pub(super) struct Lowering<'a> {
     pub(super) is_outside_body: bool,
     /// Whether the function itself has switched on lanes that it was not called with, for a whole-wave computation.
     pub(super) is_whole_wave: bool,
+    /// Whether a VGPR that liveness finds dead is dead in every active lane.
+    pub(super) trusts_dead_vgprs: bool,
     pub(super) lanes: Lanes,
     pub(super) emergency_slots_used: u32,
 }
@@ -62,6 +64,7 @@ impl<'a> Lowering<'a> {
             keep_scc_after: false,
             is_outside_body: false,
             is_whole_wave: false,
+            trusts_dead_vgprs: true,
             lanes: Lanes::Active,
             emergency_slots_used: 0,
         }
@@ -119,7 +122,8 @@ impl<'a> Lowering<'a> {
 
     /// A dead tuple. A dead VGPR is dead only in the active lanes, so there is none while others are on.
     pub(super) fn find_dead(&self, file: RegFile, dwords: u32) -> Option<Reg> {
-        let is_usable = file == RegFile::Scalar || self.lanes == Lanes::Active && !self.is_whole_wave;
+        let is_usable =
+            file == RegFile::Scalar || self.lanes == Lanes::Active && !self.is_whole_wave && self.trusts_dead_vgprs;
         registers::find_tuple(self.context.processor(), self.free, file, dwords).filter(|_| is_usable)
     }
 
