@@ -47,7 +47,8 @@ pub const LLC_AXES: &[LlcAxis] = &[
     axis(ALLOCATED, &["-amdgpu-spill-vgpr-to-agpr=0"], "VGPRs and AGPRs are not spilled to each other."),
     axis(ALLOCATED, &[FLAT_SCRATCH], "`scratch_*` in place of MUBUF."),
     axis(ALLOCATED, &["-frame-pointer=all"], "Every function keeps a frame pointer."),
-    axis(ALLOCATED, &["-stackrealign"], "Every frame is realigned."),
+    // It reserves a base pointer, which allocated MIR may be using.
+    axis(SELECTED, &["-stackrealign"], "Every frame is realigned."),
     axis(SELECTED, &["-enable-shrink-wrap"], "Prologues move in."),
     axis(ALLOCATED, &["-amdgpu-s-branch-bits=5", "-amdgpu-s-branch-bits=7"], "More branches are long."),
     axis(ALLOCATED, &["-verify-machineinstrs"], "The machine verifier runs after each pass."),
