@@ -6,7 +6,7 @@
 
 /// The host instructions that a step may use.
 ///
-/// Invariant: `avx2` is true only if the host has every feature that [`for_avx2`] enables.
+/// Invariant: `avx2` is true only if the host has every feature that `for_avx2` enables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Simd {
     avx2: bool,

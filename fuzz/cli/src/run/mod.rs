@@ -69,7 +69,7 @@ pub(crate) struct Args {
     /// Narrows the trace to one lane of each wave
     #[arg(long, value_name = "N", requires = "trace", value_parser = clap::value_parser!(u8).range(..64))]
     lane: Option<u8>,
-    /// Narrows the trace to the instructions that write a register, such as v7, s[4:5] or exec
+    /// Narrows the trace to the instructions that write a register, such as `v7`, `s[4:5]` or `exec`
     #[arg(long, alias = "reg", value_name = "REG", requires = "trace", value_parser = observer::parse_register)]
     register: Option<Reg>,
     /// The target of assembly that has no `.amdgcn_target` line
