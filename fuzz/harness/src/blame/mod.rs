@@ -11,7 +11,7 @@ pub use explain::Explanation;
 pub(crate) use signature::signature;
 
 use crate::check::Job;
-use crate::compiler::{Build, Snapshots};
+use crate::compiler::{Build, Snapshots, calls};
 use crate::marker;
 use crate::oracle::{Evidence, Recorder, Runner, Standard, Start, Subject};
 use lanefuzz_isa::{self as isa, Arg, Inst, ScratchMode, Target};
@@ -155,7 +155,9 @@ impl Inquiry<'_> {
     }
 
     fn state(&self, position: usize, runner: &mut Runner) -> State {
-        let Some(mut module) = (self.snapshots.after)(position) else { return State::Unknown };
+        let Some(module) = (self.snapshots.after)(position) else { return State::Unknown };
+        // What is wrong with the other functions of the module has no bearing on this one.
+        let mut module = calls::only(module, self.start.function);
         marker::restore(&self.job.unit.module, &mut module);
         let placement = self.placement(&module);
         let mut program = self.job.program(Arc::new(module), self.start.build);

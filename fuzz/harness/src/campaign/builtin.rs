@@ -1,7 +1,7 @@
 //! Cases for the built-in backend: the fast path, with no text and no process in it.
 
 use super::search::{Search, instruction_count};
-use super::triage::Suspect;
+use super::tracing::Suspect;
 use super::{PathCounts, Tally};
 use crate::compiler::{Build, Builtin, Strategy, Unit, random_strategy};
 use crate::error::Result;
@@ -126,6 +126,7 @@ fn run_case(
                 strategy,
                 inputs,
                 failure: *failure,
+                cause: None,
             });
             break;
         }

@@ -6,7 +6,9 @@
 mod builtin;
 mod llc;
 mod search;
+mod steering;
 mod summary;
+mod tracing;
 mod triage;
 
 pub use builtin::fuzz_one;

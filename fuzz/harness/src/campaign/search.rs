@@ -3,6 +3,7 @@
 //! Invariant: the summary counts exactly the batches that its position marks as done. So a campaign that is killed
 //! at any moment runs the others again, and ends as it would have.
 
+use super::steering::Steering;
 use super::summary::Position;
 use super::{Campaign, Progress, Summary, Tally, builtin, llc};
 use crate::compiler::Compiler;
@@ -25,6 +26,7 @@ pub(super) struct Search<'a> {
     /// The time that was spent before the campaign was resumed.
     earlier: Duration,
     state: Mutex<State>,
+    pub(super) steering: Steering,
 }
 
 pub(super) struct State {
@@ -54,7 +56,7 @@ impl<'a> Search<'a> {
         let (earlier, started) = (Duration::try_from_secs_f64(summary.seconds).unwrap_or_default(), Instant::now());
         let (looks, tracing, reducing) = Default::default();
         let state = State { summary, next_batch: position.done, position, saved: started, looks, tracing, reducing };
-        Ok(Search { campaign, targets, started, earlier, state: Mutex::new(state) })
+        Ok(Search { campaign, targets, started, earlier, state: Mutex::new(state), steering: Steering::default() })
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {

@@ -2,6 +2,7 @@
 
 mod build;
 mod builtin;
+pub(crate) mod calls;
 mod frame;
 mod unit;
 

@@ -1,11 +1,13 @@
 //! A program that is ready to be compiled.
 
+use super::calls;
 use crate::error::{Error, Result};
 use crate::marker;
 use crate::source::{Language, Source};
 use lanefuzz_isa::{Encoding, Op, Processor, Reg, ScratchMode, Target, WaveSize, abi};
 use lanefuzz_mir::{self as mir, Function, Instr, Module, Operand, ParseError, Stage};
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(crate) struct Unit {
     pub(crate) name: String,
@@ -18,6 +20,8 @@ pub(crate) struct Unit {
     /// The comments of the file, which may hold `RUN` lines.
     pub(crate) comments: Vec<String>,
     text: OnceLock<String>,
+    /// What llc printed for each command line of blame, which the functions of the unit share.
+    printed: Mutex<HashMap<Vec<String>, Option<Arc<str>>>>,
 }
 
 impl Unit {
@@ -82,12 +86,13 @@ impl Unit {
         }
         let (text, has_markers) = marker::label_ir(&source.text);
         let (name, module, text) = (source.name.clone(), Arc::new(module), text.into());
-        Ok(Unit { name, language: Language::Ir, module, rejected: Vec::new(), has_markers, comments: Vec::new(), text })
+        let (rejected, comments, printed) = Default::default();
+        Ok(Unit { name, language: Language::Ir, module, rejected, has_markers, comments, text, printed })
     }
 
     pub(crate) fn of_module(name: &str, mut module: Module) -> Unit {
         let has_markers = marker::label_mir(&mut module);
-        let (rejected, comments, text) = Default::default();
+        let (rejected, comments, text, printed) = Default::default();
         Unit {
             name: name.to_owned(),
             language: Language::Mir,
@@ -96,7 +101,19 @@ impl Unit {
             has_markers,
             comments,
             text,
+            printed,
         }
+    }
+
+    /// What `print` gives, which is called once for each command line.
+    pub(crate) fn printed(&self, command: Vec<String>, print: impl FnOnce() -> Option<String>) -> Option<Arc<str>> {
+        let printed = || self.printed.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = printed().get(&command).cloned();
+        known.unwrap_or_else(|| {
+            let text = print().map(Arc::from);
+            printed().insert(command, text.clone());
+            text
+        })
     }
 
     /// What llc is given.
@@ -111,26 +128,7 @@ impl Unit {
 
     /// The MIR of one function, and of all that it may call.
     pub(crate) fn only(&self, name: &str) -> Module {
-        let mut kept = vec![name];
-        kept.extend(
-            self.module
-                .globals
-                .iter()
-                .flat_map(|global| &global.initializer)
-                .flat_map(|contents| &contents.pointers)
-                .map(|(_, name)| name.as_str()),
-        );
-        let mut next = 0;
-        while let Some(&name) = kept.get(next) {
-            for callee in self.module.function(name).into_iter().flat_map(symbols) {
-                kept.extend((!kept.contains(&callee)).then_some(callee));
-            }
-            next += 1;
-        }
-        let mut module = Module::clone(&self.module);
-        module.functions.retain(|function| kept.contains(&function.name.as_str()));
-        module.ir.take_if(|_| module.functions.len() < self.module.functions.len());
-        module
+        calls::only(Module::clone(&self.module), name)
     }
 
     /// The target that the functions' attributes name.
@@ -252,11 +250,4 @@ fn complete(function: &mut Function) {
     if is_unset(info.frame_pointer) && !has_frame_pointer {
         info.frame_pointer = abi::FRAME_POINTER.into();
     }
-}
-
-/// The globals and functions that `function` names.
-fn symbols(function: &Function) -> impl Iterator<Item = &str> {
-    let operands = function.instrs().flat_map(|instr| &instr.operands);
-    operands
-        .filter_map(|operand| if let Operand::Global { name, .. } = *operand { Some(&function[name]) } else { None })
 }

@@ -52,7 +52,9 @@ pub(super) fn output(finished: Finished, name: &str, timeout: Duration) -> Resul
     } else if finished.succeeded() {
         Ok(finished.stdout)
     } else if finished.status.is_none() {
-        Err(Failure::new(Kind::Timeout, format!("llc did not end within {} s", timeout.as_secs())).into())
+        let message = format!("llc did not end within {} s\n{}", timeout.as_secs(), gist(&stderr));
+        let pass = running_pass(&stderr).map(slug);
+        Err(Failure { pass, ..Failure::new(Kind::Timeout, message.trim_end()) }.into())
     } else if let Some(line) = line_with(&OUT_OF_REGISTERS) {
         Err(Reason::OutOfRegisters(line).into())
     } else if is_bad_input(&stderr, name) {
@@ -67,6 +69,9 @@ pub(super) fn output(finished: Finished, name: &str, timeout: Duration) -> Resul
         let cause =
             line_with(&["LLVM ERROR:", "Assertion", "UNREACHABLE", "error:"]).unwrap_or_else(|| "signal".into());
         let cause = cause.rsplit("error:").next().unwrap_or_default().trim_start_matches("LLVM ERROR:");
+        // A diagnostic about a function starts with its name and type, which are no part of the cause.
+        let cause =
+            cause.split_once("in function ").and_then(|(_, rest)| rest.split_once("): ")).map_or(cause, |it| it.1);
         let message = format!(
             "llc failed ({})\n{}",
             finished.status.map(|status| status.to_string()).unwrap_or_default(),
@@ -103,5 +108,8 @@ fn gist(stderr: &str) -> String {
     };
     let lines =
         from_fault.lines().take_while(|line| !line.contains("without symbol names")).filter(|line| !is_noise(line));
-    lines.take(MESSAGE_LINES).map(|line| line.chars().take(240).collect::<String>()).collect::<Vec<_>>().join("\n")
+    let mut lines: Vec<String> = lines.map(|line| line.chars().take(240).collect()).collect();
+    lines.dedup();
+    lines.truncate(MESSAGE_LINES);
+    lines.join("\n")
 }

@@ -79,6 +79,10 @@ impl Llc {
         Llc { timeout, ..self }
     }
 
+    pub(crate) fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
     /// The path, as it was given.
     pub fn path(&self) -> &Path {
         &self.path

@@ -47,7 +47,8 @@ impl Llc {
         let list = |strategy: &Strategy| {
             let mut arguments = Llc::arguments(strategy);
             arguments.extend(["-debug-pass=Arguments", "-filetype=null"].map(str::to_owned));
-            let stderr = process::run(&self.path, &arguments, &[], self.timeout).ok()?.stderr;
+            let run = || Some(process::run(&self.path, &arguments, &[], self.timeout).ok()?.stderr);
+            let stderr = unit.printed(self.command(&arguments), run)?;
             let line =
                 stderr.lines().filter_map(|line| line.strip_prefix("Pass Arguments:")).max_by_key(|line| line.len())?;
             let is_transform =
@@ -74,12 +75,16 @@ impl Llc {
         let names = (0..passes.len()).map(|position| self.display_name(&passes[..=position])).collect();
         let after = move |position: usize| {
             let (name, instance) = &passes[position];
-            self.mir_after(unit, strategy, &format!("{name},{instance}"))
-                .ok()
-                .filter(|parsed| parsed.rejected.is_empty())
-                .map(|parsed| parsed.module)
+            let stop = format!("-stop-after={name},{instance}");
+            let run = || Some(String::from_utf8_lossy(&self.run(unit, strategy, &[&stop]).ok()?).into_owned());
+            let command = self.command(&[Llc::arguments(strategy), vec![stop.clone()]].concat());
+            lanefuzz_mir::parse(&unit.printed(command, run)?).ok()
         };
         Some(Snapshots { passes: names, after: Box::new(after) })
+    }
+
+    fn command(&self, arguments: &[String]) -> Vec<String> {
+        [&[self.path.display().to_string()], arguments].concat()
     }
 
     /// The name of the last of `passes`. A rewriter only carries out what the allocator before it chose.

@@ -9,6 +9,8 @@ use std::time::Duration;
 use wait_timeout::ChildExt;
 
 const MEMORY_KIB: u64 = 8 << 20;
+/// How many times the limit on processor time may pass on the clock, since the machine may be busy.
+const CLOCK_FACTOR: u32 = 10;
 /// More output than this is dropped, so that a compiler that prints without end cannot exhaust memory.
 const MAX_OUTPUT: u64 = 1 << 28;
 
@@ -31,9 +33,11 @@ impl Finished {
 fn command(program: &Path, timeout: Duration) -> Command {
     use std::os::unix::process::CommandExt;
     let mut command = Command::new("/bin/sh");
+    // The soft limit comes first, and on its signal llc says which pass and function it is in.
+    let seconds = timeout.as_secs().max(1);
     let script = format!(
-        "ulimit -c 0; ulimit -t {}; ulimit -v {MEMORY_KIB} 2>/dev/null; exec \"$0\" \"$@\"",
-        timeout.as_secs().max(1)
+        "ulimit -c 0; ulimit -t {}; ulimit -S -t {seconds}; ulimit -v {MEMORY_KIB} 2>/dev/null; exec \"$0\" \"$@\"",
+        seconds + 1
     );
     command.arg("-c").arg(script).arg(program).process_group(0);
     command
@@ -52,7 +56,7 @@ fn ran_out_of_time(status: ExitStatus) -> bool {
     false
 }
 
-/// `timeout` limits processor time. Time on the clock may be a few times that, since the machine may be busy.
+/// `timeout` limits processor time.
 pub(super) fn run(
     program: &Path,
     arguments: &[impl AsRef<OsStr>],
@@ -73,7 +77,7 @@ pub(super) fn run(
     let input = input.to_vec();
     // A program that stops reading early says why on its standard error.
     thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
-    let Some(status) = child.wait_timeout(timeout * 4)? else {
+    let Some(status) = child.wait_timeout(timeout * CLOCK_FACTOR)? else {
         child.kill()?;
         child.wait()?;
         return Ok(Finished { status: None, stdout: Vec::new(), stderr: String::new() });

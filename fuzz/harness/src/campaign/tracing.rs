@@ -1,0 +1,138 @@
+//! From a failed run to a finding on disk: blame and deduplication.
+//!
+//! A timed campaign gives blame a share of its time, so that it does not starve the search. A campaign of a number of
+//! cases must give the same findings every time, so it traces every failure.
+
+use super::search::Search;
+use super::{Found, Summary, Tally};
+use crate::blame::signature;
+use crate::check::Job;
+use crate::compiler::{Strategy, Unit};
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::oracle::{Inputs, Runner};
+use crate::source::Source;
+use crate::verdict::{Failure, Kind, Reason, Verdict};
+use std::time::{Duration, Instant};
+
+const TRACING_SHARE: f64 = 0.2;
+/// This many failures that look alike are always traced.
+const ALWAYS_TRACED: u64 = 2;
+
+/// A run that failed, before it is traced to its cause.
+pub(super) struct Suspect {
+    pub(super) case: u64,
+    pub(super) instructions: u64,
+    /// The program alone, then with the others that it was compiled with.
+    pub(super) sources: Vec<Source>,
+    pub(super) function: String,
+    pub(super) strategy: Strategy,
+    pub(super) inputs: Inputs,
+    pub(super) failure: Failure,
+    /// The signature that it had among other programs, if that is known. It is enough to count a duplicate.
+    pub(super) cause: Option<String>,
+}
+
+pub(super) struct Traced {
+    found: Found,
+    /// A duplicate that will not be kept has none.
+    evidence: Option<(Finding, Source)>,
+}
+
+impl Search<'_> {
+    pub(super) fn budget(&self, share: f64) -> Duration {
+        self.elapsed().mul_f64(share * rayon::current_num_threads() as f64)
+    }
+
+    /// Whether blame stays within its share of the time if it takes `cost` more.
+    pub(super) fn can_afford(&self, cost: Duration) -> bool {
+        !self.is_over() && self.state().tracing + cost < self.budget(TRACING_SHARE)
+    }
+
+    /// How many programs have met the cause of this name.
+    pub(super) fn count_of(&self, cause: &str) -> u64 {
+        self.known(cause).map_or(0, |known| known.count)
+    }
+
+    fn known(&self, cause: &str) -> Option<Found> {
+        self.state().summary.findings.iter().find(|known| known.signature == cause).cloned()
+    }
+
+    /// One more of a known cause, unless `suspect` is a better example of it. A hang is too slow to see again.
+    fn duplicate(&self, suspect: &Suspect) -> Option<Found> {
+        let known = self.known(suspect.cause.as_ref()?)?;
+        let is_better = !known.is_reduced && known.kind != Kind::Timeout && suspect.instructions < known.instructions;
+        (!is_better).then_some(Found { count: 1, instructions: u64::MAX, is_reduced: false, ..known })
+    }
+
+    fn is_worth_tracing(&self, Suspect { failure, strategy, cause, .. }: &Suspect) -> bool {
+        if self.campaign.time.is_none() || self.state().summary.findings.is_empty() {
+            return true;
+        }
+        if let Some(llc) = self.campaign.compiler.llc().filter(|_| failure.kind == Kind::Timeout) {
+            return self.can_afford(llc.timeout() / 2);
+        }
+        if cause.is_some() {
+            return true;
+        }
+        // A wrong result looks like any other, but bugs differ by the stage of the input and by the scratch mode.
+        let telling = strategy.flags.iter().filter(|flag| flag.starts_with("-start") || flag.contains("scratch"));
+        let look = telling.fold(signature(failure, None), |look, flag| look + flag);
+        let seen = *self.state().looks.entry(look).and_modify(|seen| *seen += 1).or_insert(1);
+        seen <= ALWAYS_TRACED && !self.is_over() || self.can_afford(Duration::ZERO)
+    }
+
+    /// Runs a failure again from its text, as a replay will, and finds its cause.
+    pub(super) fn trace(&self, suspect: Suspect, runner: &mut Runner, tally: &mut Tally) -> Result<Option<Traced>> {
+        if let Some(found) = self.duplicate(&suspect) {
+            return Ok(Some(Traced { found, evidence: None }));
+        }
+        if !self.is_worth_tracing(&suspect) {
+            tally.untraced += 1;
+            return Ok(None);
+        }
+        let started = Instant::now();
+        let traced = self.retrace(suspect, runner)?;
+        self.state().tracing += started.elapsed();
+        // The run was counted as failed, and is now counted as what it turned out to be.
+        Ok(traced.map_err(|reason| tally.recount(&Verdict::Inconclusive(reason))).ok())
+    }
+
+    fn retrace(&self, suspect: Suspect, runner: &mut Runner) -> Result<Result<Traced, Reason>> {
+        let (campaign, Suspect { case, instructions, function, inputs, .. }) = (self.campaign, &suspect);
+        for source in suspect.sources.iter().cloned() {
+            let unit = Unit::parse(&source)?;
+            let job = Job { compiler: &campaign.compiler, unit: &unit, strategy: &suspect.strategy, inputs };
+            if let Some(reason) = campaign.baseline.as_ref().and_then(|baseline| job.excuse(baseline, function, runner))
+            {
+                return Ok(Err(reason));
+            }
+            let Some(finding) =
+                Finding::new(&campaign.compiler, &source, function, inputs, job.investigate(function, runner)?)
+            else {
+                continue;
+            };
+            let found = Found {
+                kind: finding.kind,
+                signature: finding.signature.clone(),
+                path: campaign.out.join("findings").join(finding.folder_name()),
+                count: 1,
+                first_seconds: self.elapsed().as_secs_f64(),
+                case: *case,
+                instructions: *instructions,
+                is_reduced: false,
+                is_known: false,
+            };
+            return Ok(Ok(Traced { found, evidence: Some((finding, source)) }));
+        }
+        Ok(Err(Reason::Unsupported(format!("this did not fail again from its text: {}", suspect.failure.message))))
+    }
+
+    pub(super) fn keep(&self, summary: &mut Summary, Traced { found, evidence }: Traced) -> Result<()> {
+        let path = found.path.clone();
+        match (summary.merge(found), evidence) {
+            (true, Some((finding, source))) => finding.save(&path, &source, None, &self.campaign.compiler),
+            _ => Ok(()),
+        }
+    }
+}
