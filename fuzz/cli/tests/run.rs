@@ -1,6 +1,6 @@
 //! `lanefuzz run`, as a user meets it.
 
-use std::io::Write;
+use lanefuzz_testing::has;
 use std::path::Path;
 use std::process::Command;
 
@@ -27,16 +27,6 @@ s_endpgm\r
 ";
 const LAUNCH: &str = "--grid 4 --block 4 --arg zeros:16 --arg u32:0x10";
 
-fn has_assembler() -> bool {
-    let is_present = Command::new("llvm-mc-22").arg("--version").output().is_ok();
-    if !is_present {
-        assert!(std::env::var_os("CI").is_none(), "llvm-mc-22 is not installed");
-        // Unlike `eprintln!`, this gets past the test runner's capture.
-        std::io::stderr().write_all(b"skipped: llvm-mc-22 is not installed\n").unwrap();
-    }
-    is_present
-}
-
 /// The exit status, and standard output followed by standard error.
 fn run_in(folder: &Path, (name, contents): (&str, &str), options: &str) -> (i32, String) {
     std::fs::write(folder.join(name), contents).unwrap();
@@ -47,7 +37,7 @@ fn run_in(folder: &Path, (name, contents): (&str, &str), options: &str) -> (i32,
 
 #[track_caller]
 fn check(body: &str, options: &str, status: i32, phrases: &[&str]) {
-    if has_assembler() {
+    if has(&["llvm-mc-22"]) {
         let ending =
             run_in(tempfile::tempdir().unwrap().path(), ("a kernel.s", &KERNEL.replace("BODY", body)), options);
         assert!(ending.0 == status && phrases.iter().all(|phrase| ending.1.contains(phrase)), "{ending:?}");
@@ -56,7 +46,7 @@ fn check(body: &str, options: &str, status: i32, phrases: &[&str]) {
 
 #[test]
 fn dumps_a_buffer() {
-    if has_assembler() {
+    if has(&["llvm-mc-22"]) {
         let folder = tempfile::tempdir().unwrap();
         let ending = run_in(folder.path(), ("k.s", &KERNEL.replace("BODY", "")), &format!("{LAUNCH} --dump 0=out.bin"));
         assert_eq!(ending, (0, "k on gfx1100: clean after 7 wave-instructions\n".to_owned()));

@@ -1,11 +1,12 @@
 //! LLVM's tools must accept what the backend makes of generated programs.
 
-use crate::{has, llvm, sample_strategy};
+use crate::{llvm, sample_strategy};
 use lanefuzz_codegen::{Compilation, Error, Pass, Scratch, Session, Strategy, compile};
 use lanefuzz_generate::{Config, generate_seeded};
 use lanefuzz_isa::object::CodeObject;
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::{Module, Stage};
+use lanefuzz_testing::has;
 
 /// The seeds of one batch share a module, because llc is slow to start.
 const BATCH: u64 = 7;
@@ -58,14 +59,14 @@ fn verify_after(pass: Pass, start: &str) -> impl Iterator<Item = String> {
 
 #[test]
 fn llc_verifies_selected_mir() {
-    if has("llc-22") {
+    if has(&["llc-22"]) {
         check(verify_after(Pass::FoldOperands, "-run-pass=machineverifier"));
     }
 }
 
 #[test]
 fn llc_verifies_allocated_mir() {
-    if has("llc-22") {
+    if has(&["llc-22"]) {
         check(verify_after(Pass::CheckAllocation, "-run-pass=machineverifier"));
     }
 }
@@ -82,7 +83,7 @@ fn contents(object: &[u8]) -> Vec<(String, Vec<u8>)> {
 
 #[test]
 fn llvm_mc_makes_the_same_bytes_and_lld_links_them() {
-    if !has("llvm-mc-22") || !has("ld.lld-22") {
+    if !has(&["llvm-mc-22", "ld.lld-22"]) {
         return;
     }
     check(batches().filter_map(|(target, module, strategy)| {

@@ -1,13 +1,14 @@
 //! LLVM's own selected MIR, compiled here, must compute what the host does.
 
+use crate::sample_strategy;
 use crate::workloads::Workload;
-use crate::{has, sample_strategy};
 use lanefuzz_codegen::{Error, Session, Strategy};
 use lanefuzz_machine::{Machine, Options, Program};
+use lanefuzz_testing::has;
 
 #[test]
 fn selected_mir_from_llc_gives_the_hosts_results() {
-    if !has("clang-22") || !has("llc-22") {
+    if !has(&["clang-22", "llc-22"]) {
         return;
     }
     let (mut machine, mut failures, mut seeds) = (Machine::new(), Vec::new(), 0..);

@@ -22,15 +22,3 @@ fn sample_strategy(seed: u64) -> Strategy {
     }
     strategy
 }
-
-/// Whether `tool` can be run. If not, the test says so and is skipped, except in CI.
-fn has(tool: &str) -> bool {
-    use std::io::Write;
-    let is_present = std::process::Command::new(tool).arg("--version").output().is_ok();
-    if !is_present {
-        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        // Unlike `eprintln!`, this gets past the test runner's capture.
-        std::io::stderr().write_all(format!("skipped: {tool} is not installed\n").as_bytes()).unwrap();
-    }
-    is_present
-}

@@ -5,16 +5,6 @@ use std::process::{Command, Output};
 
 use lanefuzz_isa::{Target, WaveSize};
 
-/// Whether the tool is installed. Without it a test is skipped, except in CI, where it fails.
-pub(crate) fn has(tool: &str) -> bool {
-    let is_present = Command::new(tool).arg("--version").output().is_ok();
-    if !is_present {
-        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        note(&format!("skipped: {tool} is not installed"));
-    }
-    is_present
-}
-
 /// Runs a tool on a file with this text.
 pub(crate) fn run(tool: &str, arguments: &[String], input: &[u8]) -> Output {
     let mut file = tempfile::NamedTempFile::new().unwrap();
@@ -28,9 +18,4 @@ pub(crate) fn assemble(target: Target, extra: &[&str], text: &str) -> Output {
     let mut arguments = vec!["-triple=amdgcn-amd-amdhsa".to_owned(), format!("-mcpu={}", target.processor)];
     arguments.extend([wave].iter().chain(extra).map(|&argument| argument.to_owned()));
     run("llvm-mc-22", &arguments, text.as_bytes())
-}
-
-/// Prints a line that the test runner does not capture.
-fn note(line: &str) {
-    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }

@@ -73,7 +73,7 @@ fn a_processor_gets_its_revision_of_an_opcode() {
 /// llc checks an instruction's operands as it reads it: their number, their registers and the implicit ones.
 #[test]
 fn llc_reads_every_opcode_with_our_operands() {
-    if !llvm::has("llc-22") {
+    if !lanefuzz_testing::has(&["llc-22"]) {
         return;
     }
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);

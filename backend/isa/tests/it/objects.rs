@@ -95,7 +95,7 @@ fn an_object_reads_as_it_was_written() {
 
 #[test]
 fn the_assembly_gives_the_same_object() {
-    if !llvm::has("llvm-mc-22") {
+    if !lanefuzz_testing::has(&["llvm-mc-22"]) {
         return;
     }
     let siblings = Processor::all().filter(|processor| processor.is_known_to(22)).map(Target::from);
@@ -109,7 +109,7 @@ fn the_assembly_gives_the_same_object() {
 
 #[test]
 fn a_linked_object_keeps_its_kernel_and_its_pointers() {
-    if !llvm::has("ld.lld-22") {
+    if !lanefuzz_testing::has(&["ld.lld-22"]) {
         return;
     }
     let target = Processor::GFX90A.into();

@@ -12,7 +12,7 @@ const SAMPLES: usize = 4;
 
 #[test]
 fn every_opcode_round_trips_against_llvm_mc() {
-    if !llvm::has("llvm-mc-22") {
+    if !lanefuzz_testing::has(&["llvm-mc-22"]) {
         return;
     }
     let mut faults = Vec::new();

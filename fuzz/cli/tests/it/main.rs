@@ -4,8 +4,8 @@ mod campaigns;
 mod files;
 mod llc;
 
+use lanefuzz_testing::has;
 use std::ffi::OsStr;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -48,15 +48,4 @@ fn lanefuzz(line: &str, paths: &[&Path]) -> Ran {
     let output = command(line, paths).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-}
-
-/// Whether these programs are installed. If not, the test says that it is skipped, or fails in CI.
-fn has(tools: &[&str]) -> bool {
-    let missing = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
-    if let Some(tool) = missing {
-        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        // Unlike `eprintln!`, this gets past the test runner's capture.
-        std::io::stderr().write_all(format!("skipped: {tool} is not installed\n").as_bytes()).unwrap();
-    }
-    missing.is_none()
 }

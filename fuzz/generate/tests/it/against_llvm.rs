@@ -20,7 +20,7 @@ fn programs(target: Target, stage: Stage, seeds: &[u64]) -> Vec<Program> {
 /// llc must verify every module as it reads it. It must then compile them, but a failure on input that it has
 /// verified is its own: that is noted, and must be rare.
 fn check_llc(stage: Stage, seeds: u64, flags: &[&str], mir: impl Fn(&[Program], Target) -> Module) {
-    if !llvm::has(&["llc-22"]) {
+    if !lanefuzz_testing::has(&["llc-22"]) {
         return;
     }
     let mut failures = 0;
@@ -44,7 +44,7 @@ fn check_llc(stage: Stage, seeds: u64, flags: &[&str], mir: impl Fn(&[Program], 
                     let cause = error
                         .lines()
                         .find(|line| line.contains("error") || line.contains("ERROR") || line.contains("on function"));
-                    llvm::note(&format!(
+                    lanefuzz_testing::note(&format!(
                         "note: llc-22 fails on {} for {target}: {}",
                         program.entry,
                         cause.unwrap_or_default()
@@ -98,7 +98,7 @@ fn llc_compiles_the_backends_allocated_mir() {
 fn every_release_reads_the_ir_and_the_mir_meant_for_it() {
     for release in [14, 15, 16, 19, 22] {
         let llc = format!("llc-{release}");
-        if !llvm::has(&[&llc]) {
+        if !lanefuzz_testing::has(&[&llc]) {
             continue;
         }
         let target = "gfx900".parse().unwrap();
@@ -137,7 +137,7 @@ fn contents(object: &[u8]) -> Vec<(String, Vec<u8>, Vec<String>)> {
 
 #[test]
 fn the_backends_assembly_gives_its_object_which_links() {
-    if !llvm::has(&["llvm-mc-22", "ld.lld-22"]) {
+    if !lanefuzz_testing::has(&["llvm-mc-22", "ld.lld-22"]) {
         return;
     }
     for (target, seeds) in seeds_by_target(SEEDS) {

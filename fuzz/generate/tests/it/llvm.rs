@@ -5,16 +5,6 @@ use std::process::Command;
 
 use lanefuzz_isa::Target;
 
-/// Whether all the tools are installed. Without them a test is skipped, except in CI, where it fails.
-pub(crate) fn has(tools: &[&str]) -> bool {
-    let missing = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
-    if let Some(tool) = missing {
-        assert!(std::env::var_os("CI").is_none(), "{tool} is not installed");
-        note(&format!("skipped: {tool} is not installed"));
-    }
-    missing.is_none()
-}
-
 /// Runs a tool on a file with these contents. It gives the tool's output, or its complaint.
 pub(crate) fn run(tool: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
@@ -35,9 +25,4 @@ pub(crate) fn run_for(tool: &str, target: Target, arguments: &[&str], input: &st
     let (processor, wave) =
         (format!("-mcpu={}", target.processor), format!("-mattr=+wavefrontsize{}", target.wave.lanes()));
     run(tool, &[&[triple, &processor, &wave], arguments].concat(), input.as_bytes())
-}
-
-/// Prints a line that the test runner does not capture.
-pub(crate) fn note(line: &str) {
-    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }

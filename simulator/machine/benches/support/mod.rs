@@ -6,9 +6,9 @@ use std::process::Command;
 pub(crate) fn tool(name: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, input).unwrap();
-    let Ok(output) = Command::new(name).args(arguments).arg(file.path()).args(["-o", "-"]).output() else {
-        eprintln!("skipped: {name} is not installed");
-        std::process::exit(0);
+    let output = match Command::new(name).args(arguments).arg(file.path()).args(["-o", "-"]).output() {
+        Err(_) if !lanefuzz_testing::has(&[name]) => std::process::exit(0),
+        output => output.unwrap(),
     };
     if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
 }

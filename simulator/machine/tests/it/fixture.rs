@@ -1,6 +1,5 @@
 //! Makes a kernel from a few lines of assembly, and runs it.
 
-use std::io::Write;
 use std::process::Command;
 
 use lanefuzz_isa::{Generation, Target, WaveSize};
@@ -15,11 +14,9 @@ pub(crate) fn tool(name: &str, arguments: &[&str], input: &[u8]) -> Option<Vec<u
     let folder = tempfile::tempdir().unwrap();
     let (from, to) = (folder.path().join("input"), folder.path().join("output"));
     std::fs::write(&from, input).unwrap();
-    let Ok(output) = Command::new(name).args(arguments).arg(&from).arg("-o").arg(&to).output() else {
-        assert!(std::env::var_os("CI").is_none(), "{name} is not installed");
-        // Unlike `eprintln!`, this gets past the test runner's capture.
-        std::io::stderr().write_all(format!("skipped: {name} is not installed\n").as_bytes()).unwrap();
-        return None;
+    let output = match Command::new(name).args(arguments).arg(&from).arg("-o").arg(&to).output() {
+        Err(_) if !lanefuzz_testing::has(&[name]) => return None,
+        output => output.unwrap(),
     };
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Some(std::fs::read(to).unwrap())
