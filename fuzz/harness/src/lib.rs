@@ -15,6 +15,7 @@ mod llc;
 mod marker;
 mod oracle;
 mod plant;
+mod quote;
 mod reduce;
 mod report;
 mod source;

@@ -1,14 +1,29 @@
-//! The JSON files that lanefuzz keeps. Each has a `format` number, and is written whole or not at all.
+//! The files and folders that lanefuzz keeps. Each is written whole or not at all, and JSON has a `format` number.
+//!
+//! A file is written under a hidden name and renamed. A folder that exists cannot be replaced by one rename, so its
+//! new files are gathered inside it, in a folder that one rename makes `.replacement`, and are then moved up.
+//! Invariant: a file in `.replacement` stands for the one of that name above it, so readers go through [`file_in`].
 
 use crate::error::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+const DRAFT: &str = ".draft-";
+const REPLACEMENT: &str = ".replacement";
 
 pub(crate) fn text(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("every stored type has string keys") + "\n"
+}
+
+fn draft_of(path: &Path) -> PathBuf {
+    path.with_file_name(format!("{DRAFT}{}", path.file_name().unwrap_or_default().to_string_lossy()))
+}
+
+fn write_through(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    File::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
 }
 
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
@@ -16,30 +31,132 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, text).map_err(Error::file(path));
     }
-    let draft = path.with_file_name(format!(".draft-{}", path.file_name().unwrap_or_default().to_string_lossy()));
-    let written =
-        File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()));
-    written
+    let draft = draft_of(path);
+    write_through(&draft, text.as_bytes())
         .and_then(|()| fs::rename(&draft, path))
         .inspect_err(|_| drop(fs::remove_file(&draft)))
         .map_err(Error::file(path))
 }
 
-/// Reads a file whose format is at most `latest`.
+/// Puts all of `files` in `folder`, or none. Other files that are there stay.
+pub(crate) fn write_folder(folder: &Path, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<()> {
+    settle(folder)?;
+    let destination = if folder.is_dir() { folder.join(REPLACEMENT) } else { folder.to_owned() };
+    let draft = draft_of(&destination);
+    drop(fs::remove_dir_all(&draft));
+    fs::create_dir_all(&draft)
+        .and_then(|()| files.iter().try_for_each(|(name, bytes)| write_through(&draft.join(name), bytes.as_ref())))
+        .and_then(|()| fs::rename(&draft, &destination))
+        .inspect_err(|_| drop(fs::remove_dir_all(&draft)))
+        .map_err(Error::file(folder))?;
+    settle(folder)
+}
+
+/// Ends a replacement of `folder`'s files, if one has begun.
+fn settle(folder: &Path) -> Result<()> {
+    let next = folder.join(REPLACEMENT);
+    if !next.is_dir() {
+        return Ok(());
+    }
+    for path in list(&next)? {
+        fs::rename(&path, folder.join(path.file_name().unwrap_or_default())).map_err(Error::file(&path))?;
+    }
+    fs::remove_dir(&next).map_err(Error::file(&next))
+}
+
+/// Where the file `name` of a folder is to be read.
+pub(crate) fn file_in(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
+    Some(folder.join(REPLACEMENT).join(&name)).filter(|path| path.is_file()).unwrap_or_else(|| folder.join(name))
+}
+
+/// Copies the files of one folder into another, all or none.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    let pending = if from.join(REPLACEMENT).is_dir() { list(&from.join(REPLACEMENT))? } else { Vec::new() };
+    let paths = list(from)?.into_iter().chain(pending).filter(|path| path.is_file());
+    let read = |path: PathBuf| {
+        let bytes = fs::read(&path).map_err(Error::file(&path))?;
+        Ok((path.file_name().unwrap_or_default().to_owned(), bytes))
+    };
+    write_folder(to, &paths.map(read).collect::<Result<Vec<_>>>()?)
+}
+
+/// Tidies `folder` and those below it after a process that was killed while it wrote there.
+pub(crate) fn recover(folder: &Path) -> Result<()> {
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    settle(folder)?;
+    for path in entries(folder)? {
+        if is_draft(&path) {
+            fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path)).map_err(Error::file(&path))?;
+        } else if !path.is_symlink() {
+            recover(&path)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_draft(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT))
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+        .map_err(Error::file(folder))
+}
+
+/// What `folder` holds, in order and without drafts.
+pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = entries(folder)?;
+    paths.retain(|path| !is_draft(path));
+    paths.sort();
+    Ok(paths)
+}
+
+/// The text of a file that a person may have saved, with or without a byte order mark.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let bytes = fs::read(path).map_err(Error::file(path))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Reads a JSON file whose format is at most `latest`.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path, latest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
-    let text = fs::read_to_string(path).map_err(Error::file(path))?;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = read_text(path)?;
     let malformed = |error: serde_json::Error| {
         Error::Input(format!("{}:{}:{}: {error}", path.display(), error.line(), error.column()))
     };
-    match serde_json::from_str::<Version>(text).map_err(malformed)?.format {
+    match serde_json::from_str::<Version>(&text).map_err(malformed)?.format {
         format if format > latest => {
             Err(Error::Input(format!("{}: this has format {format}, which needs a later lanefuzz", path.display())))
         }
-        _ => serde_json::from_str(text).map_err(malformed),
+        _ => serde_json::from_str(&text).map_err(malformed),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_whose_replacement_was_cut_short_reads_as_the_new_one() {
+        let root = tempfile::tempdir().unwrap();
+        let (folder, copy) = (root.path().join("folder"), root.path().join("copy"));
+        write_folder(&folder, &[("moved", "new"), ("waiting", "old"), ("notes", "mine")]).unwrap();
+        write_folder(&folder.join(REPLACEMENT), &[("waiting", "new")]).unwrap();
+        fs::write(draft_of(&folder.join("half")), "ha").unwrap();
+        let read = |path| fs::read_to_string(path).unwrap();
+        assert_eq!(["moved", "waiting", "notes"].map(|name| read(file_in(&folder, name))), ["new", "new", "mine"]);
+
+        copy_folder(&folder, &copy).unwrap();
+        recover(root.path()).unwrap();
+        for folder in [folder, copy] {
+            assert_eq!(entries(&folder).unwrap().len(), 3);
+            assert_eq!(read(folder.join("waiting")), "new");
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod campaigns;
 mod files;
+mod findings;
 mod llc;
 
 use lanefuzz_testing::has;

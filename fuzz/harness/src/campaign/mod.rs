@@ -103,6 +103,7 @@ impl Campaign {
     /// soon as it is made, and `campaign.json` is never more than a few seconds behind.
     pub fn run(&self, progress: Progress) -> Result<Summary> {
         std::fs::create_dir_all(&self.out).map_err(Error::file(&self.out))?;
+        crate::stored::recover(&self.out.join("findings"))?;
         let search = Search::new(self, self.known_targets()?)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
         let pool = pool.map_err(|error| Error::Usage(error.to_string()))?;

@@ -8,9 +8,11 @@ use super::summary::Position;
 use super::{Campaign, Progress, Summary, Tally, builtin, llc};
 use crate::compiler::Compiler;
 use crate::error::Result;
+use crate::finding::Finding;
 use crate::oracle::Runner;
 use lanefuzz_isa::Target;
 use lanefuzz_mir::{Function, Module};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
@@ -127,9 +129,17 @@ impl<'a> Search<'a> {
     pub(super) fn finish(&self) -> Result<Summary> {
         self.save(&mut self.state(), false)?;
         self.reduce_the_rest()?;
+        self.add_diffs()?;
         let mut state = self.state();
         self.save(&mut state, !self.is_stopped())?;
         Ok(state.summary.clone())
+    }
+
+    /// A reduction brings its own diff. The other findings wait until now, when no smaller case will replace them.
+    fn add_diffs(&self) -> Result<()> {
+        let findings = self.state().summary.findings.clone();
+        let waiting = findings.par_iter().filter(|found| found.kind.is_wrong_code() && !self.is_stopped());
+        waiting.try_for_each(|found| Finding::add_diff(&found.path, &self.campaign.compiler))
     }
 }
 

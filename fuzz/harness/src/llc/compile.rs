@@ -4,7 +4,7 @@ use super::Llc;
 use super::strategy::{is_start, scratch_mode};
 use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_convention, has_placed_objects};
 use crate::oracle;
-use crate::source::Language;
+use crate::source::{Language, Source};
 use crate::verdict::Reason;
 use lanefuzz_isa::{Generation, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
@@ -50,6 +50,14 @@ impl Llc {
 
     pub(crate) fn assembly(&self, unit: &Unit, strategy: &Strategy) -> Option<String> {
         self.run(unit, strategy, &[]).ok().map(|text| String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// What llc prints for the text itself, whose markers have no labels.
+    pub(crate) fn assembly_as_written(&self, source: &Source, strategy: &Strategy) -> Option<String> {
+        let mut arguments = Llc::arguments(strategy);
+        arguments
+            .extend([if source.language == Language::Mir { "-x=mir" } else { "-x=ir" }, "-o", "-"].map(str::to_owned));
+        self.invoke(&arguments, &source.name, &source.text).ok().map(|text| String::from_utf8_lossy(&text).into_owned())
     }
 
     pub(crate) fn compile(&self, unit: &Unit, strategy: &Strategy) -> Result<Build, Refusal> {

@@ -1,7 +1,7 @@
 //! One page that needs no other file, no script and no network.
 
 use super::{Entry, Report, escaped};
-use crate::WrongValue;
+use crate::{Finding, WrongValue};
 use std::collections::BTreeSet;
 
 const STYLE: &str = include_str!("style.css");
@@ -52,7 +52,7 @@ fn finding(entry: &Entry) -> String {
     let explanation = entry.finding.run.blame.as_ref().and_then(|blame| blame.explanation.as_ref());
     let at_failure = entry.finding.run.failure().and_then(|failure| Some((failure.exec?, &failure.values)));
     let seen = explanation.map(|explanation| (explanation.exec, &explanation.values)).or(at_failure);
-    let diff = std::fs::read_to_string(entry.found.path.join("assembly.diff")).ok();
+    let diff = Finding::diff_in(&entry.found.path);
     format!(
         "<section><h3>{}</h3><p>Programs: {}{} · {}</p><pre>{}</pre>{}{}<details><summary>Reproducer</summary><pre>{}</pre></details></section>\n",
         escaped(&entry.found.signature),

@@ -8,6 +8,7 @@ mod sarif;
 use crate::campaign::{Found, Summary};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
+use crate::quote::markup as escaped;
 use crate::source::Source;
 use crate::stored;
 use std::fs;
@@ -63,26 +64,9 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Summary> {
     }
     for found in &mut merged.findings {
         let to = out.join("findings").join(found.path.file_name().unwrap_or_default());
-        copy_folder(&found.path, &to)?;
+        Finding::copy(&found.path, &to)?;
         found.path = to;
     }
     fs::create_dir_all(out).map_err(Error::file(out))?;
     merged.save(out).map(|()| merged)
-}
-
-fn copy_folder(from: &Path, to: &Path) -> Result<()> {
-    fs::create_dir_all(to).map_err(Error::file(to))?;
-    for entry in fs::read_dir(from).map_err(Error::file(from))? {
-        let path = entry.map_err(Error::file(from))?.path();
-        let text = fs::read_to_string(&path).map_err(Error::file(&path))?;
-        stored::write(&to.join(path.file_name().unwrap_or_default()), &text)?;
-    }
-    Ok(())
-}
-
-/// Text as HTML or XML reads it back, in an element or in an attribute. XML cannot hold control characters at all.
-fn escaped(text: &str) -> String {
-    let printable: String =
-        text.chars().map(|c| if c.is_control() && c != '\n' && c != '\t' { '\u{fffd}' } else { c }).collect();
-    html_escape::encode_quoted_attribute(&printable).into_owned()
 }

@@ -1,0 +1,62 @@
+//! A finding as a test for lit, in the form in which LLVM commits a test ahead of its fix.
+//!
+//! Nobody knows yet what the right code will be. So a test of wrong code pins the code of today, and the fix shows as
+//! a change to its checks. Where there is no code, the test is expected to fail, and lit says so once it passes.
+
+use super::Finding;
+use crate::compiler::Compiler;
+use crate::quote;
+use crate::source::Source;
+use crate::verdict::Kind;
+
+pub(super) fn test(finding: &Finding, source: &Source, compiler: &Compiler) -> String {
+    // The program's own comments may be directives for lit or FileCheck.
+    let lines = source.text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
+    let program = Source::new(&source.name, source.language, &lines.flat_map(|line| [line, "\n"]).collect::<String>());
+    let llc = compiler.llc().filter(|_| finding.kind.is_wrong_code());
+    let assembly = llc.and_then(|llc| llc.assembly_as_written(&program, &finding.run.strategy));
+    let checks = assembly.and_then(|assembly| checks(&assembly));
+    let run = finding.run_line();
+    let (directives, purpose) = match (&checks, finding.kind) {
+        (Some(_), _) => {
+            (format!("{run} -o - | FileCheck %s"), "The checks hold this wrong code, for the fix to change.")
+        }
+        _ if finding.llc.is_none() => (format!("{run}\nXFAIL: *"), EXPECTED_FAILURE),
+        (_, Kind::Timeout) => {
+            (format!("{run} -filetype=obj -o %t\nUNSUPPORTED: true"), "This does not end, so it is off until the fix.")
+        }
+        _ => (format!("{run} -filetype=obj -o %t\nXFAIL: *"), EXPECTED_FAILURE),
+    };
+    // After `END.`, lit takes nothing for a directive.
+    let header = format!("{directives}\nEND.\n\nIn {}: {}\n\n{purpose}", finding.compiler, finding.narrative());
+    let sign = source.language.comment();
+    let checks = checks.map(|checks| quote::comment(sign, &checks) + "\n").unwrap_or_default();
+    format!("{}\n{checks}{}", quote::comment(sign, &header.replace("CHECK", "Check")), program.text)
+}
+
+const EXPECTED_FAILURE: &str = "The fix makes this pass.";
+
+/// A check for each label and instruction of `assembly`, unless it has no instruction.
+fn checks(assembly: &str) -> Option<String> {
+    let code = assembly.split(".amdgpu_metadata").next().unwrap_or_default();
+    let (mut lines, mut is_adjacent, mut has_instruction) = (Vec::new(), false, false);
+    for line in code.lines().filter(|line| !line.trim().is_empty()) {
+        let words = line.split(';').next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_instruction = line.starts_with('\t') && words.starts_with(|c: char| c.is_ascii_lowercase());
+        let is_block = words.starts_with(".LBB");
+        let is_symbol = !line.starts_with(['\t', ' ', '.']) && words.ends_with(':');
+        let directive = match () {
+            () if is_symbol => "CHECK-LABEL",
+            () if is_adjacent => "CHECK-NEXT",
+            () => "CHECK",
+        };
+        is_adjacent = is_instruction || is_block || is_symbol;
+        has_instruction |= is_instruction;
+        if is_adjacent {
+            let literal = if words.contains("[[") || words.contains("{{") { "{LITERAL}" } else { "" };
+            let indent = if is_instruction { 15 } else { 13 };
+            lines.push(format!("{:indent$}{words}", format!("{directive}{literal}: ")));
+        }
+    }
+    has_instruction.then(|| lines.join("\n"))
+}

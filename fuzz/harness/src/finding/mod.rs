@@ -1,0 +1,106 @@
+//! A finding as a folder that stands alone: it holds the program's text, so it replays whatever the generator becomes.
+
+mod diff;
+mod folder;
+mod issue;
+mod lit;
+mod reproducer;
+
+use crate::check::{CheckOptions, Run, check};
+use crate::compiler::Compiler;
+use crate::error::{Error, Result};
+use crate::llc::Llc;
+use crate::oracle::{Inputs, WrongValue};
+use crate::source::{Language, Source};
+use crate::verdict::Kind;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+const FORMAT: u32 = 1;
+
+/// The contents of a finding's `finding.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    format: u32,
+    /// The kind.
+    pub kind: Kind,
+    /// The name of the cause.
+    pub signature: String,
+    /// The compiler and its version.
+    pub compiler: String,
+    /// The `llc` as it was named, if the compiler is one.
+    pub llc: Option<PathBuf>,
+    /// The planted bug, if the compiler is the built-in backend with one.
+    pub plant: Option<String>,
+    /// The language of the program.
+    pub language: Language,
+    /// The function that fails.
+    pub function: String,
+    /// The inputs that it is run on.
+    pub inputs: Inputs,
+    /// The strategy, what went wrong, and the blame.
+    pub run: Run,
+}
+
+impl Finding {
+    /// The finding that `run` is, if it is one.
+    pub fn new(compiler: &Compiler, source: &Source, function: &str, inputs: &Inputs, run: Run) -> Option<Finding> {
+        Some(Finding {
+            format: FORMAT,
+            kind: run.failure()?.kind,
+            signature: run.signature()?,
+            compiler: compiler.describe(),
+            llc: compiler.llc().map(|llc| llc.path().to_owned()),
+            plant: if let Compiler::Builtin(plant) = compiler { plant.map(|plant| plant.to_string()) } else { None },
+            language: source.language,
+            function: function.to_owned(),
+            inputs: inputs.clone(),
+            run,
+        })
+    }
+
+    /// The compiler that it was found with.
+    pub fn compiler(&self) -> Result<Compiler> {
+        match (&self.llc, &self.plant) {
+            (Some(path), _) => Llc::open(path).map(Compiler::Llc),
+            (None, plant) => plant
+                .as_deref()
+                .map(str::parse)
+                .transpose()
+                .map(Compiler::Builtin)
+                .map_err(|error| Error::Input(format!("{error}"))),
+        }
+    }
+
+    /// The options under which `check` meets this finding.
+    pub fn options(&self, compiler: Compiler) -> CheckOptions {
+        let (strategy, function) = (&self.run.strategy, Some(self.function.clone()));
+        CheckOptions {
+            target: Some(strategy.target),
+            flags: Some(strategy.flags.clone()),
+            function,
+            inputs: self.inputs.clone(),
+            ..CheckOptions::new(compiler)
+        }
+    }
+
+    /// Compiles and runs the program again.
+    pub fn replay(&self, source: &Source, compiler: Compiler) -> Result<Run> {
+        let mut runs = check(source, &self.options(compiler))?.into_iter().flat_map(|report| report.runs);
+        runs.next().ok_or_else(|| Error::Input(format!("{}: there is no function `{}`", source.name, self.function)))
+    }
+
+    /// EXEC and the wrong values, where they first show if blame found that, and else where they were seen.
+    pub(crate) fn wrong_values(&self) -> Option<(Option<u64>, &[WrongValue])> {
+        match self.run.blame.as_ref().and_then(|blame| blame.explanation.as_ref()) {
+            Some(explanation) => Some((Some(explanation.exec), &explanation.values)),
+            None => self.run.failure().map(|failure| (failure.exec, &failure.values[..])),
+        }
+    }
+
+    /// What went wrong and why, for a person to read.
+    pub(crate) fn narrative(&self) -> String {
+        self.run.narrative().unwrap_or_default()
+    }
+}
