@@ -4,6 +4,7 @@
 //! allocator must split live ranges or spill them. Destroying only the lowest registers moves the values up once.
 
 use lanefuzz_isa::{Processor, Reg, RegFile};
+use lanefuzz_mir::ir::Signature;
 
 use crate::Choices;
 
@@ -12,6 +13,18 @@ use crate::Choices;
 pub(crate) struct Budget {
     pub(crate) sgprs: u32,
     pub(crate) vgprs: u32,
+}
+
+impl Budget {
+    /// Whether an instruction can work on a value of this many VGPRs, with others beside it.
+    pub(crate) fn holds_vector(self, dwords: u32) -> bool {
+        4 * dwords <= self.vgprs
+    }
+
+    pub(crate) fn state_in(self, signature: &mut Signature) {
+        signature.set_attribute("amdgpu-num-sgpr", self.sgprs);
+        signature.set_attribute("amdgpu-num-vgpr", self.vgprs);
+    }
 }
 
 /// The SGPRs that no convention gives a fixed job and that a callee may destroy: those between the scratch descriptor

@@ -45,6 +45,8 @@ pub struct Config {
     pub size: u32,
     /// Whether a generic program may be a pair of chain functions, which LLVM takes only for PAL.
     pub has_chains: bool,
+    /// Whether a generic program may limit its own registers by attributes, for a compiler that has no flag to do so.
+    pub has_budgets: bool,
 }
 
 impl Config {
@@ -59,6 +61,7 @@ impl Config {
             release: abi::LATEST_RELEASE,
             size: 200,
             has_chains: false,
+            has_budgets: false,
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::llc::Origin;
 use crate::oracle::{Inputs, Runner, Standard, Subject};
 use crate::source::{Language, Source};
+use crate::standard::Standards;
 use crate::verdict::{Failure, Reason, Verdict};
 use lanefuzz_isa::Target;
 use lanefuzz_mir::ir::Linkage;
@@ -255,63 +256,18 @@ impl Job<'_> {
         Arc::new(Program::new(module, build.target, build.scratch, self.compiler.release()))
     }
 
-    /// The best that there is to compare `build` with.
-    pub(crate) fn standard(self, build: &Build) -> Result<(Standard, Origin), Reason> {
-        let Some(llc) = self.compiler.llc().filter(|_| self.unit.language == Language::Ir) else {
-            return Ok((Standard::Reference(self.program(self.unit.module.clone(), build)), Origin::Input));
-        };
-        let translated = [Origin::IrTranslator, Origin::Selection].into_iter().find_map(|origin| {
-            let program = self.program(Arc::new(llc.translate(self.unit, self.strategy, origin)?), build);
-            let is_understood =
-                program.module().functions.iter().all(|function| program.first_unsupported(&function.name).is_none());
-            is_understood.then_some((Standard::Reference(program), origin))
-        });
-        translated.map_or_else(|| self.peer(), Ok)
-    }
-
-    /// The same flags at another optimization level, which brings another allocator.
-    fn peer(self) -> Result<(Standard, Origin), Reason> {
-        let level = if self.strategy.flags.iter().any(|flag| flag == "-O0") { "-O2" } else { "-O0" };
-        let kept = self.strategy.flags.iter().filter(|flag| flag.contains("mattr") || flag.contains("flat-scratch"));
-        let strategy = Strategy::new(self.strategy.target, kept.cloned().chain([level.to_owned()]).collect());
-        let none =
-            || Reason::Unsupported("no MIR of this IR can be run, and no other strategy can stand in for it".into());
-        let peer = self
-            .compiler
-            .compile(self.unit, &strategy)
-            .ok()
-            .filter(|_| !crate::llc::is_inexact(self.unit, self.strategy))
-            .ok_or_else(none)?;
-        Ok((Standard::Peer(Arc::new(peer), self.unit.module.clone()), Origin::OtherStrategy))
-    }
-
     pub(crate) fn judge(
         self,
         name: &str,
-        standard: &Result<(Standard, Origin), Reason>,
+        standards: &Standards,
         build: &Build,
         runner: &mut Runner,
         depth: Depth,
     ) -> Run {
-        let found = standard.as_ref().map_err(Reason::clone).and_then(|(standard, origin)| {
-            let index = standard.module().functions.iter().position(|function| function.name == name);
-            Ok((
-                standard,
-                *origin,
-                index.ok_or_else(|| Reason::Unsupported("llc emits no code for this function".into()))?,
-            ))
-        });
-        let (standard, origin, index) = match found {
+        let (standard, origin, index) = match standards.of(name) {
             Ok(found) => found,
             Err(reason) => return Run::new(self.strategy, Verdict::Inconclusive(reason)),
         };
-        let function = &standard.module().functions[index];
-        if origin == Origin::OtherStrategy && function.signature.params.iter().any(|param| param.in_reg) {
-            let reason = Reason::Unsupported(
-                "no MIR of this IR can be run, and only MIR says where `inreg` arguments go".into(),
-            );
-            return Run::new(self.strategy, Verdict::Inconclusive(reason));
-        }
         let mut subject = Subject::new(standard.clone(), index, self.inputs.clone());
         subject.confirms = depth != Depth::Glance;
         let (verdict, evidence) = subject.judge(runner, build);

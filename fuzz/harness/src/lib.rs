@@ -20,6 +20,7 @@ mod reduce;
 mod report;
 mod source;
 mod spelled;
+mod standard;
 mod stored;
 mod verdict;
 

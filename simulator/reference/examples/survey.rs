@@ -77,8 +77,9 @@ fn interpret(text: &str, (target, release): (Target, u32), input: &[u8], expecte
     memory.map(BUFFERS[0], input, false);
     memory.map(BUFFERS[1], &vec![0; expected.len()], true);
     dispatch.write(&mut memory, 5);
-    let ended =
-        Interpreter::new().dispatch((&program, "k"), &dispatch, &Placement::default(), &mut memory, &mut NoHost);
+    let mut interpreter = Interpreter::new();
+    interpreter.set_step_limit(100 * Interpreter::STEP_LIMIT);
+    let ended = interpreter.dispatch((&program, "k"), &dispatch, &Placement::default(), &mut memory, &mut NoHost);
     ended.map_err(|stop| stop.to_string())?;
     let is_right = (BUFFERS[1]..)
         .zip(expected)

@@ -1,6 +1,6 @@
-//! Stack objects, and the shapes that name them: addresses, loads and stores, and spills.
+//! Stack objects, and the shapes that reach them: loads, stores and spills.
 
-use lanefuzz_isa::{Form, Generation, Op, RegFile, ScratchMode, abi};
+use lanefuzz_isa::{Form, Op, RegFile, ScratchMode, abi};
 use lanefuzz_mir::{
     AddressSpace, FrameIndex, Instr, MemFlags, MemOperand, MemTarget, ObjectKind, Operand, RegFlags, Spill, SpillBank,
     StackObject, Type,
@@ -33,66 +33,6 @@ impl Builder<'_, '_, '_> {
         }
     }
 
-    /// A frame index for a vector instruction, or a small constant in a program that has none there.
-    pub(super) fn address_operand(&mut self) -> Operand {
-        if self.computes_vector_addresses { Operand::Frame(self.choices.pick(&self.objects)) } else { Operand::Imm(40) }
-    }
-
-    /// A frame index for a scalar instruction, where the program and the release have them.
-    pub(super) fn scalar_address_operand(&mut self) -> Option<Operand> {
-        const FIRST_WITH_SCALAR_MUBUF_ADDRESS: u32 = 15;
-        let is_allowed =
-            self.config.scratch == ScratchMode::Flat || self.config.release >= FIRST_WITH_SCALAR_MUBUF_ADDRESS;
-        (is_allowed && self.computes_scalar_addresses).then(|| Operand::Frame(self.choices.pick(&self.objects)))
-    }
-
-    pub(super) fn vector_address(&mut self) {
-        const FIRST_WITH_ANY_OPERAND: u32 = 22;
-        let (result, address) = (self.vector(), self.address_operand());
-        let has_long_forms =
-            self.config.release >= FIRST_WITH_ANY_OPERAND || self.config.target.generation() >= Generation::Gfx10;
-        match self.choices.within(0..=5) {
-            0 => {
-                self.mix_in(result);
-                self.emit(Op::V_MOV_B32.e32(), &[result.def(), address]);
-            }
-            1 | 2 if has_long_forms => {
-                let other =
-                    if self.choices.flip() { result.read() } else { Operand::Imm(self.choices.within(0..=64).into()) };
-                let mut operands = [address, other];
-                operands.rotate_left(self.choices.index(2));
-                self.mix_in(result);
-                self.emit(Op::V_ADD_U32.e64(), &[result.def(), operands[0], operands[1]]);
-            }
-            3 if !self.holds_vcc && Op::V_ADD_CO_U32.e32().is_on(self.config.target.processor) => {
-                self.emit(Op::V_ADD_CO_U32.e32(), &[result.def(), address, result.read()]);
-            }
-            _ => {
-                let op = self.choices.pick(&[Op::V_ADD_U32, Op::V_ADD_U32, Op::V_XOR_B32, Op::V_SUB_U32, Op::V_OR_B32]);
-                self.emit(op.e32(), &[result.def(), address, result.read()]);
-            }
-        }
-    }
-
-    pub(super) fn scalar_address(&mut self) {
-        const FIRST_WITH_LITERAL_BESIDE: u32 = 22;
-        let Some(address) = self.scalar_address_operand() else { return };
-        let ops: &[Op] = if self.holds_scc {
-            &[Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MUL_I32]
-        } else {
-            &[Op::S_MOV_B32, Op::S_ADD_I32, Op::S_ADD_I32, Op::S_ADD_U32, Op::S_OR_B32, Op::S_XOR_B32, Op::S_SUB_I32]
-        };
-        let op = self.choices.pick(ops);
-        let other = match self.choices.within(0..=3) {
-            0 => Operand::Imm(self.choices.within(0..=64).into()),
-            1 if op == Op::S_ADD_I32 && self.config.release >= FIRST_WITH_LITERAL_BESIDE => self.immediate(),
-            _ => self.scalar().read(),
-        };
-        let mut operands = [address, other];
-        operands.rotate_left(if op == Op::S_MOV_B32 { 0 } else { self.choices.index(2) });
-        self.with_scalar_result(|builder, result| builder.emit(op, &[result.def(), operands[0], operands[1]]));
-    }
-
     /// Stores a variable in an object and, after other instructions, loads it into the same one.
     pub(super) fn private_access(&mut self, budget: u32) {
         let free = self.objects.iter().filter(|object| !self.busy_objects.contains(object));
@@ -116,6 +56,24 @@ impl Builder<'_, '_, '_> {
         let first = data.part(0, 1);
         self.mix_in(first);
         self.private(MemFlags::LOAD, data, object, offset);
+    }
+
+    /// A store and a load whose address is an object plus an offset that differs between lanes.
+    pub(super) fn indexed_access(&mut self) {
+        let has_form = self.config.scratch == ScratchMode::Flat && self.config.target.processor.has_scratch_svs();
+        let free = self.objects.iter().filter(|object| has_form && !self.busy_objects.contains(object));
+        let Some(&object) = self.choices.among(free) else { return };
+        let (index, data, offset) = (self.vector(), self.vector(), 4 * self.choices.within(0..=4));
+        self.mix_in(index);
+        self.emit(Op::V_AND_B32.e32(), &[index.def(), Operand::Imm(12), index.read()]);
+        for (op, direction, value) in [
+            (Op::SCRATCH_STORE_DWORD, MemFlags::STORE, data.read()),
+            (Op::SCRATCH_LOAD_DWORD, MemFlags::LOAD, index.def()),
+        ] {
+            let operands = [value, index.read(), Operand::Frame(object), Operand::Imm(offset.into())];
+            let memory = MemOperand::new(direction, Type::S32, 4, AddressSpace::PRIVATE);
+            self.push(self.instr(op.form(Form::SVS), &operands).with_memory(memory));
+        }
     }
 
     fn private(&mut self, direction: MemFlags, data: Variable, object: FrameIndex, offset: u32) {
@@ -146,8 +104,14 @@ impl Builder<'_, '_, '_> {
         let slot = self.function.frame.add(StackObject::new(kind, 4 * variable.dwords, 4));
         self.function.info.properties.set(if is_scalar { "hasSpilledSGPRs" } else { "hasSpilledVGPRs" }, true);
         let is_killed = !self.is_skippable && self.choices.flip();
+        let bank = match variable.file {
+            RegFile::Scalar => SpillBank::Sgpr,
+            _ if self.config.target.processor.has_agprs() && self.choices.one_in(3) => SpillBank::VgprOrAgpr,
+            RegFile::Vector => SpillBank::Vgpr,
+            RegFile::Accumulator => SpillBank::Agpr,
+        };
         self.spill_pseudo(
-            variable,
+            (variable, bank),
             slot,
             variable.read().with(if is_killed { RegFlags::KILLED } else { RegFlags::empty() }),
         );
@@ -161,21 +125,18 @@ impl Builder<'_, '_, '_> {
         if !self.is_skippable {
             self.marker([variable.read()]);
         }
-        self.spill_pseudo(variable, slot, variable.def());
+        self.spill_pseudo((variable, bank), slot, variable.def());
         if !self.is_skippable && self.choices.flip() {
             self.marker([variable.read()]);
         }
     }
 
-    fn spill_pseudo(&mut self, variable: Variable, slot: FrameIndex, value: Operand) {
+    fn spill_pseudo(&mut self, (variable, bank): (Variable, SpillBank), slot: FrameIndex, value: Operand) {
         let save = value.as_reg().is_some_and(|operand| !operand.is_def());
         let exec = Operand::implicit(lanefuzz_isa::Reg::EXEC);
-        let (bank, rest) = match variable.file {
-            RegFile::Scalar => (SpillBank::Sgpr, vec![exec, Operand::implicit(abi::STACK_POINTER)]),
-            file => {
-                let bank = if file == RegFile::Vector { SpillBank::Vgpr } else { SpillBank::Agpr };
-                (bank, vec![Operand::read(abi::STACK_POINTER), Operand::Imm(0), exec])
-            }
+        let rest = match bank {
+            SpillBank::Sgpr => vec![exec, Operand::implicit(abi::STACK_POINTER)],
+            _ => vec![Operand::read(abi::STACK_POINTER), Operand::Imm(0), exec],
         };
         let instr = Instr::new(
             Spill { bank, bits: 32 * variable.dwords as u16, save },

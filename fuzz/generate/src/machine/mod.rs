@@ -1,19 +1,21 @@
 //! Selected and allocated MIR, written directly.
 //!
 //! A program has a fixed set of variables, which are virtual registers at the one stage and physical ones at the other.
-//! All are defined on entry, changed in place, and observed at the end. So they are live throughout, and in an
-//! allocated program the registers that are free are the same at every instruction.
+//! All are defined on entry, changed in place, and observed at the end, apart from parts of virtual tuples that retire.
+//! So in an allocated program the registers that are free are the same at every instruction.
 //!
 //! Invariants:
 //! - While a flag is held, nothing writes it but the shape that holds it.
 //! - In a region that is skipped when EXEC is empty, no variable's scalar value changes and no marker is observed,
 //!   because LLVM may drop the branch that skips it.
 
+mod addresses;
 mod control;
 mod emit;
 mod flags;
 mod frame;
 mod registers;
+mod tuples;
 mod values;
 
 use lanefuzz_isa::RegSet;
@@ -40,13 +42,18 @@ enum Shape {
     Spill,
     Clobber,
     PartialTuple,
+    ObservePart,
+    RedefinePart,
+    RetirePart,
+    CopyPart,
+    IndexedAccess,
     DivergentIf,
     UniformIf,
     Loop,
 }
 
 /// How common each shape is in a selected and in an allocated program.
-const SHAPES: [(u32, u32, Shape); 17] = [
+const SHAPES: [(u32, u32, Shape); 20] = [
     (8, 3, Shape::VectorArithmetic),
     (2, 1, Shape::ScalarArithmetic),
     (2, 1, Shape::Accumulator),
@@ -61,6 +68,9 @@ const SHAPES: [(u32, u32, Shape); 17] = [
     (0, 8, Shape::Spill),
     (6, 0, Shape::Clobber),
     (2, 0, Shape::PartialTuple),
+    (1, 0, Shape::ObservePart),
+    (1, 2, Shape::CopyPart),
+    (1, 1, Shape::IndexedAccess),
     (7, 2, Shape::DivergentIf),
     (1, 1, Shape::UniformIf),
     (1, 1, Shape::Loop),
@@ -71,10 +81,30 @@ const SHAPES: [(u32, u32, Shape); 17] = [
 const SPLITTING_SHAPES: [(u32, Shape); 3] =
     [(30, Shape::VectorArithmetic), (12, Shape::DivergentIf), (1, Shape::Clobber)];
 
+/// The shapes of a program that is after tuples whose parts live and die apart.
+const TUPLE_SHAPES: [(u32, Shape); 11] = [
+    (10, Shape::ObservePart),
+    (4, Shape::RedefinePart),
+    (2, Shape::RetirePart),
+    (2, Shape::CopyPart),
+    (2, Shape::Observe),
+    (2, Shape::ScalarArithmetic),
+    (1, Shape::GlobalAccess),
+    (2, Shape::Clobber),
+    (3, Shape::Loop),
+    (3, Shape::UniformIf),
+    (1, Shape::DivergentIf),
+];
+
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) -> Function {
     let is_allocated = config.stage != Stage::Selected;
     let shapes = SHAPES.map(|(selected, allocated, shape)| (if is_allocated { allocated } else { selected }, shape));
-    let mut shapes = if !is_allocated && choices.flip() { SPLITTING_SHAPES.to_vec() } else { choices.swarm(&shapes) };
+    let is_after_tuples = !is_allocated && choices.one_in(4);
+    let mut shapes = match () {
+        () if is_after_tuples => choices.swarm(&TUPLE_SHAPES),
+        () if !is_allocated && choices.flip() => SPLITTING_SHAPES.to_vec(),
+        () => choices.swarm(&shapes),
+    };
     if is_allocated && choices.flip() {
         // One fault in a frame is apt to hide the next, so half of the programs have only a few shapes.
         shapes = choices.swarm(&shapes);
@@ -88,6 +118,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) 
         choices,
         config,
         is_allocated,
+        is_after_tuples,
         shapes,
         function,
         block,
@@ -119,6 +150,7 @@ struct Builder<'a, 'stream, 'data> {
     choices: &'a mut Choices<'stream, 'data>,
     config: &'a Config,
     is_allocated: bool,
+    is_after_tuples: bool,
     shapes: Vec<(u32, Shape)>,
     function: Function,
     block: BlockId,
@@ -181,6 +213,11 @@ impl Builder<'_, '_, '_> {
             Shape::Spill => self.spill(budget),
             Shape::Clobber => self.clobber(),
             Shape::PartialTuple => self.partial_tuple(budget),
+            Shape::ObservePart if !self.is_skippable => self.observe_part(),
+            Shape::RedefinePart if !self.is_skippable => self.redefine_part(),
+            Shape::RetirePart => self.retire_part(),
+            Shape::CopyPart => self.copy_part(),
+            Shape::IndexedAccess => self.indexed_access(),
             Shape::DivergentIf if can_branch => self.divergent_if(budget),
             Shape::UniformIf if can_branch => self.uniform_if(budget),
             Shape::Loop if can_branch => self.repeat(budget),

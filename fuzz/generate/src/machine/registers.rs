@@ -58,8 +58,7 @@ impl Builder<'_, '_, '_> {
         if !self.is_allocated && !self.choices.one_in(8) {
             let budget =
                 Budget { sgprs: self.choices.pick(&[30, 34, 34, 40, 48]), vgprs: self.choices.pick(&[12, 16, 16, 24]) };
-            signature.set_attribute("amdgpu-num-sgpr", budget.sgprs);
-            signature.set_attribute("amdgpu-num-vgpr", budget.vgprs);
+            budget.state_in(&mut signature);
             self.budget = Some(budget);
         }
         self.function.signature = Arc::new(signature);
@@ -90,9 +89,10 @@ impl Builder<'_, '_, '_> {
     fn create_variables(&mut self) {
         let Budget { sgprs, vgprs } = self.budget.unwrap_or(Budget { sgprs: 40, vgprs: 24 });
         let vector_widths = self.choices.pick::<&[u32]>(&[&[1], &[1, 1, 2], &[1, 2, 3, 4]]);
+        let scalar_widths: &[u32] = if self.is_after_tuples { &[4, 4, 8, 8, 16] } else { &[1, 2, 4, 4, 8] };
         let agprs = if self.has_agpr_variables() { vgprs } else { 0 };
         for (file, total, widths) in [
-            (RegFile::Scalar, sgprs, &[1, 2, 4, 4, 8][..]),
+            (RegFile::Scalar, sgprs, scalar_widths),
             (RegFile::Vector, vgprs * self.choices.pick(&[3, 6, 6]) / 4, vector_widths),
             (RegFile::Accumulator, agprs, &[1, 2, 4]),
         ] {
@@ -132,7 +132,7 @@ impl Builder<'_, '_, '_> {
         }
     }
 
-    fn alignment(&self, file: RegFile, dwords: u32) -> u32 {
+    pub(super) fn alignment(&self, file: RegFile, dwords: u32) -> u32 {
         match file {
             RegFile::Scalar => dwords.next_power_of_two().min(4),
             _ if self.config.target.processor.needs_aligned_tuples() => dwords.min(2),

@@ -59,35 +59,6 @@ impl Builder<'_, '_, '_> {
         self.marker(registers.into_iter().map(|reg| Operand::def(reg).with(RegFlags::DEAD)));
     }
 
-    /// A tuple that is set a part at a time and never wholly. Such tuples, spilled in turn, come to share a slot.
-    pub(super) fn partial_tuple(&mut self, budget: u32) {
-        let (file, dwords) = self.choices.pick(&[
-            (RegFile::Scalar, 4),
-            (RegFile::Scalar, 8),
-            (RegFile::Scalar, 2),
-            (RegFile::Vector, 4),
-            (RegFile::Vector, 2),
-        ]);
-        let tuple = self.new_virtual(file, dwords);
-        let mut parts = Vec::new();
-        for _ in 0..self.choices.within(1..=3) {
-            let part = self.any_dword(tuple);
-            let def = if parts.is_empty() { part.def().with(RegFlags::UNDEF) } else { part.def() };
-            let (opcode, source) = if file == RegFile::Scalar {
-                (Op::S_MOV_B32.plain(), self.scalar())
-            } else {
-                (Op::V_MOV_B32.e32(), self.vector())
-            };
-            self.emit(opcode, &[def, source.read()]);
-            parts.push(part);
-            if self.choices.flip() {
-                self.clobber();
-            }
-            self.interlude(budget / 2, 4);
-        }
-        parts.into_iter().for_each(|part| self.mix_in(part));
-    }
-
     /// A load or a store at a fixed address, so that spills come next to operations that are still in flight.
     pub(super) fn global_access(&mut self, budget: u32) {
         let is_store = !self.function.is_kernel() && self.choices.one_in(3);
@@ -110,7 +81,7 @@ impl Builder<'_, '_, '_> {
 
     fn scalar_load(&mut self, base: Variable) {
         let Some(variable) = self.variable(RegFile::Scalar, |variable| !variable.is_constant) else { return };
-        let op = [Op::S_LOAD_DWORD, Op::S_LOAD_DWORDX2, Op::S_LOAD_DWORDX4, Op::S_LOAD_DWORDX8]
+        let op = [Op::S_LOAD_DWORD, Op::S_LOAD_DWORDX2, Op::S_LOAD_DWORDX4, Op::S_LOAD_DWORDX8, Op::S_LOAD_DWORDX16]
             [variable.dwords.ilog2() as usize];
         let memory =
             MemOperand::new(MemFlags::LOAD, Type::scalar(32 * variable.dwords as u16), 4, AddressSpace::CONSTANT);

@@ -25,7 +25,7 @@ pub(super) const BATCH: u64 = 48;
 const INPUTS: u32 = 8;
 /// A module gets this part of llc's time limit, which is several times what it needs. A program that seems to hang is
 /// later given the whole limit by itself.
-const IMPATIENCE: u32 = 6;
+const IMPATIENCE: u32 = 8;
 /// A cause that this many programs have met is steered away from.
 const FREQUENT: u64 = 3;
 
@@ -66,6 +66,7 @@ pub(super) fn run(
     let mut config = random_config(&search.targets, &search.campaign.stages, random);
     // llc's time grows faster than a program's size, and in a small program one bug seldom hides another.
     config.size = [30, 60, 60, 120][random.random_range(..4usize)];
+    config.has_budgets = true;
     // A baseline must take the program too.
     config.release =
         search.campaign.baseline.as_ref().map_or(llc.release(), |baseline| baseline.release().min(llc.release()));

@@ -66,20 +66,20 @@ impl Search<'_> {
     }
 
     fn is_worth_tracing(&self, Suspect { failure, strategy, cause, .. }: &Suspect) -> bool {
-        if self.campaign.time.is_none() || self.state().summary.findings.is_empty() {
-            return true;
-        }
-        if let Some(llc) = self.campaign.compiler.llc().filter(|_| failure.kind == Kind::Timeout) {
-            return self.can_afford(llc.timeout() / 2);
-        }
-        if cause.is_some() {
-            return true;
-        }
         // A wrong result looks like any other, but bugs differ by the stage of the input and by the scratch mode.
         let telling = strategy.flags.iter().filter(|flag| flag.starts_with("-start") || flag.contains("scratch"));
         let look = telling.fold(signature(failure, None), |look, flag| look + flag);
         let seen = *self.state().looks.entry(look).and_modify(|seen| *seen += 1).or_insert(1);
-        seen <= ALWAYS_TRACED && !self.is_over() || self.can_afford(Duration::ZERO)
+        // A campaign that has seen a failure must not end as clean.
+        let is_needed = self.state().summary.findings.is_empty();
+        match self.campaign.compiler.llc() {
+            _ if self.campaign.time.is_none() => true,
+            Some(llc) if failure.kind == Kind::Timeout => {
+                is_needed && (seen == 1 || self.campaign.baseline.is_some()) || self.can_afford(llc.timeout())
+            }
+            _ if is_needed || cause.is_some() => true,
+            _ => seen <= ALWAYS_TRACED && !self.is_over() || self.can_afford(Duration::ZERO),
+        }
     }
 
     /// Runs a failure again from its text, as a replay will, and finds its cause.

@@ -8,7 +8,7 @@ use crate::source::{Language, Source};
 use crate::verdict::Reason;
 use lanefuzz_isa::{Generation, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
-use lanefuzz_mir::{self as mir, Function, Module, Stage};
+use lanefuzz_mir::{self as mir, Function, Stage};
 use serde::{Deserialize, Serialize};
 
 /// The last pass that changes MIR in every release.
@@ -106,7 +106,7 @@ impl Llc {
     }
 
     /// The earliest MIR of LLVM IR that the reference may be run on.
-    pub(crate) fn translate(&self, unit: &Unit, strategy: &Strategy, origin: Origin) -> Option<Module> {
+    pub(crate) fn translate(&self, unit: &Unit, strategy: &Strategy, origin: Origin) -> Option<mir::Parsed> {
         let parsed = if origin == Origin::IrTranslator {
             let abi = strategy.flags.iter().filter(|flag| {
                 ["mattr", "flat-scratch", "code-object", "opaque-pointers"].iter().any(|word| flag.contains(word))
@@ -121,7 +121,7 @@ impl Llc {
         } else {
             self.mir_after(unit, strategy, "finalize-isel")
         };
-        parsed.ok().filter(|parsed| parsed.rejected.is_empty()).map(|parsed| parsed.module)
+        parsed.ok()
     }
 }
 

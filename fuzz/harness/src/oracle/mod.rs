@@ -20,7 +20,7 @@ use crate::input::{Input, Interface, Launch, Pool, hash, result_registers};
 use crate::verdict::{Failure, Kind, Reason, Verdict};
 use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::{Function, Module};
-use lanefuzz_reference::{Placement, Program, Stop, StopKind};
+use lanefuzz_reference::{Interpreter, Placement, Program, Stop, StopKind};
 use runner::Halt;
 use std::sync::Arc;
 
@@ -28,6 +28,9 @@ use std::sync::Arc;
 const PLACEMENTS: u64 = 24;
 /// After this many inputs on which the reference runs too long, the rest are not tried.
 const MAX_LIMITS: usize = 4;
+
+/// A launch that the user gave is meant to end, and may be long.
+const LAUNCH_STEP_LIMIT: u64 = 100 * Interpreter::STEP_LIMIT;
 
 /// What compiled code is held against.
 #[derive(Clone)]
@@ -217,6 +220,8 @@ impl Subject {
         let start = Start { function: &function.name, input, build };
         let (observation, steps, keeps_convention) = match &self.standard {
             Standard::Reference(program) => {
+                let limit = if self.inputs.launch.is_some() { LAUNCH_STEP_LIMIT } else { Interpreter::STEP_LIMIT };
+                runner.interpreter.set_step_limit(limit);
                 let observation = runner.interpret(program, start, &self.placement(build, input, seed), recorder)?;
                 (
                     observation,
@@ -225,7 +230,7 @@ impl Subject {
                 )
             }
             Standard::Peer(peer, _) => {
-                let limits = (Checks::ALL, lanefuzz_reference::Interpreter::STEP_LIMIT);
+                let limits = (Checks::ALL, Interpreter::STEP_LIMIT);
                 let ended = runner.simulate(
                     Start { build: peer, ..start },
                     limits,

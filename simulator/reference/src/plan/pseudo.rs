@@ -49,6 +49,7 @@ impl Planner<'_> {
             V_SET_INACTIVE_B32 | V_SET_INACTIVE_B64 => self.set_inactive_pseudo(instr),
             SI_SPILL_S32_TO_VGPR => self.step(Op::V_WRITELANE_B32.plain(), instr.explicit()),
             SI_RESTORE_S32_FROM_VGPR => self.step(Op::V_READLANE_B32.plain(), instr.explicit()),
+            S_MUL_U64_U32_PSEUDO | S_MUL_I64_I32_PSEUDO => self.step(Op::S_MUL_U64.plain(), instr.explicit()),
             S_GETPC_B64_pseudo => self.get_pc(instr),
             SI_PC_ADD_REL_OFFSET => self.relative_address(instr),
             GET_GROUPSTATICSIZE => {

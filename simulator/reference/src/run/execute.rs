@@ -21,6 +21,7 @@ enum Next {
 impl<'a> Run<'a> {
     /// Runs a wave to its end, or else to its next barrier.
     pub(super) fn resume(&mut self, thread: &mut Thread, wave: &mut Wave) -> Result<Option<Exit>, Stop> {
+        let step_limit = self.record.step_limit.unwrap_or(Interpreter::STEP_LIMIT);
         loop {
             let activation = thread.current();
             let (routine, block) = (activation.routine, activation.block);
@@ -28,7 +29,7 @@ impl<'a> Run<'a> {
             activation.next += 1;
             self.record.steps += 1;
             let next = match action {
-                Action::Flow(_) if self.record.steps > Interpreter::STEP_LIMIT => Err(StopKind::Limit("step")),
+                Action::Flow(_) if self.record.steps > step_limit => Err(StopKind::Limit("step")),
                 Action::Flow(flow) => self.flow(flow, thread, wave),
                 Action::Trace(registers) => {
                     self.host.trace(Site { function: routine.0, block, position: *position as usize }, registers, wave);

@@ -94,6 +94,7 @@ struct Record {
     steps: u64,
     /// For each function, whether each block ran.
     reached: Vec<Vec<bool>>,
+    step_limit: Option<u64>,
 }
 
 /// One wave's state, apart from its registers.
@@ -119,7 +120,8 @@ struct Run<'a> {
 }
 
 impl Interpreter {
-    /// The most actions that one run executes. An instruction is one action, or a few.
+    /// The most actions that one run executes, unless [`Interpreter::set_step_limit`] says otherwise.
+    /// An instruction is one action, or a few.
     pub const STEP_LIMIT: u64 = 2_000_000;
 
     /// The most bytes of one dynamic alloca. Larger ones come from random inputs, and overflow a real stack.
@@ -128,6 +130,11 @@ impl Interpreter {
     /// An interpreter that has run nothing.
     pub fn new() -> Interpreter {
         Interpreter::default()
+    }
+
+    /// Sets the most actions that each later run executes.
+    pub fn set_step_limit(&mut self, limit: u64) {
+        self.record.step_limit = Some(limit);
     }
 
     /// Runs a kernel's workgroups one after another. `memory` must already hold what [`Dispatch::write`] maps.
@@ -216,6 +223,7 @@ impl<'a> Run<'a> {
     ) -> Run<'a> {
         *record = Record {
             steps: 0,
+            step_limit: record.step_limit,
             reached: program.routines.iter().map(|routine| vec![false; routine.blocks.len()]).collect(),
         };
         memory.set_races_undefined(true);

@@ -66,7 +66,9 @@ pub(super) struct Interface {
 
 impl Interface {
     pub(super) fn of_entry(choices: &mut Choices<'_, '_>, features: &Features) -> Self {
-        let convention = choices.weighted(&[(6, Convention::C), (3, Convention::Kernel), (1, Convention::Gfx)]);
+        // A kernel has no registers that its convention fixes, so it can live on the smallest budget.
+        let kernels = if features.budget.is_some() { 14 } else { 3 };
+        let convention = choices.weighted(&[(6, Convention::C), (kernels, Convention::Kernel), (1, Convention::Gfx)]);
         let is_kernel = convention == Convention::Kernel;
         let mut parameters = vec![Parameter::OutputBuffer, Parameter::Input, Parameter::Uniform(Type::S32)];
         if !is_kernel {
@@ -140,6 +142,7 @@ impl Interface {
         });
         let own: &[Input] = if is_kernel { &[Input::WorkItemX, Input::WorkgroupX] } else { &[] };
         Input::keep_only(&mut signature, &[own, &features.inputs].concat());
+        features.budget.into_iter().for_each(|budget| budget.state_in(&mut signature));
         signature.keywords.extend(["convergent", "noinline", "nounwind"].map(str::to_owned));
         signature
     }

@@ -73,7 +73,10 @@ impl Builder<'_, '_, '_> {
             };
             let mut dwords = if self.input.is_some() { self.choices.within(most / 2..=most) } else { 0 };
             while dwords > 0 {
+                let widest = if spread == Spread::Uniform { 8 } else { 1 };
                 let count = self.choices.pick(&[1, 1, 2, 3, 4, 4, 8, 8, 16]);
+                let fits = self.features.budget.is_none_or(|budget| budget.holds_vector(count.into()));
+                let count = if fits { count } else { count.min(widest) };
                 let ty = if count == 1 { Type::S32 } else { Type::vector(count, 32) };
                 let value = self.load_from_input(ty, spread);
                 self.keep(value);

@@ -20,6 +20,7 @@ use lanefuzz_mir::Type;
 use lanefuzz_mir::ir::Signature;
 
 use super::{Routine, RoutineId, Source, Statement, Value};
+use crate::clobber::Budget;
 use crate::{Choices, Config};
 use calls::Interface;
 use memory::Window;
@@ -76,6 +77,16 @@ const SHAPES: [(u32, Shape); 21] = [
     (3, Shape::Call),
 ];
 
+/// The shapes of a program that is after spills of both register files inside divergent regions.
+const SPILLING_SHAPES: [(u32, Shape); 6] = [
+    (12, Shape::Arithmetic),
+    (3, Shape::Vector),
+    (1, Shape::StoreOutput),
+    (3, Shape::Clobber),
+    (10, Shape::If),
+    (2, Shape::Loop),
+];
+
 /// The types that a program may use besides `s32`.
 const EXTRA_TYPES: [Type; 9] = [
     Type::S1,
@@ -99,12 +110,22 @@ struct Features {
     merges_uniform_values: bool,
     /// Whether callees may take arguments in SGPRs.
     passes_in_sgprs: bool,
+    /// The registers that the entry is allowed. With a budget it is the only routine.
+    budget: Option<Budget>,
 }
 
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str) -> Source {
+    let budget = (config.has_budgets && choices.flip())
+        .then(|| Budget { sgprs: choices.pick(&[36, 40, 48]), vgprs: choices.pick(&[8, 10, 12, 16, 24]) });
+    let fits = |ty: &Type| budget.is_none_or(|budget| budget.holds_vector(ty.dwords()));
+    let shapes = if budget.is_some() && choices.flip() { SPILLING_SHAPES.to_vec() } else { choices.swarm(&SHAPES) };
     let features = Features {
-        shapes: choices.swarm(&SHAPES),
-        types: [Type::S32; 3].into_iter().chain(EXTRA_TYPES.into_iter().filter(|_| choices.one_in(3))).collect(),
+        budget,
+        shapes,
+        types: [Type::S32; 3]
+            .into_iter()
+            .chain(EXTRA_TYPES.into_iter().filter(|ty| choices.one_in(3) && fits(ty)))
+            .collect(),
         inputs: if choices.one_in(6) {
             vec![Input::WorkItemX, Input::WorkgroupX, Input::DispatchPointer]
         } else {
@@ -115,7 +136,8 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
     };
     let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
     let is_chain = config.has_chains && config.target.generation() >= Generation::Gfx11 && choices.one_in(12);
-    let callees = if makes_calls && !is_chain { choices.within(1..=3) } else { u32::from(is_chain) };
+    let callees =
+        if makes_calls && !is_chain && budget.is_none() { choices.within(1..=3) } else { u32::from(is_chain) };
     let (mut routines, mut interfaces) = (Vec::new(), Vec::new());
     for number in 0..=callees {
         let is_entry = number == callees;
@@ -251,7 +273,7 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
     }
 
     fn clobber(&mut self) {
-        let registers = crate::clobber::registers(self.choices, self.config.target.processor, None);
+        let registers = crate::clobber::registers(self.choices, self.config.target.processor, self.features.budget);
         self.statements.push(Statement::Clobber(registers));
     }
 }
