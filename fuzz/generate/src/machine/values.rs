@@ -80,8 +80,9 @@ impl Builder<'_, '_, '_> {
     }
 
     fn scalar_load(&mut self, base: Variable) {
-        let Some(variable) = self.variable(RegFile::Scalar, |variable| !variable.is_constant) else { return };
-        let op = [Op::S_LOAD_DWORD, Op::S_LOAD_DWORDX2, Op::S_LOAD_DWORDX4, Op::S_LOAD_DWORDX8, Op::S_LOAD_DWORDX16]
+        let fits = |variable: &Variable| !variable.is_constant && variable.dwords <= 8;
+        let Some(variable) = self.variable(RegFile::Scalar, fits) else { return };
+        let op = [Op::S_LOAD_DWORD, Op::S_LOAD_DWORDX2, Op::S_LOAD_DWORDX4, Op::S_LOAD_DWORDX8]
             [variable.dwords.ilog2() as usize];
         let memory =
             MemOperand::new(MemFlags::LOAD, Type::scalar(32 * variable.dwords as u16), 4, AddressSpace::CONSTANT);
