@@ -24,7 +24,7 @@ mod standard;
 mod stored;
 mod verdict;
 
-pub use blame::{Blame, Explanation};
+pub use blame::{Blame, Explanation, Flaw};
 pub use campaign::{Campaign, Found, PathCounts, Progress, Shard, Summary, Tally, fuzz_one};
 pub use check::{CheckOptions, FunctionReport, Run, check};
 pub use compiler::{Compiler, Strategy};

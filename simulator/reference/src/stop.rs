@@ -1,6 +1,6 @@
 //! Why a run ends before its program does.
 
-use lanefuzz_wave::Trap;
+use lanefuzz_wave::{Space, Trap};
 use std::fmt;
 
 /// An instruction of the program.
@@ -28,6 +28,9 @@ pub enum StopKind {
     /// The program's behaviour is undefined on this input.
     #[error("undefined behaviour: {0}")]
     Undefined(String),
+    /// A private access is outside every live stack object, which is one kind of undefined behaviour.
+    #[error("undefined behaviour: {0}")]
+    StrayAccess(String),
     /// The interpreter has no meaning for an instruction.
     #[error("not supported: {0}")]
     Unsupported(String),
@@ -38,7 +41,10 @@ pub enum StopKind {
 
 impl From<Box<Trap>> for StopKind {
     fn from(trap: Box<Trap>) -> StopKind {
-        StopKind::Undefined(trap.to_string())
+        match *trap {
+            Trap::OutOfBounds { space: Space::Private, .. } => StopKind::StrayAccess(trap.to_string()),
+            _ => StopKind::Undefined(trap.to_string()),
+        }
     }
 }
 

@@ -4,10 +4,12 @@
 //! cannot be run widens the answer to a range of passes. Cannot see: a fault that a later pass hides again.
 
 mod explain;
+mod flaw;
 mod signature;
 mod trace;
 
 pub use explain::Explanation;
+pub use flaw::Flaw;
 pub(crate) use signature::signature;
 
 use crate::check::Job;
@@ -16,7 +18,7 @@ use crate::marker;
 use crate::oracle::{Evidence, Recorder, Runner, Standard, Start, Subject};
 use lanefuzz_isa::{self as isa, Arg, Inst, ScratchMode, Target};
 use lanefuzz_machine::{Duty, FaultKind};
-use lanefuzz_mir::{Function, Module, Operand, instr_text};
+use lanefuzz_mir::{Module, Operand};
 use lanefuzz_reference::{Placement, Program, StopKind};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -32,6 +34,9 @@ pub struct Blame {
     pub scratch: String,
     /// An instruction of the guilty pass's output that cannot be encoded, and why.
     pub unencodable: Option<String>,
+    /// What is wrong with the guilty pass's output in itself, where there is no explanation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flaw: Option<Flaw>,
     /// The first instruction that reads a wrong value.
     pub explanation: Option<Explanation>,
 }
@@ -43,6 +48,7 @@ impl fmt::Display for Blame {
             passes => write!(f, "guilty pass: {}", passes.join(" or "))?,
         }
         self.unencodable.iter().try_for_each(|why| write!(f, "\n{why}"))?;
+        self.flaw.iter().try_for_each(|flaw| write!(f, "\n{}", flaw.description))?;
         self.explanation.iter().try_for_each(|explanation| write!(f, "\n{explanation}"))
     }
 }
@@ -54,12 +60,16 @@ struct Snapshot {
     placement: Placement,
 }
 
-/// MIR that is wrong, and the instruction of it that cannot be encoded, if that is why.
-type Flawed = (Snapshot, Option<String>);
+/// MIR that is wrong, and what is known of why.
+struct Flawed {
+    snapshot: Snapshot,
+    unencodable: Option<String>,
+    flaw: Option<Flaw>,
+}
 
 enum State {
     Right(Snapshot),
-    Wrong(Snapshot, Option<String>),
+    Wrong(Flawed),
     Unknown,
 }
 
@@ -83,6 +93,7 @@ pub(crate) fn blame(
         passes: passes.iter().map(|&pass| pass.to_owned()).collect(),
         scratch,
         unencodable: None,
+        flaw: None,
         explanation: None,
     };
     // MIR has no time in it, and these two passes come after all that could undo their work.
@@ -98,9 +109,11 @@ pub(crate) fn blame(
     let (suspects, right, wrong) = inquiry.bisect(input, runner);
     let mut passes: Vec<&str> = inquiry.snapshots.passes[suspects].iter().map(String::as_str).collect();
     passes.dedup();
-    let Some((wrong, unencodable)) = wrong else { return Some(blame(&inquiry.unseen(passes))) };
+    let Some(Flawed { snapshot: wrong, unencodable, flaw }) = wrong else {
+        return Some(blame(&inquiry.unseen(passes)));
+    };
     let explanation = explain::explain(&inquiry, &right, &wrong, runner);
-    Some(Blame { unencodable, explanation, ..blame(&passes) })
+    Some(Blame { unencodable, flaw: flaw.filter(|_| explanation.is_none()), explanation, ..blame(&passes) })
 }
 
 impl Inquiry<'_> {
@@ -112,7 +125,7 @@ impl Inquiry<'_> {
             let position = untried.remove(self.pivot(&untried));
             match self.state(position, runner) {
                 State::Right(snapshot) => (suspects.start, right) = (position + 1, snapshot),
-                State::Wrong(snapshot, why) => (suspects.end, wrong) = (position + 1, Some((snapshot, why))),
+                State::Wrong(flawed) => (suspects.end, wrong) = (position + 1, Some(flawed)),
                 State::Unknown => {}
             }
             untried.retain(|position| suspects.contains(position));
@@ -130,11 +143,14 @@ impl Inquiry<'_> {
         }
     }
 
-    /// Frame lowering is the likeliest culprit, and two looks settle whether it is.
+    /// Frame lowering is the likeliest culprit, and two looks settle whether it is. The earlier comes first, because
+    /// lowered MIR has no objects, and so hides an access that strays from one.
     fn pivot(&self, untried: &[usize]) -> usize {
         let lowering = self.frame_lowering();
         let near = |wanted: Option<usize>| untried.iter().position(|&position| Some(position) == wanted);
-        near(lowering).or_else(|| near(lowering?.checked_sub(1))).unwrap_or(untried.len() / 2)
+        near(lowering.and_then(|lowering| lowering.checked_sub(1)))
+            .or_else(|| near(lowering))
+            .unwrap_or(untried.len() / 2)
     }
 
     fn frame_lowering(&self) -> Option<usize> {
@@ -165,8 +181,10 @@ impl Inquiry<'_> {
             program = Arc::new(program.lowered());
         }
         let snapshot = Snapshot { program, placement };
-        if let Some(why) = unencodable(&snapshot.program, self.start.build.target) {
-            return State::Wrong(snapshot, Some(why));
+        let unencodable = flaw::unencodable(snapshot.program.module(), self.start.build.target);
+        let flaw = Flaw::of_calls(snapshot.program.module(), self.start.build.scratch);
+        if unencodable.is_some() || flaw.is_some() {
+            return State::Wrong(Flawed { snapshot, unencodable, flaw });
         }
         match runner.interpret(&snapshot.program, self.start, &snapshot.placement, self.recorder()) {
             Ok(actual)
@@ -175,7 +193,7 @@ impl Inquiry<'_> {
                 State::Right(snapshot)
             }
             Err(stop) if matches!(stop.kind, StopKind::Unsupported(_)) => State::Unknown,
-            _ => State::Wrong(snapshot, None),
+            ended => State::Wrong(Flawed { snapshot, unencodable, flaw: ended.err().and_then(Flaw::of_stop) }),
         }
     }
 
@@ -221,25 +239,4 @@ fn machine_instruction(instr: &lanefuzz_mir::Instr, target: Target) -> Option<In
     let argument = |operand: &Operand| operand.as_physical().map(Arg::Reg).or(operand.as_imm().map(Arg::Imm));
     let arguments: Vec<Arg> = instr.explicit().iter().map(argument).collect::<Option<_>>()?;
     Inst::from_operands(instr.opcode.as_target()?, target, &arguments).ok()
-}
-
-/// A scratch access whose offset does not fit its field.
-fn unencodable(program: &Program, target: Target) -> Option<String> {
-    let fault = |function: &Function, instr| {
-        let inst = machine_instruction(instr, target)?;
-        let range = match inst.opcode.encoding() {
-            isa::Encoding::Scratch => target.processor.scratch_offsets(),
-            isa::Encoding::Buffer => target.processor.buffer_offsets(),
-            _ => return None,
-        };
-        let offset = instr.operands.get(inst.opcode.position(isa::Role::Offset)?)?.as_imm()?;
-        let fits = (i64::from(*range.start())..=i64::from(*range.end())).contains(&offset);
-        (!fits).then(|| {
-            format!(
-                "the offset {offset} does not fit the instruction, which takes {range:?}:\n  {}",
-                instr_text(function, instr)
-            )
-        })
-    };
-    program.module().functions.iter().find_map(|function| function.instrs().find_map(|instr| fault(function, instr)))
 }

@@ -16,6 +16,9 @@ pub(crate) fn signature(failure: &Failure, blame: Option<&Blame>) -> String {
         Some((_, Some(explanation))) => {
             (Kind::Miscompile, [Some(explanation.destroyed.clone()), explanation.role.clone()])
         }
+        _ if let Some(flaw) = blame.and_then(|blame| blame.flaw.as_ref()) => {
+            (Kind::Miscompile, [Some(flaw.name.clone()), None])
+        }
         _ => (failure.kind, [failure.check.clone(), failure.detail.clone()]),
     };
     let is_frame_code = pass.as_ref().is_some_and(|pass| pass.contains("prolog"));

@@ -48,10 +48,11 @@ fn command(program: &Path, _: Duration) -> Command {
     Command::new(program)
 }
 
-/// Whether the limit on processor time ended it, by SIGXCPU or SIGKILL.
+/// Whether the limit on processor time ended it, by SIGXCPU or SIGKILL. A script around llc exits with 128 more.
 fn ran_out_of_time(status: ExitStatus) -> bool {
     #[cfg(unix)]
-    return matches!(std::os::unix::process::ExitStatusExt::signal(&status), Some(9 | 24));
+    return matches!(std::os::unix::process::ExitStatusExt::signal(&status), Some(9 | 24))
+        || status.code() == Some(128 + 24);
     #[cfg(not(unix))]
     false
 }

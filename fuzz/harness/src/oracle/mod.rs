@@ -334,7 +334,7 @@ impl Halt {
 impl From<Stop> for Reason {
     fn from(stop: Stop) -> Reason {
         match stop.kind {
-            StopKind::Undefined(_) => Reason::Undefined(stop.to_string()),
+            StopKind::Undefined(_) | StopKind::StrayAccess(_) => Reason::Undefined(stop.to_string()),
             StopKind::Limit(_) => Reason::Limit(stop.to_string()),
             _ => Reason::Unsupported(stop.to_string()),
         }

@@ -141,7 +141,10 @@ impl Printer<'_> {
         let arguments: Vec<String> =
             signature.params.iter().zip(&call.arguments).map(|(param, &value)| self.argument(param, value)).collect();
         let (convention, result) = (convention(signature).name(), &signature.result.ty);
-        let text = format!("{keyword} {convention} {result} {callee}({})", arguments.join(", "));
+        let mut text = format!("{keyword} {convention} {result} {callee}({})", arguments.join(", "));
+        // LLVM cannot see what an indirect callee declines, and the caller does not have it to pass on.
+        let declined = signature.attributes.iter().filter(|(key, _)| key.starts_with("amdgpu-no-"));
+        text.extend(declined.filter(|_| call.address.is_some()).map(|(key, _)| format!(" \"{key}\"")));
         if *result == IrType::Void {
             self.line(text);
             return String::new();
