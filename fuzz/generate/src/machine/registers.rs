@@ -55,7 +55,10 @@ impl Builder<'_, '_, '_> {
             signature.convention = Convention::Kernel;
         }
         Input::keep_only(&mut signature, &[]);
-        if !self.is_allocated && !self.choices.one_in(8) {
+        if self.is_allocated {
+            // For its default of 1,024 work-items, LLVM reserves all but the first 64 or 128 VGPRs.
+            signature.set_attribute("amdgpu-flat-work-group-size", "1,128");
+        } else if !self.choices.one_in(8) {
             let budget =
                 Budget { sgprs: self.choices.pick(&[30, 34, 34, 40, 48]), vgprs: self.choices.pick(&[12, 16, 16, 24]) };
             budget.state_in(&mut signature);

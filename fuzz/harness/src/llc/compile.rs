@@ -6,9 +6,9 @@ use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_conventi
 use crate::oracle;
 use crate::source::{Language, Source};
 use crate::verdict::Reason;
-use lanefuzz_isa::{Generation, RegFile, RegSet};
+use lanefuzz_isa::{Generation, Reg, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
-use lanefuzz_mir::{self as mir, Function, Stage};
+use lanefuzz_mir::{self as mir, Function, Instr, Module, Stage};
 use serde::{Deserialize, Serialize};
 
 /// The last pass that changes MIR in every release.
@@ -70,6 +70,7 @@ impl Llc {
             );
         }
         let final_mir = lowered.as_ref().map_or(&*unit.module, |parsed| &parsed.module);
+        unit.module.functions.iter().try_for_each(|input| keeps_off_reserved(input, final_mir))?;
         let mut build =
             Build::load(&object, unit, final_mir, (strategy.target, scratch_mode(unit, strategy), self.release))?;
         // Earlier releases were made before gfx12's hazards on SGPRs were published.
@@ -98,7 +99,7 @@ impl Llc {
         let starts_late =
             strategy.flags.iter().any(|flag| is_start(flag) && !flag.ends_with("before=si-lower-sgpr-spills"));
         let stage = if input.layout.is_empty() { Stage::Generic } else { input.stage() };
-        let unsaved = |reg: &lanefuzz_isa::Reg| {
+        let unsaved = |reg: &Reg| {
             stage == Stage::Lowered || stage == Stage::Allocated && starts_late && reg.file() == RegFile::Scalar
         };
         oracle::written(input).iter().filter(unsaved).for_each(|reg| saved.remove(reg));
@@ -125,6 +126,23 @@ impl Llc {
     }
 }
 
+/// On gfx908, llc takes the last VGPR that a function may use for itself, without looking whether the input uses it.
+fn keeps_off_reserved(input: &Function, final_mir: &Module) -> Result<(), Reason> {
+    let stated = |function: &Function| {
+        Reg::from_mir_name(function.info.properties.scalar("vgprForAGPRCopy")?.strip_prefix('$')?)
+    };
+    let reserved = final_mir.function(&input.name).and_then(stated).filter(|_| stated(input).is_none());
+    let named = || input.instrs().flat_map(Instr::regs).filter_map(|operand| operand.reg.as_physical());
+    let has_agprs = || named().any(|reg| reg.file() == RegFile::Accumulator);
+    match reserved.filter(|&reserved| named().any(|reg| reg.overlaps(reserved)) && has_agprs()) {
+        Some(reg) => Err(Reason::Unsupported(format!(
+            "@{} uses {reg}, which llc reserves for copies between AGPRs; name another in `vgprForAGPRCopy`",
+            input.name
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// Whether floating-point operations may be contracted or approximated.
 pub(crate) fn is_inexact(unit: &Unit, strategy: &Strategy) -> bool {
     INEXACT.iter().any(|word| unit.text().contains(word)) || strategy.flags.iter().any(|flag| flag.contains("fp-"))
@@ -138,5 +156,5 @@ fn touched(build: &Build) -> RegSet {
         .filter(|symbol| symbol.is_function)
         .flat_map(|function| program.instructions(function, wave));
     let marked = build.marker_sites.iter().flat_map(|site| site.writes.iter().copied());
-    insts.flat_map(|(_, inst)| inst.writes(wave)).chain(marked).map(lanefuzz_isa::Reg::whole).collect()
+    insts.flat_map(|(_, inst)| inst.writes(wave)).chain(marked).map(Reg::whole).collect()
 }

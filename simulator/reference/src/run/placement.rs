@@ -1,7 +1,7 @@
 //! Where things are. The program cannot know, so a result that changes with the placement is not defined.
 
 use crate::Program;
-use lanefuzz_mir::{AddressSpace, Frame, FrameIndex};
+use lanefuzz_mir::{AddressSpace, Frame, FrameIndex, StackObject};
 use lanefuzz_wave::Memory;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -48,10 +48,17 @@ impl Placement {
         let mut free: Vec<_> = frame.iter().filter(|(index, _)| objects[index.0 as usize] == (0..0)).collect();
         free.sort_by_key(|(index, _)| self.noise(index.0));
         top = top.saturating_add(if is_outermost { self.noise(()) % (1 << 18) } else { 0 });
-        for (index, object) in free {
-            let start = aligned(top.saturating_add(64 + self.noise((index.0, floor)) % 512), object.align.max(4));
-            top = start.saturating_add(object.size);
-            objects[index.0 as usize] = start..top;
+        // Once LLVM has packed objects into a local block, it reaches one from the address of another.
+        let (packed, loose): (Vec<_>, Vec<_>) =
+            free.into_iter().partition(|(_, object)| local_offset(object).is_some());
+        for group in loose.chunks(1).chain([&packed[..]]).filter(|group| !group.is_empty()) {
+            let align = group.iter().map(|(_, object)| object.align).fold(4, u32::max);
+            let base = aligned(top.saturating_add(64 + self.noise((group[0].0.0, floor)) % 512), align);
+            for (index, object) in group {
+                let start = base.saturating_add(local_offset(object).unwrap_or(0));
+                objects[index.0 as usize] = start..start.saturating_add(object.size);
+                top = top.max(start.saturating_add(object.size));
+            }
         }
         (objects, aligned(top.saturating_add(64), 16))
     }
@@ -94,6 +101,10 @@ impl Placement {
             SYMBOLS + (u64::from(self.noise(name)) << 12)
         }
     }
+}
+
+fn local_offset(object: &StackObject) -> Option<u32> {
+    object.properties.scalar("local-offset")?.parse().ok()
 }
 
 pub(super) fn got_entry(symbol: usize) -> u64 {

@@ -15,9 +15,13 @@ impl Host for NoHost {
 
 /// The result in the first four lanes, of which all are on, or why there is none.
 fn run(body: &str) -> Result<Vec<String>, String> {
+    run_with_stack("[{ id: 0, size: 16, alignment: 4 }]", body)
+}
+
+fn run_with_stack(stack: &str, body: &str) -> Result<Vec<String>, String> {
     let indented: String =
         format!("{body}\nSI_RETURN implicit $vgpr0").lines().map(|line| format!("    {}\n", line.trim())).collect();
-    let text = format!("name: f\nstack:\n  - {{ id: 0, size: 16, alignment: 4 }}\nbody: |\n  bb.0:\n{indented}");
+    let text = format!("name: f\nstack: {stack}\nbody: |\n  bb.0:\n{indented}");
     let program =
         Program::new(Arc::new(lanefuzz_mir::parse(&text).unwrap()), Processor::GFX900.into(), ScratchMode::Mubuf, 22);
     let mut wave = Wave::new(WaveSize::W64);
@@ -152,4 +156,13 @@ fn a_spill_obeys_exec_unless_it_is_whole_wave() {
     };
     assert_eq!(run(&body("V")).unwrap(), ["", UNDEFINED, "2", UNDEFINED]);
     assert_eq!(run(&body("WWM_V")).unwrap(), ["", "1", "2", "3"]);
+}
+
+#[test]
+fn only_in_a_local_block_does_one_object_lie_next_to_another() {
+    let body = "SCRATCH_STORE_DWORD_SADDR $vgpr0, %stack.0, 16, 0, implicit $exec, implicit $flat_scr
+        $vgpr0 = SCRATCH_LOAD_DWORD_SADDR %stack.1, 0, 0, implicit $exec, implicit $flat_scr";
+    let packed = "[{ id: 0, size: 16, local-offset: 0 }, { id: 1, size: 4, local-offset: 16 }]";
+    assert_eq!(run_with_stack(packed, body).unwrap(), ["", "1", "2", "3"]);
+    assert!(run_with_stack("[{ id: 0, size: 16 }, { id: 1, size: 4 }]", body).unwrap_err().contains("out of bounds"));
 }
