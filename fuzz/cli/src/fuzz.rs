@@ -20,7 +20,9 @@ Examples:
   lanefuzz fuzz --time 10s
   lanefuzz fuzz --llc llc-22 --time 10m --target gfx942,gfx950
   lanefuzz fuzz --llc patched/bin/llc --baseline main/bin/llc --time 5m
+  lanefuzz fuzz --seed 7 --time 1h --shard 3/8 --out shard-3
 
+After Ctrl-C, a kill or a full disk, the same command resumes the campaign.
 Exit status: 1 on any finding, else 3 if nothing was compared, else 0.")]
 pub(crate) struct Args {
     /// Stops after this long, such as 90s or 10m [default: 60s, unless --cases is given]
@@ -52,12 +54,23 @@ pub(crate) struct Args {
     /// Keeps findings as they were generated
     #[arg(long)]
     no_reduce: bool,
+    /// A working corpus to mutate, which is not changed; new programs go to OUT/corpus
+    #[arg(long, value_name = "DIR", conflicts_with = "llc")]
+    corpus: Option<PathBuf>,
+    /// Neither keeps nor mutates programs in OUT/corpus
+    #[arg(long)]
+    no_corpus: bool,
     #[command(flatten)]
     ending: EndingArgs,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    args.ending.conclude(&args.out, || search(&campaign(args)?))
+    conduct(&campaign(args)?, &args.ending)
+}
+
+/// Runs a campaign under a progress line, and reports it.
+pub(crate) fn conduct(campaign: &Campaign, ending: &EndingArgs) -> Result<Status> {
+    ending.conclude(&campaign.out, Some(&campaign.compiler), || search(campaign))
 }
 
 fn search(campaign: &Campaign) -> Result<Summary> {
@@ -84,6 +97,7 @@ fn campaign(args: &Args) -> Result<Campaign> {
     (campaign.cases, campaign.time) = (args.cases, args.time.or(args.cases.is_none().then_some(DEFAULT_TIME)));
     (campaign.shard, campaign.jobs, campaign.reduce) =
         (args.shard.unwrap_or(campaign.shard), args.jobs.unwrap_or(0).into(), !args.no_reduce);
+    (campaign.corpus, campaign.keeps_corpus) = (args.corpus.clone(), !args.no_corpus);
     if !args.stages.is_empty() {
         campaign.stages = args.stages.iter().map(|&stage| stage.into()).collect();
     }

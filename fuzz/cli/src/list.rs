@@ -7,6 +7,10 @@ use lanefuzz_isa::Target;
 
 /// Lists targets, strategies, planted bugs and more: a line each, the name first.
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanefuzz list targets
+  lanefuzz list plants")]
 pub(crate) struct Args {
     /// What to list
     topic: Topic,

@@ -5,10 +5,12 @@ mod output;
 
 mod check;
 mod compile;
+mod convert;
 mod fuzz;
 mod generate;
 mod list;
 mod options;
+mod prune;
 mod reduce;
 mod replay;
 mod report;
@@ -47,11 +49,16 @@ enum Command {
     Interesting(reduce::InterestingArgs),
     Replay(replay::Args),
     Report(report::Args),
+    Convert(convert::Args),
+    Prune(prune::Args),
     Run(run::Args),
     Compile(compile::Args),
     Generate(generate::Args),
     List(list::Args),
     /// Prints a completion script for a shell.
+    #[command(
+        after_help = "Examples:\n  source <(lanefuzz completions bash)\n  lanefuzz completions zsh > ~/.zfunc/_lanefuzz"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -66,6 +73,8 @@ fn main() -> ExitCode {
         Command::Interesting(args) => reduce::interesting(&args),
         Command::Replay(args) => replay::run(&args).map(ExitCode::from),
         Command::Report(args) => report::run(&args).map(ExitCode::from),
+        Command::Convert(args) => convert::run(&args).map(ExitCode::from),
+        Command::Prune(args) => prune::run(&args).map(ExitCode::from),
         Command::Run(args) => run::run(&args).map_err(Into::into),
         Command::Compile(args) => compile::run(&args).map(ExitCode::from),
         Command::Generate(args) => generate::run(&args).map(ExitCode::from),

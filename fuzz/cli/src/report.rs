@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::output::{Status, print_json};
 use crate::summary;
-use lanefuzz_harness::{self as harness, KnownFindings, Summary};
+use lanefuzz_harness::{self as harness, Compiler, KnownFindings, Summary};
 use std::path::{Path, PathBuf};
 
 /// Merges campaigns, keeping each cause once, and writes JSON, JUnit, SARIF, Markdown and HTML reports.
@@ -26,8 +26,8 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct EndingArgs {
-    /// A file of signatures, one a line, that do not count as findings
-    #[arg(long, value_name = "FILE")]
+    /// What does not count as a finding: a file with a signature on each line, or a folder of findings
+    #[arg(long, value_name = "PATH")]
     known: Option<PathBuf>,
     /// Prints the summary as JSON
     #[arg(long)]
@@ -35,17 +35,27 @@ pub(crate) struct EndingArgs {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    args.ending.conclude(&args.out, || Ok(harness::merge(&args.folders, &args.out)?))
+    for folder in &args.folders {
+        if !Summary::load(folder)?.is_finished() {
+            eprintln!("note: the campaign in {} has not run to its end", folder.display());
+        }
+    }
+    args.ending.conclude(&args.out, None, || Ok(harness::merge(&args.folders, &args.out)?))
 }
 
 impl EndingArgs {
     /// Reads the known findings before `work`, so that a mistake in that file costs no campaign.
-    pub(crate) fn conclude(&self, out: &Path, work: impl FnOnce() -> Result<Summary>) -> Result<Status> {
+    pub(crate) fn conclude(
+        &self,
+        out: &Path,
+        compiler: Option<&Compiler>,
+        work: impl FnOnce() -> Result<Summary>,
+    ) -> Result<Status> {
         let known = self.known.as_deref().map(KnownFindings::read).transpose()?.unwrap_or_default();
         let mut summary = work()?;
-        let unseen = known.mark(&mut summary);
+        known.mark(&mut summary, compiler);
         harness::write_reports(&summary, out)?;
-        unseen.iter().for_each(|signature| eprintln!("note: the known finding {signature} did not turn up"));
+        summary.unmet.iter().for_each(|unmet| eprintln!("note: {unmet}"));
         if self.json {
             print_json(&summary)
         } else {

@@ -2,9 +2,10 @@
 
 use crate::output::{Status, counted, indented};
 use indicatif::HumanCount;
-use lanefuzz_harness::{Finding, PathCounts, Summary, Tally};
+use lanefuzz_harness::{Finding, Found, PathCounts, Summary, Tally};
 use std::path::Path;
 
+const EXAMPLE_WIDTH: usize = 140;
 /// The paths that the summary shows, in groups.
 const GROUPS: [(&str, &[&str]); 3] = [
     ("SGPR spills and reloads", &["sgpr-to-lane", "sgpr-from-lane", "sgpr-to-memory", "sgpr-from-memory"]),
@@ -13,7 +14,7 @@ const GROUPS: [(&str, &[&str]); 3] = [
 ];
 
 pub(crate) fn status(summary: &Summary) -> Status {
-    match summary.tally.runs - summary.tally.inconclusive {
+    match summary.tally.runs.saturating_sub(summary.tally.inconclusive) {
         _ if summary.findings.iter().any(|found| !found.is_known) => Status::Finding,
         0 => Status::Inconclusive,
         _ => Status::Clean,
@@ -21,59 +22,53 @@ pub(crate) fn status(summary: &Summary) -> Status {
 }
 
 pub(crate) fn print(summary: &Summary, out: &Path) {
-    let tally = &summary.tally;
     say!("Tested {} for {:.1} s, with seed {}.", summary.compiler, summary.seconds, summary.seed);
-    say!(
-        "  {}, compiled and simulated in {} ({:.0} a second)",
-        counted(tally.cases, "random program"),
-        counted(tally.runs, "run"),
-        tally.runs as f64 / summary.seconds.max(1e-3)
-    );
-    say!(
-        "  {} agreed with the reference interpreter and passed every check",
-        HumanCount(tally.runs - tally.inconclusive - tally.failed)
-    );
-    say!(
-        "  {} inconclusive ({:.2}%)",
-        HumanCount(tally.inconclusive),
-        100.0 * tally.inconclusive as f64 / tally.runs.max(1) as f64
-    );
+    print_counts(&summary.tally, summary.seconds);
+    print_paths(&summary.tally);
+    summary.findings.iter().filter(|found| !found.is_known).for_each(print_finding);
+    say!("\n{}. The report is {}", verdict(summary), out.join("index.html").display());
+    if !summary.is_finished() {
+        say!("The campaign was stopped early. The same `lanefuzz fuzz` command resumes it.");
+    }
+}
+
+fn print_counts(tally: &Tally, seconds: f64) {
+    let (programs, runs) = (counted(tally.cases, "random program"), counted(tally.runs, "run"));
+    say!("  {programs}, compiled and simulated in {runs} ({:.0} a second)", tally.runs as f64 / seconds.max(1e-3));
+    let agreed = HumanCount(tally.runs.saturating_sub(tally.inconclusive + tally.failed));
+    say!("  {agreed} agreed with the reference interpreter and passed every check");
+    let share = 100.0 * tally.inconclusive as f64 / tally.runs.max(1) as f64;
+    say!("  {} inconclusive ({share:.2}%)", HumanCount(tally.inconclusive));
     for (name, (count, example)) in &tally.reasons {
-        say!(
-            "    {} {name}, such as: {}",
-            HumanCount(*count),
-            example.lines().next().unwrap_or_default().chars().take(140).collect::<String>()
-        );
+        let example: String = example.lines().next().unwrap_or_default().chars().take(EXAMPLE_WIDTH).collect();
+        say!("    {} {name}, such as: {example}", HumanCount(*count));
     }
     if tally.untraced > 0 {
-        say!(
-            "  {} of {} looked like a known finding, and were not traced to a cause",
-            HumanCount(tally.untraced),
-            counted(tally.failed, "failure")
-        );
+        let (untraced, failed) = (HumanCount(tally.untraced), counted(tally.failed, "failure"));
+        say!("  {untraced} of {failed} looked like a known finding, and were not traced to a cause");
     }
-    print_paths(tally);
-    for found in summary.findings.iter().filter(|found| !found.is_known) {
-        say!(
-            "\n{} ({}, first after {:.1} s)\n  {}",
-            found.signature,
-            counted(found.count, "program"),
-            found.first_seconds,
-            found.path.display()
-        );
-        let narrative = Finding::load(&found.path).ok().and_then(|(finding, _)| finding.run.narrative());
-        narrative.inspect(|text| say!("{}", indented(text, 2)));
+    if tally.mutants > 0 {
+        say!("  {} came from the working corpus", counted(tally.mutants, "program"));
     }
+}
+
+fn print_finding(found: &Found) {
+    let programs = counted(found.count, "program");
+    say!("\n{} ({programs}, first after {:.1} s)\n  {}", found.signature, found.first_seconds, found.path.display());
+    let narrative = Finding::load(&found.path).ok().and_then(|(finding, _)| finding.run.narrative());
+    narrative.inspect(|text| say!("{}", indented(text, 2)));
+}
+
+fn verdict(summary: &Summary) -> String {
     let known = summary.findings.iter().filter(|found| found.is_known).count();
-    let verdict = match status(summary) {
+    match status(summary) {
         Status::Finding => {
             format!("{}; `lanefuzz replay FOLDER` reruns one", counted(summary.findings.len() - known, "finding"))
         }
         Status::Clean if known > 0 => format!("No new findings, and {known} known"),
         Status::Clean => "No findings".to_owned(),
         _ => "Nothing was compared".to_owned(),
-    };
-    say!("\n{verdict}. The report is {}", out.join("index.html").display());
+    }
 }
 
 fn print_paths(tally: &Tally) {

@@ -128,9 +128,14 @@ pub fn generate(bytes: &mut Unstructured<'_>, config: &Config) -> Program {
 
 /// The program for a seed.
 pub fn generate_seeded(seed: u64, config: &Config) -> Program {
+    generate(&mut Unstructured::new(&choices_of_seed(seed, config)), config)
+}
+
+/// The bytes from which [`generate`] makes the program for a seed.
+pub fn choices_of_seed(seed: u64, config: &Config) -> Vec<u8> {
     /// More than a program's choices take for each instruction.
     const BYTES_PER_INSTRUCTION: usize = 24;
     let mut bytes = vec![0; BYTES_PER_INSTRUCTION * (config.size as usize + 50)];
     Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
-    generate(&mut Unstructured::new(&bytes), config)
+    bytes
 }

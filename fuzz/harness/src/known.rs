@@ -1,42 +1,119 @@
-//! A list of findings that are known, so that CI fails only on new ones.
+//! Findings that are known, so that CI fails only on new ones.
 
 use crate::campaign::Summary;
+use crate::compiler::Compiler;
 use crate::error::{Error, Result};
-use std::path::Path;
+use crate::finding::Finding;
+use crate::stored;
+use crate::verdict::{Reason, Verdict};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
 const HEADER: &str = "# lanefuzz known findings v";
+const EXPECTED: &str = "expected one signature, such as miscompile/prologepilog/flat/scc/undo";
 
-/// The signatures in a known-findings file: one a line, with `#` starting a comment.
+/// Signatures that do not count as findings, each perhaps with the folder of a finding that shows it.
 #[derive(Clone, Debug, Default)]
 pub struct KnownFindings {
-    signatures: Vec<String>,
+    folders: BTreeMap<String, Option<PathBuf>>,
+}
+
+/// A known finding that a campaign did not meet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unmet {
+    /// The name of the cause.
+    pub signature: String,
+    /// Whether its folder still fails for this cause, if it has one that can be replayed.
+    pub reproduces: Option<bool>,
+}
+
+impl fmt::Display for Unmet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the known finding {} {}", self.signature, self.state())
+    }
+}
+
+impl Unmet {
+    pub(crate) fn state(&self) -> &'static str {
+        match self.reproduces {
+            None => "did not turn up",
+            Some(true) => "did not turn up, but still reproduces",
+            Some(false) => "no longer reproduces",
+        }
+    }
 }
 
 impl KnownFindings {
-    /// Reads a file. One with no version line is of version 1.
+    /// Reads a folder of findings, or a file with a signature on each line. A file with no version line is of version 1.
     pub fn read(path: &Path) -> Result<KnownFindings> {
-        let bytes = std::fs::read(path).map_err(Error::file(path))?;
-        let mut signatures = Vec::new();
-        for (number, line) in (1..).zip(encoding_rs::UTF_8.decode(&bytes).0.lines()) {
-            let fault = |cause| Err(Error::Input(format!("{}:{number}: {cause}", path.display())));
-            match line.split('#').next().unwrap_or_default().trim() {
-                _ if line.strip_prefix(HEADER).is_some_and(|version| version.trim() != "1") => {
-                    return fault("this version needs a later lanefuzz");
-                }
-                "" => {}
-                signature if signature.contains(char::is_whitespace) => {
-                    return fault("expected one signature, such as miscompile/prologepilog/flat/scc/undo");
-                }
-                signature => signatures.push(signature.to_owned()),
-            }
-        }
-        Ok(KnownFindings { signatures })
+        let folders = if path.is_dir() { in_folder(path)? } else { in_file(path)? };
+        Ok(KnownFindings { folders })
     }
 
-    /// Marks the findings of `summary` that are listed, and gives the listed ones that it lacks.
-    pub fn mark(&self, summary: &mut Summary) -> Vec<&str> {
-        summary.findings.iter_mut().for_each(|found| found.is_known = self.signatures.contains(&found.signature));
-        let is_absent = |signature: &&String| summary.findings.iter().all(|found| found.signature != **signature);
-        self.signatures.iter().filter(is_absent).map(String::as_str).collect()
+    /// Marks the findings of `summary` that are known, and lists in it the known ones that it lacks. Those with a folder
+    /// are replayed on `compiler`, or else on their own if that is the one that the campaign tested.
+    pub fn mark(&self, summary: &mut Summary, compiler: Option<&Compiler>) {
+        summary.findings.iter_mut().for_each(|found| found.is_known = self.folders.contains_key(&found.signature));
+        let is_met = |signature: &str| summary.findings.iter().any(|found| found.signature == signature);
+        let unmet =
+            self.folders.par_iter().filter(|(signature, _)| !is_met(signature)).map(|(signature, folder)| Unmet {
+                signature: signature.clone(),
+                reproduces: folder.as_ref().and_then(|folder| reproduces(folder, compiler, &summary.compiler)),
+            });
+        summary.unmet = unmet.collect();
+    }
+}
+
+fn reproduces(folder: &Path, compiler: Option<&Compiler>, tested: &str) -> Option<bool> {
+    let (finding, source) = Finding::load(folder).ok()?;
+    let compiler = compiler.cloned().or_else(|| finding.compiler().ok().filter(|own| own.describe() == tested))?;
+    let run = (compiler.llc().is_some() == finding.llc.is_some()).then(|| finding.replay(&source, compiler))?.ok()?;
+    match &run.verdict {
+        // A reduced program may observe no value, and fail only a check. It has then passed that check.
+        Verdict::Inconclusive(reason) if *reason != Reason::NothingObserved => None,
+        _ => Some(run.signature() == Some(finding.signature)),
+    }
+}
+
+/// The findings in `folder`, or in the campaign that it is.
+fn in_folder(folder: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {
+    let folders = match Summary::is_in(folder) {
+        true => Summary::load(folder)?.findings.into_iter().map(|found| found.path).collect(),
+        false => [vec![folder.to_owned()], stored::list(folder)?].concat(),
+    };
+    let findings = folders.into_iter().filter(|folder| Finding::is_in(folder));
+    findings.map(|folder| Ok((Finding::load(&folder)?.0.signature, Some(folder)))).collect()
+}
+
+fn in_file(path: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {
+    let text = stored::read_text(path)?;
+    let read = |(number, line)| {
+        let entry = parse_line(line, path.parent().unwrap_or(Path::new("")));
+        entry.map_err(|cause| Error::Input(format!("{}:{number}: {cause}", path.display()))).transpose()
+    };
+    (1u32..).zip(text.lines()).filter_map(read).collect()
+}
+
+/// `SIGNATURE [FOLDER] [# comment]`, with the folder relative to `base`.
+fn parse_line(line: &str, base: &Path) -> Result<Option<(String, Option<PathBuf>)>, String> {
+    if line.trim_start().strip_prefix(HEADER).is_some_and(|version| version.trim() != "1") {
+        return Err("this version needs a later lanefuzz".to_owned());
+    }
+    let entry = line.split('#').next().unwrap_or_default().trim();
+    let (signature, folder) = match entry.split_once(char::is_whitespace) {
+        Some((signature, folder)) => (signature, Some(base.join(folder.trim_start()))),
+        None => (entry, None),
+    };
+    match folder {
+        _ if entry.is_empty() => Ok(None),
+        _ if signature.contains(|c: char| c.is_control() || c == '\u{fffd}') => Err(format!("{EXPECTED}, in UTF-8")),
+        Some(folder) if !Finding::is_in(&folder) => {
+            Err(format!("{EXPECTED}, and at most a finding's folder; {} is not one", folder.display()))
+        }
+        folder => Ok(Some((signature.to_owned(), folder))),
     }
 }

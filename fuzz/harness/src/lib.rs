@@ -25,13 +25,13 @@ mod stored;
 mod verdict;
 
 pub use blame::{Blame, Explanation, Flaw};
-pub use campaign::{Campaign, Found, PathCounts, Progress, Shard, Summary, Tally, fuzz_one};
+pub use campaign::{Campaign, Cost, Found, PathCounts, Progress, Pruned, Shard, Summary, Tally, fuzz_one, prune};
 pub use check::{CheckOptions, FunctionReport, Run, check};
 pub use compiler::{Compiler, Strategy};
 pub use error::Error;
 pub use finding::Finding;
 pub use input::Launch;
-pub use known::KnownFindings;
+pub use known::{KnownFindings, Unmet};
 pub use llc::{LLC_AXES, Llc, LlcAxis, Origin};
 pub use oracle::{Inputs, WrongValue};
 pub use plant::Plant;

@@ -1,19 +1,27 @@
 //! `fuzz`, `report`, `replay` and `reduce`, on the built-in backend.
 
-use crate::{command, lanefuzz};
+use crate::lanefuzz;
+use lanefuzz_generate::{Config, choices_of_seed};
+use lanefuzz_mir::Stage;
 use serde_json::Value;
 use std::fs;
 use std::path::Path;
-use std::process::Stdio;
-use std::time::Duration;
 
-const PLANTED: &str = "fuzz --plant callee-saved-vgpr-lost --no-reduce --json --cases 32";
+pub(crate) const PLANTED: &str = "fuzz --plant callee-saved-vgpr-lost --no-reduce --json";
 
-/// All of a summary that must not depend on threads, shards or interruptions.
-fn outcome(summary: &Value) -> Value {
-    let finding = |found: &Value| Value::from_iter(["signature", "count", "case"].map(|key| found[key].clone()));
+/// All of a summary that must not depend on threads, shards or interruptions, with the program of each finding.
+pub(crate) fn outcome(summary: &Value) -> Value {
+    let finding = |found: &Value| {
+        let program = fs::read_to_string(Path::new(found["path"].as_str().unwrap()).join("repro.mir")).unwrap();
+        ["signature", "count", "case"]
+            .map(|key| found[key].clone())
+            .into_iter()
+            .chain([program.into()])
+            .collect::<Value>()
+    };
     let findings = summary["findings"].as_array().unwrap().iter().map(finding).collect();
-    Value::from_iter([summary["cases"].clone(), summary["runs"].clone(), summary["paths"].clone(), findings])
+    let counts = ["cases", "mutants", "runs", "reasons", "paths", "costs"].map(|key| summary[key].clone());
+    counts.into_iter().chain([findings]).collect()
 }
 
 #[test]
@@ -30,24 +38,59 @@ fn a_clean_campaign_executes_spills_and_calls_under_partial_exec() {
 }
 
 #[test]
-fn threads_shards_and_kills_change_no_finding() {
+fn threads_and_shards_change_no_finding_even_with_a_corpus() {
     let folder = tempfile::tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);
-    let run = |options: &str, name: &str| lanefuzz(&format!("{PLANTED} {options} --out {{}}"), &[&at(name)]);
-    let whole = outcome(&run("--jobs 1", "one").ends(1, &[]).json());
-    assert_eq!(outcome(&run("--jobs 2", "two").json()), whole);
-    for (shard, name) in [("1/3", "a"), ("2/3", "b"), ("3/3", "c")] {
-        run(&format!("--shard {shard}"), name);
+    lanefuzz("fuzz --cases 4 --out {}", &[&at("earlier")]).ends(0, &[]);
+    let run = |options: &str, name: &str| {
+        lanefuzz(&format!("{PLANTED} --cases 40 {options} --corpus {{}} --out {{}}"), &[&at("earlier"), &at(name)])
+    };
+    let whole = run("--jobs 1", "one").ends(1, &[]).json();
+    assert_eq!(whole["mutants"], 5);
+    assert_eq!(outcome(&run("--jobs 2", "two").json()), outcome(&whole));
+    let shards = ["1", "2", "3", "4"];
+    shards.iter().for_each(|shard| drop(run(&format!("--shard {shard}/4"), shard)));
+    let [a, b, c, d] = shards.map(at);
+    let merged = lanefuzz("report {} {} {} {} {} --json --out {}", &[&a, &b, &c, &d, &a, &at("merged")]);
+    assert_eq!(outcome(&merged.ends(1, &[]).json()), outcome(&whole));
+}
+
+#[test]
+fn the_working_corpus_keeps_text_and_is_pruned_without_losing_a_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, pruned) = (folder.path().join("out"), folder.path().join("pruned"));
+    lanefuzz("fuzz --cases 48 --target gfx900 --jobs 1 --out {}", &[&out]).ends(0, &[]);
+    let first = lanefuzz("prune {} --add {} --json", &[&pruned, &out]).ends(0, &[]).json();
+    let count = |folder: &Path| fs::read_dir(folder).unwrap().count();
+    assert_eq!((&first["before"], &first["after"]), (&count(&out.join("corpus")).into(), &count(&pruned).into()));
+    assert!(count(&pruned) < count(&out.join("corpus")) && count(&out.join("corpus")) < 48, "{first}");
+    assert_eq!(lanefuzz("prune {} --json", &[&pruned]).json()["reached"], first["reached"]);
+    assert_eq!(lanefuzz("prune {} --json", &[&out]).json()["after"], count(&out.join("corpus")));
+
+    let file = fs::read_dir(&pruned).unwrap().next().unwrap().unwrap().path();
+    let mut entry: Value = serde_json::from_str(&fs::read_to_string(&file).unwrap()).unwrap();
+    let program = folder.path().join("kept.mir");
+    fs::write(&program, entry["text"].as_str().unwrap()).unwrap();
+    lanefuzz("compile {} --target gfx900", &[&program]).ends(0, &["main:"]);
+    entry["format"] = 2.into();
+    fs::write(&file, entry.to_string()).unwrap();
+    lanefuzz("prune {}", &[&pruned]).ends(2, &["needs a later lanefuzz"]);
+    lanefuzz("fuzz --corpus corpus --out {}", &[&out]).ends(2, &["not a working corpus"]);
+}
+
+#[test]
+fn a_crash_of_libfuzzer_becomes_an_ordinary_finding() {
+    let folder = tempfile::tempdir().unwrap();
+    let (artifacts, out) = (folder.path().join("artifacts"), folder.path().join("out"));
+    fs::create_dir(&artifacts).unwrap();
+    for seed in 0..4 {
+        let config = Config::new("gfx900".parse().unwrap(), Stage::Generic);
+        fs::write(artifacts.join(format!("crash-{seed}")), choices_of_seed(seed, &config)).unwrap();
     }
-    let merged = lanefuzz("report {} {} {} --json --out {}", &[&at("a"), &at("b"), &at("c"), &at("merged")]);
-    assert_eq!(outcome(&merged.ends(1, &[]).json()), whole);
-    for milliseconds in [60, 250, 400] {
-        let mut child =
-            command(&format!("{PLANTED} --out {{}}"), &[&at("killed")]).stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(milliseconds));
-        child.kill().and_then(|()| child.wait()).unwrap();
-    }
-    assert_eq!(outcome(&run("--jobs 2", "killed").json()), whole);
+    lanefuzz("convert {} --out {}", &[&artifacts, &out]).ends(0, &["4 random programs", "No findings"]);
+    lanefuzz("convert {} --plant callee-saved-vgpr-lost --no-reduce --out {}", &[&artifacts, &out]).ends(1, &[]);
+    fs::remove_dir_all(&artifacts).unwrap();
+    lanefuzz("replay {} --expect-findings", &[&out]).ends(0, &["reproduces"]);
 }
 
 #[test]
@@ -70,26 +113,14 @@ fn a_finding_is_reduced_replays_and_can_be_made_known() {
     fs::write(&known, format!("\u{feff}{listed}crash/fixed-since\r\n")).unwrap();
     let report = lanefuzz("report {} --known {} --out {}", &[folder.path(), &known, &folder.path().join("merged")]);
     report.ends(0, &["crash/fixed-since did not turn up"]);
-}
 
-#[test]
-fn a_function_named_script_stays_text_in_every_report() {
-    let folder = tempfile::tempdir().unwrap();
-    let summary =
-        lanefuzz("fuzz --plant callee-saved-vgpr-lost --no-reduce --json --cases 8 --out {}", &[folder.path()]).json();
-    let finding = Path::new(summary["findings"][0]["path"].as_str().unwrap());
-    for name in ["finding.json", "repro.mir"] {
-        fs::write(finding.join(name), fs::read_to_string(finding.join(name)).unwrap().replace("main", "<script>"))
-            .unwrap();
-    }
-    lanefuzz("report {} --out {}", &[folder.path(), folder.path()]).ends(1, &[]);
-    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    for page in [read("index.html"), read("junit.xml")] {
-        assert!(page.contains("&lt;script&gt;") && !page.contains("<script>"));
-    }
-    assert!(read("summary.md").lines().filter(|line| line.contains("<script>")).all(|line| line.starts_with("    ")));
-    let sarif: Value = serde_json::from_str(&read("findings.sarif")).unwrap();
-    assert!(sarif["runs"][0]["results"][0]["message"]["text"].as_str().unwrap().contains("@<script>"));
+    let (signature, later) = (findings[0]["signature"].as_str().unwrap(), folder.path().join("later"));
+    fs::write(&known, format!("{signature}\t{}\n", finding.strip_prefix(folder.path()).unwrap().display())).unwrap();
+    lanefuzz("fuzz --cases 1 --known {} --out {}", &[&known, &later]).ends(0, &["no longer reproduces"]);
+    let unfixed = "fuzz --plant callee-saved-vgpr-lost --cases 0 --known {} --out {}";
+    lanefuzz(unfixed, &[folder.path(), &later]).ends(3, &["still reproduces"]);
+    fs::write(&known, "# a comment\ntwo words\n").unwrap();
+    lanefuzz("fuzz --known {} --out {}", &[&known, &later]).ends(2, &["known.txt:2: expected one signature"]);
 }
 
 #[test]

@@ -3,7 +3,11 @@
 mod campaigns;
 mod files;
 mod findings;
+#[cfg(unix)]
+mod interruptions;
 mod llc;
+mod manual;
+mod reports;
 
 use lanefuzz_testing::has;
 use std::ffi::OsStr;

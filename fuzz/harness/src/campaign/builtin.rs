@@ -1,5 +1,6 @@
 //! Cases for the built-in backend: the fast path, with no text and no process in it.
 
+use super::corpus::Recipe;
 use super::search::{Search, instruction_count};
 use super::tracing::Suspect;
 use super::{PathCounts, Tally};
@@ -10,14 +11,13 @@ use crate::oracle::{Inputs, Runner, Standard, Subject};
 use crate::plant::Plant;
 use crate::source::Source;
 use crate::verdict::Verdict;
-use arbitrary::Unstructured;
 use lanefuzz_codegen::{Path, Scratch};
-use lanefuzz_generate::{Config, Program as Generated, generate, generate_seeded};
+use lanefuzz_generate::Config;
 use lanefuzz_isa::{ScratchMode, Target, abi};
 use lanefuzz_mir::{Module, Stage};
 use lanefuzz_reference::Program;
+use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -48,57 +48,31 @@ pub(super) fn run(
         let random = &mut search.campaign.random(case);
         let mut config = random_config(&search.targets, &search.campaign.stages, random);
         config.has_chains = true;
-        let program = generate_seeded(random.random(), &config);
-        suspects.extend(
-            run_case((program, &config), plant, random, runner, tally)?.map(|suspect| Suspect { case, ..suspect }),
-        );
+        let recipe = search.corpus.recipe(case, config, random);
+        tally.mutants += u64::from(recipe.is_derived());
+        match run_case(&recipe, plant, random, runner, tally)? {
+            (Some(suspect), _) => suspects.push(Suspect { case, ..suspect }),
+            (None, paths) => search.corpus.offer(&recipe, &paths)?,
+        }
     }
     Ok(suspects)
 }
 
-/// Generates one program from `bytes` and verifies the built-in backend on it, for a coverage-guided fuzzer.
-///
-/// A finding is the error: what went wrong, and the program as a file that `lanefuzz replay` takes.
-pub fn fuzz_one(bytes: &[u8]) -> Result<(), String> {
-    let mut bytes = Unstructured::new(bytes);
-    let random = &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(bytes.arbitrary().unwrap_or(0));
-    let config =
-        random_config(&Target::all().collect::<Vec<_>>(), &[Stage::Generic, Stage::Selected, Stage::Allocated], random);
-    match run_case(
-        (generate(&mut bytes, &config), &config),
-        None,
-        random,
-        &mut Runner::default(),
-        &mut Tally::default(),
-    ) {
-        Ok(None) => Ok(()),
-        Ok(Some(Suspect { failure, strategy, inputs, sources, .. })) => {
-            let options =
-                format!("--seed {} --target {} -- {}", inputs.seed, strategy.target, strategy.flags.join(" "));
-            Err(format!("{}\n\n# lanefuzz v1: {options}\n{}", failure.message, sources[0].text))
-        }
-        Err(error) => Err(error.to_string()),
-    }
-}
-
-/// Stops at the first strategy that fails.
-fn run_case(
-    (generated, config): (Generated, &Config),
+/// Gives the counts of each path too. Stops at the first strategy that fails.
+pub(super) fn run_case(
+    recipe: &Recipe,
     plant: Option<Plant>,
     random: &mut impl Rng,
     runner: &mut Runner,
     tally: &mut Tally,
-) -> Result<Option<Suspect>> {
-    let (unit, target) = (Unit::of_module("generated.mir", generated.module), config.target);
+) -> Result<(Option<Suspect>, Vec<PathCounts>)> {
+    let ((module, name), config) = (recipe.program(), &recipe.config);
+    let (unit, target) = (Unit::of_module("generated.mir", module), config.target);
     let (inputs, instructions) =
         (Inputs { seed: random.random(), count: INPUTS, launch: None }, instruction_count(&unit.module));
     let program = Program::new(unit.module.clone(), target, config.scratch, abi::LATEST_RELEASE);
-    let entry = unit
-        .module
-        .functions
-        .iter()
-        .position(|function| function.name == generated.entry)
-        .expect("a program has its entry");
+    let entry =
+        unit.module.functions.iter().position(|function| function.name == name).expect("a program has its entry");
     let mut subject = Subject::new(Standard::Reference(Arc::new(program)), entry, inputs.clone());
     let (mut compiler, mut paths) = (Builtin::new(&unit, target, plant), vec![PathCounts::default(); Path::ALL.len()]);
     let mut suspect = None;
@@ -122,7 +96,7 @@ fn run_case(
                 case: 0,
                 instructions,
                 sources,
-                function: generated.entry,
+                function: name,
                 strategy,
                 inputs,
                 failure: *failure,
@@ -133,10 +107,10 @@ fn run_case(
     }
     tally.simulated += std::mem::take(&mut runner.simulated);
     let sums = tally.paths.entry(target.processor.to_string()).or_default();
-    for (path, counts) in Path::ALL.iter().zip(paths).filter(|(_, counts)| counts.emitted > 0) {
+    for (path, counts) in Path::ALL.iter().zip(paths.iter().copied()).filter(|(_, counts)| counts.emitted > 0) {
         sums.entry(path.name().to_owned()).or_default().add(counts);
     }
-    Ok(suspect)
+    Ok((suspect, paths))
 }
 
 fn judge(subject: &mut Subject, build: &Build, runner: &mut Runner, paths: &mut [PathCounts]) -> Verdict {

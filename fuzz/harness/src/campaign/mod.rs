@@ -4,29 +4,44 @@
 //! same cases give the same findings, whatever the number of threads or shards.
 
 mod builtin;
+mod corpus;
+mod cost;
+mod libfuzzer;
 mod llc;
 mod search;
 mod steering;
 mod summary;
+mod tally;
 mod tracing;
 mod triage;
 
-pub use builtin::fuzz_one;
-pub use summary::{Found, PathCounts, Summary, Tally};
+pub(crate) use corpus::copy_corpus;
+pub use corpus::{Pruned, prune};
+pub use libfuzzer::fuzz_one;
+pub use summary::{Found, Summary};
+pub use tally::{Cost, PathCounts, Tally};
 
 use crate::compiler::Compiler;
 use crate::error::{Error, Result};
 use crate::input::hash;
+use crate::stored;
 use lanefuzz_isa::Target;
 use lanefuzz_mir::Stage;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxBuildHasher;
 use search::Search;
+use std::fs::{File, TryLockError};
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+const STAGES: [Stage; 3] = [Stage::Generic, Stage::Selected, Stage::Allocated];
+/// How long a campaign waits for one that was killed a moment ago to let go of its folder.
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 /// One of several parts of a campaign, which need no coordination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +86,12 @@ pub struct Campaign {
     pub jobs: usize,
     /// Whether findings are reduced.
     pub reduce: bool,
+    /// A working corpus to mutate, which is not changed. It serves the built-in backend only.
+    pub corpus: Option<PathBuf>,
+    /// Whether programs that reach new paths are kept in the folder `corpus` below `out`.
+    pub keeps_corpus: bool,
+    /// Inputs of [`fuzz_one`]. If there are any, they are the cases, and the compiler must be the built-in backend.
+    pub artifacts: Vec<Vec<u8>>,
     /// The folder for the summary and the findings.
     pub out: PathBuf,
     /// Set this to stop after the cases in progress.
@@ -87,13 +108,16 @@ impl Campaign {
             compiler,
             baseline: None,
             targets: Vec::new(),
-            stages: vec![Stage::Generic, Stage::Selected, Stage::Allocated],
+            stages: STAGES.to_vec(),
             seed: 0,
             cases: None,
             time: None,
             shard: Shard { index: 0, count: 1 },
             jobs: 0,
             reduce: true,
+            corpus: None,
+            keeps_corpus: true,
+            artifacts: Vec::new(),
             out: out.into(),
             stop: Arc::default(),
         }
@@ -102,9 +126,13 @@ impl Campaign {
     /// Runs it, or what is left of it if the same campaign was cut short in this folder. Each finding is on disk as
     /// soon as it is made, and `campaign.json` is never more than a few seconds behind.
     pub fn run(&self, progress: Progress) -> Result<Summary> {
-        std::fs::create_dir_all(&self.out).map_err(Error::file(&self.out))?;
-        crate::stored::recover(&self.out.join("findings"))?;
-        let search = Search::new(self, self.known_targets()?)?;
+        if self.compiler.llc().is_some() && (self.corpus.is_some() || !self.artifacts.is_empty()) {
+            return Err(Error::Usage("a working corpus and libFuzzer's inputs are for the built-in backend".into()));
+        }
+        let targets = self.known_targets()?;
+        let _lock = self.claim_folder()?;
+        stored::recover(&self.out.join("findings"))?;
+        let search = Search::new(self, targets)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
         let pool = pool.map_err(|error| Error::Usage(error.to_string()))?;
         let work = |_: rayon::BroadcastContext| {
@@ -114,15 +142,35 @@ impl Campaign {
         pool.install(|| search.finish())
     }
 
-    /// All that decides which cases are run, and how.
-    fn identity(&self, targets: &[Target]) -> String {
+    /// Two campaigns in one folder would overwrite each other's summary. A file system without locks is trusted.
+    fn claim_folder(&self) -> Result<Option<File>> {
+        std::fs::create_dir_all(&self.out).map_err(Error::file(&self.out))?;
+        let (folder, started) = (File::open(&self.out).ok(), Instant::now());
+        while let Some(Err(TryLockError::WouldBlock)) = folder.as_ref().map(File::try_lock) {
+            if started.elapsed() > LOCK_PATIENCE {
+                let advice = "another campaign is running here; give each campaign and shard an --out of its own";
+                return Err(Error::Usage(format!("{}: {advice}", self.out.display())));
+            }
+            std::thread::sleep(LOCK_PATIENCE / 50);
+        }
+        Ok(folder)
+    }
+
+    /// All that decides which cases are run, and how. `corpus` names the programs that are given to mutate.
+    fn identity(&self, targets: &[Target], corpus: &[String]) -> String {
         let (compiler, baseline) = (self.compiler.describe(), self.baseline.as_ref().map(Compiler::describe));
         let targets: Vec<String> = targets.iter().map(Target::to_string).collect();
-        let Campaign { seed, stages, cases, time, shard, .. } = self;
-        format!(
-            "{compiler} {baseline:?} {targets:?} {stages:?} {seed} {cases:?} {time:?} {}/{}",
-            shard.index, shard.count
-        )
+        let Campaign { seed, stages, cases, time, shard: Shard { index, count }, artifacts, .. } = self;
+        let has_files = !corpus.is_empty() || !artifacts.is_empty();
+        let files =
+            if has_files { format!(" {:x}", FxBuildHasher.hash_one((corpus, artifacts))) } else { String::new() };
+        format!("{compiler} {baseline:?} {targets:?} {stages:?} {seed} {cases:?} {time:?} {index}/{count}{files}")
+    }
+
+    /// The number of the first case that is not to be run.
+    fn end(&self) -> u64 {
+        let artifacts = Some(self.artifacts.len() as u64).filter(|&count| count > 0);
+        artifacts.into_iter().chain(self.cases).min().unwrap_or(u64::MAX)
     }
 
     fn known_targets(&self) -> Result<Vec<Target>> {

@@ -3,9 +3,11 @@
 //! Invariant: the summary counts exactly the batches that its position marks as done. So a campaign that is killed
 //! at any moment runs the others again, and ends as it would have.
 
+use super::corpus::Corpus;
 use super::steering::Steering;
 use super::summary::Position;
-use super::{Campaign, Progress, Summary, Tally, builtin, llc};
+use super::tracing::{Suspect, Traced};
+use super::{Campaign, Progress, Summary, Tally, builtin, cost, libfuzzer, llc};
 use crate::compiler::Compiler;
 use crate::error::Result;
 use crate::finding::Finding;
@@ -29,6 +31,7 @@ pub(super) struct Search<'a> {
     earlier: Duration,
     state: Mutex<State>,
     pub(super) steering: Steering,
+    pub(super) corpus: Corpus,
 }
 
 pub(super) struct State {
@@ -36,6 +39,8 @@ pub(super) struct State {
     position: Position,
     next_batch: u64,
     saved: Instant,
+    /// Set when a write failed in the middle of a batch. The summary then breaks the invariant, and is never saved.
+    is_torn: bool,
     /// How many failures had each signature before blame.
     pub(super) looks: BTreeMap<String, u64>,
     /// The time that threads have spent on blame, and on reduction.
@@ -49,7 +54,8 @@ pub(super) fn instruction_count(module: &Module) -> u64 {
 
 impl<'a> Search<'a> {
     pub(super) fn new(campaign: &'a Campaign, targets: Vec<Target>) -> Result<Search<'a>> {
-        let identity = campaign.identity(&targets);
+        let corpus = Corpus::open(campaign, &targets)?;
+        let identity = campaign.identity(&targets, &corpus.given);
         let stored = Summary::is_in(&campaign.out).then(|| Summary::load(&campaign.out)).transpose()?;
         let resumed =
             stored.filter(|summary| summary.unfinished.as_ref().is_some_and(|position| position.identity == identity));
@@ -57,8 +63,25 @@ impl<'a> Search<'a> {
         let position = summary.unfinished.take().unwrap_or(Position { identity, ..Position::default() });
         let (earlier, started) = (Duration::try_from_secs_f64(summary.seconds).unwrap_or_default(), Instant::now());
         let (looks, tracing, reducing) = Default::default();
-        let state = State { summary, next_batch: position.done, position, saved: started, looks, tracing, reducing };
-        Ok(Search { campaign, targets, started, earlier, state: Mutex::new(state), steering: Steering::default() })
+        let state = State {
+            summary,
+            next_batch: position.done,
+            position,
+            saved: started,
+            is_torn: false,
+            looks,
+            tracing,
+            reducing,
+        };
+        Ok(Search {
+            campaign,
+            targets,
+            started,
+            earlier,
+            state: Mutex::new(state),
+            steering: Steering::default(),
+            corpus,
+        })
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {
@@ -90,37 +113,51 @@ impl<'a> Search<'a> {
         state.next_batch = batch + 1;
         let size = if campaign.compiler.llc().is_some() { llc::BATCH } else { builtin::BATCH };
         let first = batch.checked_mul(campaign.shard.count)?.checked_add(campaign.shard.index)?.checked_mul(size)?;
-        Some((batch, first..campaign.cases.unwrap_or(u64::MAX).min(first.saturating_add(size))))
-            .filter(|(_, cases)| !cases.is_empty())
+        Some((batch, first..campaign.end().min(first.saturating_add(size)))).filter(|(_, cases)| !cases.is_empty())
     }
 
     pub(super) fn work(&self, progress: Progress) -> Result<()> {
         let mut runner = Runner::default();
         while let Some((batch, cases)) = (!self.is_over() && !self.is_stopped()).then(|| self.take_batch()).flatten() {
             let mut tally = Tally::default();
-            let suspects = match &self.campaign.compiler {
-                Compiler::Builtin(plant) => builtin::run(self, *plant, cases, &mut runner, &mut tally)?,
-                Compiler::Llc(llc) => llc::run(self, llc, cases, &mut runner, &mut tally)?,
-            };
+            let suspects = self.run_cases(cases.clone(), &mut runner, &mut tally)?;
             let traced =
                 suspects.into_iter().filter_map(|suspect| self.trace(suspect, &mut runner, &mut tally).transpose());
             let traced = traced.collect::<Result<Vec<_>>>()?;
-            let mut state = self.state();
-            let (known, is_due) = (state.summary.findings.len(), state.saved.elapsed() >= CHECKPOINT_INTERVAL);
-            traced.into_iter().try_for_each(|traced| self.keep(&mut state.summary, traced))?;
-            state.summary.tally.add(tally);
-            state.position.mark_done(batch);
-            progress(&state.summary.tally, state.summary.findings.len());
-            if is_due || state.summary.findings.len() > known {
-                self.save(&mut state, false)?;
-            }
-            drop(state);
+            cost::sample(self, cases, &mut runner, &mut tally);
+            self.record(batch, tally, traced, progress)?;
             self.reduce_if_due()?;
         }
         Ok(())
     }
 
+    fn run_cases(&self, cases: Range<u64>, runner: &mut Runner, tally: &mut Tally) -> Result<Vec<Suspect>> {
+        match &self.campaign.compiler {
+            Compiler::Builtin(plant) if self.campaign.artifacts.is_empty() => {
+                builtin::run(self, *plant, cases, runner, tally)
+            }
+            Compiler::Builtin(plant) => libfuzzer::run(self, *plant, cases, runner, tally),
+            Compiler::Llc(llc) => llc::run(self, llc, cases, runner, tally),
+        }
+    }
+
+    /// Counts a batch and marks it as done, under one lock. A new cause is saved at once.
+    fn record(&self, batch: u64, tally: Tally, traced: Vec<Traced>, progress: Progress) -> Result<()> {
+        let mut state = self.state();
+        let (known, is_due) = (state.summary.findings.len(), state.saved.elapsed() >= CHECKPOINT_INTERVAL);
+        let kept = traced.into_iter().try_for_each(|traced| self.keep(&mut state.summary, traced));
+        state.is_torn |= kept.is_err();
+        kept?;
+        state.summary.tally.add(tally);
+        state.position.mark_done(batch);
+        progress(&state.summary.tally, state.summary.findings.len());
+        if is_due || state.summary.findings.len() > known { self.save(&mut state, false) } else { Ok(()) }
+    }
+
     pub(super) fn save(&self, state: &mut State, is_finished: bool) -> Result<()> {
+        if state.is_torn {
+            return Ok(());
+        }
         (state.summary.seconds, state.saved) = (self.elapsed().as_secs_f64(), Instant::now());
         state.summary.unfinished = (!is_finished).then(|| state.position.clone());
         state.summary.save(&self.campaign.out)

@@ -1,104 +1,16 @@
 //! What a campaign did.
 
-use crate::error::Result;
+use super::Tally;
+use crate::error::{Error, Result};
+use crate::known::Unmet;
 use crate::stored;
-use crate::verdict::{Kind, Verdict};
+use crate::verdict::Kind;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "campaign.json";
-
-/// How often the built-in backend took one spill or frame path.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct PathCounts {
-    /// In the code.
-    pub emitted: u64,
-    /// In the simulator.
-    pub executed: u64,
-    /// In the simulator, with some lanes on and some off.
-    pub partial: u64,
-}
-
-impl PathCounts {
-    /// Adds `other` to this.
-    pub fn add(&mut self, other: PathCounts) {
-        self.emitted += other.emitted;
-        self.executed += other.executed;
-        self.partial += other.partial;
-    }
-}
-
-/// Counts that add up over cases.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Tally {
-    /// Programs generated.
-    pub cases: u64,
-    /// Programs compiled one way and simulated.
-    pub runs: u64,
-    /// Instructions of input MIR, summed over runs.
-    pub instructions: u64,
-    /// Wave-instructions that the simulator executed.
-    pub simulated: u64,
-    /// Runs that proved nothing.
-    pub inconclusive: u64,
-    /// Those runs by the name of their reason, each with its count and one example.
-    pub reasons: BTreeMap<String, (u64, String)>,
-    /// Runs that failed, duplicates included.
-    pub failed: u64,
-    /// Failed runs that looked like a known finding, and were not traced to their cause for lack of time.
-    pub untraced: u64,
-    /// For each processor, the counts of each path of the built-in backend.
-    pub paths: BTreeMap<String, BTreeMap<String, PathCounts>>,
-}
-
-impl Tally {
-    pub(super) fn count(&mut self, verdict: &Verdict, instructions: u64) {
-        self.runs += 1;
-        self.instructions += instructions;
-        match verdict {
-            Verdict::Clean { .. } => {}
-            Verdict::Finding(_) => self.failed += 1,
-            Verdict::Inconclusive(reason) => {
-                self.inconclusive += 1;
-                self.reasons.entry(reason.name().to_owned()).or_insert_with(|| (0, reason.to_string())).0 += 1;
-            }
-        }
-    }
-
-    /// Counts a run that had failed as `verdict` instead.
-    pub(super) fn recount(&mut self, verdict: &Verdict) {
-        (self.runs, self.failed) = (self.runs - 1, self.failed - 1);
-        self.count(verdict, 0);
-    }
-
-    pub(crate) fn add(&mut self, other: Tally) {
-        self.cases += other.cases;
-        self.runs += other.runs;
-        self.instructions += other.instructions;
-        self.simulated += other.simulated;
-        self.inconclusive += other.inconclusive;
-        self.failed += other.failed;
-        self.untraced += other.untraced;
-        for (name, (count, example)) in other.reasons {
-            self.reasons.entry(name).or_insert((0, example)).0 += count;
-        }
-        for (processor, paths) in other.paths {
-            let sums = self.paths.entry(processor).or_default();
-            paths.into_iter().for_each(|(path, counts)| sums.entry(path).or_default().add(counts));
-        }
-    }
-
-    /// The counts of each path, over all processors.
-    pub fn path_totals(&self) -> BTreeMap<&str, PathCounts> {
-        let mut totals = BTreeMap::<&str, PathCounts>::new();
-        self.paths.values().flatten().for_each(|(path, counts)| totals.entry(path).or_default().add(*counts));
-        totals
-    }
-}
 
 /// One cause that a campaign met.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,6 +61,9 @@ pub struct Summary {
     pub tally: Tally,
     /// The causes, in the order of their signatures.
     pub findings: Vec<Found>,
+    /// The known findings that did not turn up.
+    #[serde(default)]
+    pub unmet: Vec<Unmet>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) unfinished: Option<Position>,
 }
@@ -162,18 +77,27 @@ impl Summary {
             seconds: 0.0,
             tally: Tally::default(),
             findings: Vec::new(),
+            unmet: Vec::new(),
             unfinished: None,
         }
     }
 
     /// Reads the summary of the campaign in `folder`, which may have been moved since.
     pub fn load(folder: &Path) -> Result<Summary> {
+        if folder.is_dir() && !Summary::is_in(folder) {
+            return Err(Error::Input(format!("{}: there is no {FILE} here, so this is no campaign", folder.display())));
+        }
         let mut summary: Summary = stored::read(&folder.join(FILE), FORMAT)?;
         summary
             .findings
             .iter_mut()
             .for_each(|found| found.path = folder.join("findings").join(found.path.file_name().unwrap_or_default()));
         Ok(summary)
+    }
+
+    /// Whether the campaign ran to its end. If not, running it again in the same folder resumes it.
+    pub fn is_finished(&self) -> bool {
+        self.unfinished.is_none()
     }
 
     pub(crate) fn is_in(folder: &Path) -> bool {

@@ -24,6 +24,8 @@ pub(crate) struct Runner {
     pub(crate) counts: bool,
     /// The wave-instructions simulated since this was last taken.
     pub(crate) simulated: u64,
+    /// With `Some`, runs are timed and their cycles are added here.
+    pub(crate) cycles: Option<u64>,
 }
 
 impl Default for Runner {
@@ -37,6 +39,7 @@ impl Default for Runner {
             spare: None,
             counts: false,
             simulated: 0,
+            cycles: None,
         }
     }
 }
@@ -132,7 +135,7 @@ impl Runner {
         let (build, mut memory) = (start.build, self.memory(start));
         let mut options = machine::Options::default();
         (options.checks, options.step_limit, options.stack_size) = (checks, step_limit, STACK_SIZE);
-        (options.markers, options.counts) = (&build.marker_sites, self.counts);
+        (options.markers, options.counts, options.timing) = (&build.marker_sites, self.counts, self.cycles.is_some());
         let (mut host, wave) = (MachineHost { recorder, build }, &mut self.machine_wave);
         let absent = || Halt::Error(machine::Error::Launch(format!("the object does not define `{}`", start.function)));
         start.set_registers(wave, true);
@@ -154,6 +157,7 @@ impl Runner {
             }
         };
         self.simulated += self.machine.steps();
+        self.cycles = self.cycles.map(|cycles| cycles + self.machine.timing().cycles);
         match (outcome.map_err(Halt::Error)?, &start.input.call) {
             (Outcome::Fault(fault), _) => return Err(Halt::Fault(fault)),
             (Outcome::Returned, Some((caller, _))) => {

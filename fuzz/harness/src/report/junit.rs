@@ -1,9 +1,10 @@
 //! JUnit XML: a test for the campaign, and a failed or skipped one for each finding.
 
-use super::{Entry, Report, escaped};
+use super::{Entry, Report};
+use crate::quote::markup;
 
 pub(super) fn render(report: &Report) -> String {
-    let (summary, known) = (report.summary, report.entries.iter().filter(|entry| entry.found.is_known).count());
+    let (summary, known) = (report.summary, report.known_count());
     let compared = summary.tally.runs > summary.tally.inconclusive;
     let error = if compared { "" } else { "<error message=\"nothing was compared\"/>" };
     let (tests, failures) = (report.entries.len() + 1, report.entries.len() - known);
@@ -11,7 +12,7 @@ pub(super) fn render(report: &Report) -> String {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n\
          <testsuite name=\"{}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{}\" skipped=\"{known}\" time=\"{:.1}\">\n\
          <testcase classname=\"lanefuzz\" name=\"campaign\">{error}</testcase>\n{}</testsuite>\n</testsuites>\n",
-        escaped(&summary.compiler),
+        markup(&summary.compiler),
         u8::from(!compared),
         summary.seconds,
         report.entries.iter().map(case).collect::<String>(),
@@ -26,8 +27,8 @@ fn case(entry: &Entry) -> String {
             "<failure type=\"{}\" message=\"{}\">{}</failure>",
             entry.found.kind,
             entry.reproducer(),
-            escaped(&entry.narrative())
+            markup(&entry.narrative())
         )
     };
-    format!("<testcase classname=\"lanefuzz\" name=\"{}\">{outcome}</testcase>\n", escaped(&entry.found.signature))
+    format!("<testcase classname=\"lanefuzz\" name=\"{}\">{outcome}</testcase>\n", markup(&entry.found.signature))
 }

@@ -1,0 +1,129 @@
+//! The counts of a campaign. They add up in any order, so threads and shards do not change them.
+
+use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// How often the built-in backend took one spill or frame path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PathCounts {
+    /// In the code.
+    pub emitted: u64,
+    /// In the simulator.
+    pub executed: u64,
+    /// In the simulator, with some lanes on and some off.
+    pub partial: u64,
+}
+
+impl PathCounts {
+    /// Adds `other` to this.
+    pub fn add(&mut self, other: PathCounts) {
+        self.emitted += other.emitted;
+        self.executed += other.executed;
+        self.partial += other.partial;
+    }
+}
+
+/// The simulated cycles of some programs under one setting of a strategy, and under the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cost {
+    /// How many programs were timed.
+    pub programs: u64,
+    /// Their cycles with the setting.
+    pub cycles: u64,
+    /// Their cycles without it.
+    pub default_cycles: u64,
+}
+
+impl Cost {
+    pub(super) fn add(&mut self, other: Cost) {
+        self.programs += other.programs;
+        self.cycles += other.cycles;
+        self.default_cycles += other.default_cycles;
+    }
+
+    /// How many times as long the programs take with the setting.
+    pub fn ratio(&self) -> f64 {
+        self.cycles as f64 / self.default_cycles.max(1) as f64
+    }
+}
+
+/// Counts that add up over cases.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Programs generated.
+    pub cases: u64,
+    /// Those of them that were mutated from the working corpus.
+    #[serde(default)]
+    pub mutants: u64,
+    /// Programs compiled one way and simulated.
+    pub runs: u64,
+    /// Instructions of input MIR, summed over runs.
+    pub instructions: u64,
+    /// Wave-instructions that the simulator executed.
+    pub simulated: u64,
+    /// Runs that proved nothing.
+    pub inconclusive: u64,
+    /// Those runs by the name of their reason, each with its count and one example.
+    pub reasons: BTreeMap<String, (u64, String)>,
+    /// Runs that failed, duplicates included.
+    pub failed: u64,
+    /// Failed runs that looked like a known finding, and were not traced to their cause for lack of time.
+    pub untraced: u64,
+    /// For each processor, the counts of each path of the built-in backend.
+    pub paths: BTreeMap<String, BTreeMap<String, PathCounts>>,
+    /// The cost of each setting of a strategy, on a sample of programs.
+    #[serde(default)]
+    pub costs: BTreeMap<String, Cost>,
+}
+
+impl Tally {
+    pub(super) fn count(&mut self, verdict: &Verdict, instructions: u64) {
+        self.runs += 1;
+        self.instructions += instructions;
+        match verdict {
+            Verdict::Clean { .. } => {}
+            Verdict::Finding(_) => self.failed += 1,
+            Verdict::Inconclusive(reason) => {
+                self.inconclusive += 1;
+                self.reasons.entry(reason.name().to_owned()).or_insert_with(|| (0, reason.to_string())).0 += 1;
+            }
+        }
+    }
+
+    /// Counts a run that had failed as `verdict` instead.
+    pub(super) fn recount(&mut self, verdict: &Verdict) {
+        (self.runs, self.failed) = (self.runs - 1, self.failed - 1);
+        self.count(verdict, 0);
+    }
+
+    pub(crate) fn add(&mut self, other: Tally) {
+        self.cases += other.cases;
+        self.mutants += other.mutants;
+        self.runs += other.runs;
+        self.instructions += other.instructions;
+        self.simulated += other.simulated;
+        self.inconclusive += other.inconclusive;
+        self.failed += other.failed;
+        self.untraced += other.untraced;
+        for (name, (count, example)) in other.reasons {
+            let (sum, kept) = self.reasons.entry(name).or_insert_with(|| (0, example.clone()));
+            (*sum, *kept) = (*sum + count, example.min(std::mem::take(kept)));
+        }
+        other.costs.into_iter().for_each(|(setting, cost)| self.costs.entry(setting).or_default().add(cost));
+        for (processor, paths) in other.paths {
+            let sums = self.paths.entry(processor).or_default();
+            paths.into_iter().for_each(|(path, counts)| sums.entry(path).or_default().add(counts));
+        }
+    }
+
+    /// The counts of each path, over all processors.
+    pub fn path_totals(&self) -> BTreeMap<&str, PathCounts> {
+        let mut totals = BTreeMap::<&str, PathCounts>::new();
+        self.paths.values().flatten().for_each(|(path, counts)| totals.entry(path).or_default().add(*counts));
+        totals
+    }
+}
