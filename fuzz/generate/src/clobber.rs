@@ -21,6 +21,12 @@ impl Budget {
         4 * dwords <= self.vgprs
     }
 
+    /// The part of a kernel's budget that lies below its scratch descriptor. LLVM puts that in the last four aligned
+    /// SGPRs that are left after VCC, FLAT_SCRATCH and XNACK_MASK.
+    pub(crate) fn below_descriptor(self) -> Budget {
+        Budget { sgprs: (self.sgprs - 6) / 4 * 4 - 4, ..self }
+    }
+
     pub(crate) fn state_in(self, signature: &mut Signature) {
         signature.set_attribute("amdgpu-num-sgpr", self.sgprs);
         signature.set_attribute("amdgpu-num-vgpr", self.vgprs);

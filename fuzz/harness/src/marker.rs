@@ -3,7 +3,7 @@
 //! Each marker gets a label before it is compiled. The label's address in the object says where the marker is, and
 //! the final MIR, where the label is still on it, says which registers it was given.
 
-use lanefuzz_isa::{Inst, Op, WaveSize};
+use lanefuzz_isa::{Inst, Op, Reg, WaveSize, abi};
 use lanefuzz_machine as machine;
 use lanefuzz_mir::{BlockId, Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags};
 use lanefuzz_reference::Marker;
@@ -65,6 +65,32 @@ pub(crate) fn label_ir(text: &str) -> (String, bool) {
     };
     let lines: Vec<String> = text.lines().map(|line| label(line).unwrap_or_else(|| line.to_owned()) + "\n").collect();
     (lines.concat(), count > 0)
+}
+
+/// What each marker of labelled LLVM IR destroys, if each is empty and does nothing but destroy general registers.
+/// Their registers are then known without the compiler's final MIR.
+pub(crate) fn plain_clobbers(text: &str) -> Option<Vec<Vec<Reg>>> {
+    let register = |constraint: &str| {
+        let (file, index) = constraint.strip_prefix("~{")?.strip_suffix('}')?.split_at_checked(1)?;
+        let reg = Reg::from_mir_name(&format!("{file}gpr{}", index.parse::<u8>().ok()?))?;
+        (reg != abi::STACK_POINTER).then_some(reg)
+    };
+    let registers = |rest: &str| {
+        let constraints = rest.split_once(":\\0As_nop 0\\0A\", \"")?.1.split('"').next()?;
+        constraints.split(',').map(register).collect()
+    };
+    text.lines().filter_map(|line| line.split_once(PREFIX)).map(|(_, rest)| registers(rest)).collect()
+}
+
+/// Each copy of each of [`plain_clobbers`], with its address.
+pub(crate) fn locate_clobbers(clobbers: &[Vec<Reg>], program: &machine::Program) -> Vec<(machine::Marker, Marker)> {
+    let locate = |symbol: &machine::Symbol| {
+        let number: usize = symbol.name.strip_prefix(PREFIX)?.split('.').next()?.parse().ok()?;
+        let mut marker = Marker::default();
+        marker.clobbers = clobbers.get(number.checked_sub(1)?)?.clone();
+        Some((machine::Marker::new(symbol.address, Vec::new(), marker.clobbers.clone()), marker))
+    };
+    program.symbols().iter().filter_map(locate).collect()
 }
 
 fn label<'f>(function: &'f Function, instr: &Instr) -> Option<&'f str> {

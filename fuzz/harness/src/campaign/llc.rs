@@ -135,8 +135,8 @@ impl<'a> Batch<'a> {
             let named = untried.iter().position(|case| message.contains(&prefix(case.number)));
             match named.or((untried.len() == 1).then_some(0)) {
                 Some(position) => {
+                    self.record(untried[position], verdict, &untried);
                     let after = untried.split_off(position + 1);
-                    self.record(untried[position], verdict, &untried[position..]);
                     passed.extend(&untried[..position]);
                     untried = after;
                 }
@@ -208,8 +208,9 @@ impl<'a> Batch<'a> {
     }
 
     fn suspect(&self, Failed { case, failure, neighbours, cause }: &Failed) -> Suspect {
-        // Only in LLVM IR can one function change the code of another that it does not call.
-        let together = (neighbours.len() > 1 && self.stage == Stage::Generic).then(|| source(neighbours, self.stage));
+        // A crash may depend on what came before. So may code, but only from LLVM IR.
+        let may_need_them = self.stage == Stage::Generic || !failure.kind.is_wrong_code();
+        let together = (neighbours.len() > 1 && may_need_them).then(|| source(neighbours, self.stage));
         Suspect {
             case: case.number,
             instructions: instruction_count(&case.generated.module),

@@ -58,11 +58,17 @@ impl Search<'_> {
         self.state().summary.findings.iter().find(|known| known.signature == cause).cloned()
     }
 
-    /// One more of a known cause, unless `suspect` is a better example of it. A hang is too slow to see again.
+    /// One more of a known cause, unless `suspect` is a smaller example of it and there is time to trace that. A hang is
+    /// too slow to see again.
     fn duplicate(&self, suspect: &Suspect) -> Option<Found> {
         let known = self.known(suspect.cause.as_ref()?)?;
         let is_better = !known.is_reduced && known.kind != Kind::Timeout && suspect.instructions < known.instructions;
-        (!is_better).then_some(Found { count: 1, instructions: u64::MAX, is_reduced: false, ..known })
+        (!is_better || !self.can_afford(Duration::ZERO)).then_some(Found {
+            count: 1,
+            instructions: u64::MAX,
+            is_reduced: false,
+            ..known
+        })
     }
 
     fn is_worth_tracing(&self, Suspect { failure, strategy, cause, .. }: &Suspect) -> bool {

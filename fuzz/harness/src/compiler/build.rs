@@ -80,10 +80,10 @@ impl Build {
         options.hashes_opaque = true;
         let program = machine::Program::load_with(object, options)
             .map_err(|error| Reason::Unsupported(format!("the object cannot be loaded: {error}")))?;
-        let located = if unit.has_markers {
-            marker::locate(&unit.module, final_mir, (&program, target.wave))
-        } else {
-            Ok(Vec::new())
+        let located = match &unit.clobbers {
+            _ if !unit.has_markers => Ok(Vec::new()),
+            Some(clobbers) => Ok(marker::locate_clobbers(clobbers, &program)),
+            None => marker::locate(&unit.module, final_mir, (&program, target.wave)),
         };
         let (marker_sites, markers) = located.map_err(Reason::Unsupported)?.into_iter().unzip();
         let (functions, paths, touched, input) = (Vec::new(), Vec::new(), RegSet::EMPTY, unit.module.clone());

@@ -17,6 +17,8 @@ pub(crate) struct Unit {
     /// The functions that the parser does not understand.
     pub(crate) rejected: Vec<(String, ParseError)>,
     pub(crate) has_markers: bool,
+    /// The registers of each marker, where all are clobbers in LLVM IR.
+    pub(crate) clobbers: Option<Vec<Vec<Reg>>>,
     /// The comments of the file, which may hold `RUN` lines.
     pub(crate) comments: Vec<String>,
     text: OnceLock<String>,
@@ -85,9 +87,10 @@ impl Unit {
             return Err(Error::Input(format!("{}:1:1: no function is defined here", source.name)));
         }
         let (text, has_markers) = marker::label_ir(&source.text);
+        let clobbers = marker::plain_clobbers(&text);
         let (name, module, text) = (source.name.clone(), Arc::new(module), text.into());
         let (rejected, comments, printed) = Default::default();
-        Ok(Unit { name, language: Language::Ir, module, rejected, has_markers, comments, text, printed })
+        Ok(Unit { name, language: Language::Ir, module, rejected, has_markers, clobbers, comments, text, printed })
     }
 
     pub(crate) fn of_module(name: &str, mut module: Module) -> Unit {
@@ -99,6 +102,7 @@ impl Unit {
             module: Arc::new(module),
             rejected,
             has_markers,
+            clobbers: None,
             comments,
             text,
             printed,

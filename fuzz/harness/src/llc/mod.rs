@@ -15,8 +15,9 @@ pub use strategy::{LLC_AXES, LlcAxis};
 use crate::compiler::{Refusal, Strategy};
 use crate::error::{Error, Result};
 use lanefuzz_isa::{Processor, Target, WaveSize};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 const INSTALL: &str =
@@ -33,6 +34,8 @@ pub struct Llc {
     /// What `--help-hidden` and `-mcpu=help` print.
     options: Arc<OnceLock<String>>,
     processors: Arc<OnceLock<String>>,
+    /// The passes of the strategies that were asked about last.
+    pipelines: Arc<Mutex<VecDeque<(Strategy, Vec<String>)>>>,
 }
 
 impl Llc {
@@ -70,6 +73,7 @@ impl Llc {
                 timeout: Llc::TIMEOUT,
                 options: Arc::default(),
                 processors: Arc::default(),
+                pipelines: Arc::default(),
             }),
         }
     }

@@ -3,6 +3,7 @@
 use super::{Llc, process};
 use crate::compiler::{Snapshots, Strategy, Unit};
 use crate::source::Language;
+use std::sync::PoisonError;
 
 /// Passes that change no instruction, or only gather facts for others, by a part of their names.
 const ANALYSES: [&str; 32] = [
@@ -40,29 +41,37 @@ const ANALYSES: [&str; 32] = [
     "metadata",
 ];
 
+const REMEMBERED_PIPELINES: usize = 64;
+
 impl Llc {
+    /// Every pass that may change the program, in order.
+    fn pipeline(&self, strategy: &Strategy) -> Option<Vec<String>> {
+        let mut arguments = Llc::arguments(strategy);
+        arguments.extend(["-debug-pass=Arguments", "-filetype=null"].map(str::to_owned));
+        let stderr = process::run(&self.path, &arguments, &[], self.timeout).ok()?.stderr;
+        let line =
+            stderr.lines().filter_map(|line| line.strip_prefix("Pass Arguments:")).max_by_key(|line| line.len())?;
+        let is_transform =
+            |name: &&str| !["aa", "tti"].contains(name) && !ANALYSES.iter().any(|analysis| name.contains(analysis));
+        Some(line.split_whitespace().map(|name| &name[1..]).filter(is_transform).map(str::to_owned).collect())
+    }
+
+    fn remembered_pipeline(&self, strategy: Strategy) -> Option<Vec<String>> {
+        let pipelines = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = pipelines().iter().find(|(known, _)| *known == strategy).map(|(_, passes)| passes.clone());
+        known.or_else(|| {
+            let (passes, mut pipelines) = (self.pipeline(&strategy)?, pipelines());
+            pipelines.push_front((strategy, passes.clone()));
+            pipelines.truncate(REMEMBERED_PIPELINES);
+            Some(passes)
+        })
+    }
+
     /// Each pass that may change the MIR, from instruction selection on, with the number of its earlier runs.
     fn passes(&self, unit: &Unit, strategy: &Strategy) -> Option<Vec<(String, usize)>> {
         // With a starting pass, llc lists only what it runs, but `-stop-after` counts in the whole pipeline.
-        let list = |strategy: &Strategy| {
-            let mut arguments = Llc::arguments(strategy);
-            arguments.extend(["-debug-pass=Arguments", "-filetype=null"].map(str::to_owned));
-            let run = || Some(process::run(&self.path, &arguments, &[], self.timeout).ok()?.stderr);
-            let stderr = unit.printed(self.command(&arguments), run)?;
-            let line =
-                stderr.lines().filter_map(|line| line.strip_prefix("Pass Arguments:")).max_by_key(|line| line.len())?;
-            let is_transform =
-                |name: &&str| !["aa", "tti"].contains(name) && !ANALYSES.iter().any(|analysis| name.contains(analysis));
-            Some(
-                line.split_whitespace()
-                    .map(|name| &name[1..])
-                    .filter(is_transform)
-                    .map(str::to_owned)
-                    .collect::<Vec<_>>(),
-            )
-        };
         let unstarted = strategy.flags.iter().filter(|flag| !super::strategy::is_start(flag)).cloned().collect();
-        let all = list(&Strategy::new(strategy.target, unstarted))?;
+        let all = self.remembered_pipeline(Strategy::new(strategy.target, unstarted))?;
         let selected = all.iter().position(|name| name == "finalize-isel")?;
         let first =
             if unit.language == Language::Ir { selected } else { selected.max(start(&all, strategy).unwrap_or(0)) };
@@ -77,14 +86,10 @@ impl Llc {
             let (name, instance) = &passes[position];
             let stop = format!("-stop-after={name},{instance}");
             let run = || Some(String::from_utf8_lossy(&self.run(unit, strategy, &[&stop]).ok()?).into_owned());
-            let command = self.command(&[Llc::arguments(strategy), vec![stop.clone()]].concat());
+            let command = [vec![self.path.display().to_string(), stop.clone()], Llc::arguments(strategy)].concat();
             lanefuzz_mir::parse(&unit.printed(command, run)?).ok()
         };
         Some(Snapshots { passes: names, after: Box::new(after) })
-    }
-
-    fn command(&self, arguments: &[String]) -> Vec<String> {
-        [&[self.path.display().to_string()], arguments].concat()
     }
 
     /// The name of the last of `passes`. A rewriter only carries out what the allocator before it chose.

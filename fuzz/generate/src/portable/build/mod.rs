@@ -273,7 +273,8 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
     }
 
     fn clobber(&mut self) {
-        let registers = crate::clobber::registers(self.choices, self.config.target.processor, self.features.budget);
+        let budget = self.features.budget.map(Budget::below_descriptor);
+        let registers = crate::clobber::registers(self.choices, self.config.target.processor, budget);
         self.statements.push(Statement::Clobber(registers));
     }
 }
