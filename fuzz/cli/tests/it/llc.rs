@@ -137,3 +137,14 @@ fn each_way_for_llc_to_fail_is_its_own_kind() {
         lanefuzz(&format!("check {SELECT} --llc {{}} --timeout 0.2s -- -O2"), &[&llc]).ends(status, &[text]);
     }
 }
+
+#[test]
+fn each_release_is_given_the_flags_that_it_has_even_where_its_help_omits_them() {
+    for (llc, has_trackers) in [("llc-14", false), ("llc-22", true)].into_iter().filter(|(llc, _)| has(&[llc])) {
+        let tried =
+            lanefuzz(&format!("check corpus/miscompiles/dynamic-alloca-sp.ll --llc {llc} --inputs 1 --json"), &[])
+                .stdout;
+        assert!(tried.contains("-amdgpu-s-branch-bits=5") && tried.contains("-amdgpu-spill-sgpr-to-vgpr=0"), "{tried}");
+        assert_eq!(tried.contains("-amdgpu-use-amdgpu-trackers"), has_trackers);
+    }
+}

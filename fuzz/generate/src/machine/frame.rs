@@ -1,5 +1,7 @@
 //! Stack objects, and the shapes that reach them: loads, stores and spills.
 
+use std::ops::RangeInclusive;
+
 use lanefuzz_isa::{Form, Op, RegFile, ScratchMode, abi};
 use lanefuzz_mir::{
     AddressSpace, FrameIndex, Instr, MemFlags, MemOperand, MemTarget, ObjectKind, Operand, RegFlags, Spill, SpillBank,
@@ -23,7 +25,10 @@ impl Builder<'_, '_, '_> {
     /// A few small objects, one of which may push the rest, and the spill slots, to the limit of an offset.
     pub(super) fn add_objects(&mut self) {
         let count = self.choices.within(1..=3);
-        let large = self.choices.within(0..=count);
+        if self.is_allocated && self.choices.one_in(3) {
+            self.padding = Some(self.function.frame.add(StackObject::new(ObjectKind::Default, 4, 4)));
+        }
+        let large = if self.padding.is_some() { count } else { self.choices.within(0..=count) };
         // A realigned frame needs a base pointer where it has other objects to reach, and an allocated one may have none.
         let aligns: &[u32] = if self.fillers.contains(abi::BASE_POINTER) { &[4, 4, 16] } else { &[4, 4, 4, 4, 16, 64] };
         for index in 0..count {
@@ -31,6 +36,28 @@ impl Builder<'_, '_, '_> {
             let object = StackObject::new(ObjectKind::Default, bytes, self.choices.pick(aligns));
             self.objects.push(self.function.frame.add(object));
         }
+    }
+
+    /// Sizes the padding so that one spill slot lies across the limit of an offset, if objects are laid out in order.
+    pub(super) fn straddle_limit(&mut self) {
+        let limit = (*self.offsets().end() as u32).min(4095) + 1;
+        let frame = &mut self.function.frame;
+        let starts = frame.objects.iter().scan(0u32, |end, object| {
+            let start = end.next_multiple_of(object.align);
+            *end = start + object.size;
+            Some((start, object))
+        });
+        let wide = starts.filter(|(_, object)| object.kind != ObjectKind::Default && object.size > 4);
+        let Some((padding, (start, slot))) = self.padding.zip(self.choices.among(wide)) else { return };
+        // The compiler may put a slot or two of its own first.
+        let inside = 4 * self.choices.within(1..=slot.size / 4 + 2);
+        frame[padding].size += limit.saturating_sub(start + inside);
+    }
+
+    /// The immediate offsets that a private access takes.
+    fn offsets(&self) -> RangeInclusive<i32> {
+        let processor = self.config.target.processor;
+        if self.config.scratch == ScratchMode::Mubuf { processor.buffer_offsets() } else { processor.scratch_offsets() }
     }
 
     /// Stores a variable in an object and, after other instructions, loads it into the same one.
@@ -41,13 +68,7 @@ impl Builder<'_, '_, '_> {
         // One buffer access reaches only one element of swizzled scratch.
         let widest = if self.config.scratch == ScratchMode::Mubuf { 1 } else { variable.dwords.min(4) };
         let data = if self.choices.flip() { variable.part(0, widest) } else { self.any_dword(variable) };
-        let processor = self.config.target.processor;
-        let limit = if self.config.scratch == ScratchMode::Mubuf {
-            processor.buffer_offsets()
-        } else {
-            processor.scratch_offsets()
-        };
-        let last = (self.function.frame[object].size - 4 * data.dwords).min(*limit.end() as u32) / 4;
+        let last = (self.function.frame[object].size - 4 * data.dwords).min(*self.offsets().end() as u32) / 4;
         let offset = 4 * self.choices.pick(&[0, 1, last]);
         self.private(MemFlags::STORE, data, object, offset);
         self.busy_objects.push(object);

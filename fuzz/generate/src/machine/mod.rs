@@ -130,6 +130,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) 
         fillers: RegSet::EMPTY,
         objects: Vec::new(),
         busy_objects: Vec::new(),
+        padding: None,
         computes_scalar_addresses,
         computes_vector_addresses,
         holds_scc: false,
@@ -143,6 +144,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) 
     // A small allocated program shows one fault at a time, and a fault there needs no pressure.
     let size = builder.choices.within(config.size / 10..=if is_allocated { config.size } else { config.size * 3 / 2 });
     builder.fill(size);
+    builder.straddle_limit();
     builder.end()
 }
 
@@ -169,6 +171,8 @@ struct Builder<'a, 'stream, 'data> {
     objects: Vec<FrameIndex>,
     /// Those of them that hold a value which is still to be loaded.
     busy_objects: Vec<FrameIndex>,
+    /// An object that nothing names, and whose size is chosen last.
+    padding: Option<FrameIndex>,
     /// Whether frame indexes appear in scalar arithmetic, and in vector arithmetic.
     computes_scalar_addresses: bool,
     computes_vector_addresses: bool,

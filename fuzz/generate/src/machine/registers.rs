@@ -121,8 +121,8 @@ impl Builder<'_, '_, '_> {
         let agprs = if self.has_agpr_variables() { 32 } else { 0 };
         for (file, room, widths) in [
             (RegFile::Scalar, PLAIN_SGPRS.start..helpers, &[1, 1, 2, 4, 8][..]),
-            (RegFile::Vector, first_vgpr..first_vgpr + 64, &[1, 1, 2, 3, 4, 5, 6, 8, 16, 32]),
-            (RegFile::Accumulator, 0..agprs, &[1, 2, 3, 4, 8, 16]),
+            (RegFile::Vector, first_vgpr..first_vgpr + 64, &[1, 1, 2, 3, 4, 5, 6, 7, 8, 16, 32]),
+            (RegFile::Accumulator, 0..agprs, &[1, 2, 3, 4, 5, 8, 16]),
         ] {
             let (mut next, total) = (room.start, self.choices.within(4..=20));
             for dwords in self.widths(total, widths) {

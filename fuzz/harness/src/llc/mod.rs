@@ -31,7 +31,7 @@ pub struct Llc {
     version: String,
     release: u32,
     timeout: Duration,
-    /// What `--help-hidden` and `-mcpu=help` print.
+    /// What it says to the flags of every axis, and to `-mcpu=help`.
     options: Arc<OnceLock<String>>,
     processors: Arc<OnceLock<String>>,
     /// The passes of the strategies that were asked about last.
@@ -122,13 +122,11 @@ impl Llc {
         self.lists(processor.name())
     }
 
-    /// Whether it has the option that `flag` sets.
+    /// Whether it has this flag of an axis. llc is given them all, since even `--help-hidden` leaves some out.
     fn takes(&self, flag: &str) -> bool {
-        let name = flag.trim_start_matches('-').split('=').next().unwrap_or_default();
-        let mut options =
-            self.help(&self.options, &["--help-hidden"]).lines().map(|line| line.trim_start().trim_start_matches('-'));
-        name.starts_with('O')
-            || options.any(|option| option.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '=', '['])))
+        let flags = LLC_AXES.iter().flat_map(|axis| axis.values).flat_map(|value| value.split(' '));
+        let complaints = self.help(&self.options, &flags.chain(["--version"]).collect::<Vec<_>>());
+        !complaints.contains(&format!("Unknown command line argument '{flag}'"))
     }
 
     /// The arguments that spell a strategy.

@@ -36,7 +36,11 @@ pub const LLC_AXES: &[LlcAxis] = &[
     axis(IR, &["-O0", "-O1", "-O3"], "The optimization level, and with it the allocator."),
     axis(IR, &["-global-isel -global-isel-abort=0"], "GlobalISel in place of SelectionDAG."),
     axis(IR, &["-disable-promote-alloca-to-vector"], "Private arrays stay in memory."),
-    axis(SELECTED, &["-sgpr-regalloc=basic", "-vgpr-regalloc=basic"], "The basic allocator for one register file."),
+    axis(
+        SELECTED,
+        &["-sgpr-regalloc=basic", "-wwm-regalloc=basic", "-vgpr-regalloc=basic"],
+        "The basic allocator for one register file.",
+    ),
     axis(SELECTED, &["-stress-regalloc=24", "-stress-regalloc=48"], "Fewer registers in every class."),
     axis(SELECTED, &["-split-spill-mode=default", "-split-spill-mode=size"], "Where split ranges are copied."),
     axis(SELECTED, &["-enable-misched=0", "-amdgpu-use-amdgpu-trackers"], "Scheduling before allocation."),
