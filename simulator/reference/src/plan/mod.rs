@@ -13,9 +13,9 @@ pub(crate) mod registers;
 mod whole_wave;
 
 use crate::action::{Action, RoutineId, SymbolId};
-use crate::{Place, Stop, StopKind};
+use crate::{Interpreter, Place, Stop, StopKind};
 use lanefuzz_isa::{Flag, Reg, RegFile, RegSet, ScratchMode, Target};
-use lanefuzz_mir::{BlockId, Function, Instr, Module, Stage, instr_text};
+use lanefuzz_mir::{BlockId, Function, Instr, Module, ObjectKind, Stage, instr_text};
 use registers::Registers;
 use std::ops::Range;
 use std::sync::Arc;
@@ -48,8 +48,8 @@ pub(crate) struct Routine {
     /// The physical registers that it writes.
     pub(crate) writes: Vec<Reg>,
     pub(crate) stack_pointer: Reg,
-    /// The most bytes of arguments that one of its calls puts on the stack.
-    pub(crate) outgoing_bytes: u32,
+    /// How far above the stack pointer it may reach.
+    pub(crate) headroom: u32,
 }
 
 impl Program {
@@ -181,7 +181,7 @@ impl<'a> Planner<'a> {
             vectors: self.registers.range(RegFile::Vector),
             writes: writes.iter().collect(),
             stack_pointer: self.registers.stack_pointer,
-            outgoing_bytes: function.instrs().filter_map(call::stack_bytes).max().unwrap_or(0),
+            headroom: headroom(function),
         }
     }
 
@@ -213,4 +213,13 @@ impl<'a> Planner<'a> {
             self.symbols.len() - 1
         }))
     }
+}
+
+/// Arguments are stored above the stack pointer. So may the contents of a dynamic alloca be, once a scheduler has moved
+/// the add that takes its room: nothing else uses the stack until the next call.
+fn headroom(function: &Function) -> u32 {
+    let arguments = function.instrs().filter_map(call::stack_bytes).max().unwrap_or(0);
+    let dynamic = function.frame.objects.iter().filter(|object| object.kind == ObjectKind::VariableSized).count();
+    let early = if dynamic > 0 && function.stage() != Stage::Generic { dynamic.min(8) as u32 } else { 0 };
+    arguments.saturating_add(early * Interpreter::MAX_ALLOCA)
 }

@@ -75,7 +75,7 @@ impl Run<'_> {
             objects: objects.clone(),
         });
         self.record.reached[id.0][function.layout[0].0 as usize] = true;
-        thread.stack.live.push(top..top.saturating_add(routine.outgoing_bytes));
+        thread.stack.live.push(top..top.saturating_add(routine.headroom));
         thread.stack.live.extend(objects);
         if !is_lowered {
             wave.set_scalar(routine.stack_pointer, Word::defined(top.min(MAX_STACK) << self.stack_scale()));

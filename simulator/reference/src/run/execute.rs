@@ -104,7 +104,7 @@ impl<'a> Run<'a> {
         let (routine, top) = (thread.current().routine, thread.current().first_live);
         let routine = &self.program.routines[routine.0];
         if let Some(pointer) = wave.scalar(routine.stack_pointer).get() {
-            thread.stack.live[top].end = (pointer >> self.stack_scale()).saturating_add(routine.outgoing_bytes);
+            thread.stack.live[top].end = (pointer >> self.stack_scale()).saturating_add(routine.headroom);
         }
     }
 

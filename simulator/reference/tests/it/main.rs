@@ -166,3 +166,18 @@ fn only_in_a_local_block_does_one_object_lie_next_to_another() {
     assert_eq!(run_with_stack(packed, body).unwrap(), ["", "1", "2", "3"]);
     assert!(run_with_stack("[{ id: 0, size: 16 }, { id: 1, size: 4 }]", body).unwrap_err().contains("out of bounds"));
 }
+
+#[test]
+fn a_dynamic_alloca_may_be_used_before_the_stack_pointer_moves_but_not_through_a_scaled_address() {
+    let run = |shift: u32| {
+        let body = format!(
+            "%top:sreg_32 = S_LSHR_B32 $sgpr32, {shift}, implicit-def dead $scc
+            SCRATCH_STORE_DWORD_SADDR $vgpr0, %top, 0, 0, implicit $exec, implicit $flat_scr
+            $sgpr32 = S_ADD_I32 $sgpr32, 1024, implicit-def dead $scc
+            $vgpr0 = SCRATCH_LOAD_DWORD_SADDR %top, 0, 0, implicit $exec, implicit $flat_scr"
+        );
+        run_with_stack("[{ id: 0, type: variable-sized }]", &body)
+    };
+    assert_eq!(run(6).unwrap(), ["", "1", "2", "3"]);
+    assert!(run(0).unwrap_err().contains("out of bounds"));
+}
