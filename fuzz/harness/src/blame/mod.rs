@@ -6,6 +6,7 @@
 mod explain;
 mod flaw;
 mod signature;
+mod timing;
 mod trace;
 
 pub use explain::Explanation;
@@ -96,11 +97,8 @@ pub(crate) fn blame(
         flaw: None,
         explanation: None,
     };
-    // MIR has no time in it, and these two passes come after all that could undo their work.
-    match evidence.fault.as_ref().map(|fault| &fault.kind) {
-        Some(FaultKind::MissingWait { .. }) => return Some(blame(&["si-insert-waitcnts"])),
-        Some(FaultKind::Hazard { .. }) => return Some(blame(&["post-RA-hazard-rec"])),
-        _ => {}
+    if let Some(pass) = evidence.fault.as_ref().and_then(|fault| timing::guilty_pass(job, build, fault)) {
+        return Some(blame(&[pass]));
     }
     let Standard::Reference(program) = &subject.standard else { return None };
     let start = Start { function: &subject.function().name, input: &evidence.input, build };

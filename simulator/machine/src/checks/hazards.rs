@@ -180,6 +180,8 @@ impl MaskWrites {
             }
             Class::VectorAlu | Class::Lane { .. } => {
                 refuse(Hazard::SaluWriteAfterValuRead, footprint.scalar_reads & self.written)?;
+                // VALUs run in order, so one that overwrites the mask is the last to read it.
+                self.mask &= !footprint.scalar_writes;
                 if footprint.scalar_reads != 0 || footprint.has_literal {
                     self.mask = footprint.mask.map_or(0, scalars) & HAZARDOUS;
                 }

@@ -266,6 +266,12 @@ fn hazards_of_rdna() {
         &format!("{mask}; {{|s_waitcnt_depctr 0xfffe}}; s_mov_b32 s22, s20"),
         &["hazard on s20", "sa_sdst"],
     );
+    let between = "{v_mov_b32 v3, 0|v_cmp_eq_u32_e64 s[20:21], v0, v0}";
+    check(
+        "gfx1100-w64",
+        &(mask.replace("; s_mov", &format!("; {between}; s_mov")) + "; s_mov_b32 s22, s20"),
+        &["sa_sdst"],
+    );
     check("gfx1200", "v_mov_b32 v2, {s21|s22}; s_mov_b32 s20, 1; v_mov_b32 v3, s20", &["sa_sdst", "s_mov_b32 s20"]);
     check(
         "gfx1200",

@@ -1,0 +1,36 @@
+//! Blames a missing wait or a hazard. MIR has no time in it, so running it cannot show either.
+//!
+//! The fault belongs to the pass that inserts waits, or no-ops, unless that pass never saw the instruction that needs
+//! them. Only branch relaxation adds instructions after both.
+
+use crate::check::Job;
+use crate::compiler::Build;
+use lanefuzz_isa::Op;
+use lanefuzz_machine::{Fault, FaultKind, Location};
+
+const RELAXATION: &str = "branch-relaxation";
+
+/// The guilty pass, if the fault is of one of these kinds.
+pub(super) fn guilty_pass(job: Job, build: &Build, fault: &Fault) -> Option<&'static str> {
+    let guard = match fault.kind {
+        FaultKind::MissingWait { .. } => "si-insert-waitcnts",
+        FaultKind::Hazard { .. } => "post-RA-hazard-rec",
+        _ => return None,
+    };
+    let is_late = fault.cause.as_ref().and_then(|cause| is_added_late(job, build, cause));
+    Some(if is_late == Some(true) { RELAXATION } else { guard })
+}
+
+/// Whether branch relaxation adds instructions like the one at `place` to its function.
+fn is_added_late(job: Job, build: &Build, place: &Location) -> Option<bool> {
+    let name = place.function.as_deref()?;
+    let mut code = build.program.instructions(build.program.symbol(name)?, build.target.wave);
+    let op: Op = code.find(|&(address, _)| address == place.address)?.1.op();
+    let snapshots = job.compiler.snapshots(job.unit, job.strategy)?;
+    let position = snapshots.passes.iter().position(|pass| pass == RELAXATION)?;
+    let count = |position| {
+        let module = (snapshots.after)(position)?;
+        Some(module.function(name)?.instrs().filter(|instr| instr.opcode.op() == Some(op)).count())
+    };
+    Some(count(position)? > count(position.checked_sub(1)?)?)
+}
