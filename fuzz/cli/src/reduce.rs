@@ -48,7 +48,7 @@ pub(crate) fn interesting(args: &InterestingArgs) -> Result<ExitCode> {
     let (finding, _) = Finding::load(&args.finding)?;
     let compiler = finding.compiler()?;
     let run = Source::read(&args.file, compiler.llc()).and_then(|source| finding.replay(&source, compiler));
-    Ok(ExitCode::from(u8::from(!run.is_ok_and(|run| run.signature() == Some(finding.signature)))))
+    Ok(ExitCode::from(u8::from(!run.is_ok_and(|run| run.names().contains(&finding.signature)))))
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {

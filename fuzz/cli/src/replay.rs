@@ -120,7 +120,7 @@ fn finding(folder: &Path, args: &Args) -> Result<Replayed> {
         None => finding.compiler()?,
     };
     let run = finding.replay(&source, compiler)?;
-    let is_same = run.signature().as_ref() == Some(&finding.signature);
+    let is_same = run.names().contains(&finding.signature);
     let (status, outcome, details) = match (&run.verdict, run.signature()) {
         (_, Some(_)) if is_same => (Status::Finding, "reproduces".to_owned(), run.narrative()),
         (_, Some(signature)) => (Status::Finding, format!("fails for another cause, {signature}"), run.narrative()),
@@ -172,8 +172,9 @@ fn judge(path: &Path, words: &str, expected: Option<&str>, reports: &[FunctionRe
             |run| if let Verdict::Inconclusive(reason) = &run.verdict { Some(reason.to_string()) } else { None },
         )
         .next();
+    let names = found.map(|run| run.names()).unwrap_or_default();
     let (status, outcome) = match (found.and_then(|run| run.signature()), expected) {
-        (Some(signature), Some(expected)) if signature.starts_with(expected) => {
+        (Some(signature), Some(expected)) if names.iter().any(|name| name.starts_with(expected)) => {
             (Status::Clean, format!("fails as expected, with {signature}"))
         }
         (Some(signature), _) => (Status::Finding, format!("FAILS with {signature}")),

@@ -76,6 +76,13 @@ impl Run {
         self.failure().map(|failure| blame::signature(failure, self.blame.as_ref()))
     }
 
+    /// The signature, then what earlier versions of lanefuzz called the same finding.
+    pub fn names(&self) -> Vec<String> {
+        let former =
+            self.failure().into_iter().flat_map(|failure| blame::former_signatures(failure, self.blame.as_ref()));
+        self.signature().into_iter().chain(former).collect()
+    }
+
     /// What went wrong and why, for a person to read, if this is a finding.
     pub fn narrative(&self) -> Option<String> {
         let failure = self.failure()?;

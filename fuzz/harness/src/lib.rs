@@ -24,7 +24,7 @@ mod standard;
 mod stored;
 mod verdict;
 
-pub use blame::{Blame, Explanation, Flaw};
+pub use blame::{Blame, Cause, Explanation, Flaw};
 pub use campaign::{Campaign, Cost, Found, PathCounts, Progress, Pruned, Shard, Summary, Tally, fuzz_one, prune};
 pub use check::{CheckOptions, FunctionReport, Run, check};
 pub use compiler::{Compiler, Strategy};

@@ -9,9 +9,9 @@ mod signature;
 mod timing;
 mod trace;
 
-pub use explain::Explanation;
+pub use explain::{Cause, Explanation};
 pub use flaw::Flaw;
-pub(crate) use signature::signature;
+pub(crate) use signature::{former_signatures, signature};
 
 use crate::check::Job;
 use crate::compiler::{Build, Snapshots, calls};
@@ -24,6 +24,7 @@ use lanefuzz_reference::{Placement, Program, StopKind};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
+use trace::Trace;
 
 /// The cause of wrong code.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,15 +101,17 @@ pub(crate) fn blame(
     if let Some(pass) = evidence.fault.as_ref().and_then(|fault| timing::guilty_pass(job, build, fault)) {
         return Some(blame(&[pass]));
     }
-    let Standard::Reference(program) = &subject.standard else { return None };
+    let Standard::Reference(_) = &subject.standard else { return None };
     let start = Start { function: &subject.function().name, input: &evidence.input, build };
     let inquiry = Inquiry { job, subject, start, evidence, snapshots: job.compiler.snapshots(job.unit, job.strategy)? };
-    let input = Snapshot { program: program.clone(), placement: subject.placement(build, &evidence.input, 0) };
-    let (suspects, right, wrong) = inquiry.bisect(input, runner);
+    let (suspects, right, wrong) = inquiry.bisect(inquiry.input()?, runner);
     let mut passes: Vec<&str> = inquiry.snapshots.passes[suspects].iter().map(String::as_str).collect();
     passes.dedup();
     let Some(Flawed { snapshot: wrong, unencodable, flaw }) = wrong else {
-        return Some(blame(&inquiry.unseen(passes)));
+        return Some(match inquiry.stray_access(runner) {
+            Some((pass, explanation)) => Blame { explanation: Some(explanation), ..blame(&[pass]) },
+            None => blame(&inquiry.unseen(passes)),
+        });
     };
     let explanation = explain::explain(&inquiry, &right, &wrong, runner);
     Some(Blame { unencodable, flaw: flaw.filter(|_| explanation.is_none()), explanation, ..blame(&passes) })
@@ -155,7 +158,7 @@ impl Inquiry<'_> {
         self.snapshots.passes.iter().position(|pass| pass.replace('-', "") == "prologepilog")
     }
 
-    /// The suspects when no MIR is wrong. A callee's duties are checked only in the simulator.
+    /// The suspects when no MIR is wrong.
     fn unseen<'p>(&'p self, mut untested: Vec<&'p str>) -> Vec<&'p str> {
         match (self.evidence.fault.as_ref().map(|fault| fault.kind.name()), self.frame_lowering()) {
             (Some("convention" | "scratch"), Some(lowering)) => {
@@ -217,18 +220,28 @@ impl Inquiry<'_> {
         placement
     }
 
-    /// Whether lowered MIR, which has just run, kept the register that the simulator saw changed.
-    fn keeps_convention(&self, snapshot: &Snapshot, runner: &Runner) -> bool {
-        match self.evidence.fault.as_ref().map(|fault| &fault.kind) {
-            Some(FaultKind::Convention { function, reg, lane, before, .. })
-                if function == self.start.function && snapshot.program.is_lowered() =>
-            {
-                let is_scratch_base =
-                    isa::Reg::FLAT_SCRATCH.overlaps(*reg) || isa::abi::SCRATCH_DESCRIPTOR.overlaps(*reg);
-                is_scratch_base || before.is_refined_by(runner.reference_wave.lane(*reg, lane.unwrap_or(0).into()))
-            }
-            _ => true,
-        }
+    /// Whether the MIR keeps the register that the simulator saw a call change. Only a lowered function can fail to.
+    fn keeps_convention(&self, snapshot: &Snapshot, runner: &mut Runner) -> bool {
+        let promise = self.promise().filter(|_| snapshot.program.is_lowered());
+        promise.is_none_or(|promise| Trace::new(self, snapshot, runner).breach(promise).is_none())
+    }
+
+    /// Frame lowering and what it did wrong, for an access that only the simulator knows to be out of bounds.
+    fn stray_access(&self, runner: &mut Runner) -> Option<(&str, Explanation)> {
+        let fault = self.evidence.fault.as_ref().filter(|fault| fault.kind.name() == "scratch")?;
+        let lowering = self.frame_lowering()?;
+        let before = lowering.checked_sub(1).map(|position| self.state(position, runner));
+        let State::Right(lowered) = self.state(lowering, runner) else { return None };
+        let unlowered = if let Some(State::Right(snapshot)) = before { snapshot } else { self.input()? };
+        let explanation = explain::explain(self, &unlowered, &lowered, runner);
+        Some((&self.snapshots.passes[lowering], explanation.unwrap_or_else(|| Explanation::of_stray_access(fault))))
+    }
+
+    /// The reference's own program.
+    fn input(&self) -> Option<Snapshot> {
+        let Standard::Reference(program) = &self.subject.standard else { return None };
+        let placement = self.subject.placement(self.start.build, &self.evidence.input, 0);
+        Some(Snapshot { program: program.clone(), placement })
     }
 }
 

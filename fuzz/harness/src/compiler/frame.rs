@@ -31,8 +31,19 @@ impl Frame {
 
     /// llc numbers the objects in the order in which it reads them, and prints those that are left.
     pub(crate) fn of_llvm(input: &Function, lowered: &Function) -> Frame {
+        Frame::by_number(input, lowered, 0..)
+    }
+
+    /// For two prints of one compilation, in which an object keeps its number.
+    pub(crate) fn of_llvm_pass(before: &Function, lowered: &Function) -> Frame {
+        let ids = before.frame.objects.iter().filter(|object| !object.fixed).map(|object| object.id);
+        Frame::by_number(before, lowered, ids)
+    }
+
+    /// `ids` are the numbers in `lowered` of the objects of `input` that are not fixed.
+    fn by_number(input: &Function, lowered: &Function, ids: impl Iterator<Item = u32>) -> Frame {
         let objects =
-            input.frame.iter().filter(|(_, object)| !object.fixed).zip(0..).filter_map(|((index, object), id)| {
+            input.frame.iter().filter(|(_, object)| !object.fixed).zip(ids).filter_map(|((index, object), id)| {
                 let placed = lowered
                     .frame
                     .objects
