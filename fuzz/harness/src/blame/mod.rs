@@ -17,7 +17,7 @@ use crate::check::Job;
 use crate::compiler::{Build, Snapshots, calls};
 use crate::marker;
 use crate::oracle::{Evidence, Recorder, Runner, Standard, Start, Subject};
-use lanefuzz_isa::{self as isa, Arg, Inst, ScratchMode, Target};
+use lanefuzz_isa::{Arg, Inst, ScratchMode, Target};
 use lanefuzz_machine::{Duty, FaultKind};
 use lanefuzz_mir::{Module, Operand};
 use lanefuzz_reference::{Placement, Program, StopKind};
@@ -113,6 +113,7 @@ pub(crate) fn blame(
             None => blame(&inquiry.unseen(passes)),
         });
     };
+    let right = inquiry.before_first_suspect(&right, runner).unwrap_or(right);
     let explanation = explain::explain(&inquiry, &right, &wrong, runner);
     Some(Blame { unencodable, flaw: flaw.filter(|_| explanation.is_none()), explanation, ..blame(&passes) })
 }
@@ -230,11 +231,24 @@ impl Inquiry<'_> {
     fn stray_access(&self, runner: &mut Runner) -> Option<(&str, Explanation)> {
         let fault = self.evidence.fault.as_ref().filter(|fault| fault.kind.name() == "scratch")?;
         let lowering = self.frame_lowering()?;
-        let before = lowering.checked_sub(1).map(|position| self.state(position, runner));
         let State::Right(lowered) = self.state(lowering, runner) else { return None };
-        let unlowered = if let Some(State::Right(snapshot)) = before { snapshot } else { self.input()? };
+        let unlowered = self.before(lowering, runner)?;
         let explanation = explain::explain(self, &unlowered, &lowered, runner);
         Some((&self.snapshots.passes[lowering], explanation.unwrap_or_else(|| Explanation::of_stray_access(fault))))
+    }
+
+    /// The MIR that the first suspect was given, if bisection began after the start and found nothing right.
+    fn before_first_suspect(&self, right: &Snapshot, runner: &mut Runner) -> Option<Snapshot> {
+        let first = Some(self.first_suspect()).filter(|&first| first > 0 && !right.program.is_lowered())?;
+        self.before(first, runner)
+    }
+
+    /// The MIR that the pass at `position` is given, right or wrong.
+    fn before(&self, position: usize, runner: &mut Runner) -> Option<Snapshot> {
+        match position.checked_sub(1).map(|previous| self.state(previous, runner)) {
+            Some(State::Right(snapshot) | State::Wrong(Flawed { snapshot, .. })) => Some(snapshot),
+            Some(State::Unknown) | None => self.input(),
+        }
     }
 
     /// The reference's own program.

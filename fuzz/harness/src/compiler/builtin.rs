@@ -96,7 +96,10 @@ impl<'a> Builtin<'a> {
             passes.push(pass.to_string());
             modules.push(compilation.module().clone());
         }
-        Some(Snapshots { passes, after: Box::new(move |index| modules.get(index).cloned()) })
+        Some(Snapshots {
+            passes,
+            after: Box::new(move |index| modules.get(index).cloned().map(super::spelling::as_llvm)),
+        })
     }
 }
 

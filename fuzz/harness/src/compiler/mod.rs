@@ -4,6 +4,7 @@ mod build;
 mod builtin;
 pub(crate) mod calls;
 mod frame;
+mod spelling;
 mod unit;
 
 pub(crate) use build::{Build, Facts, abi_convention};

@@ -117,9 +117,8 @@ impl reference::Host for Recorder<'_> {
         let arguments: Vec<Reg> = call.arguments.iter().copied().filter(|reg| !is_implicit(reg)).collect();
         let guide = self.guide(&Occasion::Call(call.name.to_owned()));
         let registers = guide.map_or((&arguments[..], call.results), |event| (&event.observed, &event.results));
-        let mut stack = call.stack_arguments.to_vec();
+        let mut stack = if guide.is_some() { call.possible_stack_arguments } else { call.stack_arguments }.to_vec();
         if let Some(event) = guide {
-            // Lowered MIR no longer says how much it passes on the stack.
             stack.resize(event.stack_dwords(), Vector::UNDEFINED);
         }
         self.call(call.name, registers, &stack, RegSet::EMPTY, wave);

@@ -16,6 +16,8 @@ use std::ops::Range;
 /// The return address of the outermost call. Each deeper call gets the next.
 pub(super) const CALLER: u64 = 0x7d00_0000_0000;
 const MAX_DEPTH: usize = 256;
+/// The bytes above the stack pointer that a call in lowered MIR is taken to pass at most.
+const MAX_STACK_ARGUMENTS: u32 = 1024;
 /// Far more than any frame has, and little enough that scaling by the wave size cannot overflow.
 pub(super) const MAX_STACK: u32 = 1 << 25;
 
@@ -107,10 +109,15 @@ impl Run<'_> {
             Some(symbol) => {
                 let dword =
                     |offset| thread.stack.peek(offset).or(thread.scratch.peek(offset)).cloned().unwrap_or_default();
-                let stack_arguments: Vec<_> = (incoming..incoming + call.stack_bytes).step_by(4).map(dword).collect();
+                let bytes = if self.program.is_lowered() { MAX_STACK_ARGUMENTS } else { 0 }.max(call.stack_bytes);
+                let stack: Vec<_> = (incoming..incoming + bytes).step_by(4).map(dword).collect();
+                let (stack_arguments, possible_stack_arguments) =
+                    (&stack[..call.stack_bytes.div_ceil(4) as usize], &stack);
                 let (name, arguments, results) = (&self.program.symbols[symbol], &call.arguments, &call.results);
-                self.host
-                    .call_external(&ExternalCall { name, arguments, stack_arguments: &stack_arguments, results }, wave);
+                self.host.call_external(
+                    &ExternalCall { name, arguments, stack_arguments, possible_stack_arguments, results },
+                    wave,
+                );
                 Ok(Some(results))
             }
             None => undefined(format!("a call to {address:#x}, where there is no function")),

@@ -50,6 +50,8 @@ pub struct ExternalCall<'a> {
     pub arguments: &'a [Reg],
     /// The dwords of its arguments on the stack.
     pub stack_arguments: &'a [Vector],
+    /// Lowered MIR no longer says how much it passes on the stack. These are then the dwords that it may have passed.
+    pub possible_stack_arguments: &'a [Vector],
     /// The registers of its results.
     pub results: &'a [Reg],
 }

@@ -1,8 +1,9 @@
 //! Follows one value through the moves of a run: back to where it was made, or forward to where it gets.
 
-use super::moves::{Cell, Place, Write};
+use super::moves::{Cell, Place, Source, Write};
 use crate::blame::trace::Trace;
 use lanefuzz_mir::Operand;
+use lanefuzz_wave::lanes_of;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -92,7 +93,7 @@ impl Flow {
     pub(super) fn spread(&self, trace: &Trace, start: Stay, end: usize, off_lanes: OffLanes) -> Vec<Stay> {
         let mut stays = vec![start];
         for write in self.during(start.since..end) {
-            let arrivals: Vec<Stay> = stays.iter().filter_map(|stay| carried(write, stay, off_lanes)).collect();
+            let arrivals: Vec<Stay> = stays.iter().flat_map(|stay| carried(write, stay, off_lanes)).collect();
             let is_lasting = trace.is_lowered || outlives_call(trace, write, end);
             for stay in stays.iter_mut().filter(|stay| stay.until.is_none() && stay.since <= write.time && is_lasting) {
                 let is_hit = stay.cell.place == write.place && write.lanes >> stay.cell.lane & 1 != 0;
@@ -107,14 +108,19 @@ impl Flow {
     }
 }
 
-/// The stay that `write` starts, if it moves the value of `stay`.
-fn carried(write: &Write, stay: &Stay, off_lanes: OffLanes) -> Option<Stay> {
-    let takes_one_lane = write.moved_from(0) == write.moved_from(1);
-    let lane = if takes_one_lane && write.lanes != 0 { write.lanes.trailing_zeros() } else { stay.cell.lane };
-    write.moved_from(lane).filter(|&from| stay.holds(from, write.time))?;
-    let (is_on, arrival) = (write.lanes >> lane & 1 != 0, Stay::new(Cell { place: write.place, lane }, write.time + 1));
-    let missed = stay.missed.or((!is_on).then_some(write.time));
-    (is_on || write.is_masked && off_lanes == OffLanes::Moved).then_some(Stay { missed, ..arrival })
+/// The stays that `write` starts, if it moves the value of `stay`. A scalar may go to many lanes.
+fn carried(write: &Write, stay: &Stay, off_lanes: OffLanes) -> impl Iterator<Item = Stay> {
+    let lanes = match write.source {
+        Source::Moved { place, .. } if place != stay.cell.place || !stay.holds(stay.cell, write.time) => 0,
+        Source::Moved { lane: Some(lane), .. } if lane == stay.cell.lane => write.lanes,
+        Source::Moved { lane: None, .. } if write.is_masked && off_lanes == OffLanes::Moved => 1 << stay.cell.lane,
+        Source::Moved { lane: None, .. } => write.lanes & 1 << stay.cell.lane,
+        _ => 0,
+    };
+    lanes_of(lanes).map(move |lane| Stay {
+        missed: stay.missed.or((write.lanes >> lane & 1 == 0).then_some(write.time)),
+        ..Stay::new(Cell { place: write.place, lane: lane as u32 }, write.time + 1)
+    })
 }
 
 /// Before frame lowering a return puts back every register but the results. So this says whether `write` is still

@@ -1,14 +1,15 @@
 //! Works out how a value that an instruction should have read was lost.
 //!
-//! The right run says which register holds the value at each anchor. The first anchor at which the wrong run has it
-//! elsewhere marks the broken leg of its journey, and the moves of that leg say what went wrong.
+//! The moves on the broken leg of its [journey](super::journey) say what went wrong.
 
-use super::comparison::{Anchor, Comparison};
+use super::comparison::Comparison;
 use super::flow::{OffLanes, Stay};
-use super::moves::{Cell, Place, Write, lane_moved};
+use super::journey::{Checkpoint, Journey, Leg};
+use super::moves::{Cell, Place, Write, is_move, is_whole_wave, lane_moved, reaches_scratch};
 use super::symptom::Misread;
 use crate::oracle::written;
-use lanefuzz_isa::{Op, Reg};
+use lanefuzz_isa::{Op, Reg, RegFile};
+use lanefuzz_mir::InstrFlags;
 use std::ops::Range;
 
 /// What became of a value. Each number is a time of the wrong run.
@@ -30,48 +31,44 @@ pub(super) enum Loss {
     Miscomputed(usize),
 }
 
-/// A point at which a register must hold the value.
-#[derive(Clone, Copy)]
-struct Checkpoint {
-    cell: Cell,
-    time: usize,
-    /// If the right run moves it here since the last checkpoint, the time from which the wrong run should do so.
-    arrival: Option<usize>,
-    through_lane: bool,
-}
-
 impl Comparison {
     pub(super) fn loss(&self, misread: &Misread) -> Option<Loss> {
-        let ([right, wrong], anchor) = (misread.cells, misread.anchor);
+        let (wrong, anchor) = (misread.cells[1], misread.anchor);
         match wrong.register()? {
             Reg::SCC => return self.loss_of_scc(anchor.wrong),
             reg if Reg::EXEC.contains(reg) => return self.last_writer(wrong, anchor.wrong),
             _ => {}
         }
-        let (cell, write) = self.right_flow.ancestry(&self.right, right, anchor.right).last()?;
-        let reader = Checkpoint { cell: wrong, time: anchor.wrong, arrival: Some(0), through_lane: false };
-        let checkpoints = if self.is_allocated { self.checkpoints(right, anchor) } else { vec![reader] };
-        // Of the steps that an expanded instruction became, the one whose value gets furthest made it.
-        let journeys = self.births(cell, write).into_iter().map(|birth| {
-            let stays = self.wrong_flow.spread(&self.wrong, birth, anchor.wrong, OffLanes::Skipped);
-            let is_met = |point: &&Checkpoint| stays.iter().any(|stay| stay.holds(point.cell, point.time));
-            (checkpoints.iter().take_while(is_met).count(), birth)
-        });
-        let Some((met, birth)) = journeys.max_by_key(|&(met, _)| met) else {
-            return self.last_writer(wrong, anchor.wrong);
-        };
-        let Some(&missed) = checkpoints.get(met) else { return birth.since.checked_sub(1).map(Loss::Miscomputed) };
-        let start = met.checked_sub(1).map_or(birth, |last| Stay::new(checkpoints[last].cell, checkpoints[last].time));
-        self.lane_off(birth, missed.cell, missed.time).or_else(|| match missed.arrival {
-            Some(_) => self.loss_in_transit(start, missed),
-            None => self.loss_in_place(start, missed.time),
+        match self.journey(misread) {
+            Some(Journey::Broken(leg)) => self.loss_on(leg),
+            Some(Journey::Complete { birth, is_carry }) => {
+                // Only the first result of an instruction may be made in several steps.
+                let time = birth.since.checked_sub(1)?;
+                let is_overwritten = is_carry && !self.is_original(time);
+                Some(if is_overwritten { Loss::Overwritten(time, birth.cell) } else { Loss::Miscomputed(time) })
+            }
+            None => self.last_writer(wrong, anchor.wrong),
+        }
+    }
+
+    fn loss_on(&self, Leg { birth, start, end }: Leg) -> Option<Loss> {
+        let by_lanes = self.intruder(birth, end).or_else(|| self.lane_off(birth, end.cell, end.time));
+        by_lanes.or_else(|| match end.arrival {
+            Some(arrival) => Some(self.loss_in_transit(start, arrival, end)),
+            None => self.loss_in_place(start, end.time),
         })
     }
 
     /// How `cell` came to change between the first step of a call and its last, if it did.
     pub(super) fn loss_in_call(&self, cell: Cell, call: Range<usize>) -> Option<Loss> {
-        let (start, time) = (Stay::new(cell, call.start), call.end);
-        self.lane_off(start, cell, time).or_else(|| self.loss_in_place(start, time))
+        let start = Stay::new(cell, call.start);
+        let loss = self.loss_in_place(start, call.end)?;
+        // The body may move the register about in some lanes, but it is the prologue that has to save it.
+        let was_on = self.wrong.steps[call.start].exec >> cell.lane & 1 != 0;
+        let is_neglected = matches!(loss, Loss::Unrestored(_)) || was_on && matches!(loss, Loss::Unsaved(_));
+        let explains =
+            |other: &Loss| !is_neglected || matches!(other, &Loss::LaneOff(time) if self.wrong.is_frame_code(time));
+        self.lane_off(start, cell, call.end).filter(explains).or(Some(loss))
     }
 
     fn last_writer(&self, cell: Cell, time: usize) -> Option<Loss> {
@@ -101,29 +98,14 @@ impl Comparison {
         self.last_writer(cell, time)
     }
 
-    /// Where the right run has the value that `reader` reads from `cell`, at each anchor since it was made.
-    fn checkpoints(&self, cell: Cell, reader: Anchor) -> Vec<Checkpoint> {
-        let (mut points, mut end): (Vec<Checkpoint>, _) = (Vec::new(), reader.right);
-        for (cell, write) in self.right_flow.ancestry(&self.right, cell, reader.right) {
-            let start = write.map_or(0, |write| write.time + 1);
-            // A callee may keep the register elsewhere while it runs, and so may the code around a frame index.
-            let is_telling = |anchor: &&Anchor| {
-                let call = self.right.call(anchor.right);
-                let is_passed_over = call.start >= start && call.end <= end;
-                anchor.right == reader.right || !is_passed_over && !self.is_rewritten(**anchor)
-            };
-            let anchors = self.anchors[self.right_gap(start)..self.right_gap(end + 1)].iter().filter(is_telling);
-            let point = |anchor: &Anchor| Checkpoint { cell, time: anchor.wrong, arrival: None, through_lane: false };
-            points.extend(anchors.rev().filter(|_| cell.register().is_some()).map(point));
-            let Some(write) = write.filter(|write| write.moved_from(0).is_some()) else { break };
-            if let Some(next) = points.last_mut() {
-                next.arrival.get_or_insert(self.gap(self.right_gap(write.time)).start);
-                next.through_lane |= lane_moved(self.right.instr(write.time)).is_some();
-            }
-            end = write.time;
-        }
-        points.reverse();
-        points
+    /// An allocator counts on lanes that are off to keep their values. So if a whole-wave register has been put over
+    /// them, that is to blame, and not the moves that skip them.
+    fn intruder(&self, birth: Stay, end: Checkpoint) -> Option<Loss> {
+        let mut ancestry = self.wrong_flow.ancestry(&self.wrong, end.cell, end.time).filter(|_| !self.is_allocated);
+        let (cell, write) =
+            ancestry.find(|(_, write)| write.is_some_and(|write| is_whole_wave(self.wrong.instr(write.time))))?;
+        let (time, stays) = (write?.time, self.wrong_flow.spread(&self.wrong, birth, end.time, OffLanes::Skipped));
+        stays.iter().any(|stay| stay.cell == cell && stay.since <= time).then_some(Loss::Overwritten(time, cell))
     }
 
     /// The move to blame, if the value would be in `cell` at `time` had every move run with its lane on.
@@ -132,68 +114,63 @@ impl Comparison {
         stays.iter().find(|stay| stay.holds(cell, time))?.missed.map(Loss::LaneOff)
     }
 
-    /// The value of `start` should have been moved to `end`.
-    fn loss_in_transit(&self, start: Stay, end: Checkpoint) -> Option<Loss> {
-        let (stays, arrival) = (self.wrong_flow.spread(&self.wrong, start, end.time, OffLanes::Skipped), end.arrival?);
+    /// The value of `start` should have been moved to `end`, by a step from `arrival` on.
+    fn loss_in_transit(&self, start: Stay, arrival: usize, end: Checkpoint) -> Loss {
+        let stays = self.wrong_flow.spread(&self.wrong, start, end.time, OffLanes::Skipped);
         let fetch = self.wrong_flow.last_write(&self.wrong, end.cell, end.time).filter(|write| write.time >= arrival);
-        let arrived = stays
-            .iter()
-            .rfind(|stay| stay.cell == end.cell && stay.since >= arrival && (arrival == 0 || stay.since > start.since));
-        let found = match (fetch, arrived) {
-            (Some(fetch), None) => self.loss_before_fetch(&stays, fetch, end.cell),
-            (Some(fetch), Some(arrived))
-                if !self.is_allocated && self.former_stay(&stays, fetch, end.cell).is_some() =>
-            {
-                self.loss_before_fetch(&stays, fetch, arrived.cell)
-            }
-            (_, Some(&arrived)) => self.loss_in_place(Stay { until: None, ..arrived }, end.time),
+        let is_arrival = |stay: &&Stay| !self.is_allocated || stay.since > arrival.max(start.since);
+        let arrived = stays.iter().filter(is_arrival).rfind(|stay| stay.cell == end.cell);
+        let was_there = |fetch: &&Write| self.former_stay(&stays, fetch, end.cell).is_some();
+        // It may have come and gone again. A move that then puts something else there is the one that fetches it.
+        let is_fetch = |loss: &Loss| match *loss {
+            Loss::Overwritten(time, cell) => self.is_allocated && cell == end.cell && is_move(self.wrong.instr(time)),
+            _ => false,
+        };
+        let loss = match (fetch.filter(|fetch| arrived.is_none() || was_there(fetch)), arrived) {
+            (Some(fetch), _) => self.loss_before_fetch(&stays, fetch, end.cell),
+            (None, Some(&arrived)) => self.loss_in_place(Stay { until: None, ..arrived }, end.time),
             (None, None) => None,
         };
-        found
-            .or_else(|| self.loss_before_save(stays[0], end))
-            .or(Some(Loss::Missing { through_lane: end.through_lane }))
+        loss.filter(|loss| !is_fetch(loss)).unwrap_or(Loss::Missing { through_lane: end.through_lane })
     }
 
-    /// The register was overwritten just before the move that should have taken the value out of it.
-    fn loss_before_save(&self, start: Stay, end: Checkpoint) -> Option<Loss> {
-        let overwritten = start.until.filter(|&time| !self.is_original(time))?;
-        let mut ancestry = self.wrong_flow.ancestry(&self.wrong, end.cell, end.time).skip(1);
-        let write = ancestry.find(|(cell, _)| *cell == start.cell)?.1?;
-        let is_at_once = self.wrong_gap(write.time) == self.wrong_gap(start.since + 1) && write.moved_from(0).is_none();
-        is_at_once.then_some(Loss::Overwritten(overwritten, start.cell))
-    }
-
-    /// The last stay in the cell that `fetch` moves to `cell`.
+    /// The stay from which `fetch` was meant to move the value to `cell`, if it ever had one there.
     fn former_stay(&self, stays: &[Stay], fetch: &Write, cell: Cell) -> Option<Stay> {
         let from = fetch.moved_from(cell.lane)?;
-        stays.iter().rfind(|stay| stay.cell == from && stay.since <= fetch.time).copied()
+        let stay = stays.iter().rfind(|stay| stay.cell == from && stay.since <= fetch.time)?;
+        // Registers are used again and again, so that the value was in one long ago means little.
+        let is_recent = self.wrong_gap(stay.since) == self.wrong_gap(fetch.time);
+        (from.register().is_none() || is_recent || self.is_lane_spill(stay) || !self.is_allocated).then_some(*stay)
     }
 
     /// `fetch` should have brought the value of `stays` to `cell`, and has brought something else.
     fn loss_before_fetch(&self, stays: &[Stay], fetch: &Write, cell: Cell) -> Option<Loss> {
         let from = fetch.moved_from(cell.lane)?;
-        let kept = || stays[1..].iter().filter(|stay| stay.holds(stay.cell, fetch.time));
-        let in_memory = kept().rfind(|stay| stay.cell.register().is_none());
+        let is_in_scratch = |cell: Cell| matches!(cell.place, Place::Scratch(_));
+        let is_stored = |stay: &&Stay| is_in_scratch(stay.cell) && !self.is_original(stay.since - 1);
         // An SGPR or an AGPR comes back from memory through a VGPR.
         let load = self.wrong_flow.last_write(&self.wrong, from, fetch.time).filter(|load| {
-            let is_load = load.moved_from(from.lane).is_some_and(|source| source.register().is_none());
-            is_load && self.wrong_gap(load.time) == self.wrong_gap(fetch.time)
+            let is_staged = cell.register().is_some_and(|reg| reg.file() != RegFile::Vector);
+            let is_near = self.wrong_gap(load.time) == self.wrong_gap(fetch.time);
+            is_staged && is_near && load.moved_from(from.lane).is_some_and(is_in_scratch)
         });
-        let was_stored = stays.iter().any(|stay| stay.cell.register().is_none());
-        match (load.filter(|_| was_stored), self.former_stay(stays, fetch, cell)) {
-            (Some(load), _) => self.loss_before_fetch(stays, load, from),
+        let mut moved = stays[1..].iter().filter(|stay| stay.since <= fetch.time);
+        let home = match (
+            load.filter(|_| stays[1..].iter().any(|stay| is_stored(&stay))),
+            self.former_stay(stays, fetch, cell),
+        ) {
+            (Some(load), _) => return self.loss_before_fetch(stays, load, from),
             (_, Some(stay)) if from.register().is_some() => {
-                self.loss_in_place(Stay { until: None, ..stay }, fetch.time)
+                return self.loss_in_place(Stay { until: None, ..stay }, fetch.time);
             }
-            (_, Some(stay)) => stay.until.map(|time| Loss::Overwritten(time, from)),
-            _ => {
-                let in_lane = || kept().rfind(|stay| self.is_lane_spill(stay));
-                in_memory.or_else(in_lane).map(|&stay| Loss::Misplaced(fetch.time, stay))
-            }
-        }
+            (_, Some(stay)) => return stay.until.map(|time| Loss::Overwritten(time, from)),
+            _ if is_in_scratch(from) => moved.rfind(is_stored),
+            _ => moved.rfind(|stay| self.is_lane_spill(stay) && lane_moved(self.wrong.instr(fetch.time)).is_some()),
+        };
+        home.map(|&stay| Loss::Misplaced(fetch.time, stay))
     }
 
-    pub(super) fn is_lane_spill(&self, stay: &Stay) -> bool {
+    fn is_lane_spill(&self, stay: &Stay) -> bool {
         let is_vector = stay.cell.register().is_some_and(|reg| !reg.is_scalar());
         is_vector && stay.since.checked_sub(1).is_some_and(|time| lane_moved(self.wrong.instr(time)).is_some())
     }
@@ -212,8 +189,11 @@ impl Comparison {
                 let gap = self.wrong_gap(write.time);
                 gap == self.wrong_gap(time) || gap <= self.wrong_gap(save) + 1
             };
-            let is_due =
-                if by_prologue.is_some() { self.wrong.is_frame_code(write.time) } else { saves().any(is_near) };
+            let instr = self.wrong.instr(write.time);
+            // A prologue may borrow a register too.
+            let is_frame_restore = instr.flags.contains(InstrFlags::FRAME_DESTROY)
+                || self.wrong.is_frame_code(write.time) && reaches_scratch(instr);
+            let is_due = if by_prologue.is_some() { is_frame_restore } else { saves().any(is_near) };
             is_due && !self.is_original(write.time)
         });
         if let Some(loss) = restore.and_then(|restore| self.loss_before_fetch(&stays, restore, cell)) {

@@ -8,6 +8,7 @@
 mod comparison;
 mod flow;
 mod frame;
+mod journey;
 mod loss;
 mod moves;
 mod pairing;

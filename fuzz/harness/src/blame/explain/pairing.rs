@@ -3,7 +3,7 @@
 //! Moves are never paired. They are what allocation and frame lowering add and remove, and no diff could tell them apart.
 
 use super::moves::is_move;
-use lanefuzz_isa::abi;
+use lanefuzz_isa::{Op, Reg, abi};
 use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Operand, Stage};
 use lanefuzz_reference::Site;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -54,7 +54,34 @@ fn listing((index, function): (usize, &Function), stage: Stage) -> Listing<'_> {
     };
     let may_pair =
         |instr: &Instr| !is_move(instr) && !is_new(instr) && !instr.opcode.is_phi() && !instr.opcode.is_debug();
-    instrs.filter(|(_, instr)| may_pair(instr)).collect()
+    let is_bracket =
+        |site: &Site| stage == Stage::Allocated && switches_lanes(&function[site.block].instrs[..=site.position]);
+    instrs.filter(|(site, instr)| may_pair(instr) && !is_bracket(site)).collect()
+}
+
+/// Whether the last of `instrs` turns lanes on for whole-wave code, or off again. Frame lowering adds more of the same.
+fn switches_lanes(instrs: &[Instr]) -> bool {
+    use Op::*;
+    let is_exec = |operand: &Operand| operand.as_physical().is_some_and(|reg| Reg::EXEC.contains(reg));
+    let saves_exec = |instr: &Instr| match (instr.opcode.op(), instr.explicit()) {
+        (
+            Some(S_OR_SAVEEXEC_B32 | S_OR_SAVEEXEC_B64 | S_XOR_SAVEEXEC_B32 | S_XOR_SAVEEXEC_B64),
+            [_, Operand::Imm(_)],
+        ) => true,
+        (Some(S_MOV_B32 | S_MOV_B64), [_, source]) => is_exec(source),
+        _ => false,
+    };
+    let Some((last, earlier)) = instrs.split_last() else { return false };
+    match (last.opcode.op(), last.explicit()) {
+        (Some(S_MOV_B32 | S_MOV_B64), [to, source]) if is_exec(to) => source.as_physical().is_none_or(|saved| {
+            let overlaps = |reg: Option<Reg>| reg.is_some_and(|reg| reg.overlaps(saved));
+            earlier
+                .iter()
+                .rfind(|instr| instr.defs().any(|def| overlaps(def.reg.as_physical())))
+                .is_some_and(saves_exec)
+        }),
+        _ => saves_exec(last),
+    }
 }
 
 fn key(function: &Function, instr: &Instr, stage: Stage) -> u64 {
@@ -76,7 +103,7 @@ pub(super) fn has_frame_index(instr: &Instr) -> bool {
 
 /// Such an instruction reads nothing that could be compared, and may become any sequence at all.
 fn only_takes_address(instr: &Instr) -> bool {
-    let reads_data = instr.reads().any(|read| !read.is_implicit() || read.reg == lanefuzz_isa::Reg::SCC.into());
+    let reads_data = instr.reads().any(|read| !read.is_implicit() || read.reg == Reg::SCC.into());
     instr.def_count() > 0 && !reads_data && instr.opcode.op().is_none_or(|op| op.access().is_none())
 }
 

@@ -3,7 +3,7 @@
 use super::comparison::Comparison;
 use super::frame::{Breach, has_dynamic_alloca};
 use super::loss::Loss;
-use super::moves::{Cell, Place, lane_moved, reaches_scratch};
+use super::moves::{Cell, lane_moved, reaches_scratch};
 use super::{Cause, Explanation};
 use crate::blame::machine_instruction;
 use lanefuzz_isa::{Op, Reg};
@@ -83,11 +83,9 @@ impl Comparison {
             }
             Loss::Misplaced(_, stay) => {
                 let account = format!("`{culprit}` does not read where `{}` put it", self.text(stay.since - 1));
-                match stay.cell.place {
-                    Place::Scratch(_) => cause("address", "offset", account),
-                    Place::Slot { .. } => cause("slot", "spill", account),
-                    Place::Register(_) => cause("lane", "spill", account),
-                }
+                let (lost, role) =
+                    if stay.cell.register().is_some() { ("lane", "spill") } else { ("address", "offset") };
+                cause(lost, role, account)
             }
             Loss::Missing { through_lane: true } => {
                 cause("lane", "spill", "it does not get through its VGPR lane".into())
@@ -129,11 +127,16 @@ impl Comparison {
         };
         if reg == Reg::SCC && instr.opcode.op() == Some(Op::S_ADDC_U32) {
             cause("scc", "carry", account)
-        } else if !reg.is_scalar() && explanation.destroyed != "vgpr" && lane_moved(instr).is_some() {
+        } else if !reg.is_scalar() && lane_moved(instr).is_some() && self.holds_sgpr(cell, time) {
             cause("lane", "spill", account)
         } else {
             cause(class(reg), role, account)
         }
+    }
+
+    fn holds_sgpr(&self, cell: Cell, time: usize) -> bool {
+        let mut ancestry = self.wrong_flow.ancestry(&self.wrong, cell, time);
+        ancestry.any(|(_, write)| write.is_some_and(|write| lane_moved(self.wrong.instr(write.time)).is_some()))
     }
 
     pub(super) fn tell_breach(&self, time: usize, breach: Breach) -> Explanation {

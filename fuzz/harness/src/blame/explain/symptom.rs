@@ -82,10 +82,7 @@ impl Comparison {
     fn misread(&self, anchor: Anchor, read: &Read) -> Option<Misread> {
         let [wanted, stable, found] = read.values;
         let exec = self.right.steps[anchor.right].exec & self.wrong.steps[anchor.wrong].exec;
-        // A marker with no lane on observes nothing, but other scalar instructions still run.
-        let is_idle = exec == 0 && self.right.instr(anchor.right).reads().any(|read| read.reg == Reg::EXEC.into());
-        let exec =
-            if read.regs[1].is_scalar() && matches!(wanted, Sample::Scalar(_)) { u64::from(!is_idle) } else { exec };
+        let exec = if matches!((wanted, found), (Sample::Scalar(_), Sample::Scalar(_))) { 1 } else { exec };
         let (differing, addresses) = (wanted.wrong_lanes(found, exec), wanted.wrong_lanes(stable, exec));
         let cells = |lane: usize| read.regs.map(|reg| Cell::of_register(reg, lane as u32));
         let is_wrong = |&lane: &usize| addresses >> lane & 1 == 0 || self.has_other_origin(anchor, cells(lane));
