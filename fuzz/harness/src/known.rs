@@ -57,8 +57,14 @@ impl KnownFindings {
     /// Marks the findings of `summary` that are known, and lists in it the known ones that it lacks. Those with a folder
     /// are replayed on `compiler`, or else on their own if that is the one that the campaign tested.
     pub fn mark(&self, summary: &mut Summary, compiler: Option<&Compiler>) {
-        summary.findings.iter_mut().for_each(|found| found.is_known = self.folders.contains_key(&found.signature));
-        let is_met = |signature: &str| summary.findings.iter().any(|found| found.signature == signature);
+        let mut met = Vec::new();
+        for found in &mut summary.findings {
+            let mut names = Finding::load(&found.path).map(|(finding, _)| finding.run.names()).unwrap_or_default();
+            names.push(found.signature.clone());
+            found.is_known = names.iter().any(|name| self.folders.contains_key(name));
+            met.extend(names);
+        }
+        let is_met = |signature: &String| met.contains(signature);
         let unmet =
             self.folders.par_iter().filter(|(signature, _)| !is_met(signature)).map(|(signature, folder)| Unmet {
                 signature: signature.clone(),
@@ -75,7 +81,7 @@ fn reproduces(folder: &Path, compiler: Option<&Compiler>, tested: &str) -> Optio
     match &run.verdict {
         // A reduced program may observe no value, and fail only a check. It has then passed that check.
         Verdict::Inconclusive(reason) if *reason != Reason::NothingObserved => None,
-        _ => Some(run.signature() == Some(finding.signature)),
+        _ => Some(run.names().contains(&finding.signature)),
     }
 }
 

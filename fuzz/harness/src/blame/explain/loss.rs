@@ -27,6 +27,8 @@ pub(super) enum Loss {
     Unsaved(usize),
     /// A function saved it by this step, and did not put it back.
     Unrestored(usize),
+    /// It is the carry of a sum, of which this step adds only a part.
+    Carry(usize),
     /// It arrived, but this step had computed it wrongly.
     Miscomputed(usize),
 }
@@ -44,8 +46,8 @@ impl Comparison {
             Some(Journey::Complete { birth, is_carry }) => {
                 // Only the first result of an instruction may be made in several steps.
                 let time = birth.since.checked_sub(1)?;
-                let is_overwritten = is_carry && !self.is_original(time);
-                Some(if is_overwritten { Loss::Overwritten(time, birth.cell) } else { Loss::Miscomputed(time) })
+                let is_split = is_carry && !self.is_original(time);
+                Some(if is_split { Loss::Carry(time) } else { Loss::Miscomputed(time) })
             }
             None => self.last_writer(wrong, anchor.wrong),
         }

@@ -17,6 +17,8 @@ impl Comparison {
         let reads_register = self.wrong.steps[time].reads().any(|reg| !Reg::EXEC.contains(reg));
         if self.is_original(time) {
             "original"
+        } else if instr.opcode.op() == Some(Op::S_GETPC_B64) {
+            "branch"
         } else if is_whole_wave(instr) || self.wrong.defs(time).any(|(_, def)| Reg::EXEC.overlaps(def)) {
             "whole-wave"
         } else if self.wrong.is_frame_code(time) {

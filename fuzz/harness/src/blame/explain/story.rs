@@ -54,7 +54,7 @@ impl Comparison {
         let last_writer = self.wrong_flow.last_write(&self.wrong, cell, time).map(|write| write.time);
         let culprit = match loss {
             Loss::Overwritten(culprit, _) | Loss::LaneOff(culprit) | Loss::Misplaced(culprit, _) => Some(culprit),
-            Loss::Miscomputed(culprit) | Loss::Unsaved(culprit) => Some(culprit),
+            Loss::Miscomputed(culprit) | Loss::Carry(culprit) | Loss::Unsaved(culprit) => Some(culprit),
             Loss::Missing { .. } | Loss::Unrestored(_) => last_writer,
         };
         explanation.culprit = culprit.map(|time| self.text(time));
@@ -101,6 +101,9 @@ impl Comparison {
             Loss::Unrestored(save) => {
                 cause("callee-saved", "epilogue", format!("`{}` saves it, and nothing puts it back", self.text(save)))
             }
+            Loss::Carry(_) => {
+                cause("carry", "address", format!("the pass split the sum, and this is the carry of `{culprit}`"))
+            }
             // All that it read was right, but for addresses, which cannot be compared.
             Loss::Miscomputed(_) if self.lowers_frames() => {
                 cause("address", "address", format!("`{culprit}` gave it, by a wrong frame address"))
@@ -126,7 +129,7 @@ impl Comparison {
             _ => format!("`{culprit}`, which the pass added, overwrites it"),
         };
         if reg == Reg::SCC && instr.opcode.op() == Some(Op::S_ADDC_U32) {
-            cause("scc", "carry", account)
+            cause("scc", "save", account)
         } else if !reg.is_scalar() && lane_moved(instr).is_some() && self.holds_sgpr(cell, time) {
             cause("lane", "spill", account)
         } else {
