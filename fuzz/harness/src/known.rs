@@ -96,7 +96,7 @@ fn in_folder(folder: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {
 }
 
 fn in_file(path: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {
-    let text = stored::read_text(path)?;
+    let text = stored::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
     let read = |(number, line)| {
         let entry = parse_line(line, path.parent().unwrap_or(Path::new("")));
         entry.map_err(|cause| Error::Input(format!("{}:{number}: {cause}", path.display()))).transpose()
@@ -106,7 +106,7 @@ fn in_file(path: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {
 
 /// `SIGNATURE [FOLDER] [# comment]`, with the folder relative to `base`.
 fn parse_line(line: &str, base: &Path) -> Result<Option<(String, Option<PathBuf>)>, String> {
-    if line.trim_start().strip_prefix(HEADER).is_some_and(|version| version.trim() != "1") {
+    if line.trim_start().strip_prefix(HEADER).is_some_and(|version| version.split_whitespace().next() != Some("1")) {
         return Err("this version needs a later lanefuzz".to_owned());
     }
     let entry = line.split('#').next().unwrap_or_default().trim();

@@ -128,7 +128,9 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, latest: u32) -> Result<T> {
     }
     let text = read_text(path)?;
     let malformed = |error: serde_json::Error| {
-        Error::Input(format!("{}:{}:{}: {error}", path.display(), error.line(), error.column()))
+        let (line, column) = (error.line(), error.column());
+        let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+        Error::Input(format!("{}:{line}:{column}: {cause}", path.display()))
     };
     match serde_json::from_str::<Version>(&text).map_err(malformed)?.format {
         format if format > latest => {

@@ -124,6 +124,15 @@ fn a_finding_is_reduced_replays_and_can_be_made_known() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_campaign_runs_in_a_folder_whose_name_is_not_utf8() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xe9"));
+    lanefuzz(&format!("{PLANTED} --stage generic --cases 2 --out {{}}"), &[&out]).ends(1, &["caf\u{fffd}"]);
+    lanefuzz("report {} --out {}", &[&out, &folder.path().join("merged")]).ends(1, &["guilty pass"]);
+}
+
+#[test]
 fn the_libfuzzer_target_takes_any_bytes() {
     for bytes in [&b""[..], b"lanefuzz", &[0xa7; 3000]] {
         assert_eq!(lanefuzz_harness::fuzz_one(bytes), Ok(()));

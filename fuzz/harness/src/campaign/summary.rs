@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::known::Unmet;
 use crate::stored;
 use crate::verdict::Kind;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,7 @@ pub struct Found {
     /// The name of the cause.
     pub signature: String,
     /// The finding's folder.
+    #[serde(serialize_with = "lossily")]
     pub path: PathBuf,
     /// How many programs met it.
     pub count: u64,
@@ -34,6 +35,11 @@ pub struct Found {
     pub is_reduced: bool,
     /// Whether a known-findings file lists it.
     pub is_known: bool,
+}
+
+/// JSON cannot hold a path that is not UTF-8. Only its last part is read back, and that is ASCII.
+fn lossily<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
 }
 
 /// Where a campaign that was cut short takes up again.

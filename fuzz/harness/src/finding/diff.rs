@@ -20,7 +20,7 @@ pub(super) fn find(
     let (unit, strategy, mut runner) = (Unit::parse(source).ok()?, &finding.run.strategy, Runner::default());
     let mut passing_code = |compiler: &Compiler, strategy: &Strategy| {
         let job = Job { compiler, unit: &unit, strategy, inputs: &finding.inputs };
-        let run = job.run(&finding.function, &mut runner, Depth::Verdict).ok()?;
+        let run = job.run(&finding.function, &mut runner, Depth::Glance).ok()?;
         matches!(run.verdict, Verdict::Clean { .. }).then(|| compiler.assembly(&unit, strategy))?
     };
     let mut candidates = by_distance(&unit, compiler, strategy).into_iter().take(tries);

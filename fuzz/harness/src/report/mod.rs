@@ -56,7 +56,7 @@ impl Entry<'_> {
 /// Writes `campaign.json`, `junit.xml`, `findings.sarif`, `summary.md` and `index.html` into `out`.
 pub fn write_reports(summary: &Summary, out: &Path) -> Result<()> {
     let mut report = Report { summary, entries: summary.findings.iter().map(Entry::load).collect::<Result<_>>()? };
-    report.entries.sort_by_key(|entry| (entry.found.is_known, entry.found.kind));
+    report.entries.sort_by_key(|entry| (entry.found.is_known, !entry.found.kind.is_wrong_code()));
     summary.save(out)?;
     stored::write(&out.join("junit.xml"), &junit::render(&report))?;
     stored::write(&out.join("findings.sarif"), &stored::text(&sarif::render(&report)))?;
