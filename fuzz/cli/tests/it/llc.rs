@@ -148,3 +148,31 @@ fn each_release_is_given_the_flags_that_it_has_even_where_its_help_omits_them() 
         assert_eq!(tried.contains("-amdgpu-use-amdgpu-trackers"), has_trackers);
     }
 }
+
+/// Each kernel on one of four processors, as IR, before allocation and before frame lowering.
+#[test]
+fn real_kernels_are_clean_at_every_stage() {
+    if !has(&["clang-22", "llc-22"]) {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut kernels: Vec<PathBuf> =
+        fs::read_dir(root().join("tests/kernels/spills")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    kernels.sort();
+    for (kernel, target) in kernels.iter().zip(["gfx900", "gfx942", "gfx1100", "gfx1200"].iter().cycle()) {
+        let make = |tool: &str, flags: &str, input: &Path, name: &str| {
+            let (output, mut command) = (folder.path().join(name), Command::new(tool));
+            command.args(flags.split(' ')).arg(format!("-mcpu={target}")).arg(input).arg("-o").arg(&output);
+            assert!(command.current_dir(root()).status().unwrap().success());
+            output
+        };
+        let flags = "-O2 -w -Itests/kernels --target=amdgcn-amd-amdhsa -nogpulib -S -emit-llvm";
+        let ir = make("clang-22", flags, kernel, "kernel.ll");
+        lanefuzz("check {} --llc llc-22 --inputs 2 -- -O2", &[&ir]).ends(0, &["clean"]);
+        for pass in ["greedy", "prologepilog"] {
+            let mir = make("llc-22", &format!("-stop-before={pass}"), &ir, "kernel.mir");
+            lanefuzz(&format!("check {{}} --llc llc-22 --inputs 2 -- -start-before={pass}"), &[&mir])
+                .ends(0, &["clean"]);
+        }
+    }
+}

@@ -149,9 +149,17 @@ impl Llc {
         )
     }
 
-    /// Another program of the same build: `llc-22` gives `llvm-dis-22`.
+    /// Another program of the same build: `llc-22` gives `llvm-dis-22`. Where a script or a partial build has none
+    /// beside it, that of the same release is looked up in `PATH`.
     pub(crate) fn sibling(&self, tool: &str) -> PathBuf {
-        self.path.with_file_name(self.path.file_name().unwrap_or_default().to_string_lossy().replacen("llc", tool, 1))
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let beside = self.path.with_file_name(name.replacen("llc", tool, 1));
+        let is_bare = self.path.components().count() == 1;
+        if name.contains("llc") && (is_bare || beside.is_file()) {
+            beside
+        } else {
+            format!("{tool}-{}", self.release).into()
+        }
     }
 
     /// The text of bitcode.
