@@ -72,6 +72,18 @@ impl Source {
         Ok(Source::new(name, if is_ir { Language::Ir } else { Language::Mir }, &text))
     }
 
+    /// How many instructions it has. Those of LLVM IR are counted by their indented lines.
+    pub fn instructions(&self) -> usize {
+        let is_code = |line: &&str| {
+            line.starts_with([' ', '\t']) && !line.trim_start().starts_with(';') && !line.trim().is_empty()
+        };
+        match self.language {
+            Language::Ir => self.text.lines().filter(is_code).count(),
+            Language::Mir => mir::parse_each(&self.text)
+                .map_or(0, |parsed| parsed.module.functions.iter().map(|function| function.instrs().count()).sum()),
+        }
+    }
+
     /// The program as MIR that verifies on `target`.
     pub fn parse_mir(&self, target: Target) -> Result<Module> {
         if self.language != Language::Mir {

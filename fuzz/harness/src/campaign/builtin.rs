@@ -69,7 +69,7 @@ pub(super) fn run_case(
     let ((module, name), config) = (recipe.program(), &recipe.config);
     let (unit, target) = (Unit::of_module("generated.mir", module), config.target);
     let (inputs, instructions) =
-        (Inputs { seed: random.random(), count: INPUTS, launch: None }, instruction_count(&unit.module));
+        (Inputs { seed: random.random(), count: INPUTS, ..Inputs::default() }, instruction_count(&unit.module));
     let program = Program::new(unit.module.clone(), target, config.scratch, abi::LATEST_RELEASE);
     let entry =
         unit.module.functions.iter().position(|function| function.name == name).expect("a program has its entry");

@@ -100,7 +100,7 @@ fn case(search: &Search, number: u64, mut config: Config) -> Case {
         let generated = generate_seeded(random.random(), &config);
         let (traits, seed) = (steering::traits(&generated.module, &config), random.random());
         if random.random_bool(search.steering.chance(&traits)) {
-            return Case { number, generated, traits, inputs: Inputs { seed, count: INPUTS, launch: None } };
+            return Case { number, generated, traits, inputs: Inputs { seed, count: INPUTS, ..Inputs::default() } };
         }
     }
 }

@@ -5,10 +5,10 @@
 
 use super::Found;
 use super::search::Search;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::reduce::Reducer;
-use crate::source::Language;
+use crate::verdict::Kind;
 use std::time::{Duration, Instant};
 
 const REDUCING_SHARE: f64 = 0.1;
@@ -19,7 +19,9 @@ impl Search<'_> {
     /// Marks the next finding as reduced, which keeps other threads and smaller cases away from its folder.
     fn claim(&self) -> Option<Found> {
         let mut state = self.state();
-        let waiting = state.summary.findings.iter_mut().filter(|found| self.campaign.reduce && !found.is_reduced);
+        // Each candidate that still hangs would take the whole time limit.
+        let is_waiting = |found: &&mut Found| self.campaign.reduce && !found.is_reduced && found.kind != Kind::Timeout;
+        let waiting = state.summary.findings.iter_mut().filter(is_waiting);
         let found = waiting.min_by_key(|found| (!found.kind.is_wrong_code(), found.instructions))?;
         found.is_reduced = true;
         Some(found.clone())
@@ -42,14 +44,27 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// LLVM IR is left to `lanefuzz reduce`: llvm-reduce takes minutes.
+    /// LLVM IR only loses instructions: llvm-reduce starts llc for every candidate, and is left to `lanefuzz reduce`.
     fn reduce(&self, found: &Found, should_stop: &(dyn Fn() -> bool + Sync)) -> Result<()> {
         let (compiler, (finding, source)) = (&self.campaign.compiler, Finding::load(&found.path)?);
         // A campaign that was killed just after saving a reduction finds it here.
-        if source.language == Language::Ir || found.path.join("original.mir").exists() && self.is_resumed() {
+        if self.is_resumed() && found.path.join("original").with_extension(source.language.extension()).exists() {
             return Ok(());
         }
-        let (finding, reduced) = Reducer { should_stop, ..Reducer::new(compiler) }.reduce(finding, &source)?;
-        finding.save(&found.path, &reduced, Some(&source), compiler)
+        match (Reducer { should_stop, ..Reducer::new(compiler) }).reduce(finding, &source) {
+            Ok((finding, reduced)) if self.campaign.time.is_some() || !should_stop() => {
+                finding.save(&found.path, &reduced, Some(&source), compiler)
+            }
+            // A campaign that is resumed must end as if it had not been stopped.
+            Ok(_) => {
+                let mut state = self.state();
+                let claimed = state.summary.findings.iter_mut().filter(|other| other.signature == found.signature);
+                claimed.for_each(|found| found.is_reduced = false);
+                Ok(())
+            }
+            // A failure that does not come again is still a finding.
+            Err(Error::Input(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
     }
 }

@@ -87,7 +87,7 @@ impl Finding {
     fn explanation(&self) -> String {
         let Finding { signature, compiler, function, inputs, run, .. } = self;
         let mut text = format!("{signature}\n{compiler}, {}, @{function}\n", run.strategy);
-        text += &format!("{} inputs from the seed {}\n\n{}\n", inputs.count, inputs.seed, self.narrative());
+        text += &format!("{inputs}\n\n{}\n", self.narrative());
         if let Some((_, values @ [_, _, ..])) = self.wrong_values() {
             text += "\nEvery wrong value there:\n";
             text.extend(values.iter().map(|value: &WrongValue| format!("  {value}\n")));

@@ -56,8 +56,7 @@ impl Registers {
 
 pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) -> (Caller, Registers) {
     let function = interface.function;
-    let mut registers =
-        Registers { exec: values.exec(interface.target.wave), scalars: Vec::new(), vectors: Vec::new() };
+    let mut registers = Registers { exec: interface.exec(values), scalars: Vec::new(), vectors: Vec::new() };
     let live_ins = live_ins(interface);
     live_ins.iter().for_each(|&reg| set_untyped(&mut registers, reg, values));
     let end = function

@@ -56,7 +56,7 @@ pub(super) fn dispatch(interface: &Interface, values: &Values) -> Dispatch {
     });
     let (least, most) = bounds.unwrap_or((1, 1024));
     // A launch can only turn off the lanes at the end of a wave.
-    let wanted = values.exec(interface.target.wave).count_ones();
+    let wanted = interface.exec(values).count_ones();
     let block = signature.workgroup_size.unwrap_or([wanted.clamp(least, most.max(least)), 1, 1]);
     Dispatch::new(block, block, arguments(interface, values))
 }

@@ -39,9 +39,17 @@ pub(crate) struct Interface<'a> {
     pub(crate) is_dispatched: bool,
     pub(crate) pool: &'a Pool,
     pub(crate) seed: u64,
+    /// The lanes that may be on.
+    pub(crate) lanes: Option<u64>,
 }
 
 impl Interface<'_> {
+    fn exec(&self, values: &values::Values) -> u64 {
+        let (chosen, lanes) =
+            (values.exec(self.target.wave), self.lanes.unwrap_or(u64::MAX) & self.target.wave.full_mask());
+        [chosen & lanes, lanes].into_iter().find(|&exec| exec != 0).unwrap_or(chosen)
+    }
+
     pub(crate) fn input(&self, index: u32) -> Input {
         let values = self.pool.values(self.seed, index);
         if self.is_dispatched {

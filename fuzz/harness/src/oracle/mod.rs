@@ -22,6 +22,7 @@ use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::{Function, Module};
 use lanefuzz_reference::{Interpreter, Placement, Program, Stop, StopKind};
 use runner::Halt;
+use std::fmt;
 use std::sync::Arc;
 
 /// Each placement has an even chance of showing that a bit depends on an address.
@@ -59,11 +60,27 @@ pub struct Inputs {
     pub count: u32,
     /// Replaces the chosen ones, for a kernel.
     pub launch: Option<Launch>,
+    /// Leaves only the chosen input of this index.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<u32>,
+    /// Leaves only these lanes of a chosen input on. A kernel gets as many work-items as are left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lanes: Option<u64>,
+}
+
+impl fmt::Display for Inputs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.only {
+            Some(index) => write!(f, "input {index} from the seed {}", self.seed)?,
+            None => write!(f, "{} inputs from the seed {}", self.count, self.seed)?,
+        }
+        self.lanes.map_or(Ok(()), |lanes| write!(f, ", in the lanes {lanes:#x}"))
+    }
 }
 
 impl Default for Inputs {
     fn default() -> Inputs {
-        Inputs { seed: 0, count: 48, launch: None }
+        Inputs { seed: 0, count: 48, launch: None, only: None, lanes: None }
     }
 }
 
@@ -130,7 +147,7 @@ impl Subject {
         self.follow_layout(build);
         let given = self.inputs.launch.is_some() && self.is_dispatched(build);
         let (mut compared, mut reasons) = (0, Vec::new());
-        for index in 0..if given { 1 } else { self.inputs.count as usize } {
+        for index in 0..if given || self.inputs.only.is_some() { 1 } else { self.inputs.count as usize } {
             if index == self.trials.len() {
                 self.add_trial(runner, build);
             }
@@ -201,10 +218,11 @@ impl Subject {
             scratch: build.scratch,
             pool,
             seed: self.inputs.seed,
+            lanes: self.inputs.lanes,
         };
+        let index = self.inputs.only.unwrap_or(self.trials.len() as u32);
         let given = self.inputs.launch.as_ref().filter(|_| self.is_dispatched(build));
-        let input =
-            given.map_or_else(|| interface.input(self.trials.len() as u32), |launch| launch.input(self.inputs.seed));
+        let input = given.map_or_else(|| interface.input(index), |launch| launch.input(self.inputs.seed));
         let expected = self.expect(runner, build, &input, 0);
         if expected.is_ok() && matches!(self.standard, Standard::Reference(_)) {
             let index = self.index;

@@ -1,47 +1,76 @@
 //! Shrinks a failing program while it keeps failing for the same cause.
 //!
-//! A candidate is kept only if it verifies, is defined in the reference, and has the signature of the original.
-//! That test is slow, so a sweep first takes each candidate that fails in the same way at a glance, and tests only
-//! its result in full. If that has drifted to another cause, the sweep is made again with care.
-//! Candidates are tried in parallel but taken in order, so the result does not depend on the number of threads.
+//! Every result verifies, is defined in the reference, and has the signature of the original. The program shrinks
+//! first, under the flags and inputs that it came with, so it still fails with those. Then they shrink too.
 
-mod edit;
-mod flow;
 mod ir;
-mod tidy;
+mod mir;
+mod search;
+mod setting;
+mod test;
 
-use crate::blame::signature;
-use crate::check::{Depth, Job, Run};
-use crate::compiler::{Compiler, Strategy, Unit};
+use crate::check::Run;
+use crate::compiler::{Compiler, Unit};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::oracle::Runner;
 use crate::source::{Language, Source};
-use edit::Edit;
-use lanefuzz_mir::{self as mir, Function, Module};
-use rayon::prelude::*;
-use std::cell::Cell;
+use search::Search;
+use std::ops::Range;
 use std::path::PathBuf;
+use test::Test;
 
 /// How to reduce.
 #[non_exhaustive]
 pub struct Reducer<'a> {
     /// The compiler that fails.
     pub compiler: &'a Compiler,
-    /// Called with each smaller program. An error from it ends the reduction.
+    /// Called with the program once it is known to fail, and with each smaller one. An error from it ends the reduction.
     pub on_progress: &'a (dyn Fn(&Finding, &Source) -> Result<()> + Sync),
     /// Asked between candidates. The best so far is the result.
     pub should_stop: &'a (dyn Fn() -> bool + Sync),
-    /// The `lanefuzz` binary, which llvm-reduce runs as its test. Without it LLVM IR keeps its size.
+    /// The `lanefuzz` binary, which llvm-reduce runs as its test. Without it LLVM IR only loses instructions.
     pub lanefuzz: Option<PathBuf>,
 }
 
-/// A reduction in progress.
-struct Search<'a> {
-    reducer: &'a Reducer<'a>,
-    finding: Finding,
-    name: String,
-    module: Module,
+/// Changes a program, or gives `None` and leaves it in no useful state. It names what it changes in a way that other
+/// edits leave alone, so that edits can be made one after another.
+type Edit<P> = Box<dyn Fn(&mut P) -> Option<()> + Send + Sync>;
+
+/// Lists the edits of one kind, those that gain the most first.
+type Kind<P> = fn(&P) -> Vec<Edit<P>>;
+
+/// A program in a form that can be edited.
+trait Program: Clone + Send + Sync + 'static {
+    /// The edits of a phase are listed together, once the phase before is over.
+    const PHASES: &'static [&'static [Kind<Self>]];
+
+    /// What must go down with every edit: the instructions, and then whatever else.
+    fn size(&self) -> Vec<u64>;
+
+    /// The program after `edit` and the tidying that it needs, if that is a fair input.
+    fn edited(&self, edit: &Edit<Self>) -> Option<Self>;
+
+    fn source(&self) -> Source;
+
+    fn unit(&self) -> Option<Unit>;
+
+    /// All of `programs` as one, each with the [prefix](test::prefix) of its position, if they can share a module.
+    fn link(programs: &[&Self]) -> Option<Unit>;
+
+    fn instructions(&self) -> u64 {
+        self.size()[0]
+    }
+}
+
+/// All of `0..length`, then its halves, its quarters and so on, each from the end.
+fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let sizes = std::iter::successors((length > 0).then_some(length), |&size| (size > 1).then(|| size.div_ceil(2)));
+    sizes.flat_map(move |size| (0..length).step_by(size).rev().map(move |start| start..length.min(start + size)))
+}
+
+/// The [`chunks`] of a list.
+fn parts<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
+    chunks(items.len()).map(|range| items[range].to_vec())
 }
 
 impl<'a> Reducer<'a> {
@@ -50,145 +79,52 @@ impl<'a> Reducer<'a> {
         Reducer { compiler, on_progress: &|_, _| Ok(()), should_stop: &|| false, lanefuzz: None }
     }
 
-    /// The smallest program and strategy found that fail as `finding` says that `source` does.
-    pub fn reduce(&self, mut finding: Finding, source: &Source) -> Result<(Finding, Source)> {
-        let mut source = source.clone();
-        if self.test(&finding, &Unit::parse(&source)?, &finding.run.strategy, Depth::Blame).is_none() {
-            return Err(Error::Input(format!("{}: this does not fail with {}", source.name, finding.signature)));
-        }
-        loop {
-            source = match source.language {
-                Language::Mir => self.shrink_mir(&mut finding, &source)?,
-                Language::Ir => ir::shrink(self, &mut finding, &source)?,
-            };
-            if !self.shrink_strategy(&mut finding, &source)? || source.language == Language::Ir {
-                return Ok((finding, source));
-            }
-        }
+    /// The smallest program, strategy and inputs found that fail as `finding` says that `source` does.
+    pub fn reduce(&self, finding: Finding, source: &Source) -> Result<(Finding, Source)> {
+        let unit = Unit::parse(source)?;
+        let not_failing = || Error::Input(format!("{}: this does not fail with {}", source.name, finding.signature));
+        let finding = finding.rerun(self.compiler, &unit)?.ok_or_else(not_failing)?;
+        (self.on_progress)(&finding, source)?;
+        let (finding, source) = match source.language {
+            Language::Mir => mir::shrink(self, finding, source, &unit)?,
+            Language::Ir => ir::shrink(self, finding, source)?,
+        };
+        let unit = Unit::parse(&source)?;
+        Ok((self.shrink_inputs(self.shrink_strategy(finding, &unit), &unit), source))
     }
 
-    /// The run of `unit`, if it fails for the finding's cause, as far as `depth` shows.
-    fn test(&self, finding: &Finding, unit: &Unit, strategy: &Strategy, depth: Depth) -> Option<Run> {
-        thread_local!(static RUNNER: Cell<Option<Runner>> = const { Cell::new(None) });
-        let (failure, mut runner) = (finding.run.failure()?, RUNNER.take().unwrap_or_default());
-        let run = Job { compiler: self.compiler, unit, strategy, inputs: &finding.inputs }
-            .run(&finding.function, &mut runner, depth)
-            .ok();
-        RUNNER.set(Some(runner));
-        run.filter(|run| match depth {
-            Depth::Blame => run.signature().as_ref() == Some(&finding.signature),
-            _ => run.failure().is_some_and(|other| signature(other, None) == signature(failure, None)),
-        })
-    }
-
-    fn shrink_mir(&self, finding: &mut Finding, source: &Source) -> Result<Source> {
-        let module = mir::parse_each(&source.text).map_err(|error| source.syntax_error(&error))?.module;
-        let mut search = Search { reducer: self, finding: finding.clone(), name: source.name.clone(), module };
-        while search.round()? {}
-        *finding = search.finding;
-        Ok(Source::of_module(&source.name, &search.module))
-    }
-
-    /// Drops each flag that does not matter, and says whether there was one.
-    fn shrink_strategy(&self, finding: &mut Finding, source: &Source) -> Result<bool> {
-        let (unit, before) = (Unit::parse(source)?, finding.run.strategy.flags.len());
-        for position in (0..before).rev().take_while(|_| !(self.should_stop)()) {
-            let strategy = finding.run.strategy.without(position, &unit);
-            if let Some(run) = strategy.and_then(|strategy| self.test(finding, &unit, &strategy, Depth::Blame)) {
-                finding.run = run;
-                (self.on_progress)(finding, source)?;
-            }
-        }
-        Ok(finding.run.strategy.flags.len() < before)
+    /// `program` reduced, and its finding, unless the search leaves it as it is.
+    fn search<P: Program>(&self, program: P, finding: &Finding, ceiling: u64) -> Result<Option<(P, Finding)>> {
+        let before = program.size();
+        let result = Search::new(self, program, finding.clone(), ceiling).run()?;
+        Ok((result.0.size() < before).then_some(result))
     }
 }
 
-/// What must go down with every step: instructions above all, then blocks, operands, frame bytes and digits.
-fn size(module: &Module) -> [u64; 5] {
-    let sum =
-        |measure: &dyn Fn(&Function) -> usize| module.functions.iter().map(|function| measure(function) as u64).sum();
-    let operands = |function: &Function| {
-        let live_ins: usize = function.layout.iter().map(|&block| function[block].live_ins.len()).sum();
-        function.instrs().map(|instr| instr.operands.len()).sum::<usize>() + live_ins
-    };
-    [
-        sum(&|function| function.instrs().count()),
-        sum(&|function| function.layout.len()),
-        sum(&operands) + u64::from(module.ir.is_some()),
-        sum(&|function| function.frame.objects.iter().map(|object| object.size as usize + object.align as usize).sum()),
-        sum(&|function| {
-            function
-                .instrs()
-                .flat_map(|instr| &instr.operands)
-                .filter_map(|operand| operand.as_imm())
-                .map(|value| 64 - value.unsigned_abs().leading_zeros() as usize)
-                .sum()
-        }),
-    ]
-}
-
-impl Search<'_> {
-    /// Tries every kind of edit once, and says whether any was kept.
-    fn round(&mut self) -> Result<bool> {
-        let before = size(&self.module);
-        for kind in edit::KINDS {
-            let start = self.module.clone();
-            if self.sweep(kind, Depth::Glance)? && !self.confirm()? {
-                self.module = start;
-                self.sweep(kind, Depth::Blame)?;
-            }
+impl Finding {
+    /// Whether `source` fails for this finding's cause, under its strategy and on any of its inputs.
+    pub fn is_shown_by(&self, source: &Source, compiler: &Compiler) -> Result<bool> {
+        let unit = Unit::parse(source)?;
+        if source.language == Language::Mir {
+            source.verify(&unit.module, self.run.strategy.target)?;
         }
-        Ok(size(&self.module) < before)
+        Ok(self.rerun(compiler, &unit)?.is_some())
     }
 
-    /// Takes each edit of one kind that passes the test, and says whether there was one.
-    fn sweep(&mut self, kind: fn(&Module) -> Vec<Edit>, depth: Depth) -> Result<bool> {
-        let (mut next, mut changed) = (0, false);
-        while let Some((position, module, run)) =
-            self.first_success(kind(&self.module).get(next..).unwrap_or_default(), depth)
-        {
-            (next, self.module, changed) = (next + position, module, true);
-            if depth == Depth::Blame {
-                self.announce(run)?;
-            }
-        }
-        Ok(changed)
+    /// This finding as `unit` shows it now, on all its inputs. One of an earlier version gets today's signature.
+    fn rerun(&self, compiler: &Compiler, unit: &Unit) -> Result<Option<Finding>> {
+        let mut finding = self.clone();
+        (finding.inputs.only, finding.inputs.lanes) = (None, None);
+        let run = Test::strict(compiler, &finding).outcome(unit)?;
+        let is_current = self.run.blame.iter().flat_map(|blame| &blame.explanation).any(|found| found.cause.is_some());
+        let names = if is_current { Vec::from_iter(run.signature()) } else { run.names() };
+        Ok(names.contains(&self.signature).then(|| finding.with_run(run)))
     }
 
-    fn confirm(&mut self) -> Result<bool> {
-        let unit = Unit::parse(&Source::of_module(&self.name, &self.module))?;
-        let run = self.reducer.test(&self.finding, &unit, &self.finding.run.strategy, Depth::Blame);
-        run.map_or(Ok(false), |run| self.announce(run).map(|()| true))
-    }
-
-    fn announce(&mut self, run: Run) -> Result<()> {
-        self.finding.run = run;
-        (self.reducer.on_progress)(&self.finding, &Source::of_module(&self.name, &self.module))
-    }
-
-    fn first_success(&self, edits: &[Edit], depth: Depth) -> Option<(usize, Module, Run)> {
-        let width = rayon::current_num_threads();
-        edits.chunks(width).enumerate().take_while(|_| !(self.reducer.should_stop)()).find_map(|(window, edits)| {
-            let attempt = |(offset, edit): (usize, &Edit)| {
-                self.attempt(edit, depth).map(|(module, run)| (window * width + offset, module, run))
-            };
-            edits.par_iter().enumerate().find_map_first(attempt)
-        })
-    }
-
-    fn attempt(&self, edit: &Edit, depth: Depth) -> Option<(Module, Run)> {
-        let (mut module, strategy) = (self.module.clone(), &self.finding.run.strategy);
-        edit.apply(&mut module)?;
-        tidy::module(&mut module, &self.finding.function);
-        let is_valid = || module.functions.iter().all(|function| mir::verify(function, strategy.target).is_empty());
-        if size(&module) >= size(&self.module)
-            || !is_valid()
-            || tidy::unfed_reads(&module) > tidy::unfed_reads(&self.module)
-        {
-            return None;
-        }
-        // The test is of the text, since that is what will be saved.
-        let unit = Unit::parse(&Source::of_module(&self.name, &module)).ok()?;
-        Some((module, self.reducer.test(&self.finding, &unit, strategy, depth)?))
+    /// The same finding, as `run` shows it.
+    fn with_run(mut self, run: Run) -> Finding {
+        self.kind = run.failure().map_or(self.kind, |failure| failure.kind);
+        (self.signature, self.run) = (run.signature().unwrap_or(self.signature), run);
+        self
     }
 }

@@ -203,9 +203,12 @@ impl Comparison {
         }
         let has_returned =
             self.wrong.call(overwritten).end <= time + 1 && self.wrong.call(overwritten).start >= start.since;
+        let is_temporary = !self.is_original(overwritten) && !is_move(self.wrong.instr(overwritten));
         Some(match by_prologue.filter(|_| has_returned) {
             Some(save) => Loss::Unrestored(save),
-            None if has_returned && self.is_written_by_input(overwritten, cell.place) => Loss::Unsaved(overwritten),
+            None if has_returned && self.is_written_by_input(overwritten, cell.place) && !is_temporary => {
+                Loss::Unsaved(overwritten)
+            }
             None => Loss::Overwritten(overwritten, cell),
         })
     }

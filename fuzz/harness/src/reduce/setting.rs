@@ -1,0 +1,51 @@
+//! Shrinks how a program is compiled and run: to the flags that matter, then to one input and the lanes that matter.
+
+use super::test::Test;
+use super::{Reducer, parts};
+use crate::compiler::Unit;
+use crate::finding::Finding;
+
+impl Reducer<'_> {
+    /// `finding` with the change, if `unit` still fails then.
+    fn attempt(&self, mut finding: Finding, unit: &Unit, change: impl FnOnce(&mut Finding) -> Option<()>) -> Finding {
+        let mut changed = finding.clone();
+        let run = change(&mut changed)
+            .filter(|()| !(self.should_stop)())
+            .and_then(|()| Test::strict(self.compiler, &changed).run(unit));
+        if let Some(run) = run {
+            finding = changed.with_run(run);
+        }
+        finding
+    }
+
+    pub(super) fn shrink_strategy(&self, finding: Finding, unit: &Unit) -> Finding {
+        let flags = finding.run.strategy.flags.clone();
+        parts(&flags).fold(finding, |finding, dropped| {
+            self.attempt(finding, unit, |finding| {
+                let strategy = &mut finding.run.strategy;
+                let before = strategy.flags.len();
+                for flag in &dropped {
+                    let position = strategy.flags.iter().position(|kept| kept == flag);
+                    if let Some(without) = position.and_then(|position| strategy.without(position, unit)) {
+                        *strategy = without;
+                    }
+                }
+                (strategy.flags.len() < before).then_some(())
+            })
+        })
+    }
+
+    pub(super) fn shrink_inputs(&self, finding: Finding, unit: &Unit) -> Finding {
+        let Some(input) = finding.run.failure().and_then(|failure| failure.input) else { return finding };
+        if finding.inputs.launch.is_some() {
+            return finding;
+        }
+        let mut narrowed = finding.clone();
+        narrowed.inputs.only = Some(input);
+        narrowed.inputs.lanes = Test::strict(self.compiler, &narrowed).fewest_lanes(unit);
+        self.attempt(finding, unit, |finding| {
+            finding.inputs = narrowed.inputs;
+            Some(())
+        })
+    }
+}

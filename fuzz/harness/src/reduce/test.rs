@@ -1,0 +1,133 @@
+//! Whether a candidate fails for the same cause as the original.
+
+use super::{Program, chunks};
+use crate::blame::signature;
+use crate::check::{Depth, Job, Run};
+use crate::compiler::{Compiler, Refusal, Unit};
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::oracle::{Inputs, Runner};
+use crate::verdict::{Kind, Verdict};
+use std::cell::Cell;
+
+/// What a test of several candidates at once has shown of one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outcome {
+    Interesting,
+    Dull,
+    Untested,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Test<'a> {
+    pub(super) compiler: &'a Compiler,
+    pub(super) finding: &'a Finding,
+    /// Short of blame, any failure that looks the same will do.
+    pub(super) depth: Depth,
+}
+
+/// The start of the names of the candidate at `position` in a module of several.
+pub(super) fn prefix(position: usize) -> String {
+    format!("candidate{position}_")
+}
+
+fn with_runner<T>(work: impl FnOnce(&mut Runner) -> T) -> T {
+    thread_local!(static RUNNER: Cell<Option<Runner>> = const { Cell::new(None) });
+    let mut runner = RUNNER.take().unwrap_or_default();
+    let result = work(&mut runner);
+    RUNNER.set(Some(runner));
+    result
+}
+
+impl<'a> Test<'a> {
+    /// The whole test, which every result must pass.
+    pub(super) fn strict(compiler: &'a Compiler, finding: &'a Finding) -> Test<'a> {
+        Test { compiler, finding, depth: Depth::Blame }
+    }
+
+    fn job(self, unit: &'a Unit) -> Job<'a> {
+        Job { compiler: self.compiler, unit, strategy: &self.finding.run.strategy, inputs: &self.finding.inputs }
+    }
+
+    /// The run of `unit`, if it is interesting.
+    pub(super) fn run(self, unit: &Unit) -> Option<Run> {
+        self.outcome(unit).ok().filter(|run| self.accepts(run))
+    }
+
+    pub(super) fn outcome(self, unit: &Unit) -> Result<Run> {
+        with_runner(|runner| self.job(unit).run(&self.finding.function, runner, self.depth))
+    }
+
+    /// A small set of lanes with which `unit` is still interesting, if there is one. It is compiled only once.
+    pub(super) fn fewest_lanes(self, unit: &Unit) -> Option<u64> {
+        let job = self.job(unit);
+        let build = self.compiler.compile(unit, job.strategy).ok()?;
+        let (standard, all) = (job.standard(&build), job.strategy.target.wave.full_mask());
+        let fails = |lanes: u64| {
+            let inputs = Inputs { lanes: Some(lanes), ..job.inputs.clone() };
+            let job = Job { inputs: &inputs, ..job };
+            self.looks_alike(
+                &with_runner(|runner| job.judge(&self.finding.function, &standard, &build, runner, Depth::Verdict))
+                    .verdict,
+            )
+        };
+        let mut lanes = all;
+        for run in chunks(all.count_ones() as usize) {
+            let fewer = lanes & !(u64::MAX >> (64 - run.len()) << run.start);
+            lanes = if fewer != 0 && fewer != lanes && fails(fewer) { fewer } else { lanes };
+        }
+        (lanes != all).then_some(lanes)
+    }
+
+    fn accepts(self, run: &Run) -> bool {
+        match self.depth {
+            Depth::Blame => run.signature().as_ref() == Some(&self.finding.signature),
+            _ => self.looks_alike(&run.verdict),
+        }
+    }
+
+    /// A wrong value may trip a check, or be seen before it does.
+    fn looks_alike(self, verdict: &Verdict) -> bool {
+        let (Verdict::Finding(seen), Some(wanted)) = (verdict, self.finding.run.failure()) else { return false };
+        let is_by_value = self.finding.signature.starts_with(Kind::Miscompile.name());
+        is_by_value && seen.kind == Kind::Miscompile || signature(seen, None) == signature(wanted, None)
+    }
+
+    /// Tests the candidates in one module, so that llc starts only once for them all.
+    pub(super) fn screen<P: Program>(self, candidates: &[&P]) -> Vec<Outcome> {
+        let outcome = |is_interesting| if is_interesting { Outcome::Interesting } else { Outcome::Dull };
+        let Some(unit) = (candidates.len() > 1).then(|| P::link(candidates)).flatten() else {
+            let is_interesting = |candidate: &&P| candidate.unit().is_some_and(|unit| self.run(&unit).is_some());
+            return candidates.iter().map(is_interesting).map(outcome).collect();
+        };
+        let job = self.job(&unit);
+        match self.compiler.compile(&unit, job.strategy) {
+            Ok(_) if !self.finding.kind.is_wrong_code() => vec![Outcome::Dull; candidates.len()],
+            Ok(build) => {
+                let standard = job.standard(&build);
+                let run = |position| {
+                    let name = prefix(position) + &self.finding.function;
+                    with_runner(|runner| job.judge(&name, &standard, &build, runner, self.depth))
+                };
+                (0..candidates.len()).map(|position| outcome(self.accepts(&run(position)))).collect()
+            }
+            Err(refusal) => self.screen_around(candidates, &refusal),
+        }
+    }
+
+    /// llc has stopped at one of the candidates, which it may have named.
+    fn screen_around<P: Program>(self, candidates: &[&P], refusal: &Refusal) -> Vec<Outcome> {
+        let message = format!("{refusal:?}");
+        let Some(named) = (0..candidates.len()).find(|&position| message.contains(&prefix(position))) else {
+            let (first, second) = candidates.split_at(candidates.len() / 2);
+            return [self.screen(first), self.screen(second)].concat();
+        };
+        if matches!(refusal, Refusal::Verdict(verdict) if self.looks_alike(verdict)) {
+            let outcomes = std::iter::repeat_n(Outcome::Dull, named).chain([Outcome::Interesting]);
+            return outcomes.chain(std::iter::repeat(Outcome::Untested)).take(candidates.len()).collect();
+        }
+        let mut outcomes = self.screen(&[&candidates[..named], &candidates[named + 1..]].concat());
+        outcomes.insert(named, Outcome::Dull);
+        outcomes
+    }
+}
