@@ -41,8 +41,11 @@ type Kind<P> = fn(&P) -> Vec<Edit<P>>;
 
 /// A program in a form that can be edited.
 trait Program: Clone + Send + Sync + 'static {
-    /// The edits of a phase are listed together, once the phase before is over.
-    const PHASES: &'static [&'static [Kind<Self>]];
+    /// The edits that remove instructions, in phases. Those of a phase are listed once the phase before is over.
+    const CUTTING: &'static [&'static [Kind<Self>]];
+
+    /// Likewise, the edits of what is left.
+    const POLISHING: &'static [&'static [Kind<Self>]];
 
     /// What must go down with every edit: the instructions, and then whatever else.
     fn size(&self) -> Vec<u64>;

@@ -6,7 +6,7 @@
 //! Invariant: which edits are taken does not depend on the number of threads.
 
 use super::test::{Outcome, Test};
-use super::{Edit, Program, Reducer};
+use super::{Edit, Kind, Program, Reducer};
 use crate::check::Depth;
 use crate::compiler::Unit;
 use crate::error::Result;
@@ -49,25 +49,41 @@ impl<'a, P: Program> Search<'a, P> {
         Search { reducer, best: (program, finding), current, depth: Depth::Glance, dull, ceiling }
     }
 
+    /// Polishing is worth its many candidates only when no instruction will go, and may let more go.
     pub(super) fn run(mut self) -> Result<(P, Finding)> {
-        while !(self.reducer.should_stop)() {
-            let before = (self.best.0.size(), self.depth);
-            self.round()?;
-            if before == (self.best.0.size(), self.depth) {
-                break;
+        self.cut()?;
+        loop {
+            let before = self.best.0.instructions();
+            if !self.round(P::POLISHING)? {
+                self.round(P::POLISHING)?;
+            }
+            self.cut()?;
+            if self.best.0.instructions() == before {
+                return Ok(self.best);
             }
         }
-        Ok(self.best)
     }
 
-    fn round(&mut self) -> Result<()> {
-        for kinds in P::PHASES {
-            self.sweep(kinds.iter().flat_map(|kind| kind(&self.current)).collect());
-            if 3 * self.current.instructions() < 2 * self.best.0.instructions() && !self.confirm()? {
+    /// Goes on for as long as instructions go.
+    fn cut(&mut self) -> Result<()> {
+        loop {
+            let before = (self.best.0.instructions(), self.depth);
+            self.round(P::CUTTING)?;
+            if before == (self.best.0.instructions(), self.depth) {
                 return Ok(());
             }
         }
-        self.confirm().map(drop)
+    }
+
+    /// Says whether it kept to the cause.
+    fn round(&mut self, phases: &[&[Kind<P>]]) -> Result<bool> {
+        for kinds in phases {
+            self.sweep(kinds.iter().flat_map(|kind| kind(&self.current)).collect());
+            if 3 * self.current.instructions() < 2 * self.best.0.instructions() && !self.confirm()? {
+                return Ok(false);
+            }
+        }
+        self.confirm()
     }
 
     /// Makes the current program the best, if its text passes the whole test, and else goes back.

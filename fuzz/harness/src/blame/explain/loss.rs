@@ -2,7 +2,7 @@
 //!
 //! The moves on the broken leg of its [journey](super::journey) say what went wrong.
 
-use super::comparison::Comparison;
+use super::comparison::{Anchor, Comparison};
 use super::flow::{OffLanes, Stay};
 use super::journey::{Checkpoint, Journey, Leg};
 use super::moves::{Cell, Place, Write, is_move, is_whole_wave, lane_moved, reaches_scratch};
@@ -37,7 +37,7 @@ impl Comparison {
     pub(super) fn loss(&self, misread: &Misread) -> Option<Loss> {
         let (wrong, anchor) = (misread.cells[1], misread.anchor);
         match wrong.register()? {
-            Reg::SCC => return self.loss_of_scc(anchor.wrong),
+            Reg::SCC => return self.loss_of_scc(anchor),
             reg if Reg::EXEC.contains(reg) => return self.last_writer(wrong, anchor.wrong),
             _ => {}
         }
@@ -80,11 +80,23 @@ impl Comparison {
 
     /// Added code keeps SCC by an add with carry, and gets it back by a bit test. The first write outside such a pair
     /// destroys it, and so does the add if no test follows.
-    fn loss_of_scc(&self, time: usize) -> Option<Loss> {
-        let cell = Cell::of_register(Reg::SCC, 0);
-        let added =
-            self.wrong_flow.history(cell, time).map(|write| write.time).take_while(|&time| !self.is_original(time));
-        let mut writers: Vec<usize> = added.collect();
+    fn loss_of_scc(&self, reader: Anchor) -> Option<Loss> {
+        let (cell, time) = (Cell::of_register(Reg::SCC, 0), reader.wrong);
+        // What sets it may have had a frame index, and have become several instructions.
+        let setter = self.right_flow.last_write(&self.right, cell, reader.right).map(|write| write.time);
+        let is_expansion = |time: usize| {
+            let is_alike = |setter| {
+                self.right.instr(setter).opcode == self.wrong.instr(time).opcode
+                    && self.right_gap(setter) == self.wrong_gap(time)
+            };
+            setter.is_some_and(|setter| self.anchors.iter().all(|anchor| anchor.right != setter) && is_alike(setter))
+        };
+        let history = || self.wrong_flow.history(cell, time).map(|write| write.time);
+        let mut writers: Vec<usize> =
+            history().take_while(|&time| !self.is_original(time) && !is_expansion(time)).collect();
+        if let Some(last) = history().next().filter(|&last| is_expansion(last)) {
+            return Some(Loss::Carry(last));
+        }
         let is = |time: usize, op| self.wrong.instr(time).opcode.op() == Some(op);
         while let Some(writer) = writers.pop() {
             let closes = |&later: &usize| is(later, Op::S_BITCMP1_B32) || is(later, Op::S_ADDC_U32);

@@ -164,7 +164,8 @@ fn simplifications(program: &Lines) -> Vec<Edit<Lines>> {
 }
 
 impl Program for Lines {
-    const PHASES: &'static [&'static [Kind<Lines>]] = &[&[removals], &[simplifications]];
+    const CUTTING: &'static [&'static [Kind<Lines>]] = &[&[removals], &[simplifications]];
+    const POLISHING: &'static [&'static [Kind<Lines>]] = &[];
 
     fn size(&self) -> Vec<u64> {
         vec![self.lines.iter().filter(|line| line.is_instruction()).count() as u64]

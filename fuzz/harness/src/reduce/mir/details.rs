@@ -1,9 +1,8 @@
-//! Edits of what is left around the instructions: live-ins, stack objects, numbers and attributes.
+//! Edits of what is left around the instructions: stack objects, numbers and attributes.
 
 use super::pressure::is_budget;
 use super::{At, Mir, instrs_mut};
 use crate::reduce::{Edit, parts};
-use lanefuzz_isa::Reg;
 use lanefuzz_mir::{FrameIndex, Function, Instr, MemTarget, ObjectKind, Opcode, Operand, Pseudo};
 use std::sync::Arc;
 
@@ -13,23 +12,6 @@ const INLINE: u64 = 64;
 /// How many attributes the function has, apart from its budget.
 pub(super) fn count(function: &Function) -> usize {
     function.signature.attributes.iter().filter(|(name, _)| !is_budget(function, name)).count()
-}
-
-pub(super) fn live_ins(program: &Mir) -> Vec<Edit<Mir>> {
-    program.in_functions(|function| {
-        let mut regs: Vec<Reg> =
-            function.layout.iter().flat_map(|&block| &function[block].live_ins).map(|&(reg, _)| reg).collect();
-        regs.sort();
-        regs.dedup();
-        let drop_all = |regs: Vec<Reg>| {
-            move |function: &mut Function| {
-                function.blocks.iter_mut().for_each(|block| block.live_ins.retain(|(reg, _)| !regs.contains(reg)));
-                function.live_ins.retain(|(reg, _)| !regs.contains(reg));
-                Some(())
-            }
-        };
-        parts(&regs).map(drop_all).collect()
-    })
 }
 
 /// What may become of a stack object.

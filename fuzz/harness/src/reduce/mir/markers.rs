@@ -1,6 +1,6 @@
 //! Edits that make, trim and merge markers. One marker can define or observe any number of registers.
 
-use super::{At, Mir};
+use super::{At, Id, Mir, instrs_mut};
 use crate::reduce::{Edit, parts};
 use lanefuzz_isa::{Op, Reg};
 use lanefuzz_mir::{self as mir, Function, Instr, Operand, Pseudo, RegFlags, RegOperand};
@@ -48,26 +48,66 @@ pub(super) fn stand_ins(program: &Mir) -> Vec<Edit<Mir>> {
     })
 }
 
-/// Drops registers from markers and returns.
-pub(super) fn operands(program: &Mir) -> Vec<Edit<Mir>> {
-    program.at_instrs(|function, instr| {
-        let is_open =
-            Marker::is_marker(function, instr) || instr.opcode.is_return() && function.name == program.fixed.entry;
-        let listed: Vec<RegOperand> =
-            instr.regs().filter(|operand| is_open && operand.is_implicit()).copied().collect();
-        parts(&listed).map(|dropped| move |mut at: At| drop_operands(at.instr_mut(), &dropped)).collect()
+/// Whether the instruction may have any implicit operands.
+fn is_open(function: &Function, instr: &Instr, entry: &str) -> bool {
+    Marker::is_marker(function, instr) || instr.opcode.is_return() && function.name == entry
+}
+
+/// The open instructions, each with one of its implicit registers.
+fn listed<'a>(function: &'a Function, entry: &'a str) -> impl Iterator<Item = (Id, &'a RegOperand)> {
+    let open = function.instrs().filter(move |instr| is_open(function, instr, entry));
+    open.flat_map(|instr| instr.regs().filter(|operand| operand.is_implicit()).map(|operand| (instr.line, operand)))
+}
+
+/// Drops registers from all markers, returns and lists of live-ins at once.
+pub(super) fn registers(program: &Mir) -> Vec<Edit<Mir>> {
+    program.in_functions(|function| {
+        let (entry, mut regs) = (&program.fixed.entry, Vec::new());
+        let live_ins = function.layout.iter().flat_map(|&block| &function[block].live_ins).map(|&(reg, _)| reg.into());
+        for reg in listed(function, entry).map(|(_, operand)| operand.reg).chain(live_ins) {
+            regs.extend((!regs.contains(&reg)).then_some(reg));
+        }
+        let ids: Vec<Id> = listed(function, entry).map(|(id, _)| id).collect();
+        let drop_all = |regs: Vec<mir::Reg>| {
+            let ids = ids.clone();
+            move |function: &mut Function| {
+                let is_kept = |reg: Reg| !regs.contains(&reg.into());
+                instrs_mut(function)
+                    .filter(|instr| ids.contains(&instr.line))
+                    .for_each(|instr| drop_operands(instr, |operand| regs.contains(&operand.reg)));
+                function.blocks.iter_mut().for_each(|block| block.live_ins.retain(|&(reg, _)| is_kept(reg)));
+                function.live_ins.retain(|&(reg, _)| is_kept(reg));
+                Some(())
+            }
+        };
+        parts(&regs).map(drop_all).collect()
     })
 }
 
-fn drop_operands(instr: &mut Instr, dropped: &[RegOperand]) -> Option<()> {
+/// Drops one observation of a register that something else reads too.
+pub(super) fn observations(program: &Mir) -> Vec<Edit<Mir>> {
+    program.in_functions(|function| {
+        let reads = |reg: mir::Reg| function.instrs().flat_map(Instr::reads).filter(|read| read.reg == reg).count();
+        let repeated =
+            listed(function, &program.fixed.entry).filter(|(_, operand)| operand.is_read() && reads(operand.reg) > 1);
+        let drop_one = |(id, &dropped): (Id, &RegOperand)| {
+            move |function: &mut Function| {
+                At::find(function, id).map(|mut at| drop_operands(at.instr_mut(), |operand| *operand == dropped))
+            }
+        };
+        repeated.map(drop_one).collect()
+    })
+}
+
+fn drop_operands(instr: &mut Instr, is_dropped: impl Fn(&RegOperand) -> bool) {
     // Inline assembly has a flag word before each register.
-    let (before, width) = (instr.operands.len(), if instr.opcode == Pseudo::INLINEASM.into() { 2 } else { 1 });
-    for position in (width..before).rev() {
-        if instr.operands.get(position).and_then(Operand::as_reg).is_some_and(|operand| dropped.contains(operand)) {
+    let width = if instr.opcode == Pseudo::INLINEASM.into() { 2 } else { 1 };
+    for position in (width - 1..instr.operands.len()).rev() {
+        let operand = instr.operands.get(position).and_then(Operand::as_reg);
+        if operand.is_some_and(|operand| operand.is_implicit() && is_dropped(operand)) {
             instr.operands.drain(position + 1 - width..=position);
         }
     }
-    (instr.operands.len() < before).then_some(())
 }
 
 /// Merges markers with the next instruction, or makes arguments of what they define.

@@ -195,12 +195,16 @@ fn size(function: &Function) -> [u64; 8] {
 }
 
 impl Program for Mir {
-    const PHASES: &'static [&'static [Kind<Mir>]] = &[
+    const CUTTING: &'static [&'static [Kind<Mir>]] = &[
         &[functions::edits, flow::bypasses, flow::unmaskings, flow::fallthroughs, pressure::budgets],
         &[instructions::removals],
-        &[markers::stand_ins, instructions::simplifications, markers::operands],
-        &[pressure::clobbers, markers::merges, tuples::narrowings],
-        &[details::live_ins, details::objects, details::numbers, details::attributes],
+        &[markers::stand_ins, instructions::simplifications, pressure::clobbers],
+        &[markers::merges],
+    ];
+    const POLISHING: &'static [&'static [Kind<Mir>]] = &[
+        &[markers::registers, details::attributes, details::numbers],
+        &[markers::observations, tuples::narrowings],
+        &[details::objects],
     ];
 
     fn size(&self) -> Vec<u64> {

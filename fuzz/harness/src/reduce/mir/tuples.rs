@@ -18,17 +18,16 @@ struct Part {
 pub(super) fn narrowings(program: &Mir) -> Vec<Edit<Mir>> {
     program.in_functions(|function| {
         let mut tuples: Vec<(mir::Reg, u32)> = Vec::new();
-        // An operand of a machine instruction has the width that its opcode needs.
-        let open = function.instrs().flat_map(|instr| {
-            instr.regs().filter(|operand| operand.is_implicit() || matches!(instr.opcode, Opcode::Spill(_)))
-        });
-        for reg in open.map(|operand| operand.reg) {
-            let dwords = match reg {
-                mir::Reg::Virtual(vreg) => function[vreg].class.map_or(0, RegClass::dwords),
-                mir::Reg::Physical(reg) if reg.is_sgpr() || !reg.is_scalar() => reg.dwords(),
+        for (instr, operand) in function.instrs().flat_map(|instr| instr.regs().map(move |operand| (instr, operand))) {
+            // An operand of a machine instruction has the width that its opcode needs.
+            let dwords = match operand.reg {
+                mir::Reg::Virtual(vreg) if operand.is_implicit() => function[vreg].class.map_or(0, RegClass::dwords),
+                mir::Reg::Physical(reg) if matches!(instr.opcode, Opcode::Spill(_)) && !operand.is_implicit() => {
+                    reg.dwords()
+                }
                 _ => 0,
             };
-            tuples.extend((!tuples.contains(&(reg, dwords))).then_some((reg, dwords)));
+            tuples.extend((!tuples.contains(&(operand.reg, dwords))).then_some((operand.reg, dwords)));
         }
         let narrow = |(reg, part): (mir::Reg, Part)| {
             move |function: &mut Function| match reg {
@@ -79,6 +78,7 @@ fn narrow_virtual(function: &mut Function, vreg: VReg, width: u32) -> Option<()>
 }
 
 fn narrow_physical(function: &mut Function, tuple: Reg, part: Part) -> Option<()> {
+    function.instrs().flat_map(Instr::regs).find(|operand| operand.reg == tuple.into())?;
     let narrow = tuple.slice(part.first, part.width);
     for instr in instrs_mut(function) {
         let is_spill = matches!(instr.opcode, Opcode::Spill(_));
