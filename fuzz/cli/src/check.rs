@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::options::CheckArgs;
 use crate::output::{Status, counted, indented, print_json};
-use lanefuzz_harness::{self as harness, CheckOptions, FunctionReport, Origin, Run, Source, Verdict};
+use lanefuzz_harness::{self as harness, CheckOptions, Finding, FunctionReport, Origin, Run, Source, Verdict};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// Prints the result as JSON
     #[arg(long)]
     json: bool,
+    /// Saves each finding, unreduced, in a folder of DIR that is named for its cause
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     check: CheckArgs,
 }
@@ -36,6 +39,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
                 worst = worst.max(status(&reports));
                 files.push(json!({ "file": path.to_string_lossy(), "status": status(&reports), "functions": reports.iter().map(as_json).collect::<Vec<_>>() }));
                 reports.iter().filter(|_| !args.json).for_each(|report| print(path, report));
+                args.save.iter().try_for_each(|parent| save(path, &reports, &options, parent))?;
             }
             Err(error) => {
                 eprintln!("error: {error}");
@@ -54,6 +58,17 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 
 pub(crate) fn verify(path: &Path, options: &CheckOptions) -> std::result::Result<Vec<FunctionReport>, harness::Error> {
     harness::check(&Source::read(path, options.compiler.llc())?, options)
+}
+
+fn save(path: &Path, reports: &[FunctionReport], options: &CheckOptions, parent: &Path) -> Result<()> {
+    let (compiler, source) = (&options.compiler, Source::read(path, options.compiler.llc())?);
+    let finding = |report: &FunctionReport| {
+        Finding::new(compiler, &source, &report.name, &options.inputs, report.finding()?.clone())
+    };
+    for finding in reports.iter().filter_map(finding) {
+        eprintln!("saved in {}", finding.save_in(parent, &source, compiler)?.display());
+    }
+    Ok(())
 }
 
 fn function_status(report: &FunctionReport) -> Status {

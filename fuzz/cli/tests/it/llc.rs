@@ -176,3 +176,13 @@ fn real_kernels_are_clean_at_every_stage() {
         }
     }
 }
+
+#[test]
+fn a_finding_of_check_is_saved_and_replays() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let parent = folder.path().join("new folder");
+        lanefuzz(&format!("check {SELECT} --llc llc-22 --save {{}} -- -O2"), &[&parent]).ends(1, &["saved in"]);
+        lanefuzz("replay {} --expect-findings", &[&parent]).ends(0, &["1 passed"]);
+    }
+}

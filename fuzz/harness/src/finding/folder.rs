@@ -7,7 +7,7 @@ use crate::oracle::WrongValue;
 use crate::source::{Language, Source};
 use crate::stored;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const RECORD: &str = "finding.json";
 const ASSEMBLY: &str = "repro.s";
@@ -61,6 +61,13 @@ impl Finding {
         let stale = optional_files().filter(|name| is_replacing && files.iter().all(|(written, _)| written != name));
         stale.for_each(|name| drop(fs::remove_file(folder.join(name))));
         Ok(())
+    }
+
+    /// Saves it as it stands, with its diff, in a folder of `parent` that is named for its cause. Gives that folder.
+    pub fn save_in(&self, parent: &Path, source: &Source, compiler: &Compiler) -> Result<PathBuf> {
+        let folder = parent.join(self.folder_name());
+        self.save(&folder, source, None, compiler)?;
+        Finding::add_diff(&folder, compiler).map(|()| folder)
     }
 
     /// Copies the finding in one folder to another, in place of any that is there.
