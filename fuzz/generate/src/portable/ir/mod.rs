@@ -22,7 +22,8 @@ pub(crate) fn print_ir(source: &Source, module: &Module, intrinsics: &mut BTreeS
         let header = ir_header(&routine.name, &signature);
         text += &match &routine.ending {
             Some(ending) => {
-                let printer = Printer { source, routine, intrinsics, lines: Vec::new(), block: 0, names: 0 };
+                let constants = vec![None; routine.types.len()];
+                let printer = Printer { source, routine, intrinsics, lines: Vec::new(), constants, block: 0, names: 0 };
                 format!("define {header} {{\n{}\n}}\n\n", printer.body(ending))
             }
             None => format!("declare {header}\n\n"),
@@ -36,6 +37,8 @@ struct Printer<'a> {
     routine: &'a Routine,
     intrinsics: &'a mut BTreeSet<String>,
     lines: Vec<String>,
+    /// The values that are constants. They are written in place, since LLVM treats one that has a name as opaque.
+    constants: Vec<Option<i64>>,
     /// The number of the block being printed.
     block: u32,
     /// How many numbers have gone to blocks and temporaries.
@@ -61,7 +64,7 @@ impl Printer<'_> {
         let result = match ending {
             Ending::TailCall(call) => self.call(call, "tail call"),
             Ending::Return(values) if values.len() > 1 => self.aggregate(ty, values, "insertvalue", ""),
-            Ending::Return(values) => values.first().map_or(String::new(), |&value| name(value)),
+            Ending::Return(values) => values.first().map_or(String::new(), |&value| self.name(value)),
         };
         self.line(format!("ret {ty} {result}").trim_end().to_owned());
         self.lines.join("\n")
@@ -72,7 +75,7 @@ impl Printer<'_> {
     }
 
     fn define(&mut self, value: Value, text: String) {
-        self.line(format!("{} = {text}", name(value)));
+        self.line(format!("{} = {text}", self.name(value)));
     }
 
     fn temporary(&mut self, text: String) -> String {
@@ -95,8 +98,12 @@ impl Printer<'_> {
         self.routine.types[value.index()]
     }
 
+    fn name(&self, value: Value) -> String {
+        self.constants[value.index()].map_or_else(|| format!("%v{}", value.0), |constant| constant.to_string())
+    }
+
     fn typed(&self, value: Value) -> String {
-        format!("{} {}", ir_type(self.ty(value)), name(value))
+        format!("{} {}", ir_type(self.ty(value)), self.name(value))
     }
 
     /// Builds a struct or a vector a member at a time.
@@ -160,7 +167,7 @@ impl Printer<'_> {
         }
         let words = [(param.in_reg, " inreg"), (param.zero_extended, " zeroext"), (param.sign_extended, " signext")];
         let words: String = words.iter().filter(|word| word.0).map(|word| word.1).collect();
-        format!("{ty}{words} {}", name(value))
+        format!("{ty}{words} {}", self.name(value))
     }
 
     fn clobber(&mut self, registers: &[Reg]) {
@@ -178,8 +185,8 @@ impl Printer<'_> {
 
     fn phi(&self, result: Value, incoming: &[(Value, u32)]) -> String {
         let incoming: Vec<String> =
-            incoming.iter().map(|&(value, block)| format!("[ {}, %b{block} ]", name(value))).collect();
-        format!("  {} = phi {} {}", name(result), ir_type(self.ty(result)), incoming.join(", "))
+            incoming.iter().map(|&(value, block)| format!("[ {}, %b{block} ]", self.name(value))).collect();
+        format!("  {} = phi {} {}", self.name(result), ir_type(self.ty(result)), incoming.join(", "))
     }
 
     fn branch(&mut self, branch: &If) {
@@ -217,10 +224,6 @@ impl Printer<'_> {
 /// SelectionDAG refuses the graphics conventions on HSA, so such a function is an ordinary one in IR.
 fn convention(signature: &Signature) -> Convention {
     if signature.convention == Convention::Kernel { Convention::Kernel } else { Convention::C }
-}
-
-fn name(value: Value) -> String {
-    format!("%v{}", value.0)
 }
 
 fn param_type(param: &Param) -> String {

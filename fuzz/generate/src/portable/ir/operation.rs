@@ -3,12 +3,16 @@
 use lanefuzz_mir::Generic::{self, *};
 use lanefuzz_mir::Type;
 
-use super::{Printer, function_type, name};
+use super::{Printer, function_type};
 use crate::portable::{Access, Intrinsic, Operation, Value, ir_type};
 
 impl Printer<'_> {
     pub(super) fn compute(&mut self, results: &[Value], operation: Operation, arguments: &[Value]) {
         let text = match operation {
+            Operation::Constant(value) => {
+                self.constants[results[0].index()] = Some(value);
+                return;
+            }
             Operation::Store(access) => {
                 let pointer = self.pointer_to(self.ty(arguments[0]), arguments[1]);
                 return self.line(format!(
@@ -30,10 +34,9 @@ impl Printer<'_> {
     fn expression(&mut self, result: Type, operation: Operation, arguments: &[Value]) -> String {
         let ty = ir_type(result);
         match operation {
-            Operation::Constant(value) => format!("bitcast {ty} {value} to {ty}"),
             Operation::Generic(opcode) => self.generic(result, opcode, arguments),
             Operation::Compare(predicate) => {
-                format!("icmp {} {}, {}", predicate.name(), self.typed(arguments[0]), name(arguments[1]))
+                format!("icmp {} {}, {}", predicate.name(), self.typed(arguments[0]), self.name(arguments[1]))
             }
             Operation::Shuffle([first, second]) => {
                 format!("shufflevector {}, <2 x i32> <i32 {first}, i32 {second}>", self.list(arguments))
@@ -69,7 +72,7 @@ impl Printer<'_> {
             Operation::Allocate { align } => {
                 format!("alloca i8, {}, align {align}, addrspace(5)", self.typed(arguments[0]))
             }
-            Operation::Store(_) => unreachable!("a store has no result"),
+            Operation::Store(_) | Operation::Constant(_) => unreachable!("`compute` spells these"),
         }
     }
 
@@ -90,11 +93,14 @@ impl Printer<'_> {
             }
             G_PTRMASK => {
                 let address = self.temporary(format!("ptrtoint {} to i64", self.typed(arguments[0])));
-                format!("inttoptr i64 {} to {ty}", self.temporary(format!("and i64 {address}, {}", name(arguments[1]))))
+                format!(
+                    "inttoptr i64 {} to {ty}",
+                    self.temporary(format!("and i64 {address}, {}", self.name(arguments[1])))
+                )
             }
             G_UBFX | G_SBFX => {
-                let below = self.temporary(format!("sub i32 32, {}", name(arguments[2])));
-                let above = self.temporary(format!("sub i32 {below}, {}", name(arguments[1])));
+                let below = self.temporary(format!("sub i32 32, {}", self.name(arguments[2])));
+                let above = self.temporary(format!("sub i32 {below}, {}", self.name(arguments[1])));
                 let raised = self.temporary(format!("shl {}, {above}", self.typed(arguments[0])));
                 format!("{} i32 {raised}, {below}", if opcode == G_UBFX { "lshr" } else { "ashr" })
             }
@@ -107,7 +113,7 @@ impl Printer<'_> {
                     [0, 1].map(|index| self.temporary(format!("bitcast {} to float", self.typed(arguments[index]))));
                 format!("bitcast float {} to i32", self.temporary(format!("{word} float {left}, {right}")))
             }
-            _ => format!("{word} {}, {}", self.typed(arguments[0]), name(arguments[1])),
+            _ => format!("{word} {}, {}", self.typed(arguments[0]), self.name(arguments[1])),
         }
     }
 
