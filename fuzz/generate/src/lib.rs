@@ -45,7 +45,7 @@ pub struct Config {
     pub size: u32,
     /// Whether a generic program may be a pair of chain functions, which LLVM takes only for PAL.
     pub has_chains: bool,
-    /// Whether a generic program may limit its own registers by attributes, for a compiler that has no flag to do so.
+    /// Whether programs may limit their own registers tightly by attributes, for a compiler that has no flag to do so.
     pub has_budgets: bool,
 }
 

@@ -1,6 +1,6 @@
 //! Branches and loops, in the form that LLVM's lowering of control flow leaves.
 
-use lanefuzz_isa::{Op, Reg};
+use lanefuzz_isa::{Op, Reg, RegFile};
 use lanefuzz_mir::{BlockId, Instr, Operand, Pseudo, RegFlags};
 
 use super::Builder;
@@ -124,7 +124,29 @@ impl Builder<'_, '_, '_> {
         if is_skipped {
             self.emit(Op::S_CBRANCH_EXECZ, &[Operand::Block(join)]);
         }
+        let assigned = if is_skipped && self.assigns_in_arms { self.set_aside_vectors() } else { Vec::new() };
         self.region(budget, is_skipped);
+        for variable in assigned {
+            // This goes round `push`: the old value is connected to the new one by the edge that skips the region.
+            let (scalar, vector) = (self.scalar().read(), self.vector().read());
+            let assignment = self.instr(Op::V_XOR_B32.e32(), &[variable.def(), scalar, vector]);
+            self.function[self.block].instrs.push(assignment);
+            self.variables.push(variable);
+        }
         self.enter(join);
+    }
+
+    /// Takes some VGPRs out of use, to be assigned at the end of a region, as the phis after an arm are. Within the
+    /// region they seem dead, yet their inactive lanes are not.
+    fn set_aside_vectors(&mut self) -> Vec<Variable> {
+        let mut taken = Vec::new();
+        for _ in 0..self.choices.within(0..=4) {
+            let is_single =
+                |&index: &usize| (self.variables[index].file, self.variables[index].dwords) == (RegFile::Vector, 1);
+            // The first stays, so that there is always a VGPR to compute with.
+            let index = self.choices.among((0..self.variables.len()).filter(is_single).skip(1));
+            taken.extend(index.map(|index| self.variables.remove(index)));
+        }
+        taken
     }
 }

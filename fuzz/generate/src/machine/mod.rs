@@ -137,6 +137,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) 
         holds_vcc: false,
         is_skippable: false,
         may_run_empty: false,
+        assigns_in_arms: false,
         depth: 0,
     };
     builder.begin();
@@ -182,6 +183,8 @@ struct Builder<'a, 'stream, 'data> {
     is_skippable: bool,
     /// Whether some regions have no such branch.
     may_run_empty: bool,
+    /// Whether divergent regions end by assigning variables that they do not read.
+    assigns_in_arms: bool,
     depth: u32,
 }
 

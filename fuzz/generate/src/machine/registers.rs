@@ -20,6 +20,7 @@ impl Builder<'_, '_, '_> {
     pub(super) fn begin(&mut self) {
         self.describe();
         self.may_run_empty = self.choices.one_in(6);
+        self.assigns_in_arms = self.choices.flip();
         if self.is_allocated {
             self.assign_variables();
             self.touched =
@@ -59,8 +60,8 @@ impl Builder<'_, '_, '_> {
             // For its default of 1,024 work-items, LLVM reserves all but the first 64 or 128 VGPRs.
             signature.set_attribute("amdgpu-flat-work-group-size", "1,128");
         } else if !self.choices.one_in(8) {
-            let budget =
-                Budget { sgprs: self.choices.pick(&[30, 34, 34, 40, 48]), vgprs: self.choices.pick(&[12, 16, 16, 24]) };
+            let vgprs: &[u32] = if self.config.has_budgets { &[8, 8, 10, 12, 16, 16, 24] } else { &[12, 16, 16, 24] };
+            let budget = Budget { sgprs: self.choices.pick(&[30, 34, 34, 40, 48]), vgprs: self.choices.pick(vgprs) };
             budget.state_in(&mut signature);
             self.budget = Some(budget);
         }
@@ -91,7 +92,8 @@ impl Builder<'_, '_, '_> {
 
     fn create_variables(&mut self) {
         let Budget { sgprs, vgprs } = self.budget.unwrap_or(Budget { sgprs: 40, vgprs: 24 });
-        let vector_widths = self.choices.pick::<&[u32]>(&[&[1], &[1, 1, 2], &[1, 2, 3, 4]]);
+        let vector_widths: &[&[u32]] = &[&[1], &[1, 1, 2], &[1, 2, 3, 4]];
+        let vector_widths = self.choices.pick(&vector_widths[..if vgprs < 12 { 2 } else { 3 }]);
         let scalar_widths: &[u32] = if self.is_after_tuples { &[4, 4, 8, 8, 16] } else { &[1, 2, 4, 4, 8] };
         let agprs = if self.has_agpr_variables() { vgprs } else { 0 };
         for (file, total, widths) in [

@@ -44,7 +44,8 @@ impl Builder<'_, '_, '_> {
     pub(super) fn branch_on(&mut self, condition: Value, then: impl FnOnce(&mut Self), otherwise: Option<u32>) {
         let is_divergent = self.diverges(condition);
         let must_diverge = is_divergent && !self.features.merges_uniform_values;
-        let wanted: Vec<(Type, Spread)> = (0..self.choices.within(0..=3))
+        let most = self.features.budget.map_or(3, |budget| budget.vgprs / 2);
+        let wanted: Vec<(Type, Spread)> = (0..self.choices.within(0..=most))
             .map(|_| (self.any_type(), if must_diverge { Spread::Divergent } else { self.any_spread() }))
             .collect();
         let (otherwise, from_otherwise) = match otherwise {
