@@ -17,7 +17,7 @@ use super::{Access, Call, Ending, If, Loop, Operation, Routine, Source, Statemen
 
 pub(crate) fn to_generic(source: &Source, target: Target) -> Module {
     let mut module = Module::default();
-    for routine in &source.routines {
+    for routine in source.used() {
         match &routine.ending {
             Some(ending) => module.functions.push(Translator::translate(source, routine, ending, target)),
             None => module.declarations.push((routine.name.clone(), (*routine.signature).clone())),

@@ -24,6 +24,20 @@ pub(crate) struct Source {
     routines: Vec<Routine>,
 }
 
+impl Source {
+    /// The routines that the entry can reach. The others would be compiled and never run.
+    fn used(&self) -> impl Iterator<Item = &Routine> {
+        let mut is_used = vec![false; self.routines.len()];
+        for (index, routine) in self.routines.iter().enumerate().rev() {
+            is_used[index] |= index + 1 == self.routines.len();
+            if is_used[index] {
+                routine.callees.iter().for_each(|callee| is_used[callee.0] = true);
+            }
+        }
+        self.routines.iter().zip(is_used).filter_map(|(routine, is_used)| is_used.then_some(routine))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct RoutineId(usize);
 
@@ -34,6 +48,8 @@ struct Routine {
     /// The type of each value. The first values are the parameters.
     types: Vec<Type>,
     arrays: Vec<Array>,
+    /// The routines that it calls, or takes the address of.
+    callees: Vec<RoutineId>,
     body: Vec<Statement>,
     /// A routine with no ending is only declared.
     ending: Option<Ending>,

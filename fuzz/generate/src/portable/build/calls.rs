@@ -242,6 +242,7 @@ impl Builder<'_, '_, '_> {
         let mut call = self.prepare_call(callee, None);
         if self.choices.one_in(4) {
             let twin = self.callee(|other| other.has_same_type(&self.interfaces[callee.0])).unwrap_or(callee);
+            self.routine.callees.push(twin);
             let code = Type::pointer(AddressSpace::FLAT);
             let [first, second] =
                 [callee, twin].map(|routine| self.emit(Operation::RoutineAddress(routine), code, &[]));
@@ -253,6 +254,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn prepare_call(&mut self, routine: RoutineId, depth: Option<Value>) -> Call {
+        self.routine.callees.push(routine);
         let interfaces = self.interfaces;
         let argument = |parameter: &Parameter| match *parameter {
             Parameter::Divergent(ty) => self.operand(ty, Spread::Any),

@@ -15,7 +15,7 @@ use super::{Call, Ending, If, Loop, Routine, Source, Statement, Value, ir_type};
 /// The functions of a program. The declarations of its intrinsics go into a set, because a module may not repeat them.
 pub(crate) fn print_ir(source: &Source, module: &Module, intrinsics: &mut BTreeSet<String>) -> String {
     let mut text = String::new();
-    for routine in &source.routines {
+    for routine in source.used() {
         let signature = module.function(&routine.name).map_or(&routine.signature, |function| &function.signature);
         let mut signature = Signature::clone(signature);
         signature.convention = convention(&signature);
