@@ -152,6 +152,7 @@ impl Uniformity {
             _ if instr.opcode.is_phi() => {
                 self.follows_divergent_branch[block] && self.merges_different_values(function, instr)
             }
+            (Opcode::Generic(generic), _) if super::atomics::operations(generic).is_some() => true,
             (Opcode::Generic(_), _) => {
                 instr.memory.iter().any(|access| [AddressSpace::PRIVATE, AddressSpace::FLAT].contains(&access.space))
             }

@@ -108,7 +108,7 @@ impl Selector<'_> {
         })
     }
 
-    fn multiply_high(&mut self, signed: bool, left: &Value, right: &Value) -> Words {
+    pub(super) fn multiply_high(&mut self, signed: bool, left: &Value, right: &Value) -> Words {
         if left.bits == 32 {
             return self.wordwise(
                 if signed { Binary::SIGNED_MUL_HIGH } else { Binary::MUL_HIGH },
@@ -181,7 +181,7 @@ impl Selector<'_> {
     }
 
     /// The instructions that find a bit give -1 for a zero word, which stays the largest when an offset is ORed in.
-    fn count_bits(&mut self, generic: Generic, value: &Value) -> Operand {
+    pub(super) fn count_bits(&mut self, generic: Generic, value: &Value) -> Operand {
         let mut words = self.normalize(value, false);
         let (width, from_top) =
             (32 * words.len() as u32, matches!(generic, Generic::G_CTLZ | Generic::G_CTLZ_ZERO_UNDEF));

@@ -12,6 +12,8 @@ use lanefuzz_mir::{Instr, Operand, Pseudo, RegFlags, Relocation};
 
 /// The hidden arguments follow the explicit ones at this alignment.
 const HIDDEN_ARGUMENT_ALIGNMENT: u32 = 8;
+/// The number of the barrier that a whole workgroup meets at, from gfx12.
+const WORKGROUP_BARRIER: i32 = -1;
 
 impl Selector<'_> {
     pub(super) fn intrinsic(&mut self, instr: &Instr) -> Selected {
@@ -33,6 +35,14 @@ impl Selector<'_> {
                 ));
             }
             "wave.barrier" => {}
+            "s.barrier" if Op::S_BARRIER.is_on(self.context.processor()) => self.emit(Op::S_BARRIER, []),
+            "s.barrier" => [Op::S_BARRIER_SIGNAL_IMM, Op::S_BARRIER_WAIT]
+                .into_iter()
+                .for_each(|op| self.emit(op, operands![WORKGROUP_BARRIER])),
+            "s.barrier.signal" | "s.barrier.wait" if Op::S_BARRIER_WAIT.is_on(self.context.processor()) => {
+                let op = if name.ends_with("wait") { Op::S_BARRIER_WAIT } else { Op::S_BARRIER_SIGNAL_IMM };
+                self.emit(op, operands![immediate(instr, 1)?]);
+            }
             name => {
                 let words = self.intrinsic_value(name, instr)?;
                 self.define(vreg(instr, 0)?, &words);

@@ -8,9 +8,6 @@ use crate::build::Address;
 use lanefuzz_isa::{Form, Op, RegFile, ScratchMode};
 use lanefuzz_mir::{AddressSpace, Generic, Instr, MemFlags, MemOperand, Operand, Type, VReg};
 
-/// The longest `G_MEMCPY` that is unrolled, in bytes.
-const LONGEST_COPY: i64 = 1 << 16;
-
 /// The instructions that reach memory one way. For each size in bytes, largest first, the load and the store.
 type Family = &'static [(u32, Op, Op)];
 
@@ -56,10 +53,10 @@ const SCALAR: Family = &[
 ];
 
 /// How one access reaches its bytes.
-struct Route {
+pub(super) struct Route {
     family: Family,
-    form: Form,
-    address: Address,
+    pub(super) form: Form,
+    pub(super) address: Address,
     memory: MemOperand,
 }
 
@@ -76,7 +73,7 @@ impl Route {
     }
 }
 
-fn access_of(instr: &Instr, index: usize) -> Selected<(MemOperand, u32)> {
+pub(super) fn access_of(instr: &Instr, index: usize) -> Selected<(MemOperand, u32)> {
     let memory = instr.memory.get(index).ok_or("it needs a memory operand")?;
     Ok((*memory, memory.ty.ok_or("the size of its access must be known")?.bits()))
 }
@@ -107,25 +104,7 @@ impl Selector<'_> {
         Ok(())
     }
 
-    pub(super) fn copy_memory(&mut self, instr: &Instr) -> Selected {
-        const CHUNK: u32 = 16;
-        let length = vreg(instr, 2)?;
-        let truncated =
-            self.def(length).filter(|def| def.opcode == Generic::G_TRUNC.into()).and_then(|def| vreg(def, 1).ok());
-        let length = self.constant(truncated.unwrap_or(length)).filter(|length| (0..=LONGEST_COPY).contains(length));
-        let length = length.ok_or("its length must be a constant of at most 64 KiB")? as u32;
-        let &[written, read] = &instr.memory[..] else { return Err("it needs two memory operands") };
-        for offset in (0..length).step_by(CHUNK as usize) {
-            let bytes = CHUNK.min(length - offset);
-            let source = self.route(vreg(instr, 1)?, offset, bytes, read, false)?;
-            let words = self.read_memory(&source, bytes);
-            let destination = self.route(vreg(instr, 0)?, offset, bytes, written, false)?;
-            self.write_memory(&destination, &words, bytes);
-        }
-        Ok(())
-    }
-
-    fn read_memory(&mut self, route: &Route, bytes: u32) -> Words {
+    pub(super) fn read_memory(&mut self, route: &Route, bytes: u32) -> Words {
         let file = if route.form == Form::IMM { RegFile::Scalar } else { RegFile::Vector };
         let read = |(offset, size, load, _): (u32, u32, Op, Op)| {
             let data = self.new_reg(file, size.div_ceil(4));
@@ -136,7 +115,7 @@ impl Selector<'_> {
         self.concatenate(&pieces)
     }
 
-    fn write_memory(&mut self, route: &Route, words: &[Operand], bytes: u32) {
+    pub(super) fn write_memory(&mut self, route: &Route, words: &[Operand], bytes: u32) {
         for (offset, size, _, store) in route.pieces(bytes) {
             let piece = self.field(words, 8 * offset, 8 * size);
             let data = self.tuple(RegFile::Vector, &piece.words);
@@ -153,7 +132,14 @@ impl Selector<'_> {
     }
 
     /// The way to `bytes` bytes at `extra` past `pointer`.
-    fn route(&mut self, pointer: VReg, extra: u32, bytes: u32, memory: MemOperand, is_scalar: bool) -> Selected<Route> {
+    pub(super) fn route(
+        &mut self,
+        pointer: VReg,
+        extra: u32,
+        bytes: u32,
+        memory: MemOperand,
+        is_scalar: bool,
+    ) -> Selected<Route> {
         let (processor, space) =
             (self.context.processor(), self.ty(pointer).address_space().ok_or("its address must be a pointer")?);
         let (family, limit) = match space {

@@ -8,8 +8,10 @@
 //! ALU if its sources are all scalar. A uniform result that only the vector ALU can compute is read back from a lane.
 
 mod arithmetic;
+mod atomics;
 pub(crate) mod banks;
 mod bits;
+mod blocks;
 mod conditions;
 mod control;
 mod division;
@@ -181,6 +183,8 @@ impl<'a> Selector<'a> {
             G_LOAD | G_ZEXTLOAD | G_SEXTLOAD => self.load(generic, instr)?,
             G_STORE => self.store(instr)?,
             G_MEMCPY | G_MEMCPY_INLINE => self.copy_memory(instr)?,
+            G_MEMMOVE => self.move_memory(instr)?,
+            G_MEMSET => self.fill_memory(instr)?,
             G_FENCE => self.out.push(Instr::new(Pseudo::ATOMIC_FENCE, instr.operands.iter().copied())),
             G_FRAME_INDEX | G_GLOBAL_VALUE | G_ADDRSPACE_CAST => self.address(generic, instr)?,
             G_DYN_STACKALLOC | G_STACKSAVE | G_STACKRESTORE | G_AMDGPU_WAVE_ADDRESS => {
@@ -191,6 +195,7 @@ impl<'a> Selector<'a> {
             | G_INTRINSIC_W_SIDE_EFFECTS
             | G_INTRINSIC_CONVERGENT
             | G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS => self.intrinsic(instr)?,
+            _ if let Some(operations) = atomics::operations(generic) => self.atomic(operations, instr)?,
             _ if self.boolean_operation(generic, instr)? => {}
             _ => self.elementwise(generic, instr)?,
         }

@@ -4,6 +4,7 @@ mod checker;
 mod errors;
 mod generated;
 mod kernels;
+mod known_answers;
 mod llvm;
 mod selection;
 mod snapshots;

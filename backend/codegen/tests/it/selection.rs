@@ -13,7 +13,12 @@ const VECTORS: &[&str] = &["<4 x s8>", "<4 x s16>", "<4 x s24>", "<6 x s32>", "<
 const CASES: &[(&str, &[&str], &str)] = &[
     ("ADD SUB MUL UMULH SMULH UMIN UMAX SMIN SMAX", INTEGERS, "%r:_(T) = OP %a, %b"),
     ("ABS CTPOP CTLZ CTTZ BITREVERSE", INTEGERS, "%r:_(T) = OP %a"),
-    ("UDIV UREM SDIV SREM", &["s7", "s32", "<2 x s16>"], "%r:_(T) = OP %a, %b"),
+    ("UDIV UREM SDIV SREM", &["s7", "s32", "s40", "s64", "<2 x s16>"], "%r:_(T) = OP %a, %b"),
+    (
+        "UDIV SREM",
+        &["s64"],
+        "%by:_(s6) = G_TRUNC %c; %far:_(s32) = G_ZEXT %by; %less:_(T) = G_ASHR %b, %far; %r:_(T) = OP %a, %less",
+    ),
     ("SHL LSHR ASHR", &["s7", "s32", "s40", "s64"], "%r:_(T) = OP %a, %small"),
     ("UBFX SBFX", &["s32", "s40", "s64"], "%r:_(T) = OP %a, %small(s32), %small"),
     ("BSWAP", WHOLE_BYTES, "%r:_(T) = OP %a"),
@@ -80,7 +85,7 @@ fn every_operation_agrees_with_the_reference() {
         for (ty, files) in
             types.iter().flat_map(|ty| [["sgpr"; 3], ["vgpr"; 3], ["vgpr", "sgpr", "sgpr"]].map(|files| (ty, files)))
         {
-            let name = format!("{operation}_{}_{}", ty.replace(['<', ' ', '>'], ""), files.join("_"));
+            let name = format!("{operation}_{}_{}_{}", ty.replace(['<', ' ', '>'], ""), files.join("_"), text.len());
             text += &function(&name, ty, &code.replace("OP", &format!("G_{operation}")), files);
         }
     }
