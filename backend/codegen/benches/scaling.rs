@@ -3,10 +3,10 @@
 //! The function keeps more values live than there are registers, through divergent branches, loops and calls. Each size
 //! is compiled in a process of its own, and memory is the growth of that process's peak resident set (Linux only).
 
+use cpu_time::ProcessTime;
 use lanefuzz_codegen::{Strategy, compile};
 use std::fmt::Write;
 use std::process::Command;
-use std::time::Instant;
 
 const SIZES: [usize; 2] = [2_000, 20_000];
 const LIVE_VALUES: usize = 48;
@@ -135,7 +135,7 @@ fn status(key: &str) -> f64 {
         .unwrap_or(f64::NAN)
 }
 
-/// Prints the least time of five compilations, and the memory of the first with that of its input.
+/// Prints the least processor time of five compilations, and the memory of the first with that of its input.
 fn measure(size: usize, strategy: &Strategy) {
     let target = "gfx900".parse().unwrap();
     // A small compilation first pages in the code and builds the opcode table.
@@ -143,7 +143,7 @@ fn measure(size: usize, strategy: &Strategy) {
     let before = status("VmRSS:");
     let module = lanefuzz_mir::parse(&function(size)).unwrap();
     let once = |_| {
-        let start = Instant::now();
+        let start = ProcessTime::now();
         compile(&module, target, strategy).unwrap();
         1e3 * start.elapsed().as_secs_f64()
     };

@@ -119,14 +119,15 @@ impl Context {
         mut operand: impl FnMut(&isa::OperandInfo) -> Operand,
     ) -> Instr {
         let opcode = self.revision(opcode);
-        let mut instr = Instr::new(opcode, []);
-        for info in opcode.operands() {
+        let (explicit, defs, uses) = (opcode.operands(), opcode.implicit_defs(), opcode.implicit_uses());
+        let mut operands = Operands::with_capacity(explicit.len() + defs.len() + uses.len());
+        operands.extend(explicit.iter().map(|info| {
             let early = if info.is_early_clobber { RegFlags::EARLY_CLOBBER } else { RegFlags::empty() };
-            instr.operands.push(if info.is_def { operand(info).with(RegFlags::DEF | early) } else { operand(info) });
-        }
-        instr.operands.extend(opcode.implicit_defs().iter().map(|&reg| Operand::implicit_def(reg)));
-        instr.operands.extend(opcode.implicit_uses().iter().map(|&reg| Operand::implicit(reg)));
-        instr
+            if info.is_def { operand(info).with(RegFlags::DEF | early) } else { operand(info) }
+        }));
+        operands.extend(defs.iter().map(|&reg| Operand::implicit_def(reg)));
+        operands.extend(uses.iter().map(|&reg| Operand::implicit(reg)));
+        Instr::new(opcode, operands)
     }
 
     pub(crate) fn revision(&self, opcode: isa::Opcode) -> isa::Opcode {
@@ -178,13 +179,11 @@ pub(crate) fn implicit_def(destination: impl IntoOperand) -> Instr {
 
 /// The pseudo that stores `reg` to `slot`, or loads it from there.
 pub(crate) fn spill(bank: SpillBank, save: bool, reg: isa::Reg, slot: FrameIndex) -> Instr {
-    let mut operands =
-        Operands::from_slice(&[if save { Operand::read(reg) } else { Operand::def(reg) }, Operand::Frame(slot)]);
-    operands.extend_from_slice(&match bank {
-        SpillBank::Sgpr => [Operand::implicit(isa::Reg::EXEC), Operand::implicit(abi::STACK_POINTER)],
-        _ => operands![abi::STACK_POINTER, 0],
-    });
-    operands.extend((bank != SpillBank::Sgpr).then(|| Operand::implicit(isa::Reg::EXEC)));
+    let (data, exec) = (if save { Operand::read(reg) } else { Operand::def(reg) }, Operand::implicit(isa::Reg::EXEC));
+    let operands = match bank {
+        SpillBank::Sgpr => Vec::from(operands![data, slot, exec, Operand::implicit(abi::STACK_POINTER)]),
+        _ => Vec::from(operands![data, slot, abi::STACK_POINTER, 0, exec]),
+    };
     let bits = 32 * reg.dwords() as u16;
     let memory = MemOperand::new(
         if save { MemFlags::STORE } else { MemFlags::LOAD },
@@ -192,7 +191,5 @@ pub(crate) fn spill(bank: SpillBank, save: bool, reg: isa::Reg, slot: FrameIndex
         4,
         AddressSpace::PRIVATE,
     );
-    let mut instr = Instr::new(Spill { bank, bits, save }, []).with_memory(memory.at(MemTarget::Object(slot), 0));
-    instr.operands = operands;
-    instr
+    Instr::new(Spill { bank, bits, save }, operands).with_memory(memory.at(MemTarget::Object(slot), 0))
 }

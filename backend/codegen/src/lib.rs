@@ -41,14 +41,16 @@ mod prepare;
 mod query;
 mod registers;
 mod select;
+mod session;
 mod strategy;
 
 pub use compiled::{Compiled, CompiledFunction};
 pub use error::{Error, Site};
 pub use frame::FrameLayout;
 pub use path::Path;
-pub use pipeline::{Compilation, Pass, Session, compile};
+pub use pipeline::{Compilation, Pass, compile};
+pub use session::Session;
 pub use strategy::{
     Allocator, Axis, FarOffset, Indexing, ParseStrategyError, PointerSave, Scratch, SgprSpill, Splitting, Strategy,
-    VectorSpill,
+    VectorFile, VectorSpill,
 };

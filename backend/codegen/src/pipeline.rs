@@ -2,7 +2,7 @@
 
 use crate::context::Context;
 use crate::frame::FrameLayout;
-use crate::{Compiled, Error, Indexing, Strategy, allocate, emit, finish, frame, prepare, select};
+use crate::{Compiled, Error, Strategy, VectorFile, allocate, emit, finish, frame, prepare, select};
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::{Function, Module, Stage};
 use std::fmt;
@@ -49,6 +49,8 @@ passes! {
     EliminatePhis = "phi-node-elimination", Selected;
     /// Puts tied operands in one register.
     TwoAddress = "twoaddressinstruction", Selected;
+    /// Decides which registers of an `av_*` class are AGPRs.
+    ChooseVectorFiles = "choose-vector-files", Selected;
     /// Merges registers that copies join.
     Coalesce = "register-coalescer", Selected;
     /// Allocates SGPRs.
@@ -89,6 +91,8 @@ impl Pass {
             Pass::LowerControlFlow => prepare::control_flow::run(function, context)?,
             Pass::EliminatePhis => prepare::phis::run(function)?,
             Pass::TwoAddress => prepare::two_address::run(function, context)?,
+            Pass::ChooseVectorFiles if context.strategy.either_file == VectorFile::Vgpr => {}
+            Pass::ChooseVectorFiles => prepare::vector_files::run(function, context),
             Pass::Coalesce => allocate::coalesce::run(function, context),
             Pass::AllocateSgprs => allocate::allocate_sgprs(function, context)?,
             Pass::AllocateWholeWave => allocate::allocate_whole_wave(function, context)?,
@@ -102,8 +106,8 @@ impl Pass {
             Pass::AvoidHazards => finish::hazards::run(function, context),
             Pass::RelaxBranches => finish::branches::run(function, context)?,
         }
-        if self == Pass::TwoAddress {
-            state.unallocated = Some(Arc::new(function.clone()));
+        if self == Pass::ChooseVectorFiles {
+            state.unallocated = Some(Arc::new(allocate::check::Input::new(function, &state.context)));
         }
         Ok(())
     }
@@ -122,7 +126,7 @@ pub(crate) struct State {
     pub(crate) frame: FrameLayout,
     input_stage: Stage,
     /// The allocator's input, for the checker.
-    unallocated: Option<Arc<Function>>,
+    unallocated: Option<Arc<allocate::check::Input>>,
 }
 
 /// Compiles `module`, whose functions may be at any stage. It must pass [`lanefuzz_mir::verify`].
@@ -205,47 +209,32 @@ impl Compilation {
     }
 
     /// Runs the passes that remain, and makes the code object.
-    pub fn finish(mut self) -> Result<Compiled, Error> {
+    pub fn finish(self) -> Result<Compiled, Error> {
+        self.finish_with(&mut emit::Memo::default())
+    }
+
+    pub(crate) fn finish_with(mut self, memo: &mut emit::Memo) -> Result<Compiled, Error> {
         while self.step()?.is_some() {}
-        emit::run(self.module, self.target, self.scratch, self.states)
-    }
-}
-
-/// Compiles one module under many strategies, and runs the passes before coalescing only once for all that agree on
-/// them.
-pub struct Session<'a> {
-    module: &'a Module,
-    target: Target,
-    prepared: Vec<((crate::Scratch, Indexing, bool), Compilation)>,
-}
-
-impl<'a> Session<'a> {
-    /// A session that has compiled nothing.
-    pub fn new(module: &'a Module, target: Target) -> Session<'a> {
-        Session { module, target, prepared: Vec::new() }
+        emit::run(self.module, self.target, self.scratch, self.states, memo)
     }
 
-    /// A compilation whose next pass is [`Pass::Coalesce`]. It ends as [`compile`] would.
-    pub fn start(&mut self, strategy: &Strategy) -> Result<Compilation, Error> {
-        let key = (strategy.scratch, strategy.indexing, strategy.fold);
-        let known = match self.prepared.iter().position(|(known, _)| *known == key) {
-            Some(known) => known,
-            None => {
-                let mut compilation = Compilation::new(self.module, self.target, strategy)?;
-                compilation.run_through(Pass::TwoAddress)?;
-                self.prepared.push((key, compilation));
-                self.prepared.len() - 1
+    /// Whether any function has work left for the passes up to and including `last`.
+    pub(crate) fn has_work_through(&self, last: Pass) -> bool {
+        let mut passes = self.remaining.iter().take_while(|&&pass| pass <= last);
+        passes.any(|pass| self.states.iter().any(|state| state.input_stage <= pass.stage()))
+    }
+
+    /// A copy that goes on under `strategy`, which must agree with this one's on the passes that have run.
+    pub(crate) fn fork(&self, input: &Module, strategy: &Strategy) -> Compilation {
+        let mut fork = self.clone();
+        // The budgets take effect with the first round of allocation, which then adds reservations of its own.
+        let has_allocated = self.remaining.first().is_none_or(|&next| next > Pass::AllocateSgprs);
+        for (function, state) in input.functions.iter().zip(&mut fork.states) {
+            match has_allocated {
+                true => state.context.strategy = *strategy,
+                false => state.context = Context::new(function, self.target, *strategy, self.scratch),
             }
-        };
-        let mut compilation = self.prepared[known].1.clone();
-        for (function, state) in self.module.functions.iter().zip(&mut compilation.states) {
-            state.context = Context::new(function, self.target, *strategy, compilation.scratch);
         }
-        Ok(compilation)
-    }
-
-    /// Does what [`compile`] does.
-    pub fn compile(&mut self, strategy: &Strategy) -> Result<Compiled, Error> {
-        self.start(strategy)?.finish()
+        fork
     }
 }

@@ -46,7 +46,7 @@ impl InstrExt for Instr {
 
     #[inline]
     fn is(&self, pseudo: Pseudo) -> bool {
-        self.opcode == Opcode::Pseudo(pseudo)
+        matches!(self.opcode, Opcode::Pseudo(own) if own == pseudo)
     }
 
     fn operand(&self, role: Role) -> Option<&Operand> {

@@ -1,6 +1,6 @@
 //! The choices that the backend can make differently for one input.
 
-use crate::Error;
+use crate::{Error, Pass};
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::{Module, Stage};
 use std::fmt;
@@ -82,6 +82,16 @@ choices! {
         Memory = "memory",
         /// Unused registers of the other vector file, while there are any.
         Registers = "registers",
+    }
+}
+
+choices! {
+    /// One of the two vector files.
+    VectorFile {
+        /// VGPRs.
+        Vgpr = "vgpr",
+        /// AGPRs, where the processor has them.
+        Agpr = "agpr",
     }
 }
 
@@ -168,11 +178,13 @@ pub struct Axis {
     pub description: &'static str,
     /// The latest stage of input on which it has an effect.
     pub stage: Stage,
+    /// The first pass that it has an effect on.
+    pub pass: Pass,
 }
 
 /// Defines [`Strategy`] and its table of axes from one list.
 macro_rules! axes {
-    ($(#[doc = $doc:literal] $field:ident: $type:ty = $default:expr, $name:literal, $stage:ident $(, $values:expr)?;)*) => {
+    ($(#[doc = $doc:literal] $field:ident: $type:ty = $default:expr, $name:literal, $stage:ident, $pass:ident $(, $values:expr)?;)*) => {
         /// A value for every axis. It is written `key=value,..`, with defaults left out, or `default`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -191,6 +203,7 @@ macro_rules! axes {
                 values: [$($values.as_slice(),)? <$type>::SAMPLES][0],
                 description: $doc.trim_ascii(),
                 stage: Stage::$stage,
+                pass: Pass::$pass,
             },)*];
 
             /// Sets the axis of this name.
@@ -201,6 +214,11 @@ macro_rules! axes {
                     _ => return Err(ParseStrategyError::Axis(axis.to_owned())),
                 }
                 Ok(())
+            }
+
+            /// This strategy up to and including the pass `last`, and `later` for the axes that only later passes read.
+            pub fn spliced(&self, last: Pass, later: &Strategy) -> Strategy {
+                Strategy { $($field: if Pass::$pass <= last { self.$field } else { later.$field },)* }
             }
 
             /// The name and value of each axis that is not at its default.
@@ -219,47 +237,49 @@ const OFF_ON: [&str; 2] = ["off", "on"];
 
 axes! {
     /// How a vector element is reached by a variable index.
-    indexing: Indexing = Indexing::Hardware, "indexing", Generic;
+    indexing: Indexing = Indexing::Hardware, "indexing", Generic, InstructionSelect;
     /// Whether constants, frame indexes and copies are folded into the instructions that use them.
-    fold: bool = true, "fold", Selected;
+    fold: bool = true, "fold", Selected, FoldOperands;
+    /// The file for registers of an `av_*` class.
+    either_file: VectorFile = VectorFile::Vgpr, "av-file", Selected, ChooseVectorFiles;
     /// Whether registers joined by copies are merged.
-    coalesce: bool = true, "coalesce", Selected;
+    coalesce: bool = true, "coalesce", Selected, Coalesce;
     /// The allocator for SGPRs.
-    sgpr_allocator: Allocator = Allocator::Greedy, "sgpr-allocator", Selected;
+    sgpr_allocator: Allocator = Allocator::Greedy, "sgpr-allocator", Selected, AllocateSgprs;
     /// The allocator for whole-wave registers, VGPRs and AGPRs.
-    vgpr_allocator: Allocator = Allocator::Greedy, "vgpr-allocator", Selected;
+    vgpr_allocator: Allocator = Allocator::Greedy, "vgpr-allocator", Selected, AllocateWholeWave;
     /// Where greedy may cut a live range.
-    splitting: Splitting = Splitting::Region, "split", Selected;
+    splitting: Splitting = Splitting::Region, "split", Selected, AllocateSgprs;
     /// Whether a constant is computed again rather than spilled.
-    rematerialize: bool = true, "remat", Selected;
+    rematerialize: bool = true, "remat", Selected, AllocateSgprs;
     /// Whether spill slots that are never live together share their place.
-    share_slots: bool = true, "share-slots", Selected;
+    share_slots: bool = true, "share-slots", Selected, AllocateSgprs;
     /// How many SGPRs may be used, from s0 up.
-    sgprs: Option<u32> = None, "sgprs", Allocated, ["max", "36", "40", "48", "56", "72"];
+    sgprs: Option<u32> = None, "sgprs", Allocated, AllocateSgprs, ["max", "36", "40", "48", "56", "72"];
     /// How many VGPRs may be used, from v0 up.
-    vgprs: Option<u32> = None, "vgprs", Allocated, ["max", "16", "20", "28", "44", "64"];
+    vgprs: Option<u32> = None, "vgprs", Allocated, AllocateWholeWave, ["max", "16", "20", "28", "44", "64"];
     /// How many AGPRs may be used, from a0 up.
-    agprs: Option<u32> = None, "agprs", Allocated, ["max", "16", "20", "40"];
+    agprs: Option<u32> = None, "agprs", Allocated, AllocateVectors, ["max", "16", "20", "40"];
     /// Where SGPRs are spilled to.
-    sgpr_spill: SgprSpill = SgprSpill::Lanes, "sgpr-spill", Allocated;
+    sgpr_spill: SgprSpill = SgprSpill::Lanes, "sgpr-spill", Allocated, AllocateVectors;
     /// Where VGPRs and AGPRs are spilled to.
-    vector_spill: VectorSpill = VectorSpill::Memory, "vector-spill", Allocated;
+    vector_spill: VectorSpill = VectorSpill::Memory, "vector-spill", Allocated, LowerFrame;
     /// The instructions that reach scratch.
-    scratch: Scratch = Scratch::Default, "scratch", Allocated;
+    scratch: Scratch = Scratch::Default, "scratch", Allocated, Normalize;
     /// What is tried first for a spill whose offset does not fit the instruction.
-    far_offset: FarOffset = FarOffset::Sgpr, "far-offset", Allocated;
+    far_offset: FarOffset = FarOffset::Sgpr, "far-offset", Allocated, LowerFrame;
     /// Whether frame lowering may use dead registers. Without them it takes the emergency paths.
-    scavenge: bool = true, "scavenge", Allocated;
+    scavenge: bool = true, "scavenge", Allocated, LowerFrame;
     /// Whether every function keeps a frame pointer.
-    frame_pointer: bool = false, "frame-pointer", Allocated, OFF_ON;
+    frame_pointer: bool = false, "frame-pointer", Allocated, LowerFrame, OFF_ON;
     /// What is tried first for keeping the caller's frame and base pointers.
-    pointer_save: PointerSave = PointerSave::Sgpr, "pointer-save", Allocated;
+    pointer_save: PointerSave = PointerSave::Sgpr, "pointer-save", Allocated, LowerFrame;
     /// Whether every frame is realigned.
-    realign: bool = false, "realign", Allocated, OFF_ON;
+    realign: bool = false, "realign", Allocated, AllocateSgprs, OFF_ON;
     /// Whether the prologue and epilogue move in, around the blocks that need a frame.
-    shrink_wrap: bool = false, "shrink-wrap", Allocated, OFF_ON;
+    shrink_wrap: bool = false, "shrink-wrap", Allocated, LowerFrame, OFF_ON;
     /// How many bits of a branch offset may be used. Fewer bits make more branches long.
-    branch_bits: Option<u32> = None, "branch-bits", Allocated, ["max", "5", "7"];
+    branch_bits: Option<u32> = None, "branch-bits", Allocated, AllocateSgprs, ["max", "5", "7"];
 }
 
 impl Strategy {

@@ -13,11 +13,8 @@ mod reg;
 mod reg_set;
 mod table;
 
-pub use code::{Assembly, DecodeError, EncodeError, decode, encode, encoded_size};
-pub use inst::{
-    Arg, Dpp, Inst, MatrixControls, OperandError, Sdwa, Select, Src, Unused, WaitCounts, fits_literal,
-    is_inline_constant,
-};
+pub use code::{Assembly, DecodeError, EncodeError, decode, encode};
+pub use inst::{Arg, Dpp, Inst, MatrixControls, OperandError, Sdwa, Select, Src, Unused, WaitCounts};
 pub use opcode::{Accepts, Access, AccessKind, Encoding, Flag, Form, Op, Opcode, OperandInfo, Role, Space, Type, Unit};
 pub use processor::{Generation, ParseTargetError, Processor, ScratchMode, Target, WaveSize};
 pub use reg::{Half, Reg, RegFile};

@@ -39,6 +39,7 @@ struct Model {
     releases: RangeInclusive<u32>,
 }
 
+#[inline]
 const fn model(name: &'static str, isa: Isa, elf_machine: u8, first_release: u32) -> Model {
     Model { name, isa, elf_machine, releases: first_release..=u32::MAX }
 }
@@ -114,23 +115,27 @@ impl Processor {
     }
 
     /// The processor with this value in the low byte of an ELF header's flags.
-    pub fn from_elf_machine(machine: u8) -> Option<Self> {
+    pub(crate) fn from_elf_machine(machine: u8) -> Option<Self> {
         Self::all().find(|processor| processor.elf_machine() == machine)
     }
 
+    #[inline]
     fn model(self) -> &'static Model {
         &MODELS[usize::from(self.0)]
     }
 
+    #[inline]
     fn isa(self) -> Isa {
         self.model().isa
     }
 
+    #[inline]
     fn is_within(self, first: Isa, last: Isa) -> bool {
         (first..=last).contains(&self.isa())
     }
 
     /// The position of this processor's instruction set in [`Processor::distinct`].
+    #[inline]
     pub(crate) fn isa_index(self) -> usize {
         self.isa() as usize
     }
@@ -156,6 +161,7 @@ impl Processor {
     }
 
     /// The family of encodings.
+    #[inline]
     pub fn generation(self) -> Generation {
         match self.isa() {
             Isa::Gfx1030 => Generation::Gfx10,
@@ -166,6 +172,7 @@ impl Processor {
     }
 
     /// Whether this is an RDNA part, which runs waves of 32 lanes as well as of 64.
+    #[inline]
     pub fn has_wave32(self) -> bool {
         self.generation() >= Generation::Gfx10
     }
@@ -196,16 +203,19 @@ impl Processor {
     }
 
     /// Whether AGPRs and VGPRs share one allocation, and memory instructions take AGPRs as data.
+    #[inline]
     pub fn has_unified_agprs(self) -> bool {
         self.is_within(Isa::Gfx90a, Isa::Gfx950)
     }
 
     /// Whether VGPR and AGPR tuples must start at an even register.
+    #[inline]
     pub fn needs_aligned_tuples(self) -> bool {
         self.has_unified_agprs()
     }
 
     /// Whether this is CDNA 3 or later, with its own cache bits and hazards.
+    #[inline]
     pub fn is_gfx94x(self) -> bool {
         self.is_within(Isa::Gfx942, Isa::Gfx950)
     }
@@ -226,6 +236,7 @@ impl Processor {
     }
 
     /// Whether `scratch_*` can go without any address register.
+    #[inline]
     pub fn has_scratch_st(self) -> bool {
         self.is_gfx94x() || self.has_wave32()
     }
@@ -270,11 +281,13 @@ impl Processor {
     }
 
     /// The immediate offsets of `buffer_*`.
+    #[inline]
     pub fn buffer_offsets(self) -> RangeInclusive<i32> {
         if self.generation() >= Generation::Gfx12 { 0..=(1 << 23) - 1 } else { 0..=4095 }
     }
 
     /// The immediate offsets of `scratch_*` and `global_*`.
+    #[inline]
     pub fn scratch_offsets(self) -> RangeInclusive<i32> {
         signed_range(match self.generation() {
             Generation::Gfx9 | Generation::Gfx11 => 13,
@@ -387,12 +400,13 @@ impl Target {
     }
 
     /// The processor's family of encodings.
+    #[inline]
     pub fn generation(self) -> Generation {
         self.processor.generation()
     }
 
     /// The unit in which a kernel descriptor counts VGPRs.
-    pub fn vgpr_granule(self) -> u32 {
+    pub(crate) fn vgpr_granule(self) -> u32 {
         if self.wave == WaveSize::W32 || self.processor.has_unified_agprs() { 8 } else { 4 }
     }
 }

@@ -240,6 +240,7 @@ impl Reg {
     }
 
     /// Each 32-bit register in turn.
+    #[inline]
     pub fn units(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
         (0..self.dwords()).map(move |offset| self.dword(offset))
     }
@@ -264,12 +265,14 @@ impl Reg {
     }
 
     /// Whether the two have any bit in common.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         let other_half = matches!((self.half, other.half), (Some(one), Some(two)) if one != two);
         self.file == other.file && self.index < other.end() && other.index < self.end() && !other_half
     }
 
     /// Whether every bit of `other` is in this register.
+    #[inline]
     pub fn contains(self, other: Self) -> bool {
         let covers_half = self.half.is_none() || self.half == other.half;
         self.file == other.file && self.index <= other.index && other.end() <= self.end() && covers_half

@@ -53,8 +53,6 @@ pub struct RegClass {
 impl RegClass {
     /// `sreg_32`.
     pub const SREG_32: RegClass = RegClass { spelling: 0, bits: 32 };
-    /// `sreg_64`.
-    pub const SREG_64: RegClass = RegClass { spelling: 0, bits: 64 };
     /// `vgpr_32`.
     pub const VGPR_32: RegClass = RegClass::vgpr(1, false);
 
@@ -94,6 +92,7 @@ impl RegClass {
     }
 
     /// The register file.
+    #[inline]
     pub const fn bank(self) -> Bank {
         if self.bits == 1 { Bank::Bool } else { SPELLINGS[self.spelling as usize].1 }
     }
@@ -144,6 +143,14 @@ impl SubReg {
     /// Parses `sub1`, `sub2_sub3`, `lo16` or `sub1_hi16`.
     pub fn from_name(name: &str) -> Option<SubReg> {
         let dword = |part: &str| part.strip_prefix("sub")?.parse::<u32>().ok().filter(|&index| index < 32);
+        // LLVM names a run of registers that has no index of its own by listing all their halves.
+        if name.contains("lo16_") {
+            let first = if name.starts_with("lo16") { 0 } else { dword(name.split('_').next()?)? };
+            let count = name.matches("hi16").count() as u32;
+            let halves = (first..first + count).flat_map(|dword| [false, true].map(|high| SubReg::half(dword, high)));
+            let spelled = halves.map(|half| half.to_string()).collect::<Vec<_>>().join("_");
+            return (spelled == name).then(|| SubReg::new(first, count));
+        }
         if let Some((rest, high)) =
             name.strip_suffix("lo16").zip(Some(false)).or(name.strip_suffix("hi16").zip(Some(true)))
         {

@@ -86,6 +86,7 @@ pub struct VRegInfo {
 
 impl VRegInfo {
     /// The number of 32-bit registers that it needs.
+    #[inline]
     pub fn dwords(&self) -> u32 {
         self.class.map(RegClass::dwords).or(self.ty.map(Type::dwords)).unwrap_or(1)
     }
@@ -329,6 +330,7 @@ impl Function {
 impl Index<Text> for Function {
     type Output = str;
 
+    #[inline]
     fn index(&self, text: Text) -> &str {
         &self.texts[text.0 as usize]
     }
@@ -339,12 +341,14 @@ macro_rules! index_by {
         impl Index<$id> for Function {
             type Output = $output;
 
+            #[inline]
             fn index(&self, id: $id) -> &$output {
                 &self.$field[id.0 as usize]
             }
         }
 
         impl IndexMut<$id> for Function {
+            #[inline]
             fn index_mut(&mut self, id: $id) -> &mut $output {
                 &mut self.$field[id.0 as usize]
             }

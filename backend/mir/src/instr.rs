@@ -1,7 +1,6 @@
 //! An instruction.
 
 use crate::{MemOperand, Opcode, Operand, RegOperand, Text};
-use smallvec::SmallVec;
 
 bitflags::bitflags! {
     /// The words before an opcode.
@@ -57,7 +56,7 @@ bitflags::bitflags! {
 }
 
 /// An instruction's operands: explicit defs, the other explicit operands, then implicit registers.
-pub type Operands = SmallVec<[Operand; 6]>;
+pub type Operands = Vec<Operand>;
 
 /// An instruction.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +82,7 @@ pub struct Instr {
 
 impl Instr {
     /// An instruction with just these operands.
+    #[inline]
     pub fn new(opcode: impl Into<Opcode>, operands: impl IntoIterator<Item = Operand>) -> Instr {
         let (opcode, operands) = (opcode.into(), operands.into_iter().collect());
         Instr {
@@ -99,11 +99,13 @@ impl Instr {
 
     /// The same instruction with one more memory operand.
     pub fn with_memory(mut self, memory: MemOperand) -> Instr {
+        self.memory.reserve_exact(1);
         self.memory.push(memory);
         self
     }
 
     /// The number of explicit defs: the operands left of `=`.
+    #[inline]
     pub fn def_count(&self) -> usize {
         let is_explicit_def =
             |operand: &&Operand| operand.as_reg().is_some_and(|reg| reg.is_def() && !reg.is_implicit());
@@ -111,6 +113,7 @@ impl Instr {
     }
 
     /// The operands before the first implicit register.
+    #[inline]
     pub fn explicit(&self) -> &[Operand] {
         &self.operands[..self.operands.iter().position(Operand::is_implicit).unwrap_or(self.operands.len())]
     }

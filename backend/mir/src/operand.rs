@@ -38,11 +38,13 @@ pub enum Reg {
 
 impl Reg {
     /// The virtual register, if it is one.
+    #[inline]
     pub fn as_virtual(self) -> Option<VReg> {
         if let Reg::Virtual(vreg) = self { Some(vreg) } else { None }
     }
 
     /// The physical register, if it is one.
+    #[inline]
     pub fn as_physical(self) -> Option<isa::Reg> {
         if let Reg::Physical(reg) = self { Some(reg) } else { None }
     }
@@ -116,6 +118,7 @@ impl RegOperand {
     }
 
     /// Whether it is implicit.
+    #[inline]
     pub fn is_implicit(&self) -> bool {
         self.flags.contains(RegFlags::IMPLICIT)
     }
@@ -210,26 +213,31 @@ pub enum Operand {
 
 impl Operand {
     /// An explicit use.
+    #[inline]
     pub fn read(reg: impl Into<Reg>) -> Operand {
         Operand::Reg(RegOperand::new(reg, RegFlags::empty()))
     }
 
     /// An explicit def.
+    #[inline]
     pub fn def(reg: impl Into<Reg>) -> Operand {
         Operand::read(reg).with(RegFlags::DEF)
     }
 
     /// An implicit use.
+    #[inline]
     pub fn implicit(reg: impl Into<Reg>) -> Operand {
         Operand::read(reg).with(RegFlags::IMPLICIT)
     }
 
     /// An implicit def.
+    #[inline]
     pub fn implicit_def(reg: impl Into<Reg>) -> Operand {
         Operand::def(reg).with(RegFlags::IMPLICIT)
     }
 
     /// The same operand with `flags` added, if it is a register.
+    #[inline]
     pub fn with(mut self, flags: RegFlags) -> Operand {
         if let Some(operand) = self.as_reg_mut() {
             operand.flags |= flags;
@@ -256,16 +264,19 @@ impl Operand {
     }
 
     /// The virtual register, if it is one.
+    #[inline]
     pub fn as_virtual(&self) -> Option<VReg> {
         self.as_reg()?.reg.as_virtual()
     }
 
     /// The physical register, if it is one.
+    #[inline]
     pub fn as_physical(&self) -> Option<isa::Reg> {
         self.as_reg()?.reg.as_physical()
     }
 
     /// The bits of a number of any kind.
+    #[inline]
     pub fn as_imm(&self) -> Option<i64> {
         match *self {
             Operand::Imm(value) | Operand::Int { value, .. } => Some(value),
@@ -285,6 +296,7 @@ impl Operand {
     }
 
     /// Whether it is an implicit register.
+    #[inline]
     pub fn is_implicit(&self) -> bool {
         self.as_reg().is_some_and(RegOperand::is_implicit)
     }

@@ -21,6 +21,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// A campaign makes and frees millions of small objects a second, which this does faster than the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Finds, explains and shrinks spill and stack-frame miscompiles in AMD GPU compilers, without a GPU.

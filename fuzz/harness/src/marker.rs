@@ -94,7 +94,7 @@ pub(crate) fn locate_clobbers(clobbers: &[Vec<Reg>], program: &machine::Program)
 }
 
 fn label<'f>(function: &'f Function, instr: &Instr) -> Option<&'f str> {
-    let in_text = || match instr.operands.first()? {
+    let in_text = || match instr.operands.first().filter(|_| instr.opcode == Pseudo::INLINEASM.into())? {
         &Operand::External(text) => function[text].split_once("${:uid}").map(|(label, _)| label),
         _ => None,
     };

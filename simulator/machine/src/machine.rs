@@ -66,10 +66,10 @@ const TURN: u64 = 1 << 14;
 
 impl Machine {
     /// The most scratch that a lane can have, in bytes.
-    pub const MAX_SCRATCH: u32 = 1 << 20;
+    pub(crate) const MAX_SCRATCH: u32 = 1 << 20;
 
     /// The most work-items that a grid can have.
-    pub const MAX_GRID: u64 = 1 << 28;
+    pub(crate) const MAX_GRID: u64 = 1 << 28;
 
     /// A machine that has run nothing.
     pub fn new() -> Self {

@@ -69,7 +69,7 @@ pub struct Options<'a> {
     /// Bytes of stack for each lane, above a called function's stack pointer or on top of the fixed size of a kernel
     /// with the dynamic-stack bit.
     pub stack_size: u32,
-    /// The markers. Those that share an address are visited in this order.
+    /// The markers, sorted by address. Those that share an address are visited in this order.
     pub markers: &'a [Marker],
     /// Whether to add to [`Machine::counts`](crate::Machine::counts).
     pub counts: bool,

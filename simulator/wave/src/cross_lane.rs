@@ -155,7 +155,7 @@ pub(crate) fn gather(
 }
 
 fn pull(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Shuffle(shuffle) = &step.action else { unreachable!() };
+    let Action::Shuffle(shuffle) = &*step.action else { unreachable!() };
     let active = wave.active()?;
     let readable = if shuffle.fetches_inactive { u64::MAX } else { active };
     let (mut vector, found) = gather(wave, shuffle.from, readable, |lane| Some(shuffle.pattern.partner(wave, lane).0));
@@ -172,7 +172,7 @@ fn pull(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
 
 /// Where lanes collide, the highest wins.
 fn push(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Shuffle(shuffle) = &step.action else { unreachable!() };
+    let Action::Shuffle(shuffle) = &*step.action else { unreachable!() };
     let active = wave.active()?;
     let mut vector = Vector::defined([0; MAX_LANES]);
     for lane in lanes_of(active) {
@@ -194,7 +194,7 @@ fn swap(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
         pattern: Pattern::Swap(bit),
         fetches_inactive,
         zeroes,
-    }) = step.action
+    }) = *step.action
     else {
         unreachable!()
     };

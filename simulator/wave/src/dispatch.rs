@@ -13,7 +13,7 @@ pub mod address {
     /// The HSA queue.
     pub const QUEUE: u64 = 0x7f00_0000_2000;
     /// The counters of `ds_ordered_count`, which stand for the global data share.
-    pub const ORDERED_COUNTERS: u64 = 0x7f00_0000_3000;
+    pub(crate) const ORDERED_COUNTERS: u64 = 0x7f00_0000_3000;
     /// Flat addresses with this high dword are LDS.
     pub const SHARED_APERTURE: u64 = 0x0001_0000_0000_0000;
     /// Flat addresses with this high dword are scratch.

@@ -92,7 +92,7 @@ fn swap(builder: Builder, one: Slot, other: Slot) -> Step {
 
 #[inline(always)]
 fn copy_active(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Move(Move::Copy { to, from }) = step.action else { unreachable!() };
+    let Action::Move(Move::Copy { to, from }) = *step.action else { unreachable!() };
     wave.copy_slot(to, from, wave.active()?);
     Ok(())
 }
@@ -119,7 +119,7 @@ fn write_defined<const HALVES: usize>(step: &Step, wave: &mut Wave) -> Option<()
 }
 
 fn read_lane(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Move(Move::ReadLane { to, from, lane }) = step.action else { unreachable!() };
+    let Action::Move(Move::ReadLane { to, from, lane }) = *step.action else { unreachable!() };
     let lane = match lane {
         Some(lane) => select_lane(wave, lane)?,
         None => first_lane(wave.active()?),
@@ -132,7 +132,7 @@ fn read_lane(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
 }
 
 fn write_lane(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Move(Move::WriteLane { to, from, lane }) = step.action else { unreachable!() };
+    let Action::Move(Move::WriteLane { to, from, lane }) = *step.action else { unreachable!() };
     let (lane, word) = (select_lane(wave, lane)?, from.uniform(wave));
     wave.at_mut(to).set_lane(lane, word);
     if word.undefined != 0 {
@@ -143,7 +143,7 @@ fn write_lane(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
 }
 
 fn move_indexed(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Move(Move::Indexed { to: (to, indexes_to), from: (from, indexes_from) }) = step.action else {
+    let Action::Move(Move::Indexed { to: (to, indexes_to), from: (from, indexes_from) }) = *step.action else {
         unreachable!()
     };
     let lanes = if to.is_scalar() { 1 } else { wave.active()? };

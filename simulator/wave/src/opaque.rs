@@ -45,7 +45,7 @@ fn absorb(state: &mut Vector, wave: &Wave, source: Source, lanes: u64) {
 }
 
 fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Opaque(opaque) = &step.action else { unreachable!() };
+    let Action::Opaque(opaque) = &*step.action else { unreachable!() };
     let lanes = wave.active()?;
     let mut shared = Vector::defined([0; MAX_LANES]);
     opaque.shared.iter().for_each(|&source| absorb(&mut shared, wave, source, lanes));

@@ -1,6 +1,6 @@
 //! An instruction, prepared for execution.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use lanefuzz_isa::{Flag, Inst, Op, Reg, Target};
 
@@ -37,7 +37,8 @@ pub struct Step {
     /// Invariant: `shortcut` and the variant of `action` are those that the two handlers expect.
     pub(crate) quick: Quick,
     pub(crate) shortcut: Shortcut,
-    pub(crate) action: Action,
+    /// Shared, so that a row of steps is small and quick to put together.
+    pub(crate) action: Arc<Action>,
     pub(crate) handler: Handler,
     pub(crate) site: Site,
 }
@@ -73,7 +74,7 @@ pub(crate) type Built = Result<Step, Unsupported>;
 
 impl Builder {
     pub(crate) fn step(self, handler: Handler, action: Action) -> Step {
-        Step { quick: chain::slowly, shortcut: Shortcut::NONE, action, handler, site: self.site }
+        Step { quick: chain::slowly, shortcut: Shortcut::NONE, action: Arc::new(action), handler, site: self.site }
     }
 
     pub(crate) fn nothing(self) -> Step {
@@ -84,7 +85,8 @@ impl Builder {
     /// A sequence of steps that neither reach memory nor change EXEC.
     pub(crate) fn lanewise_sequence<const N: usize>(self, steps: [Step; N]) -> Step {
         let quick: Quick = |steps, wave, memories| {
-            let [Step { action: Action::Sequence(parts), .. }, rest @ ..] = steps else { unreachable!() };
+            let [step, rest @ ..] = steps else { unreachable!() };
+            let Action::Sequence(parts) = &*step.action else { unreachable!() };
             chain::next(parts, wave, memories).map_err(|stopped| Interruption { remaining: rest.len(), ..*stopped })?;
             chain::next(rest, wave, memories)
         };
@@ -93,7 +95,7 @@ impl Builder {
 
     pub(crate) fn sequence<const N: usize>(self, steps: [Step; N]) -> Step {
         let handler: Handler = |step, wave, memories| {
-            let Action::Sequence(steps) = &step.action else { unreachable!() };
+            let Action::Sequence(steps) = &*step.action else { unreachable!() };
             steps.iter().try_for_each(|step| step.execute(wave, memories))
         };
         self.step(handler, Action::Sequence(steps.into()))

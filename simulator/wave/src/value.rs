@@ -37,18 +37,6 @@ macro_rules! value_methods {
                 if self.undefined == 0 { Some(self.bits) } else { None }
             }
 
-            /// Whether any bit is set, if the defined bits settle that.
-            #[inline]
-            pub const fn is_nonzero(self) -> Option<bool> {
-                if self.bits & !self.undefined != 0 {
-                    Some(true)
-                } else if self.undefined == 0 {
-                    Some(false)
-                } else {
-                    None
-                }
-            }
-
             /// Whether `other` defines every bit that `self` defines, and to the same value.
             #[inline]
             pub const fn is_refined_by(self, other: Self) -> bool {
@@ -87,6 +75,18 @@ value_methods!(u32);
 value_methods!(u64);
 
 impl Wide {
+    /// Whether any bit is set, if the defined bits settle that.
+    #[inline]
+    pub(crate) const fn is_nonzero(self) -> Option<bool> {
+        if self.bits & !self.undefined != 0 {
+            Some(true)
+        } else if self.undefined == 0 {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
     /// Joins two words.
     #[inline]
     pub const fn from_words(low: Word, high: Word) -> Self {

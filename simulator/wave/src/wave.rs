@@ -86,6 +86,11 @@ impl Wave {
         (self.size, self.full, self.indexing) = (size, size.full_mask(), false);
         self.scalars.clear();
         for (bank, vectors) in Bank::ALL.into_iter().zip(&mut self.banks) {
+            // Only what the last run used is kept, so that one large program does not slow down all that follow it.
+            let is_unused = |vector: &mut Vector| {
+                vector.lanes_with_defined_bits() == 0 && matches!(vector.origin(), Origin::Unwritten(_))
+            };
+            while vectors.pop_if(is_unused).is_some() {}
             for (index, vector) in vectors.iter_mut().enumerate() {
                 vector.make_undefined(u64::MAX, Origin::Unwritten(Slot { bank, index: index as u32 }.reg()));
             }
@@ -124,7 +129,7 @@ impl Wave {
 
     /// Like [`Wave::set_scalar`], and records where any undefined bits came from.
     #[inline(always)]
-    pub fn set_scalar_from(&mut self, reg: Reg, word: Word, origin: Origin) {
+    pub(crate) fn set_scalar_from(&mut self, reg: Reg, word: Word, origin: Origin) {
         if !Reg::NULL64.indexes().contains(&reg.index()) {
             self.scalars.set(reg.index(), word);
             if Reg::EXEC.indexes().contains(&reg.index()) {
@@ -151,7 +156,7 @@ impl Wave {
 
     /// Like [`Wave::set_wide`], and records where any undefined bits came from.
     #[inline(always)]
-    pub fn set_wide_from(&mut self, reg: Reg, value: Wide, origin: Origin) {
+    pub(crate) fn set_wide_from(&mut self, reg: Reg, value: Wide, origin: Origin) {
         self.set_scalar_from(reg, value.low(), origin);
         if reg.dwords() > 1 {
             self.set_scalar_from(reg.dword(1), value.high(), origin);

@@ -4,7 +4,7 @@ use super::matrix::{Entry, Matrix};
 use super::piece::{Base, Piece, PieceId, Pieces, Scope};
 use super::problem::{AccessId, Problem};
 use crate::Error;
-use crate::analysis::intervals::{Parts, each_part};
+use crate::analysis::intervals::{Accessor, Parts, each_part};
 use crate::query::{self, InstrExt};
 use lanefuzz_isa::{self as isa, RegSet};
 use lanefuzz_mir::{Reg, RegOperand, VReg};
@@ -92,7 +92,8 @@ impl<'a> Assignment<'a> {
     }
 
     fn copy_hint(&self, vreg: VReg, access: AccessId) -> Option<Base> {
-        let (destination, source) = self.problem.instr(self.problem.access(access).index).as_copy()?;
+        let access = Some(self.problem.access(access)).filter(|access| access.by == Accessor::Copy)?;
+        let (destination, source) = self.problem.instr(access.index).as_copy()?;
         let is_own = |operand: &RegOperand| operand.reg == Reg::Virtual(vreg);
         let (own, other) = if is_own(destination) { (destination, source) } else { (source, destination) };
         let other_base = match other.reg {

@@ -3,6 +3,7 @@
 use super::piece::PieceId;
 use crate::analysis::numbering::Point;
 use lanefuzz_isa::{Reg, RegFile, RegSet};
+use std::cell::Cell;
 
 /// A stretch of time for which a register is taken.
 #[derive(Clone, Copy)]
@@ -15,22 +16,34 @@ pub(super) struct Entry {
 
 /// Entries that do not overlap, in order.
 #[derive(Clone, Default)]
-pub(super) struct Timeline(Vec<Entry>);
+pub(super) struct Timeline {
+    entries: Vec<Entry>,
+    /// Where the last search ended. The next is seldom far away, so its cost need not grow with the function.
+    finger: Cell<usize>,
+}
 
 impl Timeline {
+    /// Widens a window around the finger until it holds the answer, and searches that.
     fn first_ending_after(&self, point: Point) -> usize {
-        match self.0.last() {
-            Some(last) if last.end > point => self.0.partition_point(|entry| entry.end <= point),
-            _ => self.0.len(),
+        let (entries, is_over) = (&self.entries, |entry: &Entry| entry.end <= point);
+        let (finger, mut step) = (self.finger.get().min(entries.len()), 1);
+        let (mut low, mut high) = (finger, finger);
+        while entries.get(high).is_some_and(is_over) {
+            (low, high, step) = (high + 1, (high + step).min(entries.len()), 2 * step);
         }
+        while low > 0 && !is_over(&entries[low - 1]) {
+            (low, high, step) = (low.saturating_sub(step), low - 1, 2 * step);
+        }
+        self.finger.set(low + entries[low..high].partition_point(is_over));
+        self.finger.get()
     }
 
     pub(super) fn overlapping(&self, start: Point, end: Point) -> impl Iterator<Item = &Entry> {
-        self.0[self.first_ending_after(start)..].iter().take_while(move |entry| entry.start < end)
+        self.entries[self.first_ending_after(start)..].iter().take_while(move |entry| entry.start < end)
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.entries.is_empty()
     }
 
     pub(super) fn is_free(&self, start: Point, end: Point) -> bool {
@@ -39,14 +52,15 @@ impl Timeline {
 
     pub(super) fn insert(&mut self, entry: Entry) {
         debug_assert!(self.is_free(entry.start, entry.end), "a register has one holder at a time");
-        self.0.insert(self.first_ending_after(entry.start), entry);
+        self.entries.insert(self.first_ending_after(entry.start), entry);
     }
 
     /// From the start of the first entry that overlaps the range to the end of the last.
     fn extent(&self, start: Point, end: Point) -> Option<Extent> {
-        let entries = &self.0[self.first_ending_after(start)..];
-        let first = entries.first().filter(|entry| entry.start < end)?;
-        let last = entries[entries.partition_point(|entry| entry.start < end) - 1];
+        let first = self.overlapping(start, end).next()?;
+        let beyond = self.first_ending_after(end);
+        let last =
+            self.entries.get(beyond).filter(|entry| entry.start < end).unwrap_or_else(|| &self.entries[beyond - 1]);
         Some(Extent { first: first.start, last: last.end })
     }
 }
@@ -93,13 +107,13 @@ impl Matrix {
 
     pub(super) fn remove(&mut self, unit: u32, start: Point) {
         let timeline = &mut self.units[unit as usize];
-        timeline.0.remove(timeline.first_ending_after(start));
+        timeline.entries.remove(timeline.first_ending_after(start));
         self.versions[unit as usize] += 1;
     }
 
     /// The registers that some piece holds.
     pub(super) fn given_out(&self) -> RegSet {
-        let is_held = |(_, timeline): &(u32, &Timeline)| timeline.0.iter().any(|entry| entry.holder.is_some());
+        let is_held = |(_, timeline): &(u32, &Timeline)| timeline.entries.iter().any(|entry| entry.holder.is_some());
         (0..).zip(&self.units).filter(is_held).map(|(unit, _)| Reg::new(self.file, unit, 1)).collect()
     }
 
@@ -115,6 +129,12 @@ impl Matrix {
     /// The registers that calls take at some time during the range.
     pub(super) fn clobbered(&self, start: Point, end: Point) -> impl Iterator<Item = &RegSet> {
         self.clobbers.iter().filter(move |(_, calls)| !calls.is_free(start, end)).map(|(registers, _)| registers)
+    }
+
+    /// Whether nothing, not even a call, takes `unit` during the range.
+    pub(super) fn is_free(&self, unit: u32, start: Point, end: Point) -> bool {
+        let reg = Reg::new(self.file, unit, 1);
+        self.holders(unit).is_free(start, end) && !self.clobbered(start, end).any(|registers| registers.overlaps(reg))
     }
 
     /// All interference with `unit` during the range, calls included.

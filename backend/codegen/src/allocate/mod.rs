@@ -91,12 +91,16 @@ pub(crate) fn allocate_whole_wave(function: &mut Function, context: &mut Context
     Ok(())
 }
 
+/// The last rounds, after which the function has no virtual register.
 pub(crate) fn allocate_vectors(function: &mut Function, context: &mut Context) -> Result<(), Error> {
     let mentioned = physical::mentioned(function);
     frame::reserve_vgpr_for_agpr_copies(function, context, mentioned);
     let allocatable = context.registers.allocatable - lanes_to_set_aside(function, context, mentioned);
     run_round(function, context, Round::Vgpr, allocatable)?;
-    run_round(function, context, Round::Agpr, allocatable).map(drop)
+    run_round(function, context, Round::Agpr, allocatable)?;
+    function.vregs = Vec::new();
+    function.live_ins.iter_mut().for_each(|(_, vreg)| *vreg = None);
+    Ok(())
 }
 
 /// The VGPRs to keep unused, so that SGPR spills find lanes afterwards.
@@ -116,7 +120,7 @@ fn lanes_to_set_aside(function: &Function, context: &Context, mentioned: RegSet)
 
 /// Allocates the registers of one round among `allocatable`, and says which of those it used.
 fn run_round(function: &mut Function, context: &Context, round: Round, allocatable: RegSet) -> Result<RegSet, Error> {
-    if !function.vregs.iter().any(|vreg| vreg.class.is_some() && Round::of(vreg) == round) {
+    if !function.vregs.iter().any(|vreg| Round::of(vreg) == round) {
         return Ok(RegSet::EMPTY);
     }
     let strategy = &context.strategy;

@@ -7,10 +7,9 @@
 //! to date wherever it lets go of a live value. So any piece can be split again without a look at the others.
 
 use super::problem::{AccessId, Problem};
-use crate::analysis::intervals::{Access, BackwardScan, Parts, Segment, live_at};
+use crate::analysis::intervals::{Access, Accessor, BackwardScan, Parts, Segment, live_at};
 use crate::analysis::numbering::{InstrIndex, Point, Position};
-use crate::query::InstrExt;
-use lanefuzz_mir::{Pseudo, VReg};
+use lanefuzz_mir::VReg;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -195,7 +194,7 @@ impl Piece {
                 stored_before = written_back & held[position] & !access.writes & live_after(access.index);
                 self.stores.push((reload_index.previous(), stored_before));
             }
-            if stored_after != 0 && !problem.instr(access.index).is(Pseudo::IMPLICIT_DEF) {
+            if stored_after != 0 && access.by != Accessor::ImplicitDef {
                 self.stores.push((access.index, stored_after & live_after(access.index)));
             }
             unstored &= !access.writes;

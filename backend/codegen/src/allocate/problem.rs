@@ -2,7 +2,7 @@
 
 use super::Round;
 use super::matrix::{Entry, Matrix};
-use crate::analysis::intervals::{Access, Accesses, Intervals, Parts, each_part};
+use crate::analysis::intervals::{Access, Accesses, Accessor, Intervals, Parts, each_part};
 use crate::analysis::numbering::{InstrIndex, Numbering, Position};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
@@ -163,7 +163,10 @@ impl<'a> Problem<'a> {
         }
         let (mut constants, mut known) = (SmallVec::new(), 0);
         for access in self.intervals.accesses(vreg.0).iter().filter(|access| access.kills != 0) {
-            let constant = self.instr(access.index).moved_constant().filter(|_| known & access.kills == 0)?;
+            if access.by != Accessor::Immediate || known & access.kills != 0 {
+                return None;
+            }
+            let constant = self.instr(access.index).moved_constant()?;
             constants.resize(self.function[vreg].dwords() as usize, Operand::Imm(0));
             for (part, offset) in each_part(access.kills).zip(0..) {
                 constants[part as usize] = query::constant_dword(constant, offset);

@@ -280,7 +280,7 @@ fn promising(
     let samples: SmallVec<[_; 16]> = blocks.iter().filter_map(sample).collect();
     let score = |base: Base| {
         let is_free = |&&((start, end), _): &&((Point, Point), f32)| {
-            each_part(parts).all(|part| assignment.matrix.extent(base.unit(part), start, end).is_none())
+            each_part(parts).all(|part| assignment.matrix.is_free(base.unit(part), start, end))
         };
         (
             samples

@@ -171,7 +171,7 @@ impl Transfers {
             !problem.context.registers.callee_saved.overlaps(Reg::new(problem.file(), unit, 1))
                 || !assignment.matrix.holders(unit).is_empty()
         };
-        let is_free = |&&unit: &&u32| assignment.matrix.extent(unit, leaves.before(), gap.until.early()).is_none();
+        let is_free = |&&unit: &&u32| assignment.matrix.is_free(unit, leaves.before(), gap.until.early());
         let Some(&unit) = problem.order.iter().filter(is_free).find(is_paid_for) else { return false };
         let via = Base(unit as i32 - gap.parts.trailing_zeros() as i32);
         gap.hold(assignment, from, gap.since, leaves.early());

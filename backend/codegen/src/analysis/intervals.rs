@@ -38,6 +38,29 @@ pub(crate) struct Access {
     /// The parts whose old value is lost: those written, and those that become undefined.
     pub(crate) kills: Parts,
     pub(crate) is_early_clobber: bool,
+    pub(crate) by: Accessor,
+}
+
+/// What an allocator wants to know of an access's instruction, which in a large function is slow to go and look at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Accessor {
+    Copy,
+    ImplicitDef,
+    /// Its first source is no register, so it may move a constant.
+    Immediate,
+    #[default]
+    Other,
+}
+
+impl Accessor {
+    fn of(instr: &Instr) -> Accessor {
+        match instr.opcode {
+            Opcode::Pseudo(Pseudo::COPY) => Accessor::Copy,
+            Opcode::Pseudo(Pseudo::IMPLICIT_DEF) => Accessor::ImplicitDef,
+            _ if instr.operands.get(1).is_some_and(|source| source.as_reg().is_none()) => Accessor::Immediate,
+            _ => Accessor::Other,
+        }
+    }
 }
 
 impl Access {
@@ -51,17 +74,18 @@ impl Access {
 
     /// What `operand` of `instr` does to a register of `dwords` parts. Writing 16 bits reads the other 16.
     pub(crate) fn of_operand(instr: &Instr, operand: &RegOperand, index: InstrIndex, dwords: u32) -> Access {
-        let parts = operand_parts(operand, dwords);
+        let (parts, by) = (operand_parts(operand, dwords), Accessor::of(instr));
         if !operand.is_def() {
-            return Access::read(index, if operand.is_read() { parts } else { 0 });
+            return Access { by, ..Access::read(index, if operand.is_read() { parts } else { 0 }) };
         }
         let forgets_rest = operand.flags.contains(RegFlags::UNDEF);
         Access {
             index,
             reads: if operand.sub.high_half().is_some() && !forgets_rest { parts } else { 0 },
-            writes: if instr.opcode == Opcode::Pseudo(Pseudo::IMPLICIT_DEF) { 0 } else { parts },
+            writes: if by == Accessor::ImplicitDef { 0 } else { parts },
             kills: if forgets_rest { part_range(0, dwords) } else { parts },
             is_early_clobber: operand.flags.contains(RegFlags::EARLY_CLOBBER),
+            by,
         }
     }
 

@@ -4,20 +4,18 @@ use super::cfg::{Cfg, PerBlock};
 use crate::context::Context;
 use crate::query::InstrExt;
 use lanefuzz_isa::{Reg, RegSet};
-use lanefuzz_mir::{BlockId, Function, Instr, RegOperand};
-
-fn physical<'a>(operands: impl Iterator<Item = &'a RegOperand>) -> RegSet {
-    operands.filter_map(|operand| operand.reg.as_physical()).collect()
-}
+use lanefuzz_mir::{BlockId, Function, Instr, Operand};
 
 /// The registers that `instr` names.
 pub(crate) fn named_by(instr: &Instr) -> RegSet {
-    physical(instr.regs())
+    instr.operands.iter().filter_map(Operand::as_physical).collect()
 }
 
 /// The registers that any instruction names.
 pub(crate) fn mentioned(function: &Function) -> RegSet {
-    physical(function.instrs().flat_map(Instr::regs))
+    let mut all = RegSet::EMPTY;
+    function.instrs().for_each(|instr| all.extend(instr.operands.iter().filter_map(Operand::as_physical)));
+    all
 }
 
 /// The registers whose old values `instr` ends. Writing half of one does not.
@@ -39,11 +37,10 @@ impl<'a> Liveness<'a> {
         let mut liveness = Liveness { context, at_return, live_in: PerBlock::new(function, RegSet::EMPTY) };
         let mut killed = PerBlock::new(function, RegSet::EMPTY);
         for &block in &cfg.order {
-            let mut exposed = RegSet::EMPTY;
+            let (mut exposed, ended) = (RegSet::EMPTY, &mut killed[block]);
             for instr in function[block].instrs.iter().rev() {
-                liveness.step_over(function, instr, &mut exposed);
-                killed[block].extend(overwritten(instr));
-                context.clobbered_by(function, instr).into_iter().for_each(|clobbered| killed[block] |= clobbered);
+                liveness.step_noting(function, instr, &mut exposed, |reg| ended.insert(reg));
+                context.clobbered_by(function, instr).into_iter().for_each(|clobbered| *ended |= clobbered);
             }
             liveness.live_in[block] = exposed;
         }
@@ -67,10 +64,19 @@ impl<'a> Liveness<'a> {
 
     /// Takes `live` from after `instr` to before it.
     pub(crate) fn step_over(&self, function: &Function, instr: &Instr, live: &mut RegSet) {
+        self.step_noting(function, instr, live, drop);
+    }
+
+    /// Like [`Liveness::step_over`], and tells `note` of each register that `instr` overwrites.
+    #[inline]
+    fn step_noting(&self, function: &Function, instr: &Instr, live: &mut RegSet, mut note: impl FnMut(Reg)) {
         if let Some(clobbered) = self.context.clobbered_by(function, instr) {
             *live = *live - clobbered;
         }
-        overwritten(instr).for_each(|reg| live.remove(reg));
+        for reg in overwritten(instr) {
+            live.remove(reg);
+            note(reg);
+        }
         live.extend(instr.reads().filter_map(|read| read.reg.as_physical()));
         if instr.leaves_function() {
             *live |= self.at_return;

@@ -1,5 +1,6 @@
 //! Encodes one function.
 
+use super::memo::{Key, Memo};
 use crate::analysis::cfg::PerBlock;
 use crate::query::{self, InstrExt};
 use crate::{Error, Path};
@@ -26,17 +27,25 @@ struct Encoder<'a> {
 }
 
 /// The code, and the offset of each counted path in it.
-pub(super) fn encode(function: &Function, target: Target) -> Result<(object::Function, Vec<(Path, u32)>), Error> {
-    let encoded = object::Function { name: function.name.clone(), ..Default::default() };
+pub(super) fn encode(
+    function: &Function,
+    target: Target,
+    memo: &mut Memo,
+) -> Result<(object::Function, Vec<(Path, u32)>), Error> {
+    let count: usize = function.blocks.iter().map(|block| block.instrs.len()).sum();
+    let encoded =
+        object::Function { name: function.name.clone(), code: Vec::with_capacity(8 * count), ..Default::default() };
     let mut encoder = Encoder { function, target, encoded, fixups: Vec::new(), program_counter: 0 };
-    let (mut starts, mut paths) = (PerBlock::new(function, 0), Vec::new());
+    let (mut starts, mut paths) = (PerBlock::new(function, 0), Vec::with_capacity(count));
     for &block in &function.layout {
         starts[block] = encoder.encoded.code.len();
         for instr in &function[block].instrs {
             let offset = encoder.encoded.code.len() as u32;
-            paths.extend(Path::of(instr).map(|path| (path, offset)));
-            encoder.encoded.labels.extend(instr.symbol.map(|name| Label { name: function[name].to_owned(), offset }));
-            encoder.add(instr).map_err(|reason| unencodable(function, instr, reason))?;
+            Path::of(instr).for_each(|path| paths.push((path, offset)));
+            if let Some(name) = instr.symbol {
+                encoder.encoded.labels.push(Label { name: function[name].to_owned(), offset });
+            }
+            encoder.add(instr, memo).map_err(|reason| unencodable(function, instr, reason))?;
         }
     }
     let mut encoded = encoder.encoded;
@@ -61,7 +70,20 @@ fn unencodable(function: &Function, instr: &Instr, reason: String) -> Error {
 }
 
 impl<'a> Encoder<'a> {
-    fn add(&mut self, instr: &'a Instr) -> Result<(), String> {
+    fn add(&mut self, instr: &'a Instr, memo: &mut Memo) -> Result<(), String> {
+        let start = self.encoded.code.len();
+        match Key::of(instr) {
+            Some(key) if memo.recall(&key, &mut self.encoded.code) => {}
+            Some(key) => self.encode(instr).map(|()| memo.remember(key, &self.encoded.code[start..]))?,
+            None => self.encode(instr)?,
+        }
+        if instr.op() == Some(Op::S_GETPC_B64) {
+            self.program_counter = self.encoded.code.len();
+        }
+        Ok(())
+    }
+
+    fn encode(&mut self, instr: &'a Instr) -> Result<(), String> {
         let return_address = [Operand::read(abi::RETURN_ADDRESS)];
         let (opcode, operands): (isa::Opcode, &[Operand]) = match (instr.opcode, instr.explicit()) {
             (Opcode::Target(opcode), explicit) => (opcode, explicit),
@@ -82,15 +104,15 @@ impl<'a> Encoder<'a> {
             Operand::Imm(pattern) if opcode.op == Op::DS_SWIZZLE_B32 => Some(Arg::Imm(pattern & 0xffff)),
             _ => operand.as_physical().map(Arg::Reg).or(operand.as_imm().map(Arg::Imm)),
         };
-        let args: SmallVec<[Arg; 12]> =
-            operands.iter().map(argument).collect::<Option<_>>().ok_or("an operand is not a register or a number")?;
-        let inst = Inst::from_operands(opcode, self.target, &args).map_err(|error| error.to_string())?;
-        isa::encode(&inst, self.target, &mut self.encoded.code).map_err(|error| error.to_string())?;
+        let mut args = SmallVec::<[Arg; 12]>::new();
+        for operand in operands {
+            args.push(argument(operand).ok_or("an operand is not a register or a number")?);
+        }
+        let inst = Inst::from_operands(opcode, self.target, &args);
+        let inst = inst.as_ref().map_err(ToString::to_string)?;
+        isa::encode(inst, self.target, &mut self.encoded.code).map_err(|error| error.to_string())?;
 
         let end = self.encoded.code.len();
-        if opcode.op == Op::S_GETPC_B64 {
-            self.program_counter = end;
-        }
         for operand in operands {
             match *operand {
                 Operand::Block(block) if instr.opcode.is_terminator() => {

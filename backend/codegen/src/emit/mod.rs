@@ -2,6 +2,9 @@
 
 mod code;
 mod kernel;
+mod memo;
+
+pub(crate) use memo::Memo;
 
 use crate::pipeline::State;
 use crate::{Compiled, CompiledFunction, Error};
@@ -13,10 +16,16 @@ use lanefuzz_mir::{AddressSpace, Module};
 /// The largest variable that is given room in the object, in bytes.
 const LARGEST_VARIABLE: u32 = 1 << 28;
 
-pub(crate) fn run(module: Module, target: Target, scratch: ScratchMode, states: Vec<State>) -> Result<Compiled, Error> {
+pub(crate) fn run(
+    module: Module,
+    target: Target,
+    scratch: ScratchMode,
+    states: Vec<State>,
+    memo: &mut Memo,
+) -> Result<Compiled, Error> {
     let (mut builder, mut functions) = (ObjectBuilder::new(target), Vec::new());
     for (function, state) in module.functions.iter().zip(states) {
-        let (encoded, paths) = code::encode(function, target)?;
+        let (encoded, paths) = code::encode(function, target, memo)?;
         builder.functions.push(encoded);
         let callee_saved = state.context.registers.callee_saved;
         functions.push(CompiledFunction { name: function.name.clone(), frame: state.frame, callee_saved, paths });

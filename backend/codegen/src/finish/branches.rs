@@ -49,9 +49,9 @@ fn size_bound(instr: &Instr) -> i64 {
     use Encoding::*;
     let is_literal = |operand: &Operand| operand.as_reg().is_none() && !operand.as_imm().is_some_and(legal::is_inline);
     let literal = i64::from(instr.operands.iter().any(is_literal));
-    match instr.opcode.as_target() {
-        Some(opcode) if opcode.encoding() == Sopp => 1,
-        Some(opcode) if matches!(opcode.encoding(), Sop1 | Sop2 | Sopc) => 1 + literal,
+    match instr.opcode.as_target().map(|opcode| opcode.encoding()) {
+        Some(Sopp) => 1,
+        Some(Sop1 | Sop2 | Sopc) => 1 + literal,
         _ => 2 + literal,
     }
 }

@@ -28,6 +28,10 @@ fn is_vector_alu(instr: &Instr) -> bool {
     instr.opcode.as_target().is_some_and(|opcode| opcode.encoding().is_vector_alu())
 }
 
+fn is_lane_access(opcode: Opcode) -> bool {
+    matches!(opcode.op, Op::V_READLANE_B32 | Op::V_WRITELANE_B32 | Op::V_READFIRSTLANE_B32)
+}
+
 /// Whether control goes to code that this pass cannot see.
 fn is_opaque_jump(instr: &Instr) -> bool {
     instr.opcode.is_call() || instr.leaves_function()
@@ -68,22 +72,35 @@ struct WaitStates<'a> {
 
 impl WaitStates<'_> {
     /// The wait states that `instr` needs after `event` on `reg`.
-    fn required(&self, event: Event, reg: Reg, instr: &Instr, opcode: Opcode) -> u8 {
-        let (is_cdna3, encoding) = (self.context.processor().is_gfx94x(), opcode.encoding());
-        let is_lane_access = matches!(opcode.op, Op::V_READLANE_B32 | Op::V_WRITELANE_B32 | Op::V_READFIRSTLANE_B32);
-        let selects_lane = || {
-            is_lane_access
-                && instr.operand(Role::Src(1)).and_then(Operand::as_physical).is_some_and(|lane| lane.overlaps(reg))
-        };
+    fn required(&self, event: Event, reg: Reg, instr: &Instr, (opcode, encoding): (Opcode, Encoding)) -> u8 {
+        let is_cdna3 = self.context.processor().is_gfx94x();
         match event {
             Event::VectorAluWrite if reg.overlaps(Reg::EXEC) && opcode.form.has(Form::DPP) => 5,
-            Event::VectorAluWrite if reg.overlaps(Reg::EXEC) && (is_lane_access || encoding == Encoding::Mfma) => 4,
+            Event::VectorAluWrite
+                if reg.overlaps(Reg::EXEC) && (is_lane_access(opcode) || encoding == Encoding::Mfma) =>
+            {
+                4
+            }
             Event::MatrixWrite if instr.reads_reg(reg) || instr.writes_reg(reg) => event.reach(reg),
             Event::WideStore if encoding.is_vector_alu() && instr.writes_reg(reg) => 1 + u8::from(is_cdna3),
             Event::SetRegister if matches!(opcode.op, Op::S_GETREG_B32 | Op::S_SETREG_B32 | Op::S_SETREG_IMM32_B32) => {
                 2
             }
-            _ if !instr.reads_reg(reg) => 0,
+            _ => match self.required_by_read(event, reg, instr, (opcode, encoding)) {
+                states @ 1.. if instr.reads_reg(reg) => states,
+                _ => 0,
+            },
+        }
+    }
+
+    /// The wait states that `instr` needs if it reads `reg`.
+    fn required_by_read(&self, event: Event, reg: Reg, instr: &Instr, (opcode, encoding): (Opcode, Encoding)) -> u8 {
+        let (is_cdna3, is_lane_access) = (self.context.processor().is_gfx94x(), is_lane_access(opcode));
+        let selects_lane = || {
+            is_lane_access
+                && instr.operand(Role::Src(1)).and_then(Operand::as_physical).is_some_and(|lane| lane.overlaps(reg))
+        };
+        match event {
             Event::VectorAluWrite if reg.is_scalar() => match encoding {
                 _ if encoding.is_vector_memory() => 5,
                 _ if selects_lane() || matches!(opcode.op, Op::V_DIV_FMAS_F32 | Op::V_DIV_FMAS_F64) => 4,
@@ -121,18 +138,18 @@ impl WaitStates<'_> {
         });
     }
 
-    fn record(&mut self, instr: &Instr, opcode: Opcode) {
+    fn record(&mut self, instr: &Instr, (opcode, encoding): (Opcode, Encoding)) {
         let written = instr.defs().filter_map(|def| def.reg.as_physical());
         if opcode.unit() == Unit::Matrix {
             self.recent.extend(written.map(|reg| (Event::MatrixWrite, reg, 0)));
-        } else if opcode.encoding().is_vector_alu() {
+        } else if encoding.is_vector_alu() {
             let is_late = self.context.processor().is_gfx94x()
                 && (opcode.unit() == Unit::Transcendental || opcode.form.has_any(Form::SDWA | Form::OPSEL));
             for reg in written {
                 self.recent.push((Event::VectorAluWrite, reg, 0));
                 self.recent.extend(is_late.then_some((Event::LateWrite, reg, 0)));
             }
-        } else if opcode.encoding().is_vector_memory() {
+        } else if encoding.is_vector_memory() {
             let data = instr.operand(Role::DATA).and_then(Operand::as_physical).filter(|data| data.dwords() > 2);
             self.recent.extend(data.map(|data| (Event::WideStore, data, 0)));
         } else if matches!(opcode.op, Op::S_SETREG_B32 | Op::S_SETREG_IMM32_B32) {
@@ -145,7 +162,7 @@ impl WaitStates<'_> {
 
 impl Tracker for WaitStates<'_> {
     fn advance(&mut self, instr: &Instr, needed: &mut Vec<Instr>) {
-        let opcode = instr.opcode.as_target();
+        let opcode = instr.opcode.as_target().map(|opcode| (opcode, opcode.encoding()));
         let shortfall = |&(event, reg, since): &(Event, Reg, u8)| match opcode {
             Some(opcode) => self.required(event, reg, instr, opcode).saturating_sub(since),
             // The jump itself is one wait state.
@@ -233,7 +250,8 @@ impl Tracker for SgprWrites<'_> {
         }
         let is_vector = is_vector_alu(instr);
         let reads = |written: &RegSet| match is_opaque_jump(instr) {
-            true => !written.is_empty(),
+            _ if written.is_empty() => false,
+            true => true,
             false => instr
                 .reads()
                 .filter_map(|read| read.reg.as_physical())

@@ -29,7 +29,9 @@ fn insert_tracked<T: Tracker>(function: &mut Function, entry: T) {
         Vec::clear(found);
         for (offset, instr) in function[block].instrs.iter().enumerate() {
             state.advance(instr, &mut needed);
-            found.extend(needed.drain(..).map(|instr| (offset, instr)));
+            if !needed.is_empty() {
+                found.extend(needed.drain(..).map(|instr| (offset, instr)));
+            }
         }
         state
     };

@@ -8,7 +8,7 @@
 use super::{Tracker, insert_tracked};
 use crate::context::Context;
 use crate::query::InstrExt;
-use lanefuzz_isa::{AccessKind, Generation, Inst, Op, Reg, Role, Space, WaitCounts};
+use lanefuzz_isa::{AccessKind, Generation, Op, Reg, Role, Space, WaitCounts};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo};
 use smallvec::SmallVec;
 
@@ -24,12 +24,11 @@ pub(crate) fn run(function: &mut Function, context: &Context) {
 }
 
 pub(super) fn instructions(context: &Context, counts: WaitCounts) -> impl Iterator<Item = Instr> {
-    let as_mir = |wait: Inst| {
-        context.instr_by_role(wait.opcode, |info| {
-            if info.role == Role::Imm { Operand::Imm(i64::from(wait.imm as u16)) } else { Operand::read(Reg::NULL) }
+    counts.operations(context.processor()).map(|(op, imm)| {
+        context.instr_by_role(op.plain(), |info| {
+            if info.role == Role::Imm { Operand::Imm(i64::from(imm as u16)) } else { Operand::read(Reg::NULL) }
         })
-    };
-    counts.instructions(context.processor()).into_iter().map(as_mir)
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -53,14 +53,21 @@ impl FrameLayout {
         self.size
     }
 
-    /// The alignment that the prologue establishes, if it realigns the frame.
-    pub fn realignment(&self) -> Option<u32> {
-        self.realignment
-    }
-
     /// Whether the function moves the stack pointer by amounts that are not known beforehand.
     pub fn is_dynamic(&self) -> bool {
         self.is_dynamic
+    }
+
+    /// Just enough of the layout to give the addresses of `objects`, so that layouts which agree on those are equal.
+    pub fn restricted_to(&self, objects: &[FrameIndex]) -> FrameLayout {
+        let count = objects.iter().map(|object| object.0 + 1).max().unwrap_or(0);
+        let place = |object| self.place(object).filter(|_| objects.contains(&object));
+        FrameLayout {
+            places: (0..count).map(FrameIndex).map(place).collect(),
+            incoming_size: self.realignment.map_or(0, |_| self.incoming_size.next_multiple_of(abi::STACK_ALIGNMENT)),
+            realignment: self.realignment,
+            ..FrameLayout::default()
+        }
     }
 
     pub(super) fn place(&self, object: FrameIndex) -> Option<(Area, i32)> {

@@ -101,7 +101,7 @@ fn lower_instructions(function: &mut Function, context: &Context, plan: &Plan) -
             live_around.extend(needs_lowering(instr).then_some((live, after)));
         }
         let mut instrs = std::mem::take(&mut function[block].instrs);
-        lowering.out.reserve(instrs.len() + 2 * live_around.len());
+        lowering.out.reserve(instrs.len() + 3 * live_around.len());
         lowering.is_whole_wave = false;
         for instr in instrs.drain(..) {
             let whole_wave_after =

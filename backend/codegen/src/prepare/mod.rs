@@ -6,6 +6,7 @@ pub(crate) mod fold;
 pub(crate) mod normalize;
 pub(crate) mod phis;
 pub(crate) mod two_address;
+pub(crate) mod vector_files;
 pub(crate) mod whole_wave;
 
 use lanefuzz_mir::{BlockId, Function, Instr, Opcode, Pseudo, VReg};

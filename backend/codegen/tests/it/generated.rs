@@ -102,13 +102,13 @@ fn llvm_mc_makes_the_same_bytes_and_lld_links_them() {
 fn a_session_gives_the_code_that_a_lone_compilation_does() {
     for (target, module, _) in batches().step_by(7) {
         let mut session = Session::new(&module, target);
-        for strategy in (0..4).map(sample_strategy) {
+        let first = sample_strategy(0);
+        let sharing = [(Session::ALLOCATED, 1), (Session::ALLOCATED, 2), (Session::SELECTED, 3)];
+        let sharing = sharing.map(|(last, seed)| first.spliced(last, &sample_strategy(seed)));
+        let strategies = [&[first][..], &sharing, &[sample_strategy(4)]].concat();
+        for (strategy, compiled) in strategies.iter().zip(session.compile_all(&strategies)) {
             let object = |compiled: Result<lanefuzz_codegen::Compiled, Error>| compiled.map(|compiled| compiled.object);
-            assert_eq!(
-                object(session.compile(&strategy)),
-                object(compile(&module, target, &strategy)),
-                "{target} with {strategy}"
-            );
+            assert_eq!(object(compiled), object(compile(&module, target, strategy)), "{target} with {strategy}");
         }
     }
 }

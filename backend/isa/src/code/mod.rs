@@ -11,7 +11,7 @@ mod operand_code;
 mod print;
 
 pub use decode::{DecodeError, decode};
-pub use encode::{EncodeError, encode, encoded_size};
+pub use encode::{EncodeError, encode};
 pub use print::Assembly;
 
 use crate::{Accepts, Encoding, Opcode, OperandInfo, Role};
@@ -21,8 +21,9 @@ use crate::{Accepts, Encoding, Opcode, OperandInfo, Role};
 /// A source tied to the result is implied by it, except for a matrix instruction's addend, and so is a source that can
 /// only be the literal.
 fn encoded_sources(opcode: Opcode) -> impl Iterator<Item = &'static OperandInfo> {
-    let names_addend = matches!(opcode.encoding(), Encoding::Vop3p | Encoding::Mfma);
-    opcode.operands().iter().filter(move |operand| {
+    let entry = opcode.entry();
+    let names_addend = matches!(entry.encoding, Encoding::Vop3p | Encoding::Mfma);
+    entry.operands.iter().filter(move |operand| {
         let is_implied = operand.tied_to == Some(0) && !(names_addend && operand.role == Role::Src(2));
         matches!(operand.role, Role::Src(_)) && !is_implied && operand.accepts != Accepts::LITERAL
     })

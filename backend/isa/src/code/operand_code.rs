@@ -65,7 +65,7 @@ pub(super) fn of_register(reg: Reg, processor: Processor) -> Option<u32> {
 /// The scalar register of this width with this code.
 pub(super) fn scalar(code: u32, dwords: u32, processor: Processor) -> Option<Reg> {
     let within = |whole: Reg, offset: u32| {
-        let is_aligned = offset.is_multiple_of(dwords.next_power_of_two().min(4));
+        let is_aligned = offset & (dwords.next_power_of_two().min(4) - 1) == 0;
         (is_aligned && offset + dwords <= whole.dwords()).then(|| whole.slice(offset, dwords))
     };
     match code {

@@ -61,16 +61,6 @@ impl Type {
     }
 }
 
-/// Whether an operand of this type can hold this MIR immediate with no literal.
-pub fn is_inline_constant(immediate: i64, ty: Type) -> bool {
-    ty.constant(immediate).is_some_and(|bits| inline_code(bits, ty).is_some())
-}
-
-/// Whether an operand of this type can hold this MIR immediate as a 32-bit literal.
-pub fn fits_literal(immediate: i64, ty: Type) -> bool {
-    ty.constant(immediate).is_some_and(|bits| literal_bits(bits, ty).is_some())
-}
-
 /// The operand code of an inline constant with these bits.
 pub(crate) fn inline_code(bits: u64, ty: Type) -> Option<u16> {
     let unused = 64 - ty.constant_bits();

@@ -4,7 +4,6 @@ mod constant;
 mod operands;
 mod wait;
 
-pub use constant::{fits_literal, is_inline_constant};
 pub(crate) use constant::{inline_code, inline_value, literal_bits, literal_value};
 pub(crate) use operands::op_sel_bit;
 pub use operands::{Arg, OperandError};

@@ -103,6 +103,7 @@ impl Inst {
     }
 
     /// An instruction with only the operands that its encoding implies.
+    #[inline]
     pub(crate) fn blank(opcode: Opcode, target: Target) -> Self {
         let mut inst = Self::new(opcode);
         for &role in &opcode.entry().implied_vcc {
@@ -303,8 +304,7 @@ impl Opcode {
 
     /// The value of [`Inst::imm`] for these bits of a [`Role::Imm`] operand.
     pub(crate) fn extend_immediate(self, bits: u16) -> i32 {
-        let is_signed = self.encoding() == Encoding::Sopk && self.op.name().ends_with("K_I32")
-            || self.op.name().starts_with("S_CMPK") && self.op.name().ends_with("_I32")
+        let is_signed = self.encoding() == Encoding::Sopk && self.op.name().ends_with("_I32")
             || matches!(self.op, Op::S_BARRIER_WAIT | Op::S_BARRIER_SIGNAL_IMM);
         if is_signed { (bits as i16).into() } else { bits.into() }
     }

@@ -104,22 +104,30 @@ impl WaitCounts {
 
     /// The instructions that wait for these counts.
     pub fn instructions(self, processor: Processor) -> Vec<Inst> {
-        let wait = |op: Op, count: Option<u8>, max| count.map(|_| Inst::with_imm(op, field(count, max)));
-        if processor.generation() >= Generation::Gfx12 {
-            let waits = [
+        let instruction = |(op, imm)| {
+            let mut inst = Inst::with_imm(op, imm);
+            inst.src[0] = if op == Op::S_WAITCNT_VSCNT { Src::Reg(Reg::NULL) } else { Src::None };
+            inst
+        };
+        self.operations(processor).map(instruction).collect()
+    }
+
+    /// The operation and the immediate of each of [`WaitCounts::instructions`]. A register operand is `null`.
+    #[inline]
+    pub fn operations(self, processor: Processor) -> impl Iterator<Item = (Op, i32)> {
+        let wait = |op: Op, count: Option<u8>, max| count.map(|_| (op, field(count, max)));
+        let waits = if processor.generation() >= Generation::Gfx12 {
+            [
                 wait(Op::S_WAIT_LOADCNT, self.load, MAX_VECTOR),
                 wait(Op::S_WAIT_STORECNT, self.store, MAX_VECTOR),
                 wait(Op::S_WAIT_DSCNT, self.lds, max_lds(processor)),
                 wait(Op::S_WAIT_KMCNT, self.scalar, max_scalar(processor)),
                 wait(Op::S_WAIT_EXPCNT, self.export, MAX_EXPORT),
-            ];
-            return waits.into_iter().flatten().collect();
-        }
-        let stores = wait(Op::S_WAITCNT_VSCNT, self.store.filter(|_| processor.has_wave32()), MAX_VECTOR);
-        let stores = stores.map(|mut inst| {
-            inst.src[0] = Src::Reg(Reg::NULL);
-            inst
-        });
-        self.pack(processor).map(|bits| Inst::with_imm(Op::S_WAITCNT, bits)).into_iter().chain(stores).collect()
+            ]
+        } else {
+            let stores = wait(Op::S_WAITCNT_VSCNT, self.store.filter(|_| processor.has_wave32()), MAX_VECTOR);
+            [self.pack(processor).map(|bits| (Op::S_WAITCNT, bits)), stores, None, None, None]
+        };
+        waits.into_iter().flatten()
     }
 }

@@ -7,17 +7,20 @@ use std::ops::BitOr;
 ///
 /// `V_ADD_F16_fake16_e64` has the form `Form::FAKE16 | Form::E64`. Test for one suffix with [`Form::has`].
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed(2))] // So that an opcode fits in one machine word.
 pub struct Form {
-    /// A bit for each suffix. Above them, for a `V_DUAL`, [`PAIR_MARK`] and a byte for the number of each component.
-    bits: u64,
+    /// For a `V_DUAL`, [`PAIR_MARK`] and a byte for the number of each component.
+    pair: u16,
+    /// A bit for each suffix.
+    bits: u32,
 }
 
-const PAIR_MARK: u64 = 1 << 48;
+const PAIR_MARK: u16 = 1 << 15;
 
 macro_rules! suffixes {
     ($($(#[$doc:meta])* $name:ident = $bit:literal $text:literal;)*) => {
         impl Form {
-            $($(#[$doc])* pub const $name: Self = Self { bits: 1 << $bit };)*
+            $($(#[$doc])* pub const $name: Self = Self { pair: 0, bits: 1 << $bit };)*
         }
 
         /// In the order in which they appear in a name.
@@ -92,7 +95,7 @@ suffixes! {
 
 impl Form {
     /// No suffix.
-    pub const PLAIN: Self = Self { bits: 0 };
+    pub const PLAIN: Self = Self { pair: 0, bits: 0 };
     /// A scalar load with an offset in an SGPR and an immediate one.
     pub const SGPR_IMM: Self = Self::SGPR.with(Self::IMM);
 
@@ -108,12 +111,12 @@ impl Form {
 
     /// This form with the suffixes of `other` too.
     pub const fn with(self, other: Self) -> Self {
-        Self { bits: self.bits | other.bits }
+        Self { pair: self.pair | other.pair, bits: self.bits | other.bits }
     }
 
     /// This form without the suffixes of `other`.
     pub const fn without(self, other: Self) -> Self {
-        Self { bits: self.bits & !other.bits }
+        Self { bits: self.bits & !other.bits, ..self }
     }
 
     /// Whether this form has every suffix of `other`.
@@ -127,11 +130,11 @@ impl Form {
     }
 
     pub(crate) const fn with_pair(self, pair: [u8; 2]) -> Self {
-        Self { bits: self.bits | PAIR_MARK | (pair[0] as u64) << 40 | (pair[1] as u64) << 32 }
+        Self { pair: PAIR_MARK | u16::from_be_bytes(pair), ..self }
     }
 
     pub(crate) const fn pair(self) -> Option<[u8; 2]> {
-        if self.bits & PAIR_MARK == 0 { None } else { Some([(self.bits >> 40) as u8, (self.bits >> 32) as u8]) }
+        if self.pair == 0 { None } else { Some((self.pair & !PAIR_MARK).to_be_bytes()) }
     }
 
     /// The form with the suffixes in a text such as `fake16_e64`.

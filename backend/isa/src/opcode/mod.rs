@@ -44,7 +44,7 @@ impl Op {
 
     /// This operation in each of its forms.
     pub fn opcodes(self) -> impl Iterator<Item = Opcode> + Clone {
-        table::row(self).entries.iter().map(|entry| entry.opcode)
+        table::row(self).variants.iter().map(move |variant| self.form(variant.form))
     }
 
     /// Whether the processor has this operation in any form.
@@ -53,16 +53,19 @@ impl Op {
     }
 
     /// Whether the operation has this property.
+    #[inline]
     pub fn is(self, flag: Flag) -> bool {
         table::row(self).flags.has(flag)
     }
 
     /// The part of the processor that executes it.
+    #[inline]
     pub fn unit(self) -> Unit {
         table::row(self).unit
     }
 
     /// How it reads or writes memory, if it does.
+    #[inline]
     pub fn access(self) -> Option<Access> {
         table::row(self).access
     }
@@ -97,7 +100,12 @@ impl Opcode {
     }
 
     pub(crate) fn entry(self) -> &'static Entry {
-        table::entry(self).unwrap_or_else(|| panic!("{} has no form `{}`", self.op.name(), self.form))
+        table::entry(self).unwrap_or_else(|| self.does_not_exist())
+    }
+
+    #[cold]
+    fn does_not_exist(self) -> ! {
+        panic!("{} has no form `{}`", self.op.name(), self.form)
     }
 
     /// The name in LLVM 22's MIR.
@@ -119,14 +127,17 @@ impl Opcode {
     ///
     /// `V_ADD_F16_e64` becomes `V_ADD_F16_fake16_e64` on gfx1100, and `DS_READ_B32` becomes `DS_READ_B32_gfx9`. The
     /// revisions of one opcode may differ in their control operands.
+    #[inline]
     pub fn on(self, processor: Processor) -> Option<Self> {
         let wanted = self.form.without(Form::REVISIONS);
-        let revisions =
-            table::row(self.op).entries.iter().filter(|entry| entry.opcode.form.without(Form::REVISIONS) == wanted);
-        revisions.filter(|entry| entry.code(processor).is_some()).map(|entry| entry.opcode).max()
+        let mut revisions = table::row(self.op).variants.iter();
+        let latest =
+            revisions.rfind(|variant| variant.form.without(Form::REVISIONS) == wanted && variant.is_on(processor));
+        latest.map(|variant| self.op.form(variant.form))
     }
 
     /// The explicit operands, in the order of LLVM 22's MIR, defs first.
+    #[inline]
     pub fn operands(self) -> &'static [OperandInfo] {
         &self.entry().operands
     }
@@ -137,13 +148,15 @@ impl Opcode {
     }
 
     /// The position of the explicit operand with this role.
+    #[inline]
     pub fn position(self, role: Role) -> Option<usize> {
-        self.operands().iter().position(|operand| operand.role == role)
+        self.entry().position(role)
     }
 
     /// The explicit operand with this role.
+    #[inline]
     pub fn operand(self, role: Role) -> Option<&'static OperandInfo> {
-        self.operands().iter().find(|operand| operand.role == role)
+        self.entry().operand(role)
     }
 
     /// The type of the value with this role in an [`Inst`](crate::Inst), whether the operand is explicit or implied.
@@ -153,36 +166,42 @@ impl Opcode {
     }
 
     /// The registers that it writes without naming them, in MIR's order. VCC and EXEC are whole, even for wave32.
+    #[inline]
     pub fn implicit_defs(self) -> &'static [Reg] {
         &self.entry().implicit_defs
     }
 
     /// The registers that it reads without naming them, in MIR's order. VCC and EXEC are whole, even for wave32.
+    #[inline]
     pub fn implicit_uses(self) -> &'static [Reg] {
         &self.entry().implicit_uses
     }
 
     /// The format of its machine code.
+    #[inline]
     pub fn encoding(self) -> Encoding {
         self.entry().encoding
     }
 
     /// The name in assembly, without the suffix of its encoding, if the processor has the opcode.
-    pub fn mnemonic(self, processor: Processor) -> Option<&'static str> {
+    pub(crate) fn mnemonic(self, processor: Processor) -> Option<&'static str> {
         self.entry().code(processor).map(|code| code.mnemonic)
     }
 
     /// Whether the operation has this property.
+    #[inline]
     pub fn is(self, flag: Flag) -> bool {
         self.op.is(flag)
     }
 
     /// The part of the processor that executes it.
+    #[inline]
     pub fn unit(self) -> Unit {
         self.op.unit()
     }
 
     /// How it reads or writes memory, if it does.
+    #[inline]
     pub fn access(self) -> Option<Access> {
         self.op.access()
     }

@@ -77,6 +77,26 @@ impl Role {
     pub const SCALAR_OFFSET: Self = Self::Src(3);
     /// The slot of an LDS instruction's second data operand.
     pub const DATA1: Self = Self::Src(4);
+
+    /// How many roles have a [`Role::key`].
+    pub(crate) const KEYS: usize = 14;
+
+    /// A small number for each of the roles that are looked up all the time.
+    #[inline]
+    pub(crate) fn key(self) -> Option<usize> {
+        Some(match self {
+            Self::Src(slot @ ..6) => slot.into(),
+            Self::Dst => 6,
+            Self::Dst2 => 7,
+            Self::Old => 8,
+            Self::Offset => 9,
+            Self::Offset1 => 10,
+            Self::Imm => 11,
+            Self::Label => 12,
+            Self::FetchInactive => 13,
+            _ => return None,
+        })
+    }
 }
 
 /// The type of an operand's value, as far as it decides its width and how constants are read.

@@ -1,6 +1,6 @@
 //! The `V_DUAL` opcodes, made of pairs of ordinary ones.
 
-use super::{Code, Codes, Entry, Row, find};
+use super::{Code, Codes, Entry, Row};
 use crate::opcode::Flags;
 use crate::{Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit, WaveSize};
 
@@ -29,17 +29,16 @@ pub(crate) fn component(number: u8) -> Option<Opcode> {
 }
 
 pub(super) fn row(rows: &[Row]) -> Row {
-    let components =
-        COMPONENTS.map(|(number, opcode)| (number, find(rows, opcode).expect("a component is in the table")));
-    let mut entries = Vec::new();
+    let components = COMPONENTS
+        .map(|(number, opcode)| (number, rows[opcode.op as usize].find(opcode).expect("a component is in the table")));
+    let mut row = Row::new("V_DUAL", Flags::default(), Unit::Vector, None);
     for (revision, processor) in [(Form::GFX11, Processor::GFX1100), (Form::GFX12, Processor::GFX1200)] {
         let present = components.iter().filter(|component| component.1.code(processor).is_some());
         for first in present.clone().filter(|component| component.0 < 16) {
-            entries.extend(present.clone().map(|second| pair(*first, *second, revision, processor)));
+            present.clone().for_each(|second| row.add(pair(*first, *second, revision, processor)));
         }
     }
-    entries.sort_by_key(|entry| entry.opcode.form);
-    Row { name: "V_DUAL", flags: Flags::default(), unit: Unit::Vector, access: None, entries }
+    row
 }
 
 fn pair((x, first): (u8, &Entry), (y, second): (u8, &Entry), revision: Form, processor: Processor) -> Entry {
@@ -59,6 +58,7 @@ fn pair((x, first): (u8, &Entry), (y, second): (u8, &Entry), revision: Form, pro
         name: format!("V_DUAL_{}_X_{}{revision}", &first.name[2..], &second.name[2..]),
         encoding: Encoding::Vopd,
         operands,
+        positions: Default::default(),
         implied_vcc: first
             .implied_vcc
             .iter()

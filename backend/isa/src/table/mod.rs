@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::opcode::Flags;
-use crate::{Access, Encoding, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit, WaveSize};
+use crate::{Access, Encoding, Form, Op, Opcode, OperandInfo, Processor, Reg, Role, Unit, WaveSize};
 use line::Line;
 
 /// In the order in which `build.rs` declares their operations.
@@ -35,7 +35,52 @@ pub(crate) struct Row {
     pub(crate) unit: Unit,
     pub(crate) access: Option<Access>,
     /// Sorted by form.
-    pub(crate) entries: Vec<Entry>,
+    entries: Vec<Entry>,
+    /// Parallel to `entries`, and small enough to search at every question about an opcode.
+    pub(crate) variants: Vec<Variant>,
+}
+
+impl Row {
+    fn new(name: &'static str, flags: Flags, unit: Unit, access: Option<Access>) -> Self {
+        Self { name, flags, unit, access, entries: Vec::new(), variants: Vec::new() }
+    }
+
+    fn add(&mut self, mut entry: Entry) {
+        for (position, operand) in entry.operands.iter().enumerate().rev() {
+            if let Some(key) = operand.role.key() {
+                entry.positions[key] = Some(position as u8);
+            }
+        }
+        let isas = entry.codes.iter().rfold(0, |isas, code| isas << 1 | u16::from(code.is_some()));
+        let place = self.variants.partition_point(|variant| variant.form <= entry.opcode.form);
+        self.variants.insert(place, Variant { form: entry.opcode.form, isas });
+        self.entries.insert(place, entry);
+    }
+
+    #[inline]
+    fn find(&self, opcode: Opcode) -> Option<&Entry> {
+        let position = match opcode.op {
+            Op::V_DUAL => self.variants.binary_search_by_key(&opcode.form, |variant| variant.form).ok(),
+            // Any other operation has few forms, and its commonest come first.
+            _ => self.variants.iter().position(|variant| variant.form == opcode.form),
+        };
+        self.entries.get(position?)
+    }
+}
+
+/// One form of an operation.
+#[derive(Clone, Copy)]
+pub(crate) struct Variant {
+    pub(crate) form: Form,
+    /// A bit for each instruction set that has it.
+    isas: u16,
+}
+
+impl Variant {
+    #[inline]
+    pub(crate) fn is_on(self, processor: Processor) -> bool {
+        self.isas >> processor.isa_index() & 1 == 1
+    }
 }
 
 /// An opcode's number in its encoding, and its name in assembly, on one instruction set.
@@ -55,6 +100,8 @@ pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) encoding: Encoding,
     pub(crate) operands: Vec<OperandInfo>,
+    /// The position in `operands` of each role that has a [`Role::key`].
+    positions: [Option<u8>; Role::KEYS],
     /// The roles that VCC fills without being named.
     pub(crate) implied_vcc: Vec<Role>,
     pub(crate) implicit_defs: Vec<Reg>,
@@ -67,6 +114,19 @@ pub(crate) struct Entry {
 impl Entry {
     pub(crate) fn code(&self, processor: Processor) -> Option<Code> {
         self.codes[processor.isa_index()]
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, role: Role) -> Option<usize> {
+        match role.key() {
+            Some(key) => self.positions[key].map(usize::from),
+            None => self.operands.iter().position(|operand| operand.role == role),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn operand(&self, role: Role) -> Option<&OperandInfo> {
+        self.operands.get(self.position(role)?)
     }
 }
 
@@ -84,12 +144,14 @@ const ALIASES: [(&str, &str); 5] = [
     ("V_MUL_LO_I32_e64", "V_MUL_LO_U32_e64"),
 ];
 
+#[inline]
 pub(crate) fn row(op: Op) -> &'static Row {
     &ROWS[op as usize]
 }
 
+#[inline]
 pub(crate) fn entry(opcode: Opcode) -> Option<&'static Entry> {
-    find(&ROWS, opcode)
+    row(opcode.op).find(opcode)
 }
 
 pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -99,18 +161,6 @@ pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
 pub(crate) fn by_name(name: &str) -> Option<Opcode> {
     let alias = || ALIASES.iter().find(|alias| alias.0 == name).and_then(|alias| BY_NAME.get(alias.1));
     BY_NAME.get(name).or_else(alias).or_else(|| BY_NAME.get(name.strip_suffix("_pad_s_nop")?)).copied()
-}
-
-fn find(rows: &[Row], opcode: Opcode) -> Option<&Entry> {
-    let entries = &rows[opcode.op as usize].entries;
-    if opcode.op == Op::V_DUAL {
-        return entries
-            .binary_search_by_key(&opcode.form, |entry| entry.opcode.form)
-            .ok()
-            .map(|position| &entries[position]);
-    }
-    // Any other operation has few forms, and its commonest come first.
-    entries.iter().find(|entry| entry.opcode.form == opcode.form)
 }
 
 /// The lines of a table that hold rows.
@@ -123,12 +173,10 @@ fn read_rows() -> Vec<Row> {
     for text in TABLES.into_iter().flat_map(lines) {
         let line = Line::parse(text).unwrap_or_else(|| panic!("malformed row in the opcode table: {text}"));
         if rows.last().is_none_or(|row| row.name != line.name) {
-            let (name, flags, unit, access) = (line.name, line.flags, line.unit, line.access);
-            rows.push(Row { name, flags, unit, access, entries: Vec::new() });
+            rows.push(Row::new(line.name, line.flags, line.unit, line.access));
         }
         let last = rows.len() - 1;
-        rows[last].entries.extend(layout::entries(Op::ALL[last], &line));
-        rows[last].entries.sort_by_key(|entry| entry.opcode.form);
+        layout::entries(Op::ALL[last], &line).into_iter().for_each(|entry| rows[last].add(entry));
     }
     rows.push(dual::row(&rows));
     rows

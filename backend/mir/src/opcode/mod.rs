@@ -38,11 +38,13 @@ impl Opcode {
     }
 
     /// The machine instruction, if it is one.
+    #[inline]
     pub fn as_target(self) -> Option<isa::Opcode> {
         if let Opcode::Target(opcode) = self { Some(opcode) } else { None }
     }
 
     /// The machine operation, if it is one.
+    #[inline]
     pub fn op(self) -> Option<isa::Op> {
         self.as_target().map(|opcode| opcode.op)
     }
@@ -53,6 +55,7 @@ impl Opcode {
     }
 
     /// Whether it only informs a debugger.
+    #[inline]
     pub fn is_debug(self) -> bool {
         use Pseudo::*;
         matches!(
@@ -62,11 +65,13 @@ impl Opcode {
     }
 
     /// Whether it calls a function that comes back.
+    #[inline]
     pub fn is_call(self) -> bool {
         matches!(self, Opcode::Pseudo(Pseudo::SI_CALL | Pseudo::SI_CALL_ISEL) | Opcode::Generic(Generic::G_SI_CALL))
     }
 
     /// Whether it hands the wave to another function for good.
+    #[inline]
     pub fn is_tail_call(self) -> bool {
         use Pseudo::*;
         matches!(
@@ -76,6 +81,7 @@ impl Opcode {
     }
 
     /// Whether it goes back to the caller. Tail calls and `S_ENDPGM` do not.
+    #[inline]
     pub fn is_return(self) -> bool {
         use Pseudo::*;
         matches!(self, Opcode::Pseudo(SI_RETURN | SI_RETURN_TO_EPILOG | S_SETPC_B64_return | S_SETPC_B64_return_gfx))

@@ -114,3 +114,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_run_of_registers_may_be_named_by_all_its_halves() {
+    use lanefuzz_mir::SubReg;
+    assert_eq!(SubReg::from_name("sub4_lo16_sub4_hi16_sub5_lo16_sub5_hi16"), Some(SubReg::new(4, 2)));
+    assert_eq!(SubReg::from_name("lo16_hi16_sub1_lo16_sub1_hi16"), Some(SubReg::new(0, 2)));
+    assert_eq!(SubReg::from_name("sub4_lo16_sub5_hi16"), None);
+}

@@ -11,7 +11,7 @@ use crate::oracle::{Inputs, Runner, Standard, Subject};
 use crate::plant::Plant;
 use crate::source::Source;
 use crate::verdict::Verdict;
-use lanefuzz_codegen::{Path, Scratch};
+use lanefuzz_codegen::{self as codegen, Path, Scratch, Session};
 use lanefuzz_generate::Config;
 use lanefuzz_isa::{ScratchMode, Target, abi};
 use lanefuzz_mir::{Module, Stage};
@@ -23,7 +23,9 @@ use std::sync::Arc;
 
 /// Cases that a thread takes at a time, so that it seldom meets the others.
 pub(super) const BATCH: u64 = 8;
-const STRATEGIES: usize = 6;
+/// How many ways a program is allocated, and how many ways the frame of each allocation is lowered.
+const ALLOCATIONS: usize = 8;
+const FRAMES: usize = 3;
 /// Full, sparse, without lane 0, and a single lane.
 const INPUTS: u32 = 4;
 
@@ -77,20 +79,19 @@ pub(super) fn run_case(
     let (mut compiler, mut paths) = (Builtin::new(&unit, target, plant), vec![PathCounts::default(); Path::ALL.len()]);
     let mut suspect = None;
     runner.counts = true;
-    for _ in 0..STRATEGIES {
-        let mut strategy = random_strategy(&unit, target, random);
-        if config.stage != Stage::Generic {
-            strategy.scratch = if config.scratch == ScratchMode::Mubuf { Scratch::Mubuf } else { Scratch::Flat };
-        }
-        let verdict = match compiler.compile(&strategy) {
-            Ok(build) => judge(&mut subject, &build, runner, &mut paths),
+    let (strategies, mut objects) = (strategies(&unit, config, random), Vec::new());
+    for (strategy, build) in strategies.iter().zip(compiler.compile_all(&strategies)) {
+        let numbers = build.as_ref().map_or(0..INPUTS, |build| unused_inputs(build, &mut objects));
+        let inputs = Inputs { count: numbers.end, ..inputs.clone() };
+        let verdict = match build {
+            Ok(build) => judge(&mut subject, &build, numbers, runner, &mut paths),
             Err(refusal) => refusal.into_verdict()?,
         };
         tally.count(&verdict, instructions);
         if let Verdict::Finding(failure) = verdict {
             let (sources, strategy) = (
                 vec![Source::of_module(&unit.name, &marker::unlabelled(Module::clone(&unit.module)))],
-                Strategy::of_builtin(target, &strategy),
+                Strategy::of_builtin(target, strategy),
             );
             suspect = Some(Suspect {
                 case: 0,
@@ -113,9 +114,41 @@ pub(super) fn run_case(
     Ok((suspect, paths))
 }
 
-fn judge(subject: &mut Subject, build: &Build, runner: &mut Runner, paths: &mut [PathCounts]) -> Verdict {
+/// The strategies of one case. They form a tree, so that the passes before each fork run only once: one selection,
+/// several allocations of it, and several frames for each of those.
+fn strategies(unit: &Unit, config: &Config, random: &mut impl Rng) -> Vec<codegen::Strategy> {
+    let mut draw = || random_strategy(unit, config.target, random);
+    let mut selection = draw();
+    if config.stage != Stage::Generic {
+        selection.scratch = if config.scratch == ScratchMode::Mubuf { Scratch::Mubuf } else { Scratch::Flat };
+    }
+    let mut strategies = Vec::new();
+    for _ in 0..ALLOCATIONS {
+        let allocation = selection.spliced(Session::SELECTED, &draw());
+        // A program that is allocated already has no allocation to share.
+        let shared = if config.stage == Stage::Allocated { Session::SELECTED } else { Session::ALLOCATED };
+        strategies.extend((0..FRAMES).map(|_| allocation.spliced(shared, &draw())));
+    }
+    strategies
+}
+
+/// The numbers of the inputs for `build`. Strategies that differ can give the same code, which then gets the next ones,
+/// so that no run repeats another. `objects` are those of the case so far.
+fn unused_inputs(build: &Build, objects: &mut Vec<u64>) -> Range<u32> {
+    let repeats = objects.iter().filter(|&&digest| digest == build.digest).count() as u32;
+    objects.push(build.digest);
+    repeats * INPUTS..(repeats + 1) * INPUTS
+}
+
+fn judge(
+    subject: &mut Subject,
+    build: &Build,
+    inputs: Range<u32>,
+    runner: &mut Runner,
+    paths: &mut [PathCounts],
+) -> Verdict {
     runner.machine.counts().clear();
-    let (verdict, _) = subject.judge(runner, build);
+    let (verdict, _) = subject.judge_on(runner, build, inputs);
     for &(path, address) in &build.paths {
         let executions = runner.machine.counts().at(address);
         paths[path as usize].add(PathCounts { emitted: 1, executed: executions.total(), partial: executions.partial });

@@ -10,10 +10,14 @@ use lanefuzz_mir::ir::Convention;
 use lanefuzz_mir::{Function, Instr, Module};
 use lanefuzz_reference::Marker;
 use lanefuzz_wave::StepOptions;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 pub(crate) struct Build {
     pub(crate) program: machine::Program,
+    /// A hash of the object.
+    pub(crate) digest: u64,
     pub(crate) target: Target,
     pub(crate) scratch: ScratchMode,
     pub(crate) release: u32,
@@ -85,10 +89,13 @@ impl Build {
             Some(clobbers) => Ok(marker::locate_clobbers(clobbers, &program)),
             None => marker::locate(&unit.module, final_mir, (&program, target.wave)),
         };
-        let (marker_sites, markers) = located.map_err(Reason::Unsupported)?.into_iter().unzip();
+        let mut located = located.map_err(Reason::Unsupported)?;
+        located.sort_by_key(|(site, _)| site.address);
+        let (marker_sites, markers) = located.into_iter().unzip();
         let (functions, paths, touched, input) = (Vec::new(), Vec::new(), RegSet::EMPTY, unit.module.clone());
         Ok(Build {
             program,
+            digest: FxBuildHasher.hash_one(object),
             target,
             scratch,
             release,

@@ -7,14 +7,24 @@ use crate::source::Language;
 use crate::verdict::{Failure, Kind, Reason};
 use lanefuzz_codegen::{self as codegen, Compilation, Compiled, Pass, Session};
 use lanefuzz_isa::{Target, abi};
-use lanefuzz_mir::{Function, Instr, Stage};
+use lanefuzz_mir::{Function, Operand, Stage};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 
 /// How many mixed strategies `check` tries, after those that change one axis each.
 const MIXED_STRATEGIES: usize = 24;
+
+/// The settings that each make up to three times as much code, of the same few sequences over and over.
+const COSTLY: [(&str, &str); 4] = [
+    ("sgpr-allocator", "fast"),
+    ("sgpr-allocator", "spill-all"),
+    ("vgpr-allocator", "spill-all"),
+    ("sgpr-spill", "memory"),
+];
+/// How often those are drawn, beside the others. At the same rate they would take most of the time.
+const COSTLY_SHARE: f64 = 0.25;
 
 /// Compiles one program under any number of strategies.
 pub(crate) struct Builtin<'a> {
@@ -31,14 +41,33 @@ impl<'a> Builtin<'a> {
 
     pub(crate) fn compile(&mut self, strategy: &codegen::Strategy) -> Result<Build, Refusal> {
         let compiled = self.run(strategy)?;
+        self.load(&compiled)
+    }
+
+    /// Does what [`Builtin::compile`] does for each strategy, but faster.
+    pub(crate) fn compile_all(
+        &mut self,
+        strategies: &[codegen::Strategy],
+    ) -> impl Iterator<Item = Result<Build, Refusal>> {
+        // A planted bug needs the strategies one by one, and so does finding out whose panic it was.
+        let together = self.plant.is_none().then(|| catch_panic(|| self.session.compile_all(strategies)).ok());
+        let mut together = together.flatten().unwrap_or_default().into_iter();
+        strategies.iter().map(move |strategy| match together.next() {
+            Some(compiled) => self.load(&compiled.map_err(|error| refusal(&error, || self.failing_pass(strategy)))?),
+            None => self.compile(strategy),
+        })
+    }
+
+    fn load(&self, compiled: &Compiled) -> Result<Build, Refusal> {
         let mut build = Build::load(
             &compiled.object,
             self.unit,
             &compiled.module,
             (self.target, compiled.scratch, abi::LATEST_RELEASE),
         )?;
-        let named = compiled.module.functions.iter().flat_map(Function::instrs).flat_map(Instr::regs);
-        build.touched = named.filter_map(|operand| Some(operand.reg.as_physical()?.whole())).collect();
+        for instr in compiled.module.functions.iter().flat_map(Function::instrs) {
+            build.touched.extend(instr.operands.iter().filter_map(Operand::as_physical));
+        }
         for (input, output) in self.unit.module.functions.iter().zip(&compiled.functions) {
             build.functions.push(Facts::new(input, Frame::of_builtin(input, &output.frame), output.callee_saved));
             let start = build.address(&output.name).unwrap_or(0);
@@ -52,32 +81,38 @@ impl<'a> Builtin<'a> {
     }
 
     fn run(&mut self, strategy: &codegen::Strategy) -> Result<Compiled, Refusal> {
-        let last = Cell::new(None);
-        let compiled = catch_panic(|| {
-            // A session skips the early passes, after which a bug may be planted.
-            let mut compilation = match self.plant {
-                None => self.session.start(strategy)?,
-                Some(_) => Compilation::new(&self.unit.module, self.target, strategy)?,
-            };
-            while let Some(pass) = self.step(&mut compilation)? {
-                last.set(Some(pass));
-            }
-            compilation.finish()
+        let compiled = catch_panic(|| match self.plant {
+            None => self.session.compile(strategy),
+            Some(_) => self.run_pass_by_pass(strategy, &mut None),
         });
-        let next = last.get().and_then(|last| Pass::ALL.iter().find(|&&pass| pass > last)).map(Pass::to_string);
         match compiled {
             Ok(Ok(compiled)) => Ok(compiled),
-            Ok(Err(error)) => Err(refusal(&error, next)),
+            Ok(Err(error)) => Err(refusal(&error, || self.failing_pass(strategy))),
             Err((place, message)) => {
-                let failure = Failure::of_compiler(
-                    Kind::Crash,
-                    format!("the backend panicked at {place}: {message}"),
-                    &message,
-                    next,
-                );
-                Err(failure.into())
+                let description = format!("the backend panicked at {place}: {message}");
+                Err(Failure::of_compiler(Kind::Crash, description, &message, self.failing_pass(strategy)).into())
             }
         }
+    }
+
+    /// Compiles without the session, so that a bug can be planted after any pass. `last` follows the passes that end.
+    fn run_pass_by_pass(
+        &self,
+        strategy: &codegen::Strategy,
+        last: &mut Option<Pass>,
+    ) -> Result<Compiled, codegen::Error> {
+        let mut compilation = Compilation::new(&self.unit.module, self.target, strategy)?;
+        while let Some(pass) = self.step(&mut compilation)? {
+            *last = Some(pass);
+        }
+        compilation.finish()
+    }
+
+    /// Compiles again, to name the pass that fails.
+    fn failing_pass(&self, strategy: &codegen::Strategy) -> Option<String> {
+        let mut last = None;
+        let _ = catch_panic(|| self.run_pass_by_pass(strategy, &mut last));
+        Pass::ALL.iter().find(|&&pass| Some(pass) > last).map(Pass::to_string)
     }
 
     fn step(&self, compilation: &mut Compilation) -> Result<Option<Pass>, codegen::Error> {
@@ -103,14 +138,14 @@ impl<'a> Builtin<'a> {
     }
 }
 
-fn refusal(error: &codegen::Error, pass: Option<String>) -> Refusal {
+fn refusal(error: &codegen::Error, pass: impl FnOnce() -> Option<String>) -> Refusal {
     match error {
         codegen::Error::OutOfRegisters { .. } => Reason::OutOfRegisters(error.to_string()).into(),
         codegen::Error::StrategyMismatch(_) => Error::Usage(error.to_string()).into(),
         codegen::Error::Misallocated { .. } => {
-            Failure::of_compiler(Kind::Verifier, error.to_string(), "misallocated", pass).into()
+            Failure::of_compiler(Kind::Verifier, error.to_string(), "misallocated", pass()).into()
         }
-        _ if error.is_bug() => Failure::of_compiler(Kind::Verifier, error.to_string(), "unencodable", pass).into(),
+        _ if error.is_bug() => Failure::of_compiler(Kind::Verifier, error.to_string(), "unencodable", pass()).into(),
         _ => Reason::Unsupported(error.to_string()).into(),
     }
 }
@@ -167,7 +202,8 @@ pub(crate) fn random_strategy(unit: &Unit, target: Target, random: &mut impl Rng
     let (mut strategy, chance) = (codegen::Strategy::default(), random.random_range(0.2..0.7));
     for axis in axes(unit) {
         let before = strategy;
-        let value = axis.values[1..].choose(random).filter(|_| random.random_bool(chance));
+        let share = |value| if COSTLY.contains(&(axis.name, value)) { COSTLY_SHARE } else { 1.0 };
+        let value = axis.values[1..].choose(random).filter(|&&value| random.random_bool(chance * share(value)));
         if value.is_some_and(|value| {
             strategy.set(axis.name, value).is_err() || axis.name == "scratch" && !strategy.fits(&unit.module, target)
         }) {

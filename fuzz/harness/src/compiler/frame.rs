@@ -26,7 +26,9 @@ pub(crate) fn has_placed_objects(function: &Function) -> bool {
 impl Frame {
     pub(crate) fn of_builtin(input: &Function, layout: &FrameLayout) -> Frame {
         let objects = input.frame.iter().filter(|(_, object)| is_placed(object)).map(|(index, _)| index);
-        if has_placed_objects(input) { Frame::Builtin(objects.collect(), layout.clone()) } else { Frame::Unknown }
+        let objects: Vec<FrameIndex> = objects.collect();
+        let layout = layout.restricted_to(&objects);
+        if has_placed_objects(input) { Frame::Builtin(objects, layout) } else { Frame::Unknown }
     }
 
     /// llc numbers the objects in the order in which it reads them, and prints those that are left.

@@ -34,7 +34,9 @@ impl Pool {
     pub(crate) fn new(function: &Function, frame: Frame) -> Pool {
         let mut constants = Vec::new();
         for value in function.instrs().flat_map(|instr| &instr.operands).filter_map(Operand::as_imm) {
-            if constants.len() < 16 && !EDGES.contains(&(value as u32)) && !constants.contains(&(value as u32)) {
+            if constants.len() == 16 {
+                break;
+            } else if !EDGES.contains(&(value as u32)) && !constants.contains(&(value as u32)) {
                 constants.push(value as u32);
             }
         }
@@ -101,18 +103,14 @@ impl Values {
 
     pub(super) fn divergent(&self, place: u64) -> Row {
         let bits = self.random(place + 0x8000);
-        std::array::from_fn(|lane| {
-            let own = hash(bits, lane as u64);
-            match bits % 8 {
-                _ if self.swept.is_some() => self.uniform(place),
-                _ if self.index == 0 => own as u32,
-                0 => self.uniform(place),
-                1 => lane as u32 * [1, 4, 8, 16][(bits >> 8) as usize % 4],
-                2 => own as u32 % 4,
-                3 => self.draw(own),
-                _ => own as u32,
-            }
-        })
+        let own = |lane: usize| hash(bits, lane as u64);
+        match if self.index == 0 { 7 } else { bits % 8 } {
+            kind if kind == 0 || self.swept.is_some() => [self.uniform(place); _],
+            1 => std::array::from_fn(|lane| lane as u32 * [1, 4, 8, 16][(bits >> 8) as usize % 4]),
+            2 => std::array::from_fn(|lane| own(lane) as u32 % 4),
+            3 => std::array::from_fn(|lane| self.draw(own(lane))),
+            _ => std::array::from_fn(|lane| own(lane) as u32),
+        }
     }
 
     /// The start of a region of `space` that no other `region` shares.

@@ -23,6 +23,7 @@ use lanefuzz_mir::{Function, Module};
 use lanefuzz_reference::{Interpreter, Placement, Program, Stop, StopKind};
 use runner::Halt;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Each placement has an even chance of showing that a bit depends on an address.
@@ -32,6 +33,9 @@ const MAX_LIMITS: usize = 4;
 
 /// A launch that the user gave is meant to end, and may be long.
 const LAUNCH_STEP_LIMIT: u64 = 100 * Interpreter::STEP_LIMIT;
+
+/// How many earlier layouts keep their trials, for the strategies that come back to them.
+const SHELVED_LAYOUTS: usize = 6;
 
 /// What compiled code is held against.
 #[derive(Clone)]
@@ -92,10 +96,15 @@ pub(crate) struct Subject {
     index: usize,
     inputs: Inputs,
     /// What `trials` were made for.
-    layout: Option<(Pool, Vec<(String, u64)>)>,
+    layout: Option<Layout>,
     trials: Vec<Trial>,
+    /// The trials of other layouts, the latest last.
+    shelved: Vec<(Layout, Vec<Trial>)>,
     reached: Vec<bool>,
 }
+
+/// All that a compiler decides and a program can see: where its stack objects are, and its symbols.
+type Layout = (Pool, Vec<(String, u64)>);
 
 struct Trial {
     input: Input,
@@ -121,7 +130,16 @@ impl Subject {
     /// The function at `index` in the standard's module.
     pub(crate) fn new(standard: Standard, index: usize, inputs: Inputs) -> Subject {
         let reached = vec![false; standard.module().functions[index].blocks.len()];
-        Subject { standard, confirms: true, index, inputs, layout: None, trials: Vec::new(), reached }
+        Subject {
+            standard,
+            confirms: true,
+            index,
+            inputs,
+            layout: None,
+            trials: Vec::new(),
+            shelved: Vec::new(),
+            reached,
+        }
     }
 
     pub(crate) fn function(&self) -> &Function {
@@ -141,14 +159,24 @@ impl Subject {
 
     /// The verdict on `build`, and what blame needs if it is a finding.
     pub(crate) fn judge(&mut self, runner: &mut Runner, build: &Build) -> (Verdict, Option<Evidence>) {
+        let is_given = self.inputs.launch.is_some() && self.is_dispatched(build);
+        self.judge_on(runner, build, 0..if is_given || self.inputs.only.is_some() { 1 } else { self.inputs.count })
+    }
+
+    /// Like [`Subject::judge`], on the inputs with these numbers.
+    pub(crate) fn judge_on(
+        &mut self,
+        runner: &mut Runner,
+        build: &Build,
+        inputs: Range<u32>,
+    ) -> (Verdict, Option<Evidence>) {
         if let Some(failure) = build.facts(&self.function().name).and_then(|facts| facts.frame.fault(self.function())) {
             return (Verdict::Finding(Box::new(failure)), None);
         }
         self.follow_layout(build);
-        let given = self.inputs.launch.is_some() && self.is_dispatched(build);
         let (mut compared, mut reasons) = (0, Vec::new());
-        for index in 0..if given || self.inputs.only.is_some() { 1 } else { self.inputs.count as usize } {
-            if index == self.trials.len() {
+        for index in inputs.map(|index| index as usize) {
+            while self.trials.len() <= index {
                 self.add_trial(runner, build);
             }
             match self.try_input(runner, build, index) {
@@ -180,13 +208,15 @@ impl Subject {
         build.facts(&self.function().name).is_some_and(|facts| facts.is_dispatched)
     }
 
-    /// Forgets the trials if `build` puts something that the program can see at another address.
+    /// Changes the trials if `build` puts something that the program can see at another address.
     fn follow_layout(&mut self, build: &Build) {
         let frame = build.facts(&self.function().name).map(|facts| facts.frame.clone()).unwrap_or_default();
         let layout = (Pool::new(self.function(), frame), self.symbols(build));
         if self.layout.as_ref() != Some(&layout) {
-            self.trials.clear();
-            self.layout = Some(layout);
+            let known = self.shelved.iter().position(|(known, _)| *known == layout);
+            let trials = known.map(|known| self.shelved.remove(known).1).unwrap_or_default();
+            self.shelved.extend(self.layout.replace(layout).zip(Some(std::mem::replace(&mut self.trials, trials))));
+            self.shelved.drain(..self.shelved.len().saturating_sub(SHELVED_LAYOUTS));
         }
     }
 
@@ -295,7 +325,7 @@ fn compare(runner: &mut Runner, start: Start, expected: &Expected) -> Result<Opt
     checks.convention &= expected.keeps_convention;
     // No amount of spilling, and no expansion of an instruction, costs this much.
     let step_limit = 100_000 + 400 * expected.steps;
-    let recorder = Recorder::new(start.input.seed, Some(&expected.observation.events));
+    let recorder = Recorder::checking(start.input.seed, &expected.observation.events);
     let failure = |kind, message| Failure::on_input(kind, message, start.input);
     match runner.simulate(start, (checks, step_limit), recorder, &[]) {
         Ok(actual) => {

@@ -9,6 +9,8 @@ use std::fmt;
 const MAX_DWORDS: usize = 64;
 
 pub(crate) struct Observation {
+    /// How many events came before `events`, and are already known to be as expected.
+    pub(crate) agreed: usize,
     pub(crate) events: Vec<Event>,
     pub(crate) memory: Memory,
 }
@@ -139,7 +141,7 @@ impl Observation {
 
     /// Where `actual` departs from what this defines.
     pub(crate) fn difference(&self, actual: &Observation) -> Option<Difference> {
-        let mut pairs = self.events.iter().zip(&actual.events);
+        let mut pairs = self.events.iter().skip(actual.agreed).zip(&actual.events);
         pairs.find_map(|(expected, actual)| expected.difference(actual)).or_else(|| self.memory_difference(actual))
     }
 
@@ -203,6 +205,23 @@ fn dword(memory: &Memory, address: u64) -> Word {
 }
 
 impl Event {
+    /// Whether EXEC, the `observed` registers and the `stack` hold all that this defines. Halves of registers never do.
+    pub(super) fn is_met_by(&self, observed: &[Reg], stack: &[&Vector], wave: &Wave) -> bool {
+        let is_vector_right = |sample: &Sample, actual: &Vector| matches!(sample, Sample::Vector(expected) if expected.lanes_not_refined_by(actual, self.exec) == 0);
+        let is_right = |sample: &Sample, unit: Reg| match sample {
+            Sample::Scalar(expected) => unit.is_scalar() && expected.is_refined_by(wave.scalar(unit)),
+            Sample::Vector(_) => !unit.is_scalar() && is_vector_right(sample, wave.vector(unit)),
+        };
+        let mut samples = self.values.iter();
+        self.exec == wave.exec().bits
+            && observed.iter().all(|reg| {
+                reg.half().is_none()
+                    && reg.units().all(|unit| samples.next().is_some_and(|sample| is_right(sample, unit)))
+            })
+            && samples.len() == stack.len()
+            && samples.zip(stack).all(|(sample, dword)| is_vector_right(sample, dword))
+    }
+
     fn difference(&self, actual: &Event) -> Option<Difference> {
         let plain = |what| Some(Difference { what, exec: Some(self.exec), values: Vec::new() });
         if self.occasion == actual.occasion && self.values.len() != actual.values.len() {
@@ -215,16 +234,16 @@ impl Event {
         } else if self.exec != actual.exec && self.occasion != Occasion::End {
             return plain(format!("EXEC is {:#x} at {}, not {:#x}", actual.exec, self.occasion, self.exec));
         }
-        let mut names = actual.observed.iter().flat_map(|reg| reg.units()).map(|reg| reg.to_string());
-        self.values.iter().zip(&actual.values).find_map(|(expected, found)| {
-            let (name, wrong) = (names.next(), expected.wrong_lanes(found, self.exec));
-            let what =
-                || format!("{} is wrong at {}", name.as_deref().unwrap_or("a value on the stack"), self.occasion);
-            (wrong != 0).then(|| Difference {
-                what: what(),
-                exec: Some(self.exec),
-                values: WrongValue::in_lanes(expected, found, wrong),
-            })
+        let compared = self.values.iter().zip(&actual.values).enumerate();
+        let (position, expected, found, wrong) = compared
+            .map(|(position, (expected, found))| (position, expected, found, expected.wrong_lanes(found, self.exec)))
+            .find(|&(.., wrong)| wrong != 0)?;
+        let register = actual.observed.iter().flat_map(|reg| reg.units()).nth(position);
+        let name = register.map_or_else(|| "a value on the stack".to_owned(), |reg| reg.to_string());
+        Some(Difference {
+            what: format!("{name} is wrong at {}", self.occasion),
+            exec: Some(self.exec),
+            values: WrongValue::in_lanes(expected, found, wrong),
         })
     }
 }

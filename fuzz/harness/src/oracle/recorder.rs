@@ -4,10 +4,10 @@
 use super::observation::{Event, Occasion, Sample};
 use crate::compiler::Build;
 use crate::input::hash;
-use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
+use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
 use lanefuzz_machine as machine;
 use lanefuzz_reference::{self as reference, ExternalCall, Marker, Site};
-use lanefuzz_wave::{Scratch, Vector, Wave, Word};
+use lanefuzz_wave::{Scratch, Vector, Wave, Word, lanes_of};
 
 /// Far more events than a reference run within its step limit is worth comparing on.
 const MAX_EVENTS: usize = 1 << 14;
@@ -18,6 +18,9 @@ pub(crate) struct Recorder<'a> {
     seed: u64,
     count: u64,
     pub(crate) events: Vec<Event>,
+    /// How many events came before `events`, and were not kept because they agreed with the guide.
+    pub(crate) agreed: usize,
+    drops_agreeing: bool,
     /// The reference's events. Compiled code does not say which registers a call or a return passes, so these do.
     guide: Option<&'a [Event]>,
     pub(crate) tracer: Option<Tracer<'a>>,
@@ -25,19 +28,31 @@ pub(crate) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub(crate) fn new(seed: u64, guide: Option<&'a [Event]>) -> Recorder<'a> {
-        Recorder { seed, count: 0, events: Vec::new(), guide, tracer: None }
+        Recorder { seed, count: 0, events: Vec::new(), agreed: 0, drops_agreeing: false, guide, tracer: None }
+    }
+
+    /// A recorder that keeps nothing until an event departs from `expected`, which saves copying most registers.
+    pub(crate) fn checking(seed: u64, expected: &'a [Event]) -> Recorder<'a> {
+        Recorder { drops_agreeing: true, ..Recorder::new(seed, Some(expected)) }
     }
 
     fn guide(&self, occasion: &Occasion) -> Option<&'a Event> {
         let guide = self.guide?;
-        let event = if *occasion == Occasion::Return { guide.last() } else { guide.get(self.events.len()) };
+        let event =
+            if *occasion == Occasion::Return { guide.last() } else { guide.get(self.agreed + self.events.len()) };
         event.filter(|event| event.occasion == *occasion)
     }
 
-    fn record(&mut self, occasion: Occasion, observed: &[Reg], stack: &[Vector], wave: &Wave) {
+    fn record(&mut self, occasion: Occasion, observed: &[Reg], stack: &[&Vector], wave: &Wave) {
         self.count += 1;
-        if self.events.len() < MAX_EVENTS || matches!(occasion, Occasion::Return | Occasion::End) {
-            let stack = stack.iter().map(|dword| Sample::Vector(Box::new(dword.clone())));
+        let next = self
+            .guide
+            .filter(|_| self.drops_agreeing && self.events.is_empty())
+            .and_then(|guide| guide.get(self.agreed));
+        if next.is_some_and(|next| next.occasion == occasion && next.is_met_by(observed, stack, wave)) {
+            self.agreed += 1;
+        } else if self.agreed + self.events.len() < MAX_EVENTS || matches!(occasion, Occasion::Return | Occasion::End) {
+            let stack = stack.iter().map(|&dword| Sample::Vector(Box::new(dword.clone())));
             let values = observed.iter().flat_map(|&reg| Sample::of(wave, reg)).chain(stack).collect();
             self.events.push(Event {
                 occasion,
@@ -50,7 +65,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Records the end of a run. `frame` is the part of the caller's frame that the function may have written.
-    pub(crate) fn finish(&mut self, results: Option<&[Reg]>, frame: &[Vector], wave: &Wave) {
+    pub(crate) fn finish(&mut self, results: Option<&[Reg]>, frame: &[&Vector], wave: &Wave) {
         match results {
             Some(results) => self.record(
                 Occasion::Return,
@@ -72,7 +87,9 @@ impl<'a> Recorder<'a> {
                     _ if reg.half().is_some() => wave.make_undefined(*reg, lanes),
                     _ if unit.is_scalar() => wave.set_scalar(unit, Word::defined(seed as u32)),
                     _ => {
-                        wave.vector_mut(unit).write(&std::array::from_fn(|lane| hash(seed, lane as u64) as u32), lanes)
+                        let mut row = [0; _];
+                        lanes_of(lanes).for_each(|lane| row[lane] = hash(seed, lane as u64) as u32);
+                        wave.vector_mut(unit).write(&row, lanes);
                     }
                 }
             }
@@ -93,7 +110,7 @@ impl<'a> Recorder<'a> {
         &mut self,
         name: &str,
         (arguments, results): (&[Reg], &[Reg]),
-        stack: &[Vector],
+        stack: &[&Vector],
         destroy: RegSet,
         wave: &mut Wave,
     ) {
@@ -117,9 +134,10 @@ impl reference::Host for Recorder<'_> {
         let arguments: Vec<Reg> = call.arguments.iter().copied().filter(|reg| !is_implicit(reg)).collect();
         let guide = self.guide(&Occasion::Call(call.name.to_owned()));
         let registers = guide.map_or((&arguments[..], call.results), |event| (&event.observed, &event.results));
-        let mut stack = if guide.is_some() { call.possible_stack_arguments } else { call.stack_arguments }.to_vec();
+        let passed = if guide.is_some() { call.possible_stack_arguments } else { call.stack_arguments };
+        let mut stack: Vec<&Vector> = passed.iter().take(guide.map_or(usize::MAX, Event::stack_dwords)).collect();
         if let Some(event) = guide {
-            stack.resize(event.stack_dwords(), Vector::UNDEFINED);
+            stack.resize(event.stack_dwords(), &Vector::UNDEFINED);
         }
         self.call(call.name, registers, &stack, RegSet::EMPTY, wave);
     }
@@ -158,7 +176,7 @@ impl machine::Host for MachineHost<'_, '_> {
         let offsets = (wave.scalar(abi::STACK_POINTER).bits >> scale..u32::MAX)
             .step_by(4)
             .take(guide.map_or(0, Event::stack_dwords));
-        let stack: Vec<_> = offsets.map(|offset| scratch.peek(offset).cloned().unwrap_or_default()).collect();
+        let stack: Vec<_> = offsets.map(|offset| scratch.peek(offset).unwrap_or(&Vector::UNDEFINED)).collect();
         let registers = guide.map_or((&[][..], &[][..]), |event| (&event.observed, &event.results));
         self.recorder.call(name, registers, &stack, volatile(self.build, name), wave);
         true
@@ -169,9 +187,8 @@ impl machine::Host for MachineHost<'_, '_> {
 fn volatile(build: &Build, callee: &str) -> RegSet {
     let processor = build.target.processor;
     let general = [Reg::sgprs(0, 106), Reg::VCC, Reg::SCC, Reg::M0].into_iter();
-    let vectors = (0..256)
-        .map(Reg::vgpr)
-        .chain((0..processor.agpr_count()).map(|index| Reg::new(RegFile::Accumulator, index, 1)));
+    let vectors =
+        [0, 128].into_iter().flat_map(|first| [Reg::vgprs(first, 128), Reg::agprs(first, processor.agpr_count() / 2)]);
     let mut volatile: RegSet = general.chain(vectors).collect();
     build.saved_by_declared(callee).iter().chain([Reg::sgprs(30, 4)]).for_each(|reg| volatile.remove(reg));
     if build.scratch == ScratchMode::Mubuf {

@@ -74,9 +74,9 @@ impl Start<'_> {
 }
 
 /// The dwords of the caller's frame after a call.
-fn caller_frame<'a>(caller: &Caller, peek: impl Fn(u32) -> Option<&'a Vector>) -> Vec<Vector> {
+fn caller_frame<'a>(caller: &Caller, peek: impl Fn(u32) -> Option<&'a Vector>) -> Vec<&'a Vector> {
     let bottom = caller.stack_pointer - 4 * caller.frame.len() as u32;
-    (bottom..caller.stack_pointer).step_by(4).map(|offset| peek(offset).cloned().unwrap_or_default()).collect()
+    (bottom..caller.stack_pointer).step_by(4).map(|offset| peek(offset).unwrap_or(&Vector::UNDEFINED)).collect()
 }
 
 impl Runner {
@@ -121,7 +121,7 @@ impl Runner {
                 }
             }
         }
-        Ok(Observation { events: recorder.events, memory })
+        Ok(Observation { agreed: recorder.agreed, events: recorder.events, memory })
     }
 
     /// `results` are the registers that a function returns, where the recorder has no guide.
@@ -169,6 +169,6 @@ impl Runner {
             }
             _ => host.recorder.finish(None, &[], wave),
         }
-        Ok(Observation { events: host.recorder.events, memory })
+        Ok(Observation { agreed: host.recorder.agreed, events: host.recorder.events, memory })
     }
 }

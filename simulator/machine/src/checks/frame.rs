@@ -22,17 +22,13 @@ struct Derived {
     framed: RegSet,
 }
 
-/// The answers for the functions analysed so far in one run.
+/// The answers for the functions analysed so far.
 #[derive(Debug, Default)]
 pub(crate) struct FrameAccesses {
     by_offset: FxHashMap<u32, bool>,
 }
 
 impl FrameAccesses {
-    pub(crate) fn clear(&mut self) {
-        self.by_offset.clear();
-    }
-
     pub(crate) fn is_own_frame(&mut self, program: &Program, code: &Code, position: Position) -> bool {
         let offset = code[position].offset;
         if !self.by_offset.contains_key(&offset) {

@@ -69,6 +69,14 @@ impl Waits {
         if footprint.filter & self.filter == 0 { Ok(()) } else { self.check_exactly(footprint, code) }
     }
 
+    /// Checks something that is no instruction, but reads or writes registers.
+    pub(crate) fn check_registers(&mut self, registers: &[Reg], is_write: bool, code: &Code) -> Checked {
+        if self.loads.is_empty() {
+            return Ok(());
+        }
+        registers.iter().try_for_each(|&reg| self.check(&Footprint::of_register(reg, is_write), code))
+    }
+
     #[inline(always)]
     pub(crate) fn record(&mut self, footprint: &Footprint, position: Position) {
         match &footprint.class {

@@ -6,7 +6,7 @@ use lanefuzz_wave::{Demand, Scratch, Wave, Wide};
 use super::{Active, Pause, Run, Thread, scratch};
 use crate::checks::CallStack;
 use crate::outcome::{Checked, FaultKind, Stop};
-use crate::program::{Callee, Control, Footprint, Program};
+use crate::program::{Callee, Control, Program};
 
 impl Run<'_> {
     /// Executes a control instruction, and moves the thread on unless it faults.
@@ -114,16 +114,9 @@ impl Run<'_> {
             return self.go_to(return_address, active);
         }
         // The synthetic caller takes every register to be ready.
-        for reg in
-            [Reg::sgprs(0, 108), Reg::vgprs(0, 128), Reg::vgprs(128, 128), Reg::agprs(0, 128), Reg::agprs(128, 128)]
-        {
-            active
-                .thread
-                .interlocks
-                .state(&self.records.transitions)
-                .waits
-                .check(&Footprint::of_register(reg, false), self.code)?;
-        }
+        let all =
+            [Reg::sgprs(0, 108), Reg::vgprs(0, 128), Reg::vgprs(128, 128), Reg::agprs(0, 128), Reg::agprs(128, 128)];
+        active.thread.interlocks.state(&self.records.transitions).waits.check_registers(&all, false, self.code)?;
         Ok(Some(Pause::Returned))
     }
 

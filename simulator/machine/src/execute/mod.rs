@@ -7,7 +7,7 @@ mod rows;
 use lanefuzz_isa::{Inst, ScratchMode, Target};
 use lanefuzz_wave::{Lds, Memories, Memory, PrivateMemory, Scratch, Space, Trap, Wave};
 
-use crate::checks::{Allocation, CallStack, FrameAccesses, Interlocks, Transitions, UndefinedStores, stack_pointer};
+use crate::checks::{Allocation, CallStack, Interlocks, Transitions, UndefinedStores, stack_pointer};
 use crate::counts::Counts;
 use crate::host::Host;
 use crate::options::Options;
@@ -50,8 +50,6 @@ pub(crate) struct Records {
     /// runs are older than the start of this one.
     last_run: Vec<(u64, Position)>,
     transitions: Transitions,
-    is_marked: Vec<bool>,
-    frames: FrameAccesses,
     stores: UndefinedStores,
 }
 
@@ -122,17 +120,10 @@ impl<'a> Run<'a> {
         setting.allocation =
             setting.allocation.filter(|allocation| options.checks.registers && !allocation.covers(code.extents));
         records.timing = Timing::default();
-        records.frames.clear();
         records.stores.clear();
         records.last_run.resize(code.instructions.len().max(records.last_run.len()), Default::default());
         records.transitions.clear();
-        records.is_marked.clear();
-        if !options.markers.is_empty() {
-            records.is_marked.resize(code.instructions.len(), false);
-        }
-        for position in options.markers.iter().filter_map(|marker| code.position(program, marker.address)) {
-            records.is_marked[position.index()] = true;
-        }
+        debug_assert!(options.markers.is_sorted_by_key(|marker| marker.address), "markers must be sorted by address");
         if options.counts {
             records.counts.cover(program.code_address, program.code_size());
         }

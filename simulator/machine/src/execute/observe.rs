@@ -1,11 +1,9 @@
 //! The optional work around each row of instructions: markers, counts, register counts, timing and tracing.
 
-use lanefuzz_isa::Reg;
-
 use super::{Active, Run};
 use crate::counts::Coverage;
+use crate::options::Marker;
 use crate::outcome::{Checked, Position};
-use crate::program::{Footprint, scalars};
 
 impl Run<'_> {
     /// Observes the start of a row, and cuts it short where something is to be observed or the step limit falls.
@@ -13,24 +11,18 @@ impl Run<'_> {
         last = last.min(Position(
             first.0.saturating_add((self.deadline - self.records.clock - 1).min(u32::MAX.into()) as u32),
         ));
-        if self.records.is_marked.get(first.index()) == Some(&true) {
-            self.visit_markers(active, first)?;
+        if !self.options.markers.is_empty() {
+            last = self.visit_markers(active, first, last)?;
         }
         if self.setting.allocation.is_some() || self.options.timing || self.options.trace {
             last = first;
             self.inspect(active, first)?;
         }
-        if let Some(marks) = self.records.is_marked.get(first.index() + 1..=last.index()) {
-            last = marks
-                .iter()
-                .position(|&is_marked| is_marked)
-                .map_or(last, |distance| Position(first.0 + distance as u32));
-        }
         if self.options.counts {
             let coverage = Coverage::of(active.wave);
             for position in first.up_to(last.next()) {
                 self.records.counts.record(self.code[position].offset, coverage);
-                if self.code[position].footprint.scalar_writes & scalars(Reg::EXEC) != 0 {
+                if self.code[position].writes_exec {
                     return Ok(position);
                 }
             }
@@ -46,28 +38,21 @@ impl Run<'_> {
         }
     }
 
-    fn visit_markers(&mut self, active: &mut Active<'_>, position: Position) -> Checked {
-        let (address, jumped) = (self.program.address(self.code, position), active.thread.jumped);
-        let here = self
-            .options
-            .markers
-            .iter()
-            .enumerate()
-            .filter(|(_, marker)| marker.address == address && !(marker.ends_block && jumped));
-        for (index, marker) in here {
-            for (registers, is_write) in [(&marker.reads, false), (&marker.writes, true)] {
-                registers.iter().try_for_each(|&reg| {
-                    active
-                        .thread
-                        .interlocks
-                        .state(&self.records.transitions)
-                        .waits
-                        .check(&Footprint::of_register(reg, is_write), self.code)
-                })?;
-            }
+    /// Visits the markers at `first`, and gives the end of the row as the next marker cuts it.
+    fn visit_markers(&mut self, active: &mut Active<'_>, first: Position, last: Position) -> Checked<Position> {
+        let (program, code, markers) = (self.program, self.code, self.options.markers);
+        let (address, jumped) = (program.address(code, first), active.thread.jumped);
+        let here = markers.partition_point(|marker| marker.address < address);
+        let next = here + markers[here..].iter().take_while(|marker| marker.address == address).count();
+        for (index, marker) in (here..).zip(&markers[here..next]).filter(|(_, marker)| !(marker.ends_block && jumped)) {
+            let waits = &mut active.thread.interlocks.state(&self.records.transitions).waits;
+            waits.check_registers(&marker.reads, false, self.code)?;
+            waits.check_registers(&marker.writes, true, self.code)?;
             self.host.marker(index, active.wave);
         }
-        Ok(())
+        let cut = markers.get(next).filter(|marker| marker.address <= program.address(code, last));
+        let is_before = |marker: &Marker, position: Position| program.address(code, position.next()) >= marker.address;
+        Ok(cut.and_then(|marker| first.up_to(last).find(|&position| is_before(marker, position))).unwrap_or(last))
     }
 
     fn inspect(&mut self, active: &mut Active<'_>, position: Position) -> Checked {

@@ -1,6 +1,7 @@
 //! The interpreter's loop: a row of steps, then the control instruction that ends it.
 
 use std::ops::Range;
+use std::sync::PoisonError;
 
 use lanefuzz_wave::{Interruption, Step};
 
@@ -122,7 +123,11 @@ impl Run<'_> {
     fn check_access(&mut self, active: &mut Active<'_>) -> Checked {
         let position = active.thread.position;
         if let Some((lane, offset)) = scratch(&mut active.memories).take_below_floor()
-            && self.records.frames.is_own_frame(self.program, self.code, position)
+            && self.code.frames.lock().unwrap_or_else(PoisonError::into_inner).is_own_frame(
+                self.program,
+                self.code,
+                position,
+            )
         {
             let stack_pointer = active.thread.calls.top().map_or(0, |activation| activation.floor);
             return Err(FaultKind::BelowStack { lane, offset, stack_pointer }.after(None));

@@ -1,6 +1,7 @@
 //! Machine code, decoded once into steps and control flow.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use lanefuzz_isa::{Reg, Target};
 use lanefuzz_wave::{Condition, Step, StepOptions};
@@ -8,6 +9,7 @@ use lanefuzz_wave::{Condition, Step, StepOptions};
 use super::Program;
 use super::footprint::{Footprint, scalars};
 use super::prepare::{Prepared, with_preparer};
+use crate::checks::FrameAccesses;
 use crate::outcome::Position;
 
 /// Where control goes after an instruction.
@@ -58,7 +60,6 @@ pub(crate) enum Callee {
 }
 
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub(crate) struct Instruction {
     pub(crate) flow: Flow,
     /// Bytes from the start of the code.
@@ -66,7 +67,8 @@ pub(crate) struct Instruction {
     pub(crate) extents: Extents,
     /// The end of the row that runs from here at one go: the next control instruction, unless that is far.
     pub(crate) row_last: Position,
-    pub(crate) footprint: Footprint,
+    pub(crate) writes_exec: bool,
+    pub(crate) footprint: Arc<Footprint>,
 }
 
 /// All of a program's code, for one wave size.
@@ -78,6 +80,8 @@ pub(crate) struct Code {
     /// Parallel to `instructions`. That of a control instruction does nothing.
     pub(crate) steps: Vec<Step>,
     pub(crate) extents: Extents,
+    /// Worked out when a run first needs it, and kept for the next.
+    pub(crate) frames: Mutex<FrameAccesses>,
 }
 
 /// For each file, one more than the highest register named.
@@ -98,25 +102,21 @@ const RELATIVE_JUMP_WINDOW: usize = 10;
 
 impl Code {
     pub(crate) fn new(program: &Program, target: Target, options: StepOptions) -> Self {
-        let expected = program.bytes.len() / 5;
-        let mut code = Self {
-            target,
-            instructions: Vec::with_capacity(expected),
-            steps: Vec::with_capacity(expected),
-            extents: [0; 3],
-        };
-        let end = program.bytes.len() as u32;
-        with_preparer(target, options, |preparer| {
-            for range in program.stretches() {
-                let mut offset = range.start;
-                while offset < range.end {
-                    let prepared = preparer.prepare(&program.bytes[offset as usize..range.end as usize]);
-                    code.push(program, offset, prepared);
-                    offset += prepared.size;
+        let mut code = with_preparer(target, options, |preparer| {
+            let mut found = Vec::with_capacity(program.bytes.len() / 4);
+            for Range { start: mut offset, end } in program.stretches() {
+                while offset < end {
+                    let (index, size) = preparer.prepare(&program.bytes[offset as usize..end as usize]);
+                    found.push((offset, index));
+                    offset += size;
                 }
             }
+            let (instructions, steps) = (Vec::with_capacity(found.len() + 1), Vec::with_capacity(found.len() + 1));
+            let mut code = Self { target, instructions, steps, extents: [0; 3], frames: Mutex::default() };
+            found.into_iter().for_each(|(offset, index)| code.push(program, offset, preparer.get(index)));
+            code
         });
-        code.push(program, end, &Prepared::inert(Control::Outside, target));
+        code.push(program, program.bytes.len() as u32, &Prepared::inert(Control::Outside, target));
         (0..code.instructions.len()).for_each(|index| code.resolve_branch(program, index));
         code.mark_rows();
         code
@@ -146,7 +146,8 @@ impl Code {
             offset,
             extents,
             row_last: Position::default(),
-            footprint: footprint.clone(),
+            writes_exec: footprint.scalar_writes & scalars(Reg::EXEC) != 0,
+            footprint: Arc::clone(footprint),
         });
         self.steps.push(step.clone());
     }

@@ -5,10 +5,11 @@
 //! it has seen. The cache changes no result.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use lanefuzz_isa::{Inst, Op, Reg, RegFile, Target, decode};
 use lanefuzz_wave::{Condition, Site, Step, StepOptions};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::code::{Callee, Control, Extents};
 use super::footprint::Footprint;
@@ -19,7 +20,7 @@ pub(super) struct Prepared {
     pub(super) size: u32,
     pub(super) control: Option<Control>,
     pub(super) extents: Extents,
-    pub(super) footprint: Footprint,
+    pub(super) footprint: Arc<Footprint>,
     pub(super) step: Step,
 }
 
@@ -34,11 +35,17 @@ impl Prepared {
         for reg in allocated_registers(inst) {
             extents[reg.file() as usize] = extents[reg.file() as usize].max(reg.end() as u16);
         }
-        Self { size, control, extents, footprint: Footprint::new(inst, target), step }
+        Self { size, control, extents, footprint: Arc::new(Footprint::new(inst, target)), step }
     }
 
     pub(super) fn inert(control: Control, target: Target) -> Self {
-        Self { size: 4, control: Some(control), extents: [0; 3], footprint: Footprint::empty(), step: nothing(target) }
+        Self {
+            size: 4,
+            control: Some(control),
+            extents: [0; 3],
+            footprint: Arc::new(Footprint::empty()),
+            step: nothing(target),
+        }
     }
 }
 
@@ -51,49 +58,56 @@ pub(super) struct Preparer {
     target: Target,
     options: StepOptions,
     /// By an instruction's bytes and their number. No instruction's bytes begin those of another.
-    known: FxHashMap<(u128, u8), u32>,
+    known: FxHashMap<[u32; 4], u32>,
     /// The first stands for all that cannot be decoded.
     prepared: Vec<Prepared>,
 }
 
-/// How many instructions a thread keeps, over all targets: about 20 MB.
-const CAPACITY: usize = 40_000;
+/// How many instructions a thread keeps. More would be slower to fetch from memory than to prepare again.
+const CAPACITY: usize = 4096;
 
 thread_local! {
-    static PREPARERS: RefCell<FxHashMap<(Target, StepOptions), Preparer>> = RefCell::default();
+    static PREPARER: RefCell<Option<Preparer>> = const { RefCell::new(None) };
 }
 
-pub(super) fn with_preparer(target: Target, options: StepOptions, work: impl FnOnce(&mut Preparer)) {
-    PREPARERS.with_borrow_mut(|preparers| {
-        let prepared = || vec![Prepared::inert(Control::Unsupported, target)];
-        work(preparers.entry((target, options)).or_insert_with(|| Preparer {
-            target,
-            options,
-            known: FxHashMap::default(),
-            prepared: prepared(),
-        }));
-        if preparers.values().map(|preparer| preparer.prepared.len()).sum::<usize>() > CAPACITY {
-            preparers.clear();
-        }
-    });
+/// Only the latest target's instructions are kept, since successive programs are alike only while the target stays.
+pub(super) fn with_preparer<T>(target: Target, options: StepOptions, work: impl FnOnce(&mut Preparer) -> T) -> T {
+    PREPARER.with_borrow_mut(|kept| {
+        kept.take_if(|kept| (kept.target, kept.options) != (target, options) || kept.prepared.len() > CAPACITY);
+        work(kept.get_or_insert_with(|| {
+            let mut prepared = Vec::with_capacity(CAPACITY);
+            prepared.push(Prepared::inert(Control::Unsupported, target));
+            Preparer {
+                target,
+                options,
+                known: FxHashMap::with_capacity_and_hasher(CAPACITY / 2, FxBuildHasher),
+                prepared,
+            }
+        }))
+    })
 }
 
 impl Preparer {
-    /// The instruction at the start of `code`.
-    pub(super) fn prepare(&mut self, code: &[u8]) -> &Prepared {
+    /// The instruction at the start of `code`, as an index for [`Preparer::get`], and its size.
+    pub(super) fn prepare(&mut self, code: &[u8]) -> (u32, u32) {
+        let word = |index: usize| code.as_chunks().0.get(index).map(|&bytes| u32::from_le_bytes(bytes));
         let key = |size: usize| {
-            let mut bytes = [0; 16];
-            bytes.get_mut(..size)?.copy_from_slice(code.get(..size)?);
-            Some((u128::from_le_bytes(bytes), size as u8))
+            let kept = |index: usize| if 4 * index < size { word(index) } else { Some(0) };
+            Some([kept(0)?, kept(1)?, kept(2)?, size as u32]).filter(|_| size <= 12)
         };
-        let known = [4, 8, 12].into_iter().find_map(|size| self.known.get(&key(size)?).copied());
-        let index = known.unwrap_or_else(|| {
-            let Ok((inst, size)) = decode(code, self.target, 0) else { return 0 };
+        // The encodings of two dwords or more start with two ones. Any may have one more dword after it.
+        let least = if word(0).is_some_and(|word| word >> 30 == 3) { 8 } else { 4 };
+        let known = [least, least + 4].into_iter().find_map(|size| Some((*self.known.get(&key(size)?)?, size as u32)));
+        known.unwrap_or_else(|| {
+            let Ok((inst, size)) = decode(code, self.target, 0) else { return (0, 4) };
             let index = self.prepared.len() as u32;
             self.prepared.push(Prepared::new(&inst, size as u32, self.target, self.options));
             self.known.extend(key(size).map(|key| (key, index)));
-            index
-        });
+            (index, size as u32)
+        })
+    }
+
+    pub(super) fn get(&self, index: u32) -> &Prepared {
         &self.prepared[index as usize]
     }
 }

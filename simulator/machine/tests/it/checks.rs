@@ -266,7 +266,7 @@ fn hazards_of_rdna() {
         &format!("{mask}; {{|s_waitcnt_depctr 0xfffe}}; s_mov_b32 s22, s20"),
         &["hazard on s20", "sa_sdst"],
     );
-    let between = "{v_mov_b32 v3, 0|v_cmp_eq_u32_e64 s[20:21], v0, v0}";
+    let between = "{v_mov_b32 v3, v0|v_cmp_eq_u32_e64 s[20:21], v0, v0}";
     check(
         "gfx1100-w64",
         &(mask.replace("; s_mov", &format!("; {between}; s_mov")) + "; s_mov_b32 s22, s20"),

@@ -105,7 +105,7 @@ fn halves(old: u64, data: u64, operation: fn(u16, u16) -> u16) -> u64 {
 }
 
 fn execute(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-    let Action::Atomic(atomic) = &step.action else { unreachable!() };
+    let Action::Atomic(atomic) = &*step.action else { unreachable!() };
     let active = wave.active()?;
     let dwords = atomic.bytes as usize / 4;
     let (mut old, mut new): ([Vector; 2], [Vector; 2]) = ([0, 1].map(|_| Vector::defined(ZEROS)), Default::default());

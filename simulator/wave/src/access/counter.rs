@@ -41,7 +41,7 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
 }
 
 fn execute(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-    let Action::Counter(counter) = &step.action else { unreachable!() };
+    let Action::Counter(counter) = &*step.action else { unreachable!() };
     let lanes = wave.active()?;
     if lanes == 0 {
         return Ok(());

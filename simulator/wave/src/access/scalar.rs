@@ -27,7 +27,7 @@ pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Ste
 }
 
 fn execute(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-    let Action::ScalarLoad(load) = &step.action else { unreachable!() };
+    let Action::ScalarLoad(load) = &*step.action else { unreachable!() };
     let size = load.access.bytes.min(4);
     let offset =
         u64::from(load.offset.demand(wave, Demand::Address, u32::MAX)?).wrapping_add_signed(load.immediate.into());

@@ -67,7 +67,7 @@ impl Transfer {
 
     #[inline(always)]
     fn of(step: &Step) -> &Self {
-        let Action::Transfer(transfer) = &step.action else { unreachable!() };
+        let Action::Transfer(transfer) = &*step.action else { unreachable!() };
         transfer
     }
 

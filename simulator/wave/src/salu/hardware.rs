@@ -65,14 +65,14 @@ fn hardware_register(id: u32, generation: Generation) -> Result<Src, Unsupported
 }
 
 fn get(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Hardware(field) = &step.action else { unreachable!() };
+    let Action::Hardware(field) = &*step.action else { unreachable!() };
     let word = field.from.uniform(wave).rearrange(|bits| (bits & field.mask) >> field.shift);
     wave.set_scalar_from(field.to, word, field.from.origin(wave));
     Ok(())
 }
 
 fn set(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Hardware(field) = &step.action else { unreachable!() };
+    let Action::Hardware(field) = &*step.action else { unreachable!() };
     let word = match field.to {
         Reg::MODE => Word::defined(field.from.demand(wave, Demand::Mode, field.mask >> field.shift)?),
         _ => field.from.uniform(wave),

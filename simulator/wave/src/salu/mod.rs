@@ -117,7 +117,7 @@ fn attempt<const WRITES_EXEC: bool, A, F: Arithmetic<A>>(step: &Step, wave: &mut
         operands[position] = shortcut.operands[position].uniform(wave, kinds[position].dwords())?;
     }
     let (result, flag) = arithmetic.apply(operands);
-    if let (true, Action::Scalar(ScalarAlu { saved: Some((_, position)), .. })) = (WRITES_EXEC, &step.action) {
+    if let (true, Action::Scalar(ScalarAlu { saved: Some((_, position)), .. })) = (WRITES_EXEC, &*step.action) {
         wave.scalars.define(
             shortcut.scalar_results[1],
             kind.dwords(),
@@ -142,7 +142,7 @@ fn fetch(alu: &ScalarAlu, wave: &Wave, position: usize, kind: Kind) -> Wide {
 }
 
 fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Scalar(alu) = &step.action else { unreachable!() };
+    let Action::Scalar(alu) = &*step.action else { unreachable!() };
     let Semantics { signature, rule, evaluate, .. } = alu.semantics;
     let operands: [Wide; MAX_OPERANDS] =
         std::array::from_fn(|position| fetch(alu, wave, position, signature.operands[position]));

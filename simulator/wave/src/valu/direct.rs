@@ -227,7 +227,7 @@ fn compute<const HALVES: usize, A, F: Arithmetic<A>>(
 
 #[inline(always)]
 fn alu_of(step: &Step) -> Option<&Alu> {
-    if let Action::Vector(alu) = &step.action { Some(alu) } else { None }
+    if let Action::Vector(alu) = &*step.action { Some(alu) } else { None }
 }
 
 /// Whether the mode rounds to nearest, and no operand is a denormal to flush. Only single precision may flush.

@@ -65,7 +65,7 @@ fn source_lane(control: u16, lane: u8) -> Result<Option<u8>, Unsupported> {
 }
 
 fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Permuted(permuted) = &step.action else { unreachable!() };
+    let Action::Permuted(permuted) = &*step.action else { unreachable!() };
     let active = wave.active()?;
     let readable = if permuted.controls.fetch_inactive { u64::MAX } else { active };
     let mut lanes = active & permuted.enabled;

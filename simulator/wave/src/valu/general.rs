@@ -29,7 +29,7 @@ pub(crate) struct Workspace {
 }
 
 pub(super) fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Vector(alu) = &step.action else { unreachable!() };
+    let Action::Vector(alu) = &*step.action else { unreachable!() };
     let lanes = if alu.is_scalar { 1 } else { wave.active()? };
     if wave.indexing && !alu.is_scalar {
         run(&indexed(alu, wave)?, step.site, wave, lanes);

@@ -9,12 +9,13 @@
 //! It cannot see lanes of the wave: a vector move counts as moving the whole register, whatever EXEC holds. It also
 //! cannot see what frame lowering does later, such as which slots overlap in memory. The simulator covers both.
 
+mod input;
 mod state;
 
-use crate::analysis::cfg::{Cfg, PerBlock, Worklist};
-use crate::analysis::intervals::{Accesses, Intervals, each_part};
-use crate::analysis::numbering::Numbering;
-use crate::analysis::physical::{self, Liveness};
+pub(crate) use input::Input;
+
+use crate::analysis::cfg::{PerBlock, Worklist};
+use crate::analysis::physical;
 use crate::context::Context;
 use crate::prepare::ties;
 use crate::query::{self, InstrExt};
@@ -27,15 +28,14 @@ use std::ops::Range;
 /// Physical registers come first, both among names and among locations.
 const PHYSICAL_UNITS: u32 = 3 * 256;
 
-pub(crate) fn check(before: &Function, after: &Function, context: &Context) -> Result<(), Error> {
-    let cfg = Cfg::new(before);
-    let mut checker = Checker::new(before, after, context);
-    let live_in = checker.live_names(&cfg);
+pub(crate) fn check(input: &Input, after: &Function, context: &Context) -> Result<(), Error> {
+    let Input { function: before, cfg, live_in, .. } = input;
+    let mut checker = Checker::new(input, after, context);
     let mut facts: PerBlock<Option<Facts>> = PerBlock::new(before, None);
     let at_home = |&Name(name): &Name| (name < PHYSICAL_UNITS).then_some(Location(name));
     facts[cfg.order[0]] = Some(Facts::at_entry(live_in[cfg.order[0]].iter().map(at_home)));
     // Facts only ever shrink, so a use that fails before they settle would fail afterwards too.
-    let mut pending = Worklist::starting_at_entry(&cfg);
+    let mut pending = Worklist::starting_at_entry(cfg);
     while let Some(block) = pending.pop() {
         checker.state.enter(&live_in[block], facts[block].as_ref().expect("a pending block has facts"));
         checker.run_block(block)?;
@@ -54,10 +54,10 @@ struct Checker<'a> {
     after: &'a Function,
     context: &'a Context,
     /// The name of the first part of each virtual register.
-    first_name: Vec<u32>,
+    first_name: &'a [u32],
     /// The first location of each stack object that the allocator added.
     first_location: Vec<u32>,
-    /// The physical registers that either function names. No other can matter.
+    /// Where there are calls, the physical registers that either function names. No other can matter to them.
     mentioned: RegSet,
     state: State,
 }
@@ -77,31 +77,13 @@ fn starts(sizes: impl Iterator<Item = u32>) -> Vec<u32> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(before: &'a Function, after: &'a Function, context: &'a Context) -> Checker<'a> {
-        let first_name = starts(before.vregs.iter().map(|vreg| vreg.dwords()));
+    fn new(input: &'a Input, after: &'a Function, context: &'a Context) -> Checker<'a> {
+        let Input { function: before, first_name, .. } = input;
         let first_location = starts(after.frame.objects[before.frame.objects.len()..].iter().map(|slot| slot.size / 4));
         let state = State::new(first_name[first_name.len() - 1], first_location[first_location.len() - 1]);
-        let mentioned = physical::mentioned(before) | physical::mentioned(after);
+        let mentioned =
+            if query::has_calls(after) { input.mentioned | physical::mentioned(after) } else { RegSet::EMPTY };
         Checker { before, after, context, first_name, first_location, mentioned, state }
-    }
-
-    /// The names that are live into each block. Were one missing, its uses would fail, so liveness is not trusted.
-    fn live_names(&self, cfg: &Cfg) -> PerBlock<Vec<Name>> {
-        let numbering = Numbering::new(self.before, cfg, &PerBlock::new(self.before, 1.0));
-        let intervals = Intervals::new(Accesses::of_virtual_registers(self.before, &numbering, 0), &numbering);
-        let physical = Liveness::new(self.before, self.context, RegSet::EMPTY);
-        let mut names = PerBlock::new(self.before, Vec::new());
-        for &block in &cfg.order {
-            let live = physical.live_in(block).iter().filter(|&reg| registers::is_tracked(reg));
-            names[block].extend(live.flat_map(units).map(Name));
-        }
-        for vreg in intervals.names() {
-            for (position, parts) in intervals.live_ins(vreg, &numbering) {
-                names[numbering.block(position).id]
-                    .extend(each_part(parts).map(|part| Name(self.first_name[vreg as usize] + part)));
-            }
-        }
-        names
     }
 
     fn run_block(&mut self, block: BlockId) -> Result<(), Error> {
@@ -213,10 +195,11 @@ impl<'a> Checker<'a> {
             }
         }
         check_constraints(output)?;
-        let clobbered = self.context.clobbered_by(self.after, output).map(|clobbered| clobbered & self.mentioned);
-        for unit in clobbered.iter().flat_map(RegSet::iter).flat_map(units) {
-            self.state.overwrite(Location(unit), None);
-            self.state.copy_names(unit..unit + 1, None);
+        if let Some(clobbered) = self.context.clobbered_by(self.after, output) {
+            for unit in (clobbered & self.mentioned).iter().flat_map(units) {
+                self.state.overwrite(Location(unit), None);
+                self.state.copy_names(unit..unit + 1, None);
+            }
         }
         for (old, new) in input.regs().zip(output.regs()).filter(|(old, _)| old.is_def()) {
             self.forget_other_parts(old);

@@ -146,6 +146,7 @@ impl Decoder {
     }
 
     /// Sets an operand, if the opcode has it, from a field that holds either a scalar code or a VGPR's number.
+    #[inline]
     fn set_short(&mut self, role: Role, field: Field) -> Option<()> {
         let Some(operand) = self.inst.opcode.operand(role) else { return Some(()) };
         let base = if operand.accepts.has(Accepts::SGPR) { 0 } else { FIRST_VECTOR };

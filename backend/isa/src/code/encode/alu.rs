@@ -11,16 +11,16 @@ impl Encoder<'_> {
     pub(super) fn scalar_alu(&mut self) -> Result<(), EncodeError> {
         let opcode = self.inst.opcode;
         self.put_short(Field::Dst, Role::Dst)?;
-        let mut free = if opcode.encoding() == Encoding::Sopk { &[Field::Dst][..] } else { &SOURCES }.iter().copied();
+        let mut free = if self.entry.encoding == Encoding::Sopk { &[Field::Dst][..] } else { &SOURCES }.iter().copied();
         for (operand, field) in encoded_sources(opcode).zip(&mut free) {
             self.put_short(field, operand.role)?;
         }
         let imm = self.inst.imm;
-        if matches!(opcode.encoding(), Encoding::Sopk | Encoding::Sopp) {
-            let is_branch = opcode.operand(Role::Label).is_some();
+        if matches!(self.entry.encoding, Encoding::Sopk | Encoding::Sopp) {
+            let is_branch = self.entry.operand(Role::Label).is_some();
             let extended = if is_branch { (imm as i16).into() } else { opcode.extend_immediate(imm as u16) };
             self.fields.set(Field::Imm, Some(imm as u16).filter(|_| extended == imm).ok_or(self.out_of_range())?);
-        } else if let (Some(_), Some(field)) = (opcode.operand(Role::Imm), free.next()) {
+        } else if let (Some(_), Some(field)) = (self.entry.operand(Role::Imm), free.next()) {
             let is_constant = opcode.op == Op::S_BARRIER_SIGNAL_IMM;
             let bits = if is_constant { inline_code((imm as u32).into(), Type::B32) } else { u16::try_from(imm).ok() };
             self.fields.set(field, bits.ok_or(self.out_of_range())?);
@@ -30,7 +30,7 @@ impl Encoder<'_> {
 
     pub(super) fn vector_alu(&mut self, encoded: &mut Encoded) -> Result<(), EncodeError> {
         let opcode = self.inst.opcode;
-        let encoding = opcode.encoding();
+        let encoding = self.entry.encoding;
         if encoding == Encoding::Vopd {
             return self.dual();
         }
@@ -74,7 +74,7 @@ impl Encoder<'_> {
         if encoded_sources(opcode).count() > 1 {
             self.fields.set(Field::Src1, self.fields.get(Field::Src1) ^ FIRST_VECTOR);
         }
-        let places = encoded_sources(opcode).zip(SOURCES).chain(opcode.operand(Role::Dst).zip(Some(Field::Dst)));
+        let places = encoded_sources(opcode).zip(SOURCES).chain(self.entry.operand(Role::Dst).zip(Some(Field::Dst)));
         for (operand, field) in places.filter(|place| place.0.is_half) {
             let is_vgpr = self.inst.value(operand.role).reg().is_some_and(|reg| !reg.is_scalar());
             if is_vgpr && self.inst.half_of(operand.role) == Half::High {
@@ -95,17 +95,17 @@ impl Encoder<'_> {
             self.put_short(Field::Dst2, Role::Dst2)?;
             encoded.bits |= self.fields.take(format::CARRY);
         }
-        if inst.opcode.operand(Role::Src(2)).is_some_and(|addend| addend.tied_to.is_some()) {
+        if self.entry.operand(Role::Src(2)).is_some_and(|addend| addend.tied_to.is_some()) {
             // The result's bit already gives the addend's half.
             self.fields.set(Field::OpSel, inst.op_sel & !op_sel_bit(Role::Src(2)));
         }
         if inst.opcode.form.has(Form::NO_SDST) {
             self.fields.set(Field::Dst, operand_code::EXEC);
         }
-        if inst.opcode.operand(Role::FetchInactive).is_some() {
+        if self.entry.operand(Role::FetchInactive).is_some() {
             self.fields.set(Field::OpSel, u8::from(inst.dpp.fetch_inactive) | u8::from(inst.dpp.bound_control) << 1);
         }
-        if inst.opcode.operand(Role::Imm).is_some() {
+        if self.entry.operand(Role::Imm).is_some() {
             // The truth table of `v_bitop3` takes the place of the floating-point modifiers.
             let table = u8::try_from(inst.imm).map_err(|_| self.out_of_range())?;
             self.fields.set(Field::Neg, table & 7);
@@ -128,13 +128,13 @@ impl Encoder<'_> {
     }
 
     fn sdwa(&mut self) -> u128 {
-        let (opcode, sdwa) = (self.inst.opcode, self.inst.sdwa);
+        let sdwa = self.inst.sdwa;
         let fields = &mut self.fields;
         fields.set(Field::Src0, fields.get(Field::Src0) ^ FIRST_VECTOR);
-        let second = if opcode.encoding() == Encoding::Vop1 { 0 } else { sdwa.src[1] as u32 };
+        let second = if self.entry.encoding == Encoding::Vop1 { 0 } else { sdwa.src[1] as u32 };
         fields.set(Field::SrcSelect, sdwa.src[0] as u32 | second << 3);
         fields.set(Field::Sext, sdwa.sext);
-        let result = if opcode.encoding() == Encoding::Vopc {
+        let result = if self.entry.encoding == Encoding::Vopc {
             let is_implied = self.inst.dst.is_none_or(|dst| dst == Reg::vcc(self.target.wave));
             fields.set(Field::Dst2, if is_implied { 0 } else { fields.get(Field::Dst2) | 0x80 });
             format::SDWA_MASK

@@ -7,7 +7,7 @@ use crate::{AccessKind, Encoding, Form, Generation, Op, RegFile, Role, Space, Sr
 
 impl Encoder<'_> {
     pub(super) fn memory(&mut self, format: &Format) -> Result<(), EncodeError> {
-        let encoding = self.inst.opcode.encoding();
+        let encoding = self.entry.encoding;
         // A buffer instruction has one field for its result and its data.
         self.put_short(if encoding == Encoding::Buffer { Field::Data } else { Field::Dst }, Role::Dst)?;
         for (field, role) in [
@@ -59,9 +59,9 @@ impl Encoder<'_> {
 
     fn offset(&mut self, format: &Format) -> Result<(), EncodeError> {
         let (opcode, processor) = (self.inst.opcode, self.processor());
-        let range = match opcode.encoding() {
-            _ if opcode.operand(Role::Offset).is_none() => 0..=0,
-            Encoding::Ds if opcode.operand(Role::Offset1).is_some() => 0..=0xff,
+        let range = match self.entry.encoding {
+            _ if self.entry.operand(Role::Offset).is_none() => 0..=0,
+            Encoding::Ds if self.entry.operand(Role::Offset1).is_some() => 0..=0xff,
             Encoding::Ds => 0..=0xffff,
             Encoding::Smem if opcode.access().is_some_and(|access| access.space == Space::ScalarBuffer) => {
                 0..=*processor.scalar_load_offsets().end()
@@ -108,12 +108,12 @@ impl Encoder<'_> {
 
     fn flat(&mut self) {
         let (opcode, processor) = (self.inst.opcode, self.processor());
-        if opcode.encoding() == Encoding::Scratch && processor.has_scratch_svs() {
+        if self.entry.encoding == Encoding::Scratch && processor.has_scratch_svs() {
             self.fields.set(Field::HasAddress, self.inst.address().is_some());
         }
         let no_base = match processor.generation() {
             _ if self.inst.base().is_some() => return,
-            Generation::Gfx9 if opcode.encoding() == Encoding::Flat => 0,
+            Generation::Gfx9 if self.entry.encoding == Encoding::Flat => 0,
             Generation::Gfx10 if opcode.form.has(Form::ST) => operand_code::OFF,
             _ => operand_code::null(processor),
         };

@@ -6,6 +6,7 @@ mod memory;
 use super::format::{Field, Fields};
 use super::operand_code;
 use crate::inst::{inline_code, literal_bits};
+use crate::table::Entry;
 use crate::{Accepts, Encoding, Inst, Opcode, OperandInfo, Processor, Reg, Role, Src, Target};
 
 /// Why an instruction has no machine code.
@@ -69,11 +70,6 @@ pub fn encode(inst: &Inst, target: Target, code: &mut Vec<u8>) -> Result<Option<
     Ok(literal.map(|_| position))
 }
 
-/// How many bytes [`encode`] appends.
-pub fn encoded_size(inst: &Inst, target: Target) -> Result<usize, EncodeError> {
-    Encoder::run(inst, target).map(|encoded| 4 * (encoded.words + usize::from(encoded.literal.is_some())))
-}
-
 struct Encoded {
     bits: u128,
     words: usize,
@@ -82,6 +78,7 @@ struct Encoded {
 
 struct Encoder<'a> {
     inst: &'a Inst,
+    entry: &'static Entry,
     target: Target,
     fields: Fields,
     literal: Option<u32>,
@@ -95,7 +92,7 @@ impl Encoder<'_> {
         let (entry, code) = entry
             .and_then(|entry| Some((entry, entry.code(processor)?)))
             .ok_or(EncodeError::Unavailable { opcode, processor })?;
-        let mut encoder = Encoder { inst, target, fields: Fields::new(), literal: None };
+        let mut encoder = Encoder { inst, entry, target, fields: Fields::new(), literal: None };
         encoder.fields.set(Field::Number, code.number);
         encoder.check_implied_operands()?;
 
@@ -133,7 +130,7 @@ impl Encoder<'_> {
 
     /// Checks the operands that have no field of their own, and takes a source that can only be the literal.
     fn check_implied_operands(&mut self) -> Result<(), EncodeError> {
-        let entry = self.inst.opcode.entry();
+        let entry = self.entry;
         for operand in &entry.operands {
             let def = operand.tied_to.map(|def| self.inst.value(entry.operands[usize::from(def)].role));
             if def.is_some_and(|def| def != self.inst.value(operand.role)) {
@@ -170,7 +167,7 @@ impl Encoder<'_> {
     }
 
     fn literal_code(&mut self, bits: u64, operand: &OperandInfo) -> Result<Option<u32>, EncodeError> {
-        let is_long = matches!(self.inst.opcode.encoding(), Encoding::Vop3 | Encoding::Vop3p);
+        let is_long = matches!(self.entry.encoding, Encoding::Vop3 | Encoding::Vop3p);
         let is_allowed = operand.accepts.has(Accepts::LITERAL) && (!is_long || self.processor().has_vop3_literal());
         let Some(literal) = literal_bits(bits, operand.ty).filter(|_| is_allowed) else { return Ok(None) };
         if *self.literal.get_or_insert(literal) != literal {
@@ -180,8 +177,9 @@ impl Encoder<'_> {
     }
 
     /// Puts an operand in a field that has room for a scalar code or a VGPR's number, but not for both.
+    #[inline]
     fn put_short(&mut self, field: Field, role: Role) -> Result<(), EncodeError> {
-        if let Some(operand) = self.inst.opcode.operand(role) {
+        if let Some(operand) = self.entry.operand(role) {
             let code = self.code(operand)?;
             self.fields.set(field, code % operand_code::FIRST_VECTOR);
         }

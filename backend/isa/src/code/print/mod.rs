@@ -37,7 +37,7 @@ pub struct Assembly<'a> {
 
 impl Assembly<'_> {
     /// Prints this expression in place of the branch distance or the [`Src::Literal`].
-    pub fn with_symbol(self, symbol: Option<&str>) -> Assembly<'_> {
+    pub(crate) fn with_symbol(self, symbol: Option<&str>) -> Assembly<'_> {
         Assembly { inst: self.inst, target: self.target, symbol }
     }
 

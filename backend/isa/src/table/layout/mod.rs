@@ -32,6 +32,7 @@ impl Entry {
             name: format!("{}{form}", line.name),
             encoding: line.encoding,
             operands: line.operands.clone(),
+            positions: Default::default(),
             implied_vcc: Vec::new(),
             implicit_defs: line.writes.clone(),
             implicit_uses: line.reads.as_deref().unwrap_or(usual_reads).to_vec(),
