@@ -21,11 +21,11 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// Programs in a module.
-pub(super) const BATCH: u64 = 48;
+pub(super) const BATCH: u64 = 96;
 const INPUTS: u32 = 8;
 /// A module gets this part of llc's time limit, which is several times what it needs. A program that seems to hang is
 /// later given the whole limit by itself.
-const IMPATIENCE: u32 = 8;
+const IMPATIENCE: u32 = 4;
 /// A cause that this many programs have met is steered away from.
 const FREQUENT: u64 = 3;
 

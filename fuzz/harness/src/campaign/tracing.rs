@@ -15,7 +15,7 @@ use crate::source::Source;
 use crate::verdict::{Failure, Kind, Reason, Verdict};
 use std::time::{Duration, Instant};
 
-const TRACING_SHARE: f64 = 0.2;
+const TRACING_SHARE: f64 = 0.3;
 /// This many failures that look alike are always traced.
 const ALWAYS_TRACED: u64 = 2;
 

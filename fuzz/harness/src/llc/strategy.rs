@@ -19,10 +19,12 @@ pub struct LlcAxis {
     pub description: &'static str,
     /// The latest stage of MIR on which it has an effect. `None` is for LLVM IR alone.
     stage: Option<Stage>,
+    /// How often a campaign varies it, beside the others.
+    weight: f64,
 }
 
 const fn axis(stage: Option<Stage>, values: &'static [&'static str], description: &'static str) -> LlcAxis {
-    LlcAxis { values, description, stage }
+    LlcAxis { values, description, stage, weight: 1.0 }
 }
 
 const IR: Option<Stage> = None;
@@ -53,7 +55,8 @@ pub const LLC_AXES: &[LlcAxis] = &[
     axis(ALLOCATED, &["-frame-pointer=all"], "Every function keeps a frame pointer."),
     // It reserves a base pointer, which allocated MIR may be using.
     axis(SELECTED, &["-stackrealign"], "Every frame is realigned."),
-    axis(SELECTED, &["-enable-shrink-wrap"], "Prologues move in."),
+    // AMDGPU leaves it off, and it breaks so many prologues that it would hide the bugs of the rest.
+    LlcAxis { weight: 0.15, ..axis(SELECTED, &["-enable-shrink-wrap"], "Prologues move in.") },
     axis(ALLOCATED, &["-amdgpu-s-branch-bits=5", "-amdgpu-s-branch-bits=7"], "More branches are long."),
     axis(ALLOCATED, &["-verify-machineinstrs"], "The machine verifier runs after each pass."),
 ];
@@ -158,7 +161,7 @@ impl Llc {
     pub(crate) fn random_strategy(&self, unit: &Unit, mut base: Strategy, random: &mut impl Rng) -> Strategy {
         let chance = random.random_range(0.05..0.4);
         for axis in LLC_AXES.iter().filter(|axis| axis.values != [FLAT_SCRATCH]) {
-            let value = axis.values.choose(random).filter(|_| random.random_bool(chance));
+            let value = axis.values.choose(random).filter(|_| random.random_bool(chance * axis.weight));
             base = value.and_then(|value| self.varied(unit, &base, axis, value)).unwrap_or(base);
         }
         base
