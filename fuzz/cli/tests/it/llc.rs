@@ -186,3 +186,17 @@ fn a_finding_of_check_is_saved_and_replays() {
         lanefuzz("replay {} --expect-findings", &[&parent]).ends(0, &["1 passed"]);
     }
 }
+
+#[test]
+fn an_input_that_destroys_a_reserved_register_is_no_finding() {
+    let clobber = "define i32 @f(i32 %x) {\n  call void asm sideeffect \"\", \"~{s[0:3]}\"()\n  ret i32 %x\n}\n";
+    let last_vgpr = "name: f\nbody: |\n  bb.0:\n    S_NOP 0, implicit-def $agpr0, implicit-def $vgpr63\n    \
+                     $agpr1 = COPY $agpr0\n    S_ENDPGM 0, implicit $agpr1, implicit $vgpr63\n";
+    for (name, text, why) in [("a.ll", clobber, "scratch descriptor"), ("a.mir", last_vgpr, "vgprForAGPRCopy")] {
+        if has(&["llc-22"]) {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join(name), text).unwrap();
+            lanefuzz("check {} --llc llc-22 --target gfx908 -- -O2", &[&folder.path().join(name)]).ends(3, &[why]);
+        }
+    }
+}

@@ -109,6 +109,11 @@ impl Build {
         })
     }
 
+    /// Whether the input was LLVM IR, whose functions have no blocks here.
+    pub(crate) fn is_from_ir(&self) -> bool {
+        self.input.functions.iter().all(|function| function.layout.is_empty())
+    }
+
     pub(crate) fn facts(&self, function: &str) -> Option<&Facts> {
         self.functions.iter().find(|facts| facts.name == function)
     }

@@ -4,13 +4,16 @@ use super::Start;
 use crate::input::{Registers, scratch_descriptor};
 use crate::verdict::Reason;
 use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
-use lanefuzz_mir::{Function, Instr, Stage};
+use lanefuzz_mir::{Function, Instr, Pseudo, Stage};
 use lanefuzz_reference::Caller;
 use lanefuzz_wave::Wave;
 
 /// Whether the input kept EXEC, the frame registers and the inactive lanes. `after` is its wave at the return.
 /// An error is for an input that no compiler could make run.
 pub(super) fn is_kept_by_input(function: &Function, start: Start, after: &Wave) -> Result<bool, Reason> {
+    if assembly_destroys_descriptor(function, start) {
+        return Err(Reason::Undefined("inline assembly destroys the scratch descriptor, which is reserved".into()));
+    }
     let (Some((_, registers)), stage @ (Stage::Selected | Stage::Allocated)) = (&start.input.call, function.stage())
     else {
         return Ok(true);
@@ -32,6 +35,17 @@ pub(super) fn is_kept_by_input(function: &Function, start: Start, after: &Wave) 
     Ok(!function.is_kernel()
         && scratch_descriptor(function) == abi::SCRATCH_DESCRIPTOR
         && keeps_registers(function, registers, start, after))
+}
+
+/// A kernel with no stack object may have its descriptor anywhere, and the compiler then keeps clear of the assembly.
+fn assembly_destroys_descriptor(function: &Function, start: Start) -> bool {
+    let is_fixed = !function.is_kernel() || !function.frame.objects.is_empty();
+    let assembly = function.instrs().filter(|instr| instr.opcode == Pseudo::INLINEASM.into());
+    let mut written = assembly.flat_map(Instr::defs).filter_map(|def| def.reg.as_physical());
+    start.build.scratch == ScratchMode::Mubuf
+        && start.build.is_from_ir()
+        && is_fixed
+        && written.any(|reg| reg.overlaps(abi::SCRATCH_DESCRIPTOR))
 }
 
 fn can_set_up_scratch(function: &Function, start: Start) -> bool {
