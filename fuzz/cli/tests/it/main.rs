@@ -7,6 +7,7 @@ mod findings;
 mod interruptions;
 mod llc;
 mod manual;
+mod reducing;
 mod reports;
 
 use lanefuzz_testing::has;

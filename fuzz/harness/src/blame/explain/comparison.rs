@@ -33,8 +33,9 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    pub(super) fn new(right: Trace, wrong: Trace) -> Comparison {
-        let pairs = pair(&right.module, &wrong.module);
+    /// `keeps_lines` is as for [`pair`].
+    pub(super) fn new(right: Trace, wrong: Trace, keeps_lines: bool) -> Comparison {
+        let pairs = pair(&right.module, &wrong.module, keeps_lines);
         let originals: FxHashSet<Site> = pairs.values().copied().collect();
         let is_allocated = right.module.functions.iter().all(|function| function.stage() >= Stage::Allocated);
         // Earlier passes may add or remove a branch around code that runs with no lane on.
@@ -87,7 +88,14 @@ impl Comparison {
     pub(super) fn births(&self, cell: Cell, write: Option<&Write>) -> Vec<Stay> {
         let Some(write) = write else {
             let is_argument = cell.register().is_some_and(|reg| reg.index() < reg.file().physical_count());
-            return is_argument.then_some(Stay::new(cell, 0)).into_iter().collect();
+            // A kernel's prologue may move what the launch supplies to where the body expects it.
+            let is_set_up = |write: &&Write| {
+                write.place == cell.place
+                    && self.wrong.is_frame_code(write.time)
+                    && self.wrong.function(write.time).is_kernel()
+            };
+            let moved = self.wrong_flow.during(self.gap(0)).iter().filter(is_set_up).map(|write| write.time + 1);
+            return [0].into_iter().chain(moved).filter(|_| is_argument).map(|since| Stay::new(cell, since)).collect();
         };
         let index = self.right_gap(write.time);
         let times = match self.anchors.get(index).filter(|anchor| anchor.right == write.time) {

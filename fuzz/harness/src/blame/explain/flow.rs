@@ -91,27 +91,39 @@ impl Flow {
 
     /// Everywhere that the value of `start` stays before `end`, in the order in which it gets there.
     pub(super) fn spread(&self, trace: &Trace, start: Stay, end: usize, off_lanes: OffLanes) -> Vec<Stay> {
-        let mut stays = vec![start];
-        for write in self.during(start.since..end) {
-            let arrivals: Vec<Stay> = stays.iter().flat_map(|stay| carried(write, stay, off_lanes)).collect();
-            let is_lasting = trace.is_lowered || outlives_call(trace, write, end);
-            for stay in stays.iter_mut().filter(|stay| stay.until.is_none() && stay.since <= write.time && is_lasting) {
-                let is_hit = stay.cell.place == write.place && write.lanes >> stay.cell.lane & 1 != 0;
-                stay.until = is_hit.then_some(write.time);
+        // The positions in `stays` of those in each place that are not over.
+        let (mut stays, mut open) = (vec![start], FxHashMap::from_iter([(start.cell.place, vec![0])]));
+        for writes in self.during(start.since..end).chunk_by(|a, b| a.time == b.time) {
+            let from = |write: &Write| match write.source {
+                Source::Moved { place, .. } => open.get(&place).map_or(&[][..], Vec::as_slice),
+                Source::Computed { .. } => &[],
+            };
+            let mut arrivals = Vec::new();
+            for write in writes {
+                arrivals.extend(from(write).iter().flat_map(|&position| carried(write, &stays[position], off_lanes)));
+            }
+            for write in writes {
+                let Some(positions) = open.get_mut(&write.place) else { continue };
+                let is_lasting = trace.is_lowered || outlives_call(trace, write, end);
+                let is_hit = |position: &mut usize| is_lasting && write.lanes >> stays[*position].cell.lane & 1 != 0;
+                let ended: Vec<usize> = positions.extract_if(.., is_hit).collect();
+                ended.into_iter().for_each(|position| stays[position].until = Some(write.time));
             }
             for arrival in arrivals {
-                let is_there = stays.iter().any(|stay| stay.holds(arrival.cell, arrival.since));
-                stays.extend((!is_there).then_some(arrival));
+                let positions = open.entry(arrival.cell.place).or_default();
+                if positions.iter().all(|&position| stays[position].cell != arrival.cell) {
+                    positions.push(stays.len());
+                    stays.push(arrival);
+                }
             }
         }
         stays
     }
 }
 
-/// The stays that `write` starts, if it moves the value of `stay`. A scalar may go to many lanes.
+/// The stays that `write` starts, which moves from the place of `stay`. A scalar may go to many lanes.
 fn carried(write: &Write, stay: &Stay, off_lanes: OffLanes) -> impl Iterator<Item = Stay> {
     let lanes = match write.source {
-        Source::Moved { place, .. } if place != stay.cell.place || !stay.holds(stay.cell, write.time) => 0,
         Source::Moved { lane: Some(lane), .. } if lane == stay.cell.lane => write.lanes,
         Source::Moved { lane: None, .. } if write.is_masked && off_lanes == OffLanes::Moved => 1 << stay.cell.lane,
         Source::Moved { lane: None, .. } => write.lanes & 1 << stay.cell.lane,

@@ -1,9 +1,10 @@
-//! Rules that the stack and frame pointers obey after frame lowering.
+//! Rules that the stack pointer, the frame pointer and EXEC obey after frame lowering.
 //!
 //! A wrong pointer misplaces all that is reached through it, so a breach of a rule explains whatever comes after it.
 
-use super::comparison::Comparison;
+use super::comparison::{Anchor, Comparison};
 use super::moves::reaches_scratch;
+use super::pairing::{moved_to_exec, saves_exec};
 use crate::blame::trace::Trace;
 use lanefuzz_isa::{Op, Reg, abi};
 use lanefuzz_mir::{Function, Instr, InstrFlags, ObjectKind, Operand};
@@ -21,6 +22,8 @@ pub(super) enum Breach {
     AllocaNotReserved,
     /// An offset that is added to a frame register stays there.
     NotUndone,
+    /// EXEC is saved for whole-wave code, and not put back.
+    ExecNotRestored,
     /// A spill or a reload lies outside the frame.
     Outside,
 }
@@ -62,14 +65,30 @@ pub(super) fn is_frame_register(function: &Function, reg: Reg) -> bool {
 impl Comparison {
     /// The first breach before `end`, and its time.
     pub(super) fn first_breach(&self, end: usize) -> Option<(usize, Breach)> {
-        let added =
-            (0..end.min(self.wrong.steps.len())).filter(|&time| self.lowers_frames() && !self.is_original(time));
-        let in_frame_code = added.filter_map(|time| Some((time, self.wrong.breach_at(time)?))).next();
-        let of_alloca = self.lowers_frames().then(|| self.unreserved_alloca()).flatten().filter(|&time| time <= end);
-        in_frame_code
-            .into_iter()
-            .chain(of_alloca.map(|time| (time, Breach::AllocaNotReserved)))
-            .min_by_key(|&(time, _)| time)
+        let end = self.lowers_frames().then_some(end.min(self.wrong.steps.len()))?;
+        let breaches = [
+            (0..end).filter(|&time| !self.is_original(time)).find_map(|time| Some((time, self.wrong.breach_at(time)?))),
+            self.unreserved_alloca().filter(|&time| time <= end).map(|time| (time, Breach::AllocaNotReserved)),
+            self.unrestored_exec(end).map(|time| (time, Breach::ExecNotRestored)),
+        ];
+        breaches.into_iter().flatten().min_by_key(|&(time, _)| time)
+    }
+
+    /// The first step to save EXEC in a function to which the pass has added more saves of it than restores.
+    fn unrestored_exec(&self, end: usize) -> Option<usize> {
+        let surplus = |function: &Function| {
+            let restores = function.instrs().filter_map(moved_to_exec).filter(|source| source.as_reg().is_some());
+            function.instrs().filter(|instr| saves_exec(instr)).count() as isize - restores.count() as isize
+        };
+        let is_unbalanced = |after: &Function| {
+            self.right.module.function(&after.name).is_some_and(|before| surplus(after) > surplus(before))
+        };
+        let unbalanced: Vec<bool> = self.wrong.module.functions.iter().map(is_unbalanced).collect();
+        (0..end).find(|&time| {
+            unbalanced[self.wrong.steps[time].site.function]
+                && saves_exec(self.wrong.instr(time))
+                && !self.wrong.is_frame_code(time)
+        })
     }
 
     /// The first anchor before which the stack grows in the right run, and not by one aligned unit in the wrong one.
@@ -78,7 +97,7 @@ impl Comparison {
             let growth = trace.steps[to].stack_pointer?.wrapping_sub(trace.steps[from].stack_pointer?) as i32;
             Some(growth >> trace.stack_shift >= abi::STACK_ALIGNMENT as i32)
         };
-        let is_breach = |pair: &&[super::comparison::Anchor]| {
+        let is_breach = |pair: &&[Anchor]| {
             let [from, to] = [pair[0], pair[1]];
             self.right.steps[from.right].call == self.right.steps[to.right].call
                 && grows(&self.right, from.right, to.right) == Some(true)

@@ -108,8 +108,9 @@ impl Comparison {
             let write = write.filter(|write| write.time >= start.since)?;
             Some((write.moved_from(cell.lane)?, write.time))
         });
-        let is_overwritten_slot = |cell: Cell| cell.register().is_none() && stays.iter().any(|stay| stay.cell == cell);
-        let mut sources = sources.take_while(|&(cell, _)| !is_overwritten_slot(cell));
+        // If the value has been stored, what is wrong is the slot or the reload, whatever was stored where that reads.
+        let is_stored = stays.iter().any(|stay| stay.cell.register().is_none());
+        let mut sources = sources.take_while(|&(cell, _)| !is_stored || cell.register().is_some());
         let mut miss = (0, cell, time);
         for (index, stage) in stages.iter().enumerate().skip(1).filter(|(_, stage)| stage.cell.register().is_some()) {
             let is_same = |&(cell, time): &(Cell, usize)| {

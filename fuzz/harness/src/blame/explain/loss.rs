@@ -198,7 +198,7 @@ impl Comparison {
         };
         let is_running = |&save: &usize| self.wrong.call(save).contains(&overwritten);
         let by_prologue = saves().filter(is_running).rfind(|&save| self.wrong.is_frame_code(save));
-        let restore = self.wrong_flow.last_write(&self.wrong, cell, time).filter(|write| {
+        let restore = self.wrong_flow.history(cell, time).take_while(|write| write.time >= overwritten).find(|write| {
             let is_near = |save: usize| {
                 let gap = self.wrong_gap(write.time);
                 gap == self.wrong_gap(time) || gap <= self.wrong_gap(save) + 1

@@ -117,7 +117,7 @@ pub(super) fn explain(
     let mut moved = right.clone();
     moved.placement.seed += 1;
     let [right, moved, wrong] = [&right, &moved, wrong].map(|snapshot| Trace::new(inquiry, snapshot, runner));
-    let comparison = Comparison::new(right, wrong);
+    let comparison = Comparison::new(right, wrong, inquiry.job.compiler.llc().is_none());
     let signs = [
         comparison.first_misread(&moved).map(|misread| (misread.anchor.wrong, comparison.tell_misread(misread))),
         inquiry.promise().and_then(|promise| comparison.tell_broken(promise)),

@@ -12,22 +12,26 @@ use std::hash::BuildHasher;
 
 type Listing<'a> = Vec<(Site, &'a Instr)>;
 
-/// For each instruction of `before` that is still there, its site in `after`.
-pub(super) fn pair(before: &Module, after: &Module) -> FxHashMap<Site, Site> {
+/// For each instruction of `before` that is still there, its site in `after`. With `keeps_lines`, an instruction has
+/// the same `line` in both, which tells like ones apart.
+pub(super) fn pair(before: &Module, after: &Module, keeps_lines: bool) -> FxHashMap<Site, Site> {
     let mut pairs = FxHashMap::default();
     for (index, function) in before.functions.iter().enumerate() {
         if let Some(other) = after.functions.iter().position(|other| other.name == function.name) {
-            pair_functions((index, function), (other, &after.functions[other]), &mut pairs);
+            pairs.extend(pair_functions((index, function), (other, &after.functions[other]), keeps_lines));
         }
     }
     pairs
 }
 
-fn pair_functions(before: (usize, &Function), after: (usize, &Function), pairs: &mut FxHashMap<Site, Site>) {
-    let stage = before.1.stage();
+fn pair_functions(before: (usize, &Function), after: (usize, &Function), keeps_lines: bool) -> Vec<(Site, Site)> {
+    let (stage, mut pairs) = (before.1.stage(), Vec::new());
+    let line = |instr: &Instr| if keeps_lines && !instr.opcode.is_return() { instr.line } else { 0 };
     let (old, new) = (listing(before, stage), listing(after, stage));
-    let keys = |function, listing: &Listing| listing.iter().map(|(_, instr)| key(function, instr, stage)).collect();
-    let (old_keys, new_keys): (Vec<u64>, Vec<u64>) = (keys(before.1, &old), keys(after.1, &new));
+    let keys = |function, listing: &Listing| {
+        listing.iter().map(|(_, instr)| (key(function, instr, stage), line(instr))).collect()
+    };
+    let (old_keys, new_keys): (Vec<_>, Vec<_>) = (keys(before.1, &old), keys(after.1, &new));
     // Once registers are allocated they make most keys unique, and the old keys are nearly all among the new.
     let algorithm = if stage >= Stage::Allocated { Algorithm::Myers } else { Algorithm::Patience };
     for operation in similar::capture_diff_slices(algorithm, &old_keys, &new_keys) {
@@ -37,10 +41,12 @@ fn pair_functions(before: (usize, &Function), after: (usize, &Function), pairs: 
             continue;
         }
         for (from, instr) in old.filter(|(_, instr)| has_frame_index(instr) && !only_takes_address(instr)) {
-            let found = new.clone().position(|(_, lowered)| is_lowering_of(instr, lowered));
+            let found =
+                new.clone().position(|(_, lowered)| line(instr) == line(lowered) && is_lowering_of(instr, lowered));
             pairs.extend(found.and_then(|position| new.nth(position)).map(|(to, _)| (*from, *to)));
         }
     }
+    pairs
 }
 
 /// The instructions that may be paired. `stage` is that of the function before the pass.
@@ -59,29 +65,38 @@ fn listing((index, function): (usize, &Function), stage: Stage) -> Listing<'_> {
     instrs.filter(|(site, instr)| may_pair(instr) && !is_bracket(site)).collect()
 }
 
-/// Whether the last of `instrs` turns lanes on for whole-wave code, or off again. Frame lowering adds more of the same.
-fn switches_lanes(instrs: &[Instr]) -> bool {
+fn is_exec(operand: &Operand) -> bool {
+    operand.as_physical().is_some_and(|reg| Reg::EXEC.contains(reg))
+}
+
+/// Whether the instruction puts EXEC aside, as whole-wave code begins by doing.
+pub(super) fn saves_exec(instr: &Instr) -> bool {
     use Op::*;
-    let is_exec = |operand: &Operand| operand.as_physical().is_some_and(|reg| Reg::EXEC.contains(reg));
-    let saves_exec = |instr: &Instr| match (instr.opcode.op(), instr.explicit()) {
-        (
-            Some(S_OR_SAVEEXEC_B32 | S_OR_SAVEEXEC_B64 | S_XOR_SAVEEXEC_B32 | S_XOR_SAVEEXEC_B64),
-            [_, Operand::Imm(_)],
-        ) => true,
+    match (instr.opcode.op(), instr.explicit()) {
+        (Some(S_OR_SAVEEXEC_B32 | S_OR_SAVEEXEC_B64 | S_XOR_SAVEEXEC_B32 | S_XOR_SAVEEXEC_B64), [_, source]) => {
+            source.as_imm().is_some()
+        }
         (Some(S_MOV_B32 | S_MOV_B64), [_, source]) => is_exec(source),
         _ => false,
-    };
-    let Some((last, earlier)) = instrs.split_last() else { return false };
-    match (last.opcode.op(), last.explicit()) {
-        (Some(S_MOV_B32 | S_MOV_B64), [to, source]) if is_exec(to) => source.as_physical().is_none_or(|saved| {
-            let overlaps = |reg: Option<Reg>| reg.is_some_and(|reg| reg.overlaps(saved));
-            earlier
-                .iter()
-                .rfind(|instr| instr.defs().any(|def| overlaps(def.reg.as_physical())))
-                .is_some_and(saves_exec)
-        }),
-        _ => saves_exec(last),
     }
+}
+
+/// What the instruction moves to EXEC.
+pub(super) fn moved_to_exec(instr: &Instr) -> Option<&Operand> {
+    match (instr.opcode.op()?, instr.explicit()) {
+        (Op::S_MOV_B32 | Op::S_MOV_B64, [to, source]) if is_exec(to) => Some(source),
+        _ => None,
+    }
+}
+
+/// Whether the last of `instrs` turns lanes on for whole-wave code, or off again. Frame lowering adds more of the same.
+fn switches_lanes(instrs: &[Instr]) -> bool {
+    let Some((last, earlier)) = instrs.split_last() else { return false };
+    let is_saved_exec = |saved: Reg| {
+        let sets = |instr: &&Instr| instr.defs().filter_map(|def| def.reg.as_physical()).any(|reg| reg.overlaps(saved));
+        earlier.iter().rfind(sets).is_some_and(saves_exec)
+    };
+    saves_exec(last) || moved_to_exec(last).is_some_and(|source| source.as_physical().is_none_or(is_saved_exec))
 }
 
 fn key(function: &Function, instr: &Instr, stage: Stage) -> u64 {

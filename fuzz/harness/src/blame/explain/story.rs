@@ -158,6 +158,9 @@ impl Comparison {
             Breach::NotUndone => {
                 ("frame-register", "missing", "nothing takes this offset off the frame register again")
             }
+            Breach::ExecNotRestored => {
+                ("exec", "whole-wave", "this function saves EXEC more often than it puts it back")
+            }
             Breach::Outside => ("address", "offset", "this spill or reload lies outside the frame"),
         };
         Explanation { cause: Some(cause(lost, role, account.to_owned())), ..self.at(time) }
