@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 const TRACING_SHARE: f64 = 0.3;
 /// This many failures that look alike are always traced.
 const ALWAYS_TRACED: u64 = 2;
+/// After this many, ever fewer failures of the built-in backend that look alike are traced.
+const OFTEN: u64 = 8;
 
 /// A run that failed, before it is traced to its cause.
 pub(super) struct Suspect {
@@ -84,6 +86,8 @@ impl Search<'_> {
                 is_needed && (seen == 1 || self.campaign.baseline.is_some()) || self.can_afford(llc.timeout())
             }
             _ if is_needed || cause.is_some() => true,
+            // The built-in backend meets a bug many times a second, and the thousandth failure seldom tells more.
+            None if seen > OFTEN && !seen.is_power_of_two() => false,
             _ => seen <= ALWAYS_TRACED && !self.is_over() || self.can_afford(Duration::ZERO),
         }
     }

@@ -7,6 +7,8 @@ use lanefuzz_mir::{Instr, Module, Operand, Relocation};
 
 /// The bytes of an instruction without its literal, and of a literal.
 const DWORD: i32 = 4;
+/// Stands for the distance of a long branch. It is no value that a register which the branch overwrites may well hold.
+const FAR: i64 = 0x5eed_f00c;
 
 pub(super) fn as_llvm(mut module: Module) -> Module {
     for block in module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
@@ -29,7 +31,7 @@ fn respell(instr: &mut Instr, mut distance: i32) -> i32 {
             Operand::Global { relocation: None | Some(Relocation::Abs32Lo | Relocation::Abs32Hi), .. } => {}
             Operand::Global { offset, .. } => (*offset, distance) = (*offset + distance, distance + DWORD),
             // The reference takes a long branch to its block's successor, however far that is.
-            Operand::Block(_) if !is_branch => *operand = Operand::Imm(0),
+            Operand::Block(_) if !is_branch => *operand = Operand::Imm(FAR),
             _ => {}
         }
     }

@@ -61,6 +61,7 @@ impl Unit {
             && !unit.has_markers
             && !source.text.contains("$vcc_lo")
             && !source.text.contains('\t')
+            && source.text.ends_with('\n')
         {
             unit.text.get_or_init(|| source.text.clone());
         }

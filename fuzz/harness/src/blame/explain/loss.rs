@@ -12,6 +12,9 @@ use lanefuzz_isa::{Op, Reg, RegFile};
 use lanefuzz_mir::InstrFlags;
 use std::ops::Range;
 
+/// More steps than lie between the two halves of a move.
+const FLIP_LENGTH: usize = 12;
+
 /// What became of a value. Each number is a time of the wrong run.
 #[derive(Clone, Copy)]
 pub(super) enum Loss {
@@ -125,7 +128,16 @@ impl Comparison {
     /// The move to blame, if the value would be in `cell` at `time` had every move run with its lane on.
     fn lane_off(&self, start: Stay, cell: Cell, time: usize) -> Option<Loss> {
         let stays = self.wrong_flow.spread(&self.wrong, start, time, OffLanes::Moved);
-        stays.iter().find(|stay| stay.holds(cell, time))?.missed.map(Loss::LaneOff)
+        let missed = stays.iter().find(|stay| stay.holds(cell, time))?.missed;
+        missed.filter(|&time| !self.is_repeated_flipped(time)).map(Loss::LaneOff)
+    }
+
+    /// With no SGPR to save EXEC in, code reaches all lanes by making a move twice, with EXEC flipped in between.
+    fn is_repeated_flipped(&self, time: usize) -> bool {
+        let (trace, instr) = (&self.wrong, self.wrong.instr(time));
+        let flipped = !trace.steps[time].exec & trace.target.wave.full_mask();
+        let mut near = time.saturating_sub(FLIP_LENGTH)..trace.steps.len().min(time + FLIP_LENGTH);
+        near.any(|other| trace.steps[other].exec == flipped && trace.instr(other).operands == instr.operands)
     }
 
     /// The value of `start` should have been moved to `end`, by a step from `arrival` on.
