@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-PLANT = "scc-lost"
+PLANT = "address-clobbers-vcc"
 COUNTS = ("cases", "runs", "instructions", "simulated", "inconclusive", "reasons", "failed", "paths", "costs")
 KILLS = 20
 MEMORY_GROWTH = 1.1

@@ -7,7 +7,7 @@ use serde_json::Value;
 use std::fs;
 use std::path::Path;
 
-pub(crate) const PLANTED: &str = "fuzz --plant callee-saved-vgpr-lost --no-reduce --json";
+pub(crate) const PLANTED: &str = "fuzz --plant frame-pointer-lost --no-reduce --json";
 
 /// All of a summary that must not depend on threads, shards or interruptions, with the program of each finding.
 pub(crate) fn outcome(summary: &Value) -> Value {
