@@ -64,7 +64,8 @@ def kills(lanefuzz: str, campaign: list[str], scratch: Path) -> None:
     """After each SIGKILL every finding so far is there and replays, and the end equals an uninterrupted campaign."""
     whole, killed, started = scratch / "uninterrupted", scratch / "killed", time.monotonic()
     run(*campaign, "--out", whole)
-    longest = 2 * (time.monotonic() - started) / KILLS
+    # A kill loses up to a second of work. With that allowed for, the kills are spread over the whole campaign.
+    longest = 2 * (time.monotonic() - started) / KILLS + 0.5
     for kill in range(1, KILLS + 1):
         before = saved(killed)
         with subprocess.Popen([*campaign, "--out", killed], stdout=subprocess.DEVNULL) as process:

@@ -20,7 +20,7 @@ pub(crate) fn outcome(summary: &Value) -> Value {
             .collect::<Value>()
     };
     let findings = summary["findings"].as_array().unwrap().iter().map(finding).collect();
-    let counts = ["cases", "mutants", "runs", "reasons", "paths", "costs"].map(|key| summary[key].clone());
+    let counts = ["cases", "mutants", "runs", "simulated", "reasons", "paths", "costs"].map(|key| summary[key].clone());
     counts.into_iter().chain([findings]).collect()
 }
 

@@ -29,7 +29,7 @@ pub(super) fn sample(search: &Search, cases: Range<u64>, runner: &mut Runner, ta
         for (setting, cost) in compare(search, case / period, runner).unwrap_or_default() {
             tally.costs.entry(setting).or_default().add(cost);
         }
-        (runner.cycles, runner.simulated) = (None, 0);
+        runner.cycles = None;
     }
 }
 

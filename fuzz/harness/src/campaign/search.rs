@@ -21,7 +21,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) struct Search<'a> {
     pub(super) campaign: &'a Campaign,
@@ -120,6 +120,8 @@ impl<'a> Search<'a> {
         let mut runner = Runner::default();
         while let Some((batch, cases)) = (!self.is_over() && !self.is_stopped()).then(|| self.take_batch()).flatten() {
             let mut tally = Tally::default();
+            // What blame and the samples simulated after the last batch belongs to no case.
+            runner.simulated = 0;
             let suspects = self.run_cases(cases.clone(), &mut runner, &mut tally)?;
             let traced =
                 suspects.into_iter().filter_map(|suspect| self.trace(suspect, &mut runner, &mut tally).transpose());
