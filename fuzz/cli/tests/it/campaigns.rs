@@ -104,6 +104,7 @@ fn a_finding_is_reduced_replays_and_can_be_made_known() {
     assert!(lines("repro.mir") * 2 < lines("original.mir"));
     lanefuzz("replay {}", &[finding]).ends(1, &["reproduces", "guilty pass"]);
     lanefuzz("replay {} --expect-findings", &[folder.path()]).ends(0, &[]);
+    lanefuzz("replay {}", &[&finding.join("repro.mir")]).ends(1, &["FAILS with"]);
     lanefuzz("interesting {} {}", &[finding, &finding.join("original.mir")]).ends(0, &[]);
     lanefuzz("interesting {} README.md", &[finding]).ends(1, &[]);
 
