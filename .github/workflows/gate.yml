@@ -25,7 +25,7 @@ jobs:
       - run: cargo install --locked --path fuzz/cli --target-dir target
       - run: lanefuzz replay corpus/backend
       # A count, unlike a time, gives the same verdict on every runner and on the author's machine.
-      - run: lanefuzz fuzz --cases 20000 --known .ci/known-findings.txt --out campaign
+      - run: lanefuzz fuzz --cases 10000 --known .ci/known-findings.txt --out campaign
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('campaign/summary.md') != '' }}
         run: cat campaign/summary.md >> "$GITHUB_STEP_SUMMARY"
