@@ -2,6 +2,7 @@
 //!
 //! The function keeps more values live than there are registers, through divergent branches, loops and calls. Each size
 //! is compiled in a process of its own, and memory is the growth of that process's peak resident set (Linux only).
+//! The sizes take turns of equal length, so that a change in the machine's speed meets both.
 
 use cpu_time::ProcessTime;
 use lanefuzz_codegen::{Strategy, compile};
@@ -9,6 +10,7 @@ use std::fmt::Write;
 use std::process::Command;
 
 const SIZES: [usize; 2] = [2_000, 20_000];
+const ROUNDS: u32 = 6;
 const LIVE_VALUES: usize = 48;
 const STRATEGIES: [&str; 3] = [
     "vgprs=32,sgprs=40",
@@ -135,7 +137,8 @@ fn status(key: &str) -> f64 {
         .unwrap_or(f64::NAN)
 }
 
-/// Prints the least processor time of five compilations, and the memory of the first with that of its input.
+/// Prints the mean processor time of a compilation, and the memory of the first with that of its input. The first is not
+/// timed, since it has the heap to map. After it, either size compiles as many instructions.
 fn measure(size: usize, strategy: &Strategy) {
     let target = "gfx900".parse().unwrap();
     // A small compilation first pages in the code and builds the opcode table.
@@ -147,8 +150,19 @@ fn measure(size: usize, strategy: &Strategy) {
         compile(&module, target, strategy).unwrap();
         1e3 * start.elapsed().as_secs_f64()
     };
-    let (first, peak) = (once(0), status("VmHWM:"));
-    println!("{} {}", (1..5).map(once).fold(first, f64::min), (peak - before) / 1024.0);
+    once(0);
+    let (peak, count) = (status("VmHWM:"), SIZES[1] / size);
+    println!("{} {}", (0..count).map(once).sum::<f64>() / count as f64, (peak - before) / 1024.0);
+}
+
+/// What [`measure`] prints in a process of its own.
+fn measure_apart(size: usize, strategy: &str) -> Vec<f64> {
+    let child = Command::new(std::env::current_exe().unwrap())
+        .args(["--measure", &size.to_string(), strategy])
+        .output()
+        .unwrap();
+    assert!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
+    String::from_utf8_lossy(&child.stdout).split_whitespace().map(|figure| figure.parse().unwrap()).collect()
 }
 
 fn main() {
@@ -161,17 +175,11 @@ fn main() {
         "| strategy | ms at 2,000 | at 20,000 | ratio | MiB at 2,000 | at 20,000 | ratio |\n|---|---|---|---|---|---|---|"
     );
     for strategy in STRATEGIES {
-        let [small, large] = SIZES.map(|size| {
-            let child = Command::new(std::env::current_exe().unwrap())
-                .args(["--measure", &size.to_string(), strategy])
-                .output()
-                .unwrap();
-            assert!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
-            String::from_utf8_lossy(&child.stdout)
-                .split_whitespace()
-                .map(|figure| figure.parse().unwrap())
-                .collect::<Vec<f64>>()
-        });
+        let rounds: Vec<_> = (0..ROUNDS).map(|_| SIZES.map(|size| measure_apart(size, strategy))).collect();
+        let mean = |size: usize, figure: usize| {
+            rounds.iter().map(|round| round[size][figure]).sum::<f64>() / f64::from(ROUNDS)
+        };
+        let [small, large] = [0, 1].map(|size| [mean(size, 0), mean(size, 1)]);
         let cells = [0, 1].map(|figure| {
             format!("{:.1} | {:.1} | {:.1}", small[figure], large[figure], large[figure] / small[figure])
         });
