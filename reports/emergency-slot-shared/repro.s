@@ -1,183 +1,192 @@
-	.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx908"
 	.amdhsa_code_object_version 6
 	.text
-	.globl	case570_main                    ; -- Begin function case570_main
-	.p2align	2
-	.type	case570_main,@function
-case570_main:                           ; @case570_main
+	.globl	f                               ; -- Begin function f
+	.p2align	8
+	.type	f,@function
+f:                                      ; @f
 ; %bb.0:
-	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-	s_mov_b32 s5, s33
-	s_add_i32 s33, s32, 3
-	s_and_b32 s33, s33, -4
-	s_xor_saveexec_b64 s[6:7], -1
-	s_add_i32 s4, s33, 0x108c
-	scratch_store_dword off, v1, s4         ; 4-byte Folded Spill
-	s_mov_b64 exec, s[6:7]
+	s_add_u32 s0, s0, s7
+	s_addc_u32 s1, s1, 0
 lanefuzz.marker.0:
 	s_nop 0
+	s_mov_b64 s[30:31], exec
+	s_mov_b64 exec, 1
+	buffer_store_dword v2, off, s[0:3], 0
+	v_writelane_b32 v2, s6, 0
+	buffer_store_dword v0, off, s[0:3], 0
+	v_mov_b32_e32 v0, 0x1004
+	buffer_store_dword v2, v0, s[0:3], 0 offen ; 4-byte Folded Spill
+	buffer_load_dword v2, off, s[0:3], 0
+	s_waitcnt vmcnt(0)
+	s_mov_b64 exec, s[30:31]
+	buffer_load_dword v0, off, s[0:3], 0
 lanefuzz.marker.1:
 	s_nop 0
 lanefuzz.marker.2:
-	s_nop 0
-lanefuzz.marker.3:
-	s_nop 0
-lanefuzz.marker.4:
-	s_nop 0
-lanefuzz.marker.5:
-	s_nop 0
-lanefuzz.marker.6:
-	s_nop 0
-lanefuzz.marker.7:
-	s_nop 0
-lanefuzz.marker.8:
-	s_nop 0
-lanefuzz.marker.9:
-	s_nop 0
-	v_writelane_b32 v1, s34, 0
-	s_mov_b32 s34, s32
-	s_addk_i32 s32, 0x1094
-	s_mov_b64 s[28:29], exec
-	s_mov_b64 exec, 0xff
-	scratch_store_dword off, v26, s33
-	v_writelane_b32 v26, s16, 0
-	v_writelane_b32 v26, s17, 1
-	v_writelane_b32 v26, s18, 2
-	v_writelane_b32 v26, s19, 3
-	v_writelane_b32 v26, s20, 4
-	v_writelane_b32 v26, s21, 5
-	v_writelane_b32 v26, s22, 6
-	scratch_store_dword off, v1, s33
-	v_mov_b32_e32 v1, s33
-	v_writelane_b32 v26, s23, 7
-	v_add_u32_e32 v1, 0x1000, v1
-	scratch_store_dword v1, v26, off        ; 4-byte Folded Spill
-	scratch_load_dword v26, off, s33
-	s_waitcnt vmcnt(0)
-	s_mov_b64 exec, s[28:29]
-	scratch_load_dword v1, off, s33
-	s_nop 0
-	v_sub_u32_e32 v15, s9, v15
-	s_mov_b64 s[16:17], exec
-	s_mov_b64 exec, 1
-	scratch_store_dword off, v26, s33
-	v_writelane_b32 v26, s4, 0
-	s_add_i32 s18, s33, 0x1020
-	scratch_store_dword off, v26, s18       ; 4-byte Folded Spill
-	scratch_load_dword v26, off, s33
-	s_waitcnt vmcnt(0)
-	s_mov_b64 exec, s[16:17]
-	s_nop 0
-	s_mov_b64 s[16:17], exec
-	s_mov_b64 exec, 1
-	scratch_store_dword off, v26, s33
-	s_add_i32 s18, s33, 0x1020
-	scratch_load_dword v26, off, s18        ; 4-byte Folded Reload
-	s_waitcnt vmcnt(0)
-	v_readlane_b32 s4, v26, 0
-	scratch_load_dword v26, off, s33
-	s_waitcnt vmcnt(0)
-	s_mov_b64 exec, s[16:17]
-	s_nop 0
-	s_mov_b64 s[28:29], exec
-	s_mov_b64 exec, 0xff
-	scratch_store_dword off, v26, s33
-	scratch_store_dword off, v1, s33
-	v_mov_b32_e32 v1, s33
-	v_add_u32_e32 v1, 0x1000, v1
-	scratch_load_dword v26, v1, off         ; 4-byte Folded Reload
-	s_waitcnt vmcnt(0)
-	v_readlane_b32 s16, v26, 0
-	v_readlane_b32 s17, v26, 1
-	v_readlane_b32 s18, v26, 2
-	v_readlane_b32 s19, v26, 3
-	v_readlane_b32 s20, v26, 4
-	v_readlane_b32 s21, v26, 5
-	v_readlane_b32 s22, v26, 6
-	v_readlane_b32 s23, v26, 7
-	scratch_load_dword v26, off, s33
-	s_waitcnt vmcnt(0)
-	s_mov_b64 exec, s[28:29]
-	scratch_load_dword v1, off, s33
-	s_mov_b64 s[28:29], exec
-	s_mov_b64 exec, 0xff
-	scratch_store_dword off, v26, s33
-	v_writelane_b32 v26, s8, 0
-	v_writelane_b32 v26, s9, 1
-	v_writelane_b32 v26, s10, 2
-	v_writelane_b32 v26, s11, 3
-	v_writelane_b32 v26, s12, 4
-	v_writelane_b32 v26, s13, 5
-	v_writelane_b32 v26, s14, 6
-	scratch_store_dword off, v0, s33
-	v_mov_b32_e32 v0, s33
-	v_writelane_b32 v26, s15, 7
-	v_add_u32_e32 v0, 0x1064, v0
-	scratch_store_dword v0, v26, off        ; 4-byte Folded Spill
-	scratch_load_dword v26, off, s33
-	s_waitcnt vmcnt(0)
-	s_mov_b64 exec, s[28:29]
-	scratch_load_dword v0, off, s33
-	s_waitcnt vmcnt(0)
-lanefuzz.marker.10:
-	s_nop 0
-lanefuzz.marker.11:
-	s_nop 0
-lanefuzz.marker.12:
-	s_nop 0
-lanefuzz.marker.13:
-	s_nop 0
-lanefuzz.marker.14:
-	s_nop 0
-lanefuzz.marker.15:
-	s_nop 0
-	s_cmp_eq_u64 s[24:25], s[24:25]
-	s_cmp_eq_u64 s[26:27], s[26:27]
-	s_mov_b32 s32, s34
-	v_readlane_b32 s34, v1, 0
-	s_xor_saveexec_b64 s[6:7], -1
-	s_add_i32 s4, s33, 0x108c
-	scratch_load_dword v1, off, s4          ; 4-byte Folded Reload
-	s_mov_b64 exec, s[6:7]
-	s_mov_b32 s33, s5
-	s_waitcnt vmcnt(0)
-	s_setpc_b64 s[30:31]
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel f
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 4104
+		.amdhsa_kernarg_size 256
+		.amdhsa_user_sgpr_count 6
+		.amdhsa_user_sgpr_private_segment_buffer 1
+		.amdhsa_user_sgpr_dispatch_ptr 1
+		.amdhsa_user_sgpr_queue_ptr 1
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 1
+		.amdhsa_user_sgpr_flat_scratch_init 1
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_system_sgpr_private_segment_wavefront_offset 1
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 1
+		.amdhsa_system_sgpr_workgroup_id_z 1
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 2
+		.amdhsa_next_free_vgpr 255
+		.amdhsa_next_free_sgpr 102
+		.amdhsa_reserve_vcc 0
+		.amdhsa_reserve_flat_scratch 0
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
 .Lfunc_end0:
-	.size	case570_main, .Lfunc_end0-case570_main
+	.size	f, .Lfunc_end0-f
                                         ; -- End function
-	.set case570_main.num_vgpr, 60
-	.set case570_main.num_agpr, 0
-	.set case570_main.numbered_sgpr, 100
-	.set case570_main.num_named_barrier, 0
-	.set case570_main.private_seg_size, 4244
-	.set case570_main.uses_vcc, 1
-	.set case570_main.uses_flat_scratch, 0
-	.set case570_main.has_dyn_sized_stack, 0
-	.set case570_main.has_recursion, 0
-	.set case570_main.has_indirect_call, 0
+	.set f.num_vgpr, 255
+	.set f.num_agpr, 0
+	.set f.numbered_sgpr, 102
+	.set f.num_named_barrier, 0
+	.set f.private_seg_size, 4104
+	.set f.uses_vcc, 0
+	.set f.uses_flat_scratch, 0
+	.set f.has_dyn_sized_stack, 0
+	.set f.has_recursion, 0
+	.set f.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
-; Function info:
-; codeLenInByte = 724
+; Kernel info:
+; codeLenInByte = 92
 ; TotalNumSgprs: 106
-; NumVgprs: 60
+; NumVgprs: 255
 ; NumAgprs: 0
-; TotalNumVgprs: 60
-; ScratchSize: 4244
+; TotalNumVgprs: 255
+; ScratchSize: 4104
 ; MemoryBound: 0
-	.text
-	.p2alignl 6, 3212836864
-	.fill 256, 4, 3212836864
+; FloatMode: 240
+; IeeeMode: 1
+; LDSByteSize: 0 bytes/workgroup (compile time only)
+; SGPRBlocks: 13
+; VGPRBlocks: 63
+; NumSGPRsForWavesPerEU: 106
+; NumVGPRsForWavesPerEU: 255
+; Occupancy: 1
+; WaveLimiterHint : 0
+; COMPUTE_PGM_RSRC2:SCRATCH_EN: 1
+; COMPUTE_PGM_RSRC2:USER_SGPR: 6
+; COMPUTE_PGM_RSRC2:TRAP_HANDLER: 0
+; COMPUTE_PGM_RSRC2:TGID_X_EN: 1
+; COMPUTE_PGM_RSRC2:TGID_Y_EN: 1
+; COMPUTE_PGM_RSRC2:TGID_Z_EN: 1
+; COMPUTE_PGM_RSRC2:TIDIG_COMP_CNT: 2
 	.section	.AMDGPU.gpr_maximums,"",@progbits
-	.set amdgpu.max_num_vgpr, 60
+	.set amdgpu.max_num_vgpr, 0
 	.set amdgpu.max_num_agpr, 0
-	.set amdgpu.max_num_sgpr, 100
+	.set amdgpu.max_num_sgpr, 0
 	.set amdgpu.max_num_named_barrier, 0
-	.text
+	.section	.AMDGPU.csdata,"",@progbits
 	.section	".note.GNU-stack","",@progbits
 	.amdgpu_metadata
 ---
-amdhsa.kernels:  []
-amdhsa.target:   amdgcn-amd-amdhsa--gfx942
+amdhsa.kernels:
+  - .agpr_count:     0
+    .args:
+      - .offset:         0
+        .size:           4
+        .value_kind:     hidden_block_count_x
+      - .offset:         4
+        .size:           4
+        .value_kind:     hidden_block_count_y
+      - .offset:         8
+        .size:           4
+        .value_kind:     hidden_block_count_z
+      - .offset:         12
+        .size:           2
+        .value_kind:     hidden_group_size_x
+      - .offset:         14
+        .size:           2
+        .value_kind:     hidden_group_size_y
+      - .offset:         16
+        .size:           2
+        .value_kind:     hidden_group_size_z
+      - .offset:         18
+        .size:           2
+        .value_kind:     hidden_remainder_x
+      - .offset:         20
+        .size:           2
+        .value_kind:     hidden_remainder_y
+      - .offset:         22
+        .size:           2
+        .value_kind:     hidden_remainder_z
+      - .offset:         40
+        .size:           8
+        .value_kind:     hidden_global_offset_x
+      - .offset:         48
+        .size:           8
+        .value_kind:     hidden_global_offset_y
+      - .offset:         56
+        .size:           8
+        .value_kind:     hidden_global_offset_z
+      - .offset:         64
+        .size:           2
+        .value_kind:     hidden_grid_dims
+      - .offset:         80
+        .size:           8
+        .value_kind:     hidden_hostcall_buffer
+      - .offset:         88
+        .size:           8
+        .value_kind:     hidden_multigrid_sync_arg
+      - .offset:         96
+        .size:           8
+        .value_kind:     hidden_heap_v1
+      - .offset:         104
+        .size:           8
+        .value_kind:     hidden_default_queue
+      - .offset:         112
+        .size:           8
+        .value_kind:     hidden_completion_action
+      - .offset:         200
+        .size:           8
+        .value_kind:     hidden_queue_ptr
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 256
+    .max_flat_workgroup_size: 128
+    .name:           f
+    .private_segment_fixed_size: 4104
+    .sgpr_count:     106
+    .sgpr_spill_count: 1
+    .symbol:         f.kd
+    .uses_dynamic_stack: false
+    .vgpr_count:     255
+    .vgpr_spill_count: 3
+    .wavefront_size: 64
+amdhsa.target:   amdgcn-amd-amdhsa--gfx908
 amdhsa.version:
   - 1
   - 2

@@ -176,7 +176,7 @@ fn a_dynamic_alloca_may_be_used_before_the_stack_pointer_moves_but_not_through_a
             $sgpr32 = S_ADD_I32 $sgpr32, 1024, implicit-def dead $scc
             $vgpr0 = SCRATCH_LOAD_DWORD_SADDR %top, 0, 0, implicit $exec, implicit $flat_scr"
         );
-        run_with_stack("[{ id: 0, type: variable-sized }]", &body)
+        run_with_stack("[{ id: 0, type: variable-sized }]\nmachineFunctionInfo: { stackPtrOffsetReg: $sgpr32 }", &body)
     };
     assert_eq!(run(6).unwrap(), ["", "1", "2", "3"]);
     assert!(run(0).unwrap_err().contains("out of bounds"));

@@ -1,0 +1,52 @@
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+	.amdhsa_code_object_version 6
+	.text
+	.globl	f                               ; -- Begin function f
+	.p2align	2
+	.type	f,@function
+f:                                      ; @f
+; %bb.0:
+	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+	s_setpc_b64 s[30:31]
+.Lfunc_end0:
+	.size	f, .Lfunc_end0-f
+                                        ; -- End function
+	.set f.num_vgpr, 0
+	.set f.num_agpr, 0
+	.set f.numbered_sgpr, 100
+	.set f.num_named_barrier, 0
+	.set f.private_seg_size, 8
+	.set f.uses_vcc, 1
+	.set f.uses_flat_scratch, 0
+	.set f.has_dyn_sized_stack, 0
+	.set f.has_recursion, 0
+	.set f.has_indirect_call, 0
+	.section	.AMDGPU.csdata,"",@progbits
+; Function info:
+; codeLenInByte = 8
+; TotalNumSgprs: 106
+; NumVgprs: 0
+; NumAgprs: 0
+; TotalNumVgprs: 0
+; ScratchSize: 8
+; MemoryBound: 0
+	.text
+	.p2alignl 6, 3212836864
+	.fill 256, 4, 3212836864
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 100
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:  []
+amdhsa.target:   amdgcn-amd-amdhsa--gfx942
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata
