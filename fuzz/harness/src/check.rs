@@ -151,7 +151,9 @@ pub fn check(source: &Source, options: &CheckOptions) -> Result<Vec<FunctionRepo
                 run.verdict = Verdict::Inconclusive(reason);
             }
         }
-        if let Some(run) = report.runs.iter_mut().find(|run| run.failure().is_some()) {
+        // A compiler that gave no code has already said all that there is to know.
+        let first = report.runs.iter_mut().find(|run| run.failure().is_some());
+        if let Some(run) = first.filter(|run| run.failure().is_some_and(|failure| failure.kind.is_wrong_code())) {
             let strategy = run.strategy.clone();
             *run = Job { compiler: &options.compiler, unit: &unit, strategy: &strategy, inputs: &options.inputs }
                 .investigate(&report.name, runner)?;
