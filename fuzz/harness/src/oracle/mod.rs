@@ -31,6 +31,8 @@ const PLACEMENTS: u64 = 24;
 /// After this many inputs on which the reference runs too long, the rest are not tried.
 const MAX_LIMITS: usize = 4;
 
+/// Many of the reducer's candidates loop for ever, and a glance at them must be short.
+const GLANCE_STEP_LIMIT: u64 = Interpreter::STEP_LIMIT / 100;
 /// A launch that the user gave is meant to end, and may be long.
 const LAUNCH_STEP_LIMIT: u64 = 100 * Interpreter::STEP_LIMIT;
 
@@ -268,7 +270,11 @@ impl Subject {
         let start = Start { function: &function.name, input, build };
         let (observation, steps, keeps_convention) = match &self.standard {
             Standard::Reference(program) => {
-                let limit = if self.inputs.launch.is_some() { LAUNCH_STEP_LIMIT } else { Interpreter::STEP_LIMIT };
+                let limit = match self.inputs.launch {
+                    Some(_) => LAUNCH_STEP_LIMIT,
+                    None if self.confirms => Interpreter::STEP_LIMIT,
+                    None => GLANCE_STEP_LIMIT,
+                };
                 runner.interpreter.set_step_limit(limit);
                 let observation = runner.interpret(program, start, &self.placement(build, input, seed), recorder)?;
                 (

@@ -46,7 +46,10 @@ impl<'a, P: Program> Search<'a, P> {
     /// `program` must fail as `finding` says.
     pub(super) fn new(reducer: &'a Reducer<'a>, program: P, finding: Finding, ceiling: u64) -> Search<'a, P> {
         let (current, dull) = (program.clone(), FxHashSet::default());
-        Search { reducer, best: (program, finding), current, depth: Depth::Glance, dull, ceiling }
+        // A glance misses the failure of a program that runs long.
+        let glance = Test { compiler: reducer.compiler, finding: &finding, depth: Depth::Glance };
+        let depth = if glance.screen(&[&program]) == [Outcome::Interesting] { Depth::Glance } else { Depth::Blame };
+        Search { reducer, best: (program, finding), current, depth, dull, ceiling }
     }
 
     /// Polishing is worth its many candidates only when no instruction will go, and may let more go.

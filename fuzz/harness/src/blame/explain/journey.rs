@@ -7,13 +7,14 @@ use super::comparison::{Anchor, Comparison};
 use super::flow::{OffLanes, Stay};
 use super::moves::{Cell, Source, Write, lane_moved};
 use super::symptom::Misread;
+use lanefuzz_mir::Opcode;
 
 /// How the wrong run carries a value. Each time is one of that run.
 pub(super) enum Journey {
-    /// The value arrives, so it was made wrongly. `is_carry` if it is not the first result of its instruction.
+    /// The value arrives, so it was made wrongly. `carry_of` is its instruction's opcode, if it is not the first result.
     Complete {
         birth: Stay,
-        is_carry: bool,
+        carry_of: Option<Opcode>,
     },
     Broken(Leg),
 }
@@ -60,9 +61,8 @@ impl Comparison {
         });
         let (met, birth) = attempts.max_by_key(|&(met, _)| met)?;
         let Some(&(last, cell, time)) = points.get(met) else {
-            let is_carry =
-                first.write.is_some_and(|write| matches!(write.source, Source::Computed { operand: 1.., .. }));
-            return Some(Journey::Complete { birth, is_carry });
+            let carry = first.write.filter(|write| matches!(write.source, Source::Computed { operand: 1.., .. }));
+            return Some(Journey::Complete { birth, carry_of: carry.map(|write| self.right.instr(write.time).opcode) });
         };
         let (first, start) = match met.checked_sub(1).map(|previous| points[previous]) {
             Some((stage, cell, time)) => (stage, Stay::new(cell, time)),

@@ -46,11 +46,14 @@ impl Comparison {
         }
         match self.journey(misread) {
             Some(Journey::Broken(leg)) => self.loss_on(leg),
-            Some(Journey::Complete { birth, is_carry }) => {
+            Some(Journey::Complete { birth, carry_of }) => {
                 // Only the first result of an instruction may be made in several steps.
                 let time = birth.since.checked_sub(1)?;
-                let is_split = is_carry && !self.is_original(time);
-                Some(if is_split { Loss::Carry(time) } else { Loss::Miscomputed(time) })
+                Some(match carry_of.filter(|_| !self.is_original(time)) {
+                    Some(opcode) if opcode.op() == self.wrong.instr(time).opcode.op() => Loss::Carry(time),
+                    Some(_) => Loss::Overwritten(time, birth.cell),
+                    None => Loss::Miscomputed(time),
+                })
             }
             None => self.last_writer(wrong, anchor.wrong),
         }
