@@ -5,7 +5,7 @@ use crate::check::{Depth, Job};
 use crate::compiler::{Compiler, Strategy, Unit};
 use crate::oracle::Runner;
 use crate::source::Source;
-use crate::verdict::Verdict;
+use crate::verdict::{Reason, Verdict};
 use similar::TextDiff;
 
 /// A unified diff to `failing` from the nearest of `tries` strategies that passes. A planted bug that all of them meet
@@ -21,7 +21,9 @@ pub(super) fn find(
     let mut passing_code = |compiler: &Compiler, strategy: &Strategy| {
         let job = Job { compiler, unit: &unit, strategy, inputs: &finding.inputs };
         let run = job.run(&finding.function, &mut runner, Depth::Glance).ok()?;
-        matches!(run.verdict, Verdict::Clean { .. }).then(|| compiler.assembly(&unit, strategy))?
+        // A program that was reduced to a failed check may have no value left to compare.
+        matches!(run.verdict, Verdict::Clean { .. } | Verdict::Inconclusive(Reason::NothingObserved))
+            .then(|| compiler.assembly(&unit, strategy))?
     };
     let mut candidates = by_distance(&unit, compiler, strategy).into_iter().take(tries);
     let (name, passing) =

@@ -24,6 +24,9 @@ const INSTALL: &str =
     "Install one with the AMDGPU target, such as Debian's or Ubuntu's package llvm-22, and pass --llc llc-22";
 const OLDEST_RELEASE: u32 = 14;
 
+/// A strategy and its passes.
+type Pipeline = (Strategy, Vec<String>);
+
 /// An `llc` that has the AMDGPU target.
 #[derive(Clone, Debug)]
 pub struct Llc {
@@ -35,7 +38,7 @@ pub struct Llc {
     options: Arc<OnceLock<String>>,
     processors: Arc<OnceLock<String>>,
     /// The passes of the strategies that were asked about last.
-    pipelines: Arc<Mutex<VecDeque<(Strategy, Vec<String>)>>>,
+    pipelines: Arc<Mutex<VecDeque<Pipeline>>>,
 }
 
 impl Llc {
