@@ -190,9 +190,18 @@ fn a_finding_of_check_is_saved_and_replays() {
 #[test]
 fn an_input_that_destroys_a_reserved_register_is_no_finding() {
     let clobber = "define i32 @f(i32 %x) {\n  call void asm sideeffect \"\", \"~{s[0:3]}\"()\n  ret i32 %x\n}\n";
-    let last_vgpr = "name: f\nbody: |\n  bb.0:\n    S_NOP 0, implicit-def $agpr0, implicit-def $vgpr63\n    \
-                     $agpr1 = COPY $agpr0\n    S_ENDPGM 0, implicit $agpr1, implicit $vgpr63\n";
-    for (name, text, why) in [("a.ll", clobber, "scratch descriptor"), ("a.mir", last_vgpr, "vgprForAGPRCopy")] {
+    let function = |body: String| format!("name: f\nbody: |\n  bb.0:\n    {}\n", body.replace("; ", "\n    "));
+    let all: String = (0..64).map(|index| format!(", implicit-def $vgpr{index}")).collect();
+    let last_vgpr = function(format!(
+        "S_NOP 0, implicit-def $agpr0{all}; $agpr1 = COPY $agpr0; S_NOP 0, implicit $vgpr63; S_ENDPGM 0"
+    ));
+    let saved = function("S_NOP 0, implicit-def $vgpr40; S_ENDPGM 0, implicit $vgpr40".to_owned());
+    let cases = [
+        ("a.ll", clobber, "scratch descriptor"),
+        ("a.mir", &last_vgpr, "vgprForAGPRCopy"),
+        ("a.mir", &saved, "callee-saved"),
+    ];
+    for (name, text, why) in cases {
         if has(&["llc-22"]) {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join(name), text).unwrap();

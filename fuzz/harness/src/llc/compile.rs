@@ -6,7 +6,7 @@ use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_conventi
 use crate::oracle;
 use crate::source::{Language, Source};
 use crate::verdict::Reason;
-use lanefuzz_isa::{Generation, Reg, RegFile, RegSet};
+use lanefuzz_isa::{Generation, Op, Reg, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
 use lanefuzz_mir::{self as mir, Function, Instr, Module, Stage};
 use serde::{Deserialize, Serialize};
@@ -72,6 +72,8 @@ impl Llc {
         }
         let final_mir = lowered.as_ref().map_or(&*unit.module, |parsed| &parsed.module);
         unit.module.functions.iter().try_for_each(|input| keeps_off_reserved(input, final_mir))?;
+        let can_be_seen = |input| ends_outside_saved(input, self.callee_saved(input, strategy));
+        unit.module.functions.iter().try_for_each(can_be_seen)?;
         let mut build =
             Build::load(&object, unit, final_mir, (strategy.target, scratch_mode(unit, strategy), self.release))?;
         // Earlier releases were made before gfx12's hazards on SGPRs were published.
@@ -138,6 +140,24 @@ fn keeps_off_reserved(input: &Function, final_mir: &Module) -> Result<(), Reason
     match reserved.filter(|&reserved| named().any(|reg| reg.overlaps(reserved)) && has_agprs()) {
         Some(reg) => Err(Reason::Unsupported(format!(
             "@{} uses {reg}, which llc reserves for copies between AGPRs; name another in `vgprForAGPRCopy`",
+            input.name
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// llc restores a callee-saved register before the function ends, even if the last instruction lists it as a result.
+/// Only `SI_RETURN` keeps it from that.
+fn ends_outside_saved(input: &Function, saved: RegSet) -> Result<(), Reason> {
+    let is_end = |instr: &&Instr| {
+        instr.opcode.op() == Some(Op::S_ENDPGM) || instr.opcode == mir::Pseudo::S_SETPC_B64_return.into()
+    };
+    let listed = input.instrs().filter(is_end).flat_map(Instr::reads).filter(|operand| operand.is_implicit());
+    let written = oracle::written(input);
+    let mut listed = listed.filter_map(|operand| operand.reg.as_physical()).flat_map(|reg| reg.whole().units());
+    match listed.find(|&reg| saved.contains(reg) && written.contains(reg)) {
+        Some(reg) => Err(Reason::Unsupported(format!(
+            "@{} ends with a result in {reg}, which is callee-saved, so llc puts the caller's value back first",
             input.name
         ))),
         None => Ok(()),

@@ -65,7 +65,13 @@ impl Comparison {
             let earlier = self.wrong_flow.history(place, culprit).find(|write| self.is_original(write.time));
             explanation.overwritten = earlier.filter(|_| place == cell).map(|write| self.text(write.time));
         }
-        explanation.cause = Some(self.cause_of(loss, explanation));
+        let mut cause = self.cause_of(loss, explanation);
+        // The first write destroys a flag, and names the cause. A reader also wants the last, whose flag is read.
+        let last = last_writer.filter(|&last| cell.register() == Some(Reg::SCC) && Some(last) != culprit);
+        if let (Some(last), Some(first), Some(earlier)) = (last, &explanation.culprit, &explanation.overwritten) {
+            cause.account = format!("the pass put `{}` between it and `{earlier}`, after `{first}`", self.text(last));
+        }
+        explanation.cause = Some(cause);
     }
 
     fn cause_of(&self, loss: Loss, explanation: &Explanation) -> Cause {
