@@ -66,6 +66,8 @@ fn a_processor_gets_its_revision_of_an_opcode() {
     let on = |opcode: Opcode, processor| opcode.on(processor).map(Opcode::mir_name);
     assert_eq!(on(Op::V_ADD_F16.e64(), Processor::GFX900), Some("V_ADD_F16_e64"));
     assert_eq!(on(Op::V_ADD_F16.e64(), Processor::GFX1100), Some("V_ADD_F16_fake16_e64"));
+    let of_llvm_19 = Opcode::from_mir_name("V_ALIGNBIT_B32_e64").unwrap();
+    assert_eq!(on(of_llvm_19, Processor::GFX900), Some("V_ALIGNBIT_B32_opsel_e64"));
     assert_eq!(on(Op::DS_READ_B32.plain(), Processor::GFX900), Some("DS_READ_B32_gfx9"));
     assert_eq!(on(Op::SCRATCH_LOAD_DWORD.form(Form::ST), Processor::GFX900), None);
 }

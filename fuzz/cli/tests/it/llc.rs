@@ -209,3 +209,12 @@ fn an_input_that_destroys_a_reserved_register_is_no_finding() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn endless_relaxation_is_a_finding_only_with_real_branches() {
+    let folder = tempfile::tempdir().unwrap();
+    let llc = stand_in(folder.path(), "amdgcn", "echo \"Running pass 'Branch relaxation pass'\" >&2; kill -XCPU $$");
+    lanefuzz(&format!("check {SELECT} --llc {{}} -- -O2"), &[&llc]).ends(1, &["TIMEOUT"]);
+    lanefuzz(&format!("check {SELECT} --llc {{}} -- -amdgpu-s-branch-bits=5"), &[&llc]).ends(3, &["no long branch"]);
+}

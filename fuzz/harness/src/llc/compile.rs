@@ -5,7 +5,7 @@ use super::strategy::{is_start, scratch_mode};
 use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_convention, has_placed_objects};
 use crate::oracle;
 use crate::source::{Language, Source};
-use crate::verdict::Reason;
+use crate::verdict::{Failure, Kind, Reason, Verdict};
 use lanefuzz_isa::{Generation, Op, Reg, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
 use lanefuzz_mir::{self as mir, Function, Instr, Module, Stage};
@@ -38,7 +38,7 @@ impl Llc {
         let mut arguments = Llc::arguments(strategy);
         let language = if unit.language == Language::Mir { "-x=mir" } else { "-x=ir" };
         arguments.extend([language, "-o", "-"].iter().chain(extra).map(|&argument| argument.to_owned()));
-        self.invoke(&arguments, &unit.name, unit.text())
+        self.invoke(&arguments, &unit.name, unit.text()).map_err(|refusal| excuse_short_branches(refusal, strategy))
     }
 
     /// The functions that the parser understands of the MIR after `pass`.
@@ -126,6 +126,20 @@ impl Llc {
             self.mir_after(unit, strategy, "finalize-isel")
         };
         parsed.ok()
+    }
+}
+
+/// A test's range for branches may be too short for even the code of a long branch, and relaxation then has no end.
+fn excuse_short_branches(refusal: Refusal, strategy: &Strategy) -> Refusal {
+    let is_shortened = strategy.flags.iter().any(|flag| flag.contains("s-branch-bits"));
+    let is_relaxing = |failure: &Failure| failure.pass.as_ref().is_some_and(|pass| pass.starts_with(LAST_PASS));
+    match refusal {
+        Refusal::Verdict(Verdict::Finding(hang))
+            if hang.kind == Kind::Timeout && is_shortened && is_relaxing(&hang) =>
+        {
+            Reason::Unsupported(format!("no long branch fits in -amdgpu-s-branch-bits: {}", hang.message)).into()
+        }
+        refusal => refusal,
     }
 }
 
