@@ -11,7 +11,6 @@ import resource
 import shlex
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 STARTS_MEASURED = 30
@@ -53,12 +52,15 @@ def campaign(command: list[str]) -> tuple[float, float]:
 
 
 def main(lanefuzz: str, llc: str, out: str, *options: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        counter, starts = Path(folder, Path(llc).name), Path(folder, "starts")
-        counter.write_text(f'#!/bin/sh\necho >>{shlex.quote(str(starts))}\nexec {shlex.quote(llc)} "$@"\n')
-        counter.chmod(0o755)
-        own, children = campaign([lanefuzz, "fuzz", "--llc", str(counter), "--out", out, *options])
-        runs = starts.stat().st_size
+    # The script that counts llc's starts stays in the campaign's folder, because the findings name it.
+    folder = Path(out, "counted").resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    counter, starts = folder / Path(llc).name, folder / "starts"
+    counter.write_text(f'#!/bin/sh\necho >>{shlex.quote(str(starts))}\nexec {shlex.quote(llc)} "$@"\n')
+    counter.chmod(0o755)
+    starts.write_text("")
+    own, children = campaign([lanefuzz, "fuzz", "--llc", str(counter), "--out", out, *options])
+    runs = starts.stat().st_size
     summary = json.loads(Path(out, "campaign.json").read_text())
     first = {found["signature"]: found["first_seconds"] for found in summary["findings"]}
     wrong_code = sum(found["kind"] in ("miscompile", "check") for found in summary["findings"])
