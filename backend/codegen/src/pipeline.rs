@@ -218,23 +218,30 @@ impl Compilation {
         emit::run(self.module, self.target, self.scratch, self.states, memo)
     }
 
-    /// Whether any function has work left for the passes up to and including `last`.
-    pub(crate) fn has_work_through(&self, last: Pass) -> bool {
-        let mut passes = self.remaining.iter().take_while(|&&pass| pass <= last);
-        passes.any(|pass| self.states.iter().any(|state| state.input_stage <= pass.stage()))
+    /// Whether two compilations of one module, both past frame lowering, must give the same result.
+    ///
+    /// Invariant: `branch-bits` is the only axis that the later passes read.
+    pub(crate) fn ends_like(&self, other: &Compilation) -> bool {
+        let is_alike = |(one, other): (&State, &State)| {
+            one.context.strategy.branch_bits == other.context.strategy.branch_bits
+                && one.frame == other.frame
+                && one.context.registers == other.context.registers
+        };
+        self.scratch == other.scratch
+            && self.states.iter().zip(&other.states).all(is_alike)
+            && self.module.functions == other.module.functions
     }
 
-    /// A copy that goes on under `strategy`, which must agree with this one's on the passes that have run.
-    pub(crate) fn fork(&self, input: &Module, strategy: &Strategy) -> Compilation {
-        let mut fork = self.clone();
+    /// Goes on under `strategy`, which must agree with this one's on the passes that have run.
+    pub(crate) fn under(mut self, input: &Module, strategy: &Strategy) -> Compilation {
         // The budgets take effect with the first round of allocation, which then adds reservations of its own.
         let has_allocated = self.remaining.first().is_none_or(|&next| next > Pass::AllocateSgprs);
-        for (function, state) in input.functions.iter().zip(&mut fork.states) {
+        for (function, state) in input.functions.iter().zip(&mut self.states) {
             match has_allocated {
                 true => state.context.strategy = *strategy,
                 false => state.context = Context::new(function, self.target, *strategy, self.scratch),
             }
         }
-        fork
+        self
     }
 }

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 /// The widths of tuples, in registers.
 const TUPLE_WIDTHS: [u32; 14] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 32];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Registers {
     /// Those within the budget that have no fixed job.
     pub(crate) allocatable: RegSet,

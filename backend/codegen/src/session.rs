@@ -4,36 +4,20 @@ use crate::emit::Memo;
 use crate::{Compilation, Compiled, Error, Pass, Strategy};
 use lanefuzz_isa::Target;
 use lanefuzz_mir::Module;
+use std::iter;
+use std::sync::Arc;
 
 /// Compiles one module under many strategies, with the results that [`compile`](crate::compile) would give.
 ///
-/// Strategies that agree up to [`Session::SELECTED`] share those passes. So do successive ones that agree up to
-/// [`Session::ALLOCATED`].
+/// Strategies that agree up to [`Session::SELECTED`] share those passes.
 pub struct Session<'a> {
     module: &'a Module,
     target: Target,
-    selected: Vec<Checkpoint>,
-    allocated: Option<Checkpoint>,
+    selected: Vec<(Strategy, Compilation)>,
     memo: Memo,
 }
 
-/// A compilation that has run the passes up to and including `last`.
-struct Checkpoint {
-    strategy: Strategy,
-    last: Pass,
-    compilation: Compilation,
-}
-
-impl Checkpoint {
-    fn new(mut compilation: Compilation, strategy: &Strategy, last: Pass) -> Result<Checkpoint, Error> {
-        compilation.run_through(last)?;
-        Ok(Checkpoint { strategy: *strategy, last, compilation })
-    }
-
-    fn serves(&self, strategy: &Strategy) -> bool {
-        self.strategy.spliced(self.last, strategy) == *strategy
-    }
-}
+type Stepped = Result<Compilation, Error>;
 
 impl<'a> Session<'a> {
     /// The last pass before registers are given out.
@@ -43,49 +27,69 @@ impl<'a> Session<'a> {
 
     /// A session that has compiled nothing.
     pub fn new(module: &'a Module, target: Target) -> Session<'a> {
-        Session { module, target, selected: Vec::new(), allocated: None, memo: Memo::default() }
+        Session { module, target, selected: Vec::new(), memo: Memo::default() }
     }
 
     /// Does what [`compile`](crate::compile) does.
     pub fn compile(&mut self, strategy: &Strategy) -> Result<Compiled, Error> {
-        let compilation = self.allocate(strategy)?;
-        compilation.finish_with(&mut self.memo)
+        self.select(strategy)?.finish_with(&mut self.memo)
     }
 
-    /// Does what [`Session::compile`] does for each strategy. Each late pass runs on all of them in turn, which is faster
-    /// because the host's caches and branch predictor then know the pass, and much of its input.
-    pub fn compile_all(&mut self, strategies: &[Strategy]) -> Vec<Result<Compiled, Error>> {
-        let mut all: Vec<_> = strategies.iter().map(|strategy| self.allocate(strategy)).collect();
-        for &pass in Pass::ALL {
-            for entry in &mut all {
-                if let Ok(Err(error)) = entry.as_mut().map(|compilation| compilation.run_through(pass)) {
-                    *entry = Err(error);
-                }
-            }
-        }
-        all.into_iter().map(|compilation| compilation?.finish_with(&mut self.memo)).collect()
+    /// Does what [`Session::compile`] does for each strategy, but faster. Successive ones that agree up to
+    /// [`Session::ALLOCATED`] share those passes. Those that lower to the same code share the rest, and the result.
+    pub fn compile_all(&mut self, strategies: &[Strategy]) -> Vec<Result<Arc<Compiled>, Error>> {
+        let groups = || strategies.chunk_by(|one, next| agree(one, next, Self::ALLOCATED));
+        let mut allocated: Vec<_> = groups().map(|group| self.select(&group[0])).collect();
+        run_in_turn(&mut allocated, Self::ALLOCATED);
+
+        let copies =
+            allocated.into_iter().zip(groups()).flat_map(|(shared, group)| iter::repeat_n(shared, group.len()));
+        let mut lowered: Vec<_> =
+            copies.zip(strategies).map(|(copy, strategy)| Ok(copy?.under(self.module, strategy))).collect();
+        run_in_turn(&mut lowered, Pass::LowerFrame);
+
+        let mut distinct = Vec::new();
+        let positions: Vec<usize> = lowered.into_iter().map(|new| position_among(&mut distinct, new)).collect();
+        run_in_turn(&mut distinct, Pass::RelaxBranches);
+        let compiled: Vec<_> =
+            distinct.into_iter().map(|relaxed| relaxed?.finish_with(&mut self.memo).map(Arc::new)).collect();
+        positions.into_iter().map(|position| compiled[position].clone()).collect()
     }
 
-    fn allocate(&mut self, strategy: &Strategy) -> Result<Compilation, Error> {
-        let checkpoint = match self.allocated.take().filter(|checkpoint| checkpoint.serves(strategy)) {
-            Some(checkpoint) => checkpoint,
-            None => match self.select(strategy)? {
-                selected if selected.has_work_through(Self::ALLOCATED) => {
-                    Checkpoint::new(selected, strategy, Self::ALLOCATED)?
-                }
-                allocated => return Ok(allocated),
-            },
-        };
-        Ok(self.allocated.insert(checkpoint).compilation.fork(self.module, strategy))
-    }
-
-    fn select(&mut self, strategy: &Strategy) -> Result<Compilation, Error> {
-        let known = self.selected.iter().position(|checkpoint| checkpoint.serves(strategy));
+    fn select(&mut self, strategy: &Strategy) -> Stepped {
+        let known = self.selected.iter().position(|(known, _)| agree(known, strategy, Self::SELECTED));
         let index = known.unwrap_or(self.selected.len());
         if known.is_none() {
-            let compilation = Compilation::new(self.module, self.target, strategy)?;
-            self.selected.push(Checkpoint::new(compilation, strategy, Self::SELECTED)?);
+            let mut compilation = Compilation::new(self.module, self.target, strategy)?;
+            compilation.run_through(Self::SELECTED)?;
+            self.selected.push((*strategy, compilation));
         }
-        Ok(self.selected[index].compilation.fork(self.module, strategy))
+        Ok(self.selected[index].1.clone().under(self.module, strategy))
+    }
+}
+
+/// The position in `distinct` of a compilation that ends like `new`, which is added if there is none.
+fn position_among(distinct: &mut Vec<Stepped>, new: Stepped) -> usize {
+    let is_twin = |known: &Stepped| matches!((known, &new), (Ok(known), Ok(new)) if new.ends_like(known));
+    distinct.iter().position(is_twin).unwrap_or_else(|| {
+        distinct.push(new);
+        distinct.len() - 1
+    })
+}
+
+/// Whether the passes up to and including `last` do the same under both.
+fn agree(one: &Strategy, other: &Strategy, last: Pass) -> bool {
+    one.spliced(last, other) == *other
+}
+
+/// Runs each pass up to `last` on all the compilations in turn. The host's caches and branch predictor then know the pass,
+/// and much of its input.
+fn run_in_turn(compilations: &mut [Stepped], last: Pass) {
+    for &pass in Pass::ALL.iter().filter(|&&pass| pass <= last) {
+        for entry in compilations.iter_mut() {
+            if let Ok(Err(error)) = entry.as_mut().map(|compilation| compilation.run_through(pass)) {
+                *entry = Err(error);
+            }
+        }
     }
 }

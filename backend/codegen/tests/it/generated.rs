@@ -4,7 +4,7 @@ use crate::{llvm, sample_strategy};
 use lanefuzz_codegen::{Compilation, Error, Pass, Scratch, Session, Strategy, compile};
 use lanefuzz_generate::{Config, generate_seeded};
 use lanefuzz_isa::object::CodeObject;
-use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_isa::{Processor, ScratchMode, Target};
 use lanefuzz_mir::{Module, Stage};
 use lanefuzz_testing::has;
 
@@ -98,17 +98,32 @@ fn llvm_mc_makes_the_same_bytes_and_lld_links_them() {
     }));
 }
 
+fn check_session(module: &Module, target: Target, strategies: &[Strategy]) {
+    for (strategy, compiled) in strategies.iter().zip(Session::new(module, target).compile_all(strategies)) {
+        let alone = compile(module, target, strategy).map(|compiled| compiled.object);
+        assert_eq!(compiled.map(|compiled| compiled.object.clone()), alone, "{target} with {strategy}");
+    }
+}
+
 #[test]
 fn a_session_gives_the_code_that_a_lone_compilation_does() {
     for (target, module, _) in batches().step_by(7) {
-        let mut session = Session::new(&module, target);
         let first = sample_strategy(0);
         let sharing = [(Session::ALLOCATED, 1), (Session::ALLOCATED, 2), (Session::SELECTED, 3)];
         let sharing = sharing.map(|(last, seed)| first.spliced(last, &sample_strategy(seed)));
-        let strategies = [&[first][..], &sharing, &[sample_strategy(4)]].concat();
-        for (strategy, compiled) in strategies.iter().zip(session.compile_all(&strategies)) {
-            let object = |compiled: Result<lanefuzz_codegen::Compiled, Error>| compiled.map(|compiled| compiled.object);
-            assert_eq!(object(compiled), object(compile(&module, target, strategy)), "{target} with {strategy}");
+        check_session(&module, target, &[&[first][..], &sharing, &[sample_strategy(4)]].concat());
+    }
+}
+
+#[test]
+fn a_session_tells_apart_strategies_that_differ_in_any_one_axis() {
+    let settings =
+        Strategy::AXES.iter().flat_map(|axis| axis.values.iter().map(|value| format!("{}={value}", axis.name)));
+    let strategies: Vec<Strategy> = settings.map(|setting| setting.parse().unwrap()).collect();
+    for stage in [Stage::Selected, Stage::Allocated] {
+        let target = Processor::GFX908.into();
+        for seed in 0..4 {
+            check_session(&generate_seeded(seed, &Config::new(target, stage)).module, target, &strategies);
         }
     }
 }
