@@ -210,6 +210,14 @@ impl Function {
         self.info.is_entry || self.signature.convention.is_entry()
     }
 
+    /// Where the scratch descriptor is when it starts, if it has one.
+    pub fn scratch_descriptor(&self) -> lanefuzz_isa::Reg {
+        let preloaded = self.info.preloaded("privateSegmentBuffer").map(|preloaded| preloaded.reg);
+        let stated = self.info.scratch_descriptor.as_physical();
+        let named = if self.is_kernel() { preloaded.or(stated) } else { stated.or(preloaded) };
+        named.unwrap_or(lanefuzz_isa::abi::SCRATCH_DESCRIPTOR)
+    }
+
     /// Adds a block that is not yet in the layout.
     pub fn create_block(&mut self) -> BlockId {
         self.blocks.push(Block { number: self.next_block, ..Block::default() });

@@ -1,7 +1,7 @@
 //! Verifies a program: every function, under every strategy.
 
 use crate::blame::{self, Blame};
-use crate::compiler::{Build, Compiler, Refusal, Strategy, Unit};
+use crate::compiler::{Build, Compiler, Refusal, Strategy, Unit, calls};
 use crate::error::Result;
 use crate::llc::Origin;
 use crate::oracle::{Inputs, Runner, Standard, Subject};
@@ -209,7 +209,7 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// A run for each of `names`. Where the compiler fails on the whole, it gets each function by itself.
+    /// A run for each of `names`. Where the compiler fails on the whole, it gets each half, down to single functions.
     fn run_all(self, names: &[String], runner: &mut Runner) -> Result<Vec<Run>> {
         if names.is_empty() {
             return Ok(Vec::new());
@@ -220,7 +220,15 @@ impl Job<'_> {
                 Ok(names.iter().map(|name| self.judge(name, &standard, &build, runner, Depth::Verdict)).collect())
             }
             Err(Refusal::Verdict(_)) if self.is_divisible() => {
-                names.iter().map(|name| self.alone(name, |job| job.run(name, runner, Depth::Verdict))).collect()
+                let mut runs = Vec::new();
+                for half in names.chunks(names.len().div_ceil(2)) {
+                    let unit = Unit::of_module(&self.unit.name, calls::only(&self.unit.module, half));
+                    match (Job { unit: &unit, ..self }, half) {
+                        (job, [name]) => runs.push(job.run(name, runner, Depth::Verdict)?),
+                        (job, _) => runs.extend(job.run_all(half, runner)?),
+                    }
+                }
+                Ok(runs)
             }
             Err(refusal) => refusal.into_verdict().map(|verdict| vec![Run::new(self.strategy, verdict); names.len()]),
         }

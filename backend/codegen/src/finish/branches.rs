@@ -10,7 +10,7 @@ use crate::build::operands;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
 use crate::{Error, Path, frame, legal, registers};
-use lanefuzz_isa::{Encoding, Op, Reg, RegFile, WaitCounts};
+use lanefuzz_isa::{Encoding, Generation, Op, Reg, RegFile, WaitCounts};
 use lanefuzz_mir::{BlockId, Function, Instr, Operand};
 
 /// The width of a branch's offset, which counts dwords.
@@ -108,7 +108,10 @@ fn relax(function: &mut Function, context: &Context, bits: u32) -> Result<bool, 
             None => return Err(Error::OutOfRegisters { file: RegFile::Scalar, site: query::site(function, branch) }),
         }
     }
-    hazards::run(function, context);
+    // gfx9 counts wait states, of which a jump only adds more. Later processors must wait for its writes of the pair.
+    if context.target.generation() != Generation::Gfx9 {
+        hazards::run(function, context);
+    }
     Ok(true)
 }
 

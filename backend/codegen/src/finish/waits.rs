@@ -8,12 +8,15 @@
 use super::{Tracker, insert_tracked};
 use crate::context::Context;
 use crate::query::InstrExt;
-use lanefuzz_isa::{AccessKind, Generation, Op, Reg, Role, Space, WaitCounts};
+use lanefuzz_isa::{AccessKind, Generation, Op, Reg, RegSet, Role, Space, WaitCounts};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo};
 use smallvec::SmallVec;
 
 pub(crate) fn run(function: &mut Function, context: &Context) {
-    insert_tracked(function, Outstanding { context, loads: SmallVec::new(), flat_accesses: [false; 2] });
+    insert_tracked(
+        function,
+        Outstanding { context, loads: SmallVec::new(), loaded: RegSet::EMPTY, flat_accesses: [false; 2] },
+    );
     let entry = function.layout[0];
     if !function.is_kernel() {
         let mut loads = WaitCounts::ALL;
@@ -50,6 +53,8 @@ struct Load {
 struct Outstanding<'a> {
     context: &'a Context,
     loads: SmallVec<[Load; 8]>,
+    /// Invariant: it holds the register of every load. Most instructions name none, and this says so at once.
+    loaded: RegSet,
     /// Whether a flat access may be outstanding in the vector queue, and in the LDS queue.
     flat_accesses: [bool; 2],
 }
@@ -75,6 +80,10 @@ impl Outstanding<'_> {
     fn needs(&self, instr: &Instr, own_queues: &[Queue]) -> [Option<u8>; 3] {
         let mut needs = [None; 3];
         let drains = instr.opcode.is_call() || instr.leaves_function();
+        let is_awaited = |operand: &Operand| operand.as_physical().is_some_and(|reg| self.loaded.overlaps(reg));
+        if !drains && !instr.operands.iter().any(is_awaited) {
+            return needs;
+        }
         for load in &self.loads {
             // Before gfx12, two vector loads write their register in order.
             let follows = own_queues == [Queue::Vector]
@@ -102,6 +111,9 @@ impl Outstanding<'_> {
             needs[1..].fill(Some(0));
         }
         self.loads.retain(|load| needs[load.queue as usize].is_none_or(|count| load.younger < count));
+        if self.loads.is_empty() {
+            self.loaded = RegSet::EMPTY;
+        }
         self.flat_accesses = [0, 1].map(|queue| self.flat_accesses[queue] && needs[queue] != Some(0));
     }
 }
@@ -150,12 +162,14 @@ impl Tracker for Outstanding<'_> {
                 .filter(|load| load.queue == queue && is_counted)
                 .for_each(|load| load.younger = load.younger.saturating_add(1));
             self.loads.extend(result.map(|reg| Load { reg, queue, younger: 0 }));
+            self.loaded.extend(result);
         }
     }
 
     fn merge(&mut self, other: &Self) -> bool {
         let flat_accesses = [0, 1].map(|queue| self.flat_accesses[queue] || other.flat_accesses[queue]);
         let mut changed = std::mem::replace(&mut self.flat_accesses, flat_accesses) != flat_accesses;
+        self.loaded |= other.loaded;
         for load in &other.loads {
             match self.loads.iter_mut().find(|known| (known.reg, known.queue) == (load.reg, load.queue)) {
                 Some(known) if known.younger <= load.younger => continue,

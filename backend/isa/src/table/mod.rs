@@ -60,11 +60,17 @@ impl Row {
     #[inline]
     fn find(&self, opcode: Opcode) -> Option<&Entry> {
         let position = match opcode.op {
-            Op::V_DUAL => self.variants.binary_search_by_key(&opcode.form, |variant| variant.form).ok(),
+            Op::V_DUAL => self.find_among_many(opcode.form),
             // Any other operation has few forms, and its commonest come first.
             _ => self.variants.iter().position(|variant| variant.form == opcode.form),
         };
         self.entries.get(position?)
+    }
+
+    /// Out of line, so that [`Row::find`] is small enough to be inlined.
+    #[inline(never)]
+    fn find_among_many(&self, form: Form) -> Option<usize> {
+        self.variants.binary_search_by_key(&form, |variant| variant.form).ok()
     }
 }
 
@@ -149,7 +155,7 @@ pub(crate) fn row(op: Op) -> &'static Row {
     &ROWS[op as usize]
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn entry(opcode: Opcode) -> Option<&'static Entry> {
     row(opcode.op).find(opcode)
 }

@@ -5,6 +5,7 @@
 
 mod explain;
 mod flaw;
+mod long_branches;
 mod signature;
 mod timing;
 mod trace;
@@ -15,6 +16,7 @@ pub(crate) use signature::{former_signatures, signature};
 
 use crate::check::Job;
 use crate::compiler::{Build, Snapshots, calls};
+use crate::llc::{COLLECTOR, RELAXATION};
 use crate::marker;
 use crate::oracle::{Evidence, Recorder, Runner, Standard, Start, Subject};
 use lanefuzz_isa::{Arg, Inst, ScratchMode, Target};
@@ -92,7 +94,7 @@ pub(crate) fn blame(
 ) -> Option<Blame> {
     let scratch = if build.scratch == ScratchMode::Mubuf { "mubuf" } else { "flat" }.to_owned();
     let blame = |passes: &[&str]| Blame {
-        passes: passes.iter().map(|&pass| pass.to_owned()).collect(),
+        passes: passes.iter().filter(|&&pass| pass != COLLECTOR).map(|&pass| pass.to_owned()).collect(),
         scratch,
         unencodable: None,
         flaw: None,
@@ -113,7 +115,15 @@ pub(crate) fn blame(
             None => blame(&inquiry.unseen(passes)),
         });
     };
-    let right = inquiry.before_first_suspect(&right, runner).unwrap_or(right);
+    let mut right = inquiry.before_first_suspect(&right, runner).unwrap_or(right);
+    if passes.last() == Some(&COLLECTOR) {
+        // The earlier MIR is that of another compilation, in which the callers have other registers.
+        let unrelaxed = long_branches::shortened(wrong.program.module());
+        let State::Right(unrelaxed) = inquiry.state_of(unrelaxed, true, runner) else {
+            return Some(blame(&inquiry.snapshots.passes.iter().map(String::as_str).collect::<Vec<_>>()));
+        };
+        (passes, right) = (vec![RELAXATION], unrelaxed);
+    }
     let explanation = explain::explain(&inquiry, &right, &wrong, runner);
     Some(Blame { unencodable, flaw: flaw.filter(|_| explanation.is_none()), explanation, ..blame(&passes) })
 }
@@ -146,12 +156,13 @@ impl Inquiry<'_> {
     }
 
     /// Frame lowering is the likeliest culprit, and two looks settle whether it is. The earlier comes first, because
-    /// lowered MIR has no objects, and so hides an access that strays from one.
+    /// lowered MIR has no objects, and so hides an access that strays from one. Selection is the next likeliest.
     fn pivot(&self, untried: &[usize]) -> usize {
         let lowering = self.frame_lowering();
         let near = |wanted: Option<usize>| untried.iter().position(|&position| Some(position) == wanted);
         near(lowering.and_then(|lowering| lowering.checked_sub(1)))
             .or_else(|| near(lowering))
+            .or_else(|| near(self.start.build.is_from_ir().then_some(0)))
             .unwrap_or(untried.len() / 2)
     }
 
@@ -175,11 +186,15 @@ impl Inquiry<'_> {
     fn state(&self, position: usize, runner: &mut Runner) -> State {
         let Some(module) = (self.snapshots.after)(position) else { return State::Unknown };
         // What is wrong with the other functions of the module has no bearing on this one.
-        let mut module = calls::only(module, self.start.function);
+        let mut module = calls::only(&module, &[self.start.function]);
         marker::restore(&self.job.unit.module, &mut module);
+        self.state_of(module, self.frame_lowering().is_none_or(|lowering| position >= lowering), runner)
+    }
+
+    fn state_of(&self, module: Module, is_lowered: bool, runner: &mut Runner) -> State {
         let placement = self.placement(&module);
         let mut program = self.job.program(Arc::new(module), self.start.build);
-        if !program.is_lowered() && self.frame_lowering().is_none_or(|lowering| position >= lowering) {
+        if is_lowered && !program.is_lowered() {
             program = Arc::new(program.lowered());
         }
         let snapshot = Snapshot { program, placement };

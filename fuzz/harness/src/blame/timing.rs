@@ -5,10 +5,9 @@
 
 use crate::check::Job;
 use crate::compiler::Build;
+use crate::llc::RELAXATION;
 use lanefuzz_isa::Op;
 use lanefuzz_machine::{Fault, FaultKind, Location};
-
-const RELAXATION: &str = "branch-relaxation";
 
 /// The guilty pass, if the fault is of one of these kinds.
 pub(super) fn guilty_pass(job: Job, build: &Build, fault: &Fault) -> Option<&'static str> {

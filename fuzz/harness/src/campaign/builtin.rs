@@ -4,7 +4,7 @@ use super::corpus::Recipe;
 use super::search::{Search, instruction_count};
 use super::tracing::Suspect;
 use super::{PathCounts, Tally};
-use crate::compiler::{Build, Builtin, Strategy, Unit, random_strategy};
+use crate::compiler::{Build, Builtin, Strategy, Unit, fitted, random_strategy};
 use crate::error::Result;
 use crate::marker;
 use crate::oracle::{Inputs, Runner, Standard, Subject};
@@ -117,8 +117,8 @@ pub(super) fn run_case(
 /// The strategies of one case. They form a tree, so that the passes before each fork run only once: one selection,
 /// several allocations of it, and several frames for each of those.
 fn strategies(unit: &Unit, config: &Config, random: &mut impl Rng) -> Vec<codegen::Strategy> {
-    let mut draw = || random_strategy(unit, config.target, random);
-    let mut selection = draw();
+    let mut draw = || random_strategy(unit, random);
+    let mut selection = fitted(draw(), unit, config.target);
     if config.stage != Stage::Generic {
         selection.scratch = if config.scratch == ScratchMode::Mubuf { Scratch::Mubuf } else { Scratch::Flat };
     }

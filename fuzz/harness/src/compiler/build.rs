@@ -26,7 +26,7 @@ pub(crate) struct Build {
     /// Parallel to `marker_sites`.
     pub(crate) markers: Vec<Marker>,
     pub(crate) marker_sites: Vec<machine::Marker>,
-    /// Every register that the code names.
+    /// The vector registers that the code and its markers write.
     pub(crate) touched: RegSet,
     /// The address of each spill or frame path that the built-in backend emitted.
     pub(crate) paths: Vec<(Path, u64)>,
@@ -57,7 +57,7 @@ impl Facts {
         {
             callee_saved.remove(Reg::vgprs(0, 136));
         }
-        let (is_dispatched, scratch_descriptor) = (input.is_kernel(), crate::input::scratch_descriptor(input));
+        let (is_dispatched, scratch_descriptor) = (input.is_kernel(), input.scratch_descriptor());
         Facts { name: input.name.clone(), frame, callee_saved, is_dispatched, scratch_descriptor }
     }
 }
@@ -91,8 +91,12 @@ impl Build {
         };
         let mut located = located.map_err(Reason::Unsupported)?;
         located.sort_by_key(|(site, _)| site.address);
-        let (marker_sites, markers) = located.into_iter().unzip();
-        let (functions, paths, touched, input) = (Vec::new(), Vec::new(), RegSet::EMPTY, unit.module.clone());
+        let (marker_sites, markers): (Vec<machine::Marker>, _) = located.into_iter().unzip();
+        let mut touched = program.written_vectors(target.wave);
+        touched.extend(
+            marker_sites.iter().flat_map(|site| &site.writes).filter(|reg| !reg.is_scalar()).map(|reg| reg.whole()),
+        );
+        let (functions, paths, input) = (Vec::new(), Vec::new(), unit.module.clone());
         Ok(Build {
             program,
             digest: FxBuildHasher.hash_one(object),

@@ -7,11 +7,13 @@ use crate::source::Language;
 use crate::verdict::{Failure, Kind, Reason};
 use lanefuzz_codegen::{self as codegen, Compilation, Compiled, Pass, Session};
 use lanefuzz_isa::{Target, abi};
-use lanefuzz_mir::{Function, Operand, Stage};
+use lanefuzz_mir::Stage;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+use std::sync::Arc;
 
 /// How many mixed strategies `check` tries, after those that change one axis each.
 const MIXED_STRATEGIES: usize = 24;
@@ -44,18 +46,26 @@ impl<'a> Builtin<'a> {
         self.load(&compiled)
     }
 
-    /// Does what [`Builtin::compile`] does for each strategy, but faster.
-    pub(crate) fn compile_all(
-        &mut self,
-        strategies: &[codegen::Strategy],
-    ) -> impl Iterator<Item = Result<Build, Refusal>> {
+    /// Does what [`Builtin::compile`] does for each strategy, but faster. All are loaded before any is run, for the reason
+    /// that the session runs each pass on all of them.
+    pub(crate) fn compile_all(&mut self, strategies: &[codegen::Strategy]) -> Vec<Result<Rc<Build>, Refusal>> {
         // A planted bug needs the strategies one by one, and so does finding out whose panic it was.
         let together = self.plant.is_none().then(|| catch_panic(|| self.session.compile_all(strategies)).ok());
-        let mut together = together.flatten().unwrap_or_default().into_iter();
-        strategies.iter().map(move |strategy| match together.next() {
-            Some(compiled) => self.load(&compiled.map_err(|error| refusal(&error, || self.failing_pass(strategy)))?),
-            None => self.compile(strategy),
-        })
+        let Some(together) = together.flatten() else {
+            return strategies.iter().map(|strategy| self.compile(strategy).map(Rc::new)).collect();
+        };
+        let mut loaded: Vec<(&Arc<Compiled>, Rc<Build>)> = Vec::new();
+        let mut builds = Vec::new();
+        for (strategy, compiled) in strategies.iter().zip(&together) {
+            let compiled = compiled.as_ref().map_err(|error| refusal(error, || self.failing_pass(strategy)));
+            builds.push(compiled.and_then(|compiled| {
+                if let Some((_, build)) = loaded.iter().find(|(known, _)| Arc::ptr_eq(known, compiled)) {
+                    return Ok(build.clone());
+                }
+                self.load(compiled).map(Rc::new).inspect(|build| loaded.push((compiled, build.clone())))
+            }));
+        }
+        builds
     }
 
     fn load(&self, compiled: &Compiled) -> Result<Build, Refusal> {
@@ -65,9 +75,6 @@ impl<'a> Builtin<'a> {
             &compiled.module,
             (self.target, compiled.scratch, abi::LATEST_RELEASE),
         )?;
-        for instr in compiled.module.functions.iter().flat_map(Function::instrs) {
-            build.touched.extend(instr.operands.iter().filter_map(Operand::as_physical));
-        }
         for (input, output) in self.unit.module.functions.iter().zip(&compiled.functions) {
             build.functions.push(Facts::new(input, Frame::of_builtin(input, &output.frame), output.callee_saved));
             let start = build.address(&output.name).unwrap_or(0);
@@ -133,7 +140,7 @@ impl<'a> Builtin<'a> {
         }
         Some(Snapshots {
             passes,
-            after: Box::new(move |index| modules.get(index).cloned().map(super::spelling::as_llvm)),
+            after: Box::new(move |index| modules.get(index).cloned().map(super::spelling::as_llvm).map(Arc::new)),
         })
     }
 }
@@ -197,18 +204,23 @@ fn axes(unit: &Unit) -> impl Iterator<Item = &'static codegen::Axis> {
     codegen::Strategy::AXES.iter().filter(move |axis| stage <= axis.stage)
 }
 
-/// A strategy that fits `unit`, with each axis changed or not at random.
-pub(crate) fn random_strategy(unit: &Unit, target: Target, random: &mut impl Rng) -> codegen::Strategy {
+/// A strategy with each axis that bears on `unit` changed or not at random. Its scratch mode may not fit.
+pub(crate) fn random_strategy(unit: &Unit, random: &mut impl Rng) -> codegen::Strategy {
     let (mut strategy, chance) = (codegen::Strategy::default(), random.random_range(0.2..0.7));
     for axis in axes(unit) {
-        let before = strategy;
         let share = |value| if COSTLY.contains(&(axis.name, value)) { COSTLY_SHARE } else { 1.0 };
-        let value = axis.values[1..].choose(random).filter(|&&value| random.random_bool(chance * share(value)));
-        if value.is_some_and(|value| {
-            strategy.set(axis.name, value).is_err() || axis.name == "scratch" && !strategy.fits(&unit.module, target)
-        }) {
-            strategy = before;
+        if let Some(value) = axis.values[1..].choose(random).filter(|&&value| random.random_bool(chance * share(value)))
+        {
+            strategy.set(axis.name, value).expect("an axis takes its own values");
         }
+    }
+    strategy
+}
+
+/// `strategy`, in the default scratch mode if its own does not fit.
+pub(crate) fn fitted(mut strategy: codegen::Strategy, unit: &Unit, target: Target) -> codegen::Strategy {
+    if !strategy.fits(&unit.module, target) {
+        strategy.scratch = codegen::Scratch::Default;
     }
     strategy
 }
@@ -233,7 +245,7 @@ pub(super) fn strategies(unit: &Unit, target: Option<Target>, flags: Option<&[St
         .chain(variations(unit, &default))
         .filter_map(|strategy| parse_strategy(&strategy).ok());
     let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
-    let mixed = (0..MIXED_STRATEGIES).map(|_| random_strategy(unit, target, &mut random));
+    let mixed = (0..MIXED_STRATEGIES).map(|_| fitted(random_strategy(unit, &mut random), unit, target));
     let mut strategies = Vec::new();
     for strategy in single.chain(mixed).filter(|strategy: &codegen::Strategy| strategy.fits(&unit.module, target)) {
         let strategy = Strategy::of_builtin(target, &strategy);

@@ -16,13 +16,14 @@ pub(crate) fn reachable<'a>(module: &'a Module, name: &'a str) -> Vec<&'a str> {
     names
 }
 
-/// The module with only the function and all that it may call.
-pub(crate) fn only(mut module: Module, name: &str) -> Module {
-    let kept: Vec<String> = reachable(&module, name).into_iter().map(str::to_owned).collect();
-    let count = module.functions.len();
-    module.functions.retain(|function| kept.contains(&function.name));
-    module.ir.take_if(|_| module.functions.len() < count);
-    module
+/// The module with only these functions and all that they may call.
+pub(crate) fn only(module: &Module, names: &[impl AsRef<str>]) -> Module {
+    let names: Vec<&str> = names.iter().flat_map(|name| reachable(module, name.as_ref())).collect();
+    let mut kept =
+        Module::new(module.functions.iter().filter(|function| names.contains(&&*function.name)).cloned().collect());
+    kept.ir = module.ir.clone().filter(|_| kept.functions.len() == module.functions.len());
+    (kept.declarations, kept.globals) = (module.declarations.clone(), module.globals.clone());
+    kept
 }
 
 /// The globals and functions that `function` names.

@@ -8,7 +8,7 @@ mod spelling;
 mod unit;
 
 pub(crate) use build::{Build, Facts, abi_convention};
-pub(crate) use builtin::{Builtin, random_strategy};
+pub(crate) use builtin::{Builtin, fitted, random_strategy};
 pub(crate) use frame::{Frame, has_placed_objects};
 pub(crate) use unit::Unit;
 
@@ -19,6 +19,7 @@ use crate::verdict::{Failure, Reason, Verdict};
 use lanefuzz_isa::{Target, abi};
 use lanefuzz_mir::Module;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A compiler to test.
 #[derive(Clone, Debug)]
@@ -103,7 +104,7 @@ impl Refusal {
 pub(crate) struct Snapshots<'a> {
     /// The passes by name, in order.
     pub(crate) passes: Vec<String>,
-    pub(crate) after: Box<dyn Fn(usize) -> Option<Module> + 'a>,
+    pub(crate) after: Box<dyn Fn(usize) -> Option<Arc<Module>> + 'a>,
 }
 
 impl Compiler {

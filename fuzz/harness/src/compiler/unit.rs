@@ -22,8 +22,9 @@ pub(crate) struct Unit {
     /// The comments of the file, which may hold `RUN` lines.
     pub(crate) comments: Vec<String>,
     text: OnceLock<String>,
-    /// What llc printed for each command line of blame, which the functions of the unit share.
-    printed: Mutex<HashMap<Vec<String>, Option<Arc<str>>>>,
+    stage: OnceLock<Option<Stage>>,
+    /// The MIR that llc printed for each command line of blame, which the functions of the unit share.
+    printed: Mutex<HashMap<Vec<String>, Option<Arc<Module>>>>,
 }
 
 impl Unit {
@@ -90,13 +91,24 @@ impl Unit {
         let (text, has_markers) = marker::label_ir(&source.text);
         let clobbers = marker::plain_clobbers(&text);
         let (name, module, text) = (source.name.clone(), Arc::new(module), text.into());
-        let (rejected, comments, printed) = Default::default();
-        Ok(Unit { name, language: Language::Ir, module, rejected, has_markers, clobbers, comments, text, printed })
+        let (rejected, comments, stage, printed) = Default::default();
+        Ok(Unit {
+            name,
+            language: Language::Ir,
+            module,
+            rejected,
+            has_markers,
+            clobbers,
+            comments,
+            text,
+            stage,
+            printed,
+        })
     }
 
     pub(crate) fn of_module(name: &str, mut module: Module) -> Unit {
         let has_markers = marker::label_mir(&mut module);
-        let (rejected, comments, text, printed) = Default::default();
+        let (rejected, comments, text, stage, printed) = Default::default();
         Unit {
             name: name.to_owned(),
             language: Language::Mir,
@@ -106,18 +118,19 @@ impl Unit {
             clobbers: None,
             comments,
             text,
+            stage,
             printed,
         }
     }
 
     /// What `print` gives, which is called once for each command line.
-    pub(crate) fn printed(&self, command: Vec<String>, print: impl FnOnce() -> Option<String>) -> Option<Arc<str>> {
+    pub(crate) fn printed(&self, command: Vec<String>, print: impl FnOnce() -> Option<Module>) -> Option<Arc<Module>> {
         let printed = || self.printed.lock().unwrap_or_else(PoisonError::into_inner);
         let known = printed().get(&command).cloned();
         known.unwrap_or_else(|| {
-            let text = print().map(Arc::from);
-            printed().insert(command, text.clone());
-            text
+            let module = print().map(Arc::new);
+            printed().insert(command, module.clone());
+            module
         })
     }
 
@@ -128,12 +141,13 @@ impl Unit {
 
     /// The earliest stage of any function. LLVM IR comes before them all.
     pub(crate) fn stage(&self) -> Option<Stage> {
-        self.module.functions.iter().filter(|_| self.language == Language::Mir).map(Function::stage).min()
+        let functions = self.module.functions.iter().filter(|_| self.language == Language::Mir);
+        *self.stage.get_or_init(|| functions.map(Function::stage).min())
     }
 
     /// The MIR of one function, and of all that it may call.
     pub(crate) fn only(&self, name: &str) -> Module {
-        calls::only(Module::clone(&self.module), name)
+        calls::only(&self.module, &[name])
     }
 
     /// The target that the functions' attributes name.
@@ -203,11 +217,8 @@ impl Unit {
             .iter()
             .flat_map(|function| function.layout.first().map(|&entry| &function[entry].live_ins))
             .flatten();
-        let has_own_descriptor = self
-            .module
-            .functions
-            .iter()
-            .any(|function| crate::input::scratch_descriptor(function) != abi::SCRATCH_DESCRIPTOR);
+        let has_own_descriptor =
+            self.module.functions.iter().any(|function| function.scratch_descriptor() != abi::SCRATCH_DESCRIPTOR);
         if has(Encoding::Scratch) || self.has_feature("+enable-flat-scratch") {
             Some(ScratchMode::Flat)
         } else if kernels.peek().is_some() || calls.peek().is_some() {

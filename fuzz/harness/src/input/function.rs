@@ -77,13 +77,6 @@ pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) 
     (caller, registers)
 }
 
-/// Where a function that is called finds its scratch descriptor.
-pub(crate) fn scratch_descriptor(function: &Function) -> Reg {
-    let preloaded = function.info.preloaded("privateSegmentBuffer").map(|preloaded| preloaded.reg);
-    let stated = function.info.scratch_descriptor.as_physical();
-    if function.is_kernel() { preloaded.or(stated) } else { stated.or(preloaded) }.unwrap_or(abi::SCRATCH_DESCRIPTOR)
-}
-
 /// The registers that hold something on entry, apart from those that the machine sets.
 fn live_ins(interface: &Interface) -> Vec<Reg> {
     let function = interface.function;
@@ -93,7 +86,7 @@ fn live_ins(interface: &Interface) -> Vec<Reg> {
         regs.extend(function.instrs().flat_map(Instr::reads).filter_map(|operand| operand.reg.as_physical()));
     }
     let is_descriptor =
-        |reg: Reg| interface.scratch == ScratchMode::Mubuf && scratch_descriptor(function).overlaps(reg);
+        |reg: Reg| interface.scratch == ScratchMode::Mubuf && function.scratch_descriptor().overlaps(reg);
     let is_general = |reg: Reg| {
         !reg.is_scalar() || reg.is_sgpr() || [Reg::VCC, Reg::SCC, Reg::M0].iter().any(|other| other.contains(reg))
     };

@@ -7,7 +7,7 @@ mod function;
 mod kernel;
 mod values;
 
-pub(crate) use function::{Registers, result_registers, scratch_descriptor};
+pub(crate) use function::{Registers, result_registers};
 pub use kernel::Launch;
 pub(crate) use values::{Pool, hash};
 

@@ -1,18 +1,20 @@
 //! Gets code, and the facts about it, out of llc.
 
 use super::Llc;
+use super::fairness::{ends_outside_saved, excuse_short_branches, keeps_off_reserved};
 use super::strategy::{is_start, scratch_mode};
 use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_convention, has_placed_objects};
 use crate::oracle;
 use crate::source::{Language, Source};
-use crate::verdict::{Failure, Kind, Reason, Verdict};
-use lanefuzz_isa::{Generation, Op, Reg, RegFile, RegSet};
+use crate::verdict::Reason;
+use lanefuzz_isa::{Generation, Reg, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
-use lanefuzz_mir::{self as mir, Function, Instr, Module, Stage};
+use lanefuzz_mir::{self as mir, Function, Stage};
 use serde::{Deserialize, Serialize};
 
-/// The last pass that changes MIR in every release.
-const LAST_PASS: &str = "branch-relaxation";
+/// A pass of every release that follows all that decide the code. Stopping at branch relaxation is not enough: callers
+/// would not have learnt of their callees, and would have other registers than in the object.
+const LAST_PASS: &str = "livedebugvalues";
 
 /// Words of LLVM IR that let a compiler give other floating-point results than the exact ones.
 const INEXACT: [&str; 9] =
@@ -72,22 +74,22 @@ impl Llc {
         }
         let final_mir = lowered.as_ref().map_or(&*unit.module, |parsed| &parsed.module);
         unit.module.functions.iter().try_for_each(|input| keeps_off_reserved(input, final_mir))?;
-        let can_be_seen = |input| ends_outside_saved(input, self.callee_saved(input, strategy));
-        unit.module.functions.iter().try_for_each(can_be_seen)?;
+        let saved: Vec<_> =
+            unit.module.functions.iter().map(|input| (input, self.callee_saved(input, strategy))).collect();
+        saved.iter().try_for_each(|&(input, saved)| ends_outside_saved(input, saved))?;
         let mut build =
             Build::load(&object, unit, final_mir, (strategy.target, scratch_mode(unit, strategy), self.release))?;
         // Earlier releases were made before gfx12's hazards on SGPRs were published.
         build.checks.hazards = strategy.target.generation() < Generation::Gfx12 || self.release >= 21;
-        build.touched = touched(&build);
-        let facts = |input: &Function| {
+        let facts = |(input, saved): (&Function, RegSet)| {
             let frame =
                 final_mir.function(&input.name).map_or(Frame::Unknown, |lowered| Frame::of_llvm(input, lowered));
             // llc makes the descriptor from the IR, which agrees with `argumentInfo` only if llc wrote that too.
             let is_real = input.layout.is_empty() || input.info.preloaded("workItemIDX").is_some();
             let is_dispatched = is_real && build.program.kernel(&input.name).is_some();
-            Facts { is_dispatched, ..Facts::new(input, frame, self.callee_saved(input, strategy)) }
+            Facts { is_dispatched, ..Facts::new(input, frame, saved) }
         };
-        build.functions = unit.module.functions.iter().map(facts).collect();
+        build.functions = saved.into_iter().map(facts).collect();
         Ok(build)
     }
 
@@ -129,67 +131,7 @@ impl Llc {
     }
 }
 
-/// A test's range for branches may be too short for even the code of a long branch, and relaxation then has no end.
-fn excuse_short_branches(refusal: Refusal, strategy: &Strategy) -> Refusal {
-    let is_shortened = strategy.flags.iter().any(|flag| flag.contains("s-branch-bits"));
-    let is_relaxing = |failure: &Failure| failure.pass.as_ref().is_some_and(|pass| pass.starts_with(LAST_PASS));
-    match refusal {
-        Refusal::Verdict(Verdict::Finding(hang))
-            if hang.kind == Kind::Timeout && is_shortened && is_relaxing(&hang) =>
-        {
-            Reason::Unsupported(format!("no long branch fits in -amdgpu-s-branch-bits: {}", hang.message)).into()
-        }
-        refusal => refusal,
-    }
-}
-
-/// On gfx908, llc takes the last VGPR that a function may use for itself, without looking whether the input uses it.
-fn keeps_off_reserved(input: &Function, final_mir: &Module) -> Result<(), Reason> {
-    let stated = |function: &Function| {
-        Reg::from_mir_name(function.info.properties.scalar("vgprForAGPRCopy")?.strip_prefix('$')?)
-    };
-    let reserved = final_mir.function(&input.name).and_then(stated).filter(|_| stated(input).is_none());
-    let named = || input.instrs().flat_map(Instr::regs).filter_map(|operand| operand.reg.as_physical());
-    let has_agprs = || named().any(|reg| reg.file() == RegFile::Accumulator);
-    match reserved.filter(|&reserved| named().any(|reg| reg.overlaps(reserved)) && has_agprs()) {
-        Some(reg) => Err(Reason::Unsupported(format!(
-            "@{} uses {reg}, which llc reserves for copies between AGPRs; name another in `vgprForAGPRCopy`",
-            input.name
-        ))),
-        None => Ok(()),
-    }
-}
-
-/// llc restores a callee-saved register before the function ends, even if the last instruction lists it as a result.
-/// Only `SI_RETURN` keeps it from that.
-fn ends_outside_saved(input: &Function, saved: RegSet) -> Result<(), Reason> {
-    let is_end = |instr: &&Instr| {
-        instr.opcode.op() == Some(Op::S_ENDPGM) || instr.opcode == mir::Pseudo::S_SETPC_B64_return.into()
-    };
-    let listed = input.instrs().filter(is_end).flat_map(Instr::reads).filter(|operand| operand.is_implicit());
-    let written = oracle::written(input);
-    let mut listed = listed.filter_map(|operand| operand.reg.as_physical()).flat_map(|reg| reg.whole().units());
-    match listed.find(|&reg| saved.contains(reg) && written.contains(reg)) {
-        Some(reg) => Err(Reason::Unsupported(format!(
-            "@{} ends with a result in {reg}, which is callee-saved, so llc puts the caller's value back first",
-            input.name
-        ))),
-        None => Ok(()),
-    }
-}
-
 /// Whether floating-point operations may be contracted or approximated.
 pub(crate) fn is_inexact(unit: &Unit, strategy: &Strategy) -> bool {
     INEXACT.iter().any(|word| unit.text().contains(word)) || strategy.flags.iter().any(|flag| flag.contains("fp-"))
-}
-
-fn touched(build: &Build) -> RegSet {
-    let (program, wave) = (&build.program, build.target.wave);
-    let insts = program
-        .symbols()
-        .iter()
-        .filter(|symbol| symbol.is_function)
-        .flat_map(|function| program.instructions(function, wave));
-    let marked = build.marker_sites.iter().flat_map(|site| site.writes.iter().copied());
-    insts.flat_map(|(_, inst)| inst.writes(wave)).chain(marked).map(Reg::whole).collect()
 }

@@ -2,6 +2,7 @@
 
 mod compile;
 mod diagnosis;
+mod fairness;
 mod passes;
 mod process;
 mod run_line;
@@ -9,6 +10,7 @@ mod strategy;
 
 pub use compile::Origin;
 pub(crate) use compile::is_inexact;
+pub(crate) use passes::{COLLECTOR, RELAXATION};
 pub(crate) use run_line::target as run_line_target;
 pub use strategy::{LLC_AXES, LlcAxis};
 

@@ -5,8 +5,12 @@ use crate::compiler::{Snapshots, Strategy, Unit};
 use crate::source::Language;
 use std::sync::PoisonError;
 
+pub(crate) const RELAXATION: &str = "branch-relaxation";
+/// Tells callers which registers a function writes. When llc stops before it, they are allocated without knowing.
+pub(crate) const COLLECTOR: &str = "RegUsageInfoCollector";
+
 /// Passes that change no instruction, or only gather facts for others, by a part of their names.
-const ANALYSES: [&str; 32] = [
+const ANALYSES: [&str; 31] = [
     "domtree",
     "loops",
     "block-freq",
@@ -23,7 +27,6 @@ const ANALYSES: [&str; 32] = [
     "machine-cycles",
     "-aa",
     "machineverifier",
-    "RegUsageInfoCollector",
     "resource-usage",
     "stack-frame-layout",
     "fentry",
@@ -85,9 +88,9 @@ impl Llc {
         let after = move |position: usize| {
             let (name, instance) = &passes[position];
             let stop = format!("-stop-after={name},{instance}");
-            let run = || Some(String::from_utf8_lossy(&self.run(unit, strategy, &[&stop]).ok()?).into_owned());
+            let run = || lanefuzz_mir::parse(&String::from_utf8_lossy(&self.run(unit, strategy, &[&stop]).ok()?)).ok();
             let command = [vec![self.path.display().to_string(), stop.clone()], Llc::arguments(strategy)].concat();
-            lanefuzz_mir::parse(&unit.printed(command, run)?).ok()
+            unit.printed(command, run)
         };
         Some(Snapshots { passes: names, after: Box::new(after) })
     }

@@ -1,7 +1,7 @@
 //! Hand-written MIR may itself change what the calling convention preserves, and then no compiler is to blame.
 
 use super::Start;
-use crate::input::{Registers, scratch_descriptor};
+use crate::input::Registers;
 use crate::verdict::Reason;
 use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
 use lanefuzz_mir::{Function, Instr, Pseudo, Stage};
@@ -10,12 +10,15 @@ use lanefuzz_wave::Wave;
 
 /// Whether the input kept EXEC, the frame registers and the inactive lanes. `after` is its wave at the return.
 /// An error is for an input that no compiler could make run.
-pub(super) fn is_kept_by_input(function: &Function, start: Start, after: &Wave) -> Result<bool, Reason> {
+pub(super) fn is_kept_by_input(
+    (function, stage): (&Function, Stage),
+    start: Start,
+    after: &Wave,
+) -> Result<bool, Reason> {
     if assembly_destroys_descriptor(function, start) {
         return Err(Reason::Undefined("inline assembly destroys the scratch descriptor, which is reserved".into()));
     }
-    let (Some((_, registers)), stage @ (Stage::Selected | Stage::Allocated)) = (&start.input.call, function.stage())
-    else {
+    let (Some((_, registers)), Stage::Selected | Stage::Allocated) = (&start.input.call, stage) else {
         return Ok(true);
     };
     let saves_link =
@@ -33,7 +36,7 @@ pub(super) fn is_kept_by_input(function: &Function, start: Start, after: &Wave) 
         ));
     }
     Ok(!function.is_kernel()
-        && scratch_descriptor(function) == abi::SCRATCH_DESCRIPTOR
+        && function.scratch_descriptor() == abi::SCRATCH_DESCRIPTOR
         && keeps_registers(function, registers, start, after))
 }
 

@@ -19,7 +19,7 @@ use crate::compiler::Build;
 use crate::input::{Input, Interface, Launch, Pool, hash, result_registers};
 use crate::verdict::{Failure, Kind, Reason, Verdict};
 use lanefuzz_machine::{self as machine, Checks};
-use lanefuzz_mir::{Function, Module};
+use lanefuzz_mir::{Function, Module, Stage};
 use lanefuzz_reference::{Interpreter, Placement, Program, Stop, StopKind};
 use runner::Halt;
 use std::fmt;
@@ -96,6 +96,7 @@ pub(crate) struct Subject {
     /// Whether a disagreement is tried under other placements before it is reported.
     pub(crate) confirms: bool,
     index: usize,
+    stage: Stage,
     inputs: Inputs,
     /// What `trials` were made for.
     layout: Option<Layout>,
@@ -131,11 +132,13 @@ pub(crate) struct Evidence {
 impl Subject {
     /// The function at `index` in the standard's module.
     pub(crate) fn new(standard: Standard, index: usize, inputs: Inputs) -> Subject {
-        let reached = vec![false; standard.module().functions[index].blocks.len()];
+        let function = &standard.module().functions[index];
+        let (stage, reached) = (function.stage(), vec![false; function.blocks.len()]);
         Subject {
             standard,
             confirms: true,
             index,
+            stage,
             inputs,
             layout: None,
             trials: Vec::new(),
@@ -280,7 +283,7 @@ impl Subject {
                 (
                     observation,
                     runner.interpreter.steps(),
-                    convention::is_kept_by_input(function, start, &runner.reference_wave)?,
+                    convention::is_kept_by_input((function, self.stage), start, &runner.reference_wave)?,
                 )
             }
             Standard::Peer(peer, _) => {

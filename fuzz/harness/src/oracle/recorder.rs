@@ -7,7 +7,7 @@ use crate::input::hash;
 use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
 use lanefuzz_machine as machine;
 use lanefuzz_reference::{self as reference, ExternalCall, Marker, Site};
-use lanefuzz_wave::{Scratch, Vector, Wave, Word, lanes_of};
+use lanefuzz_wave::{Row, Scratch, Vector, Wave, Word};
 
 /// Far more events than a reference run within its step limit is worth comparing on.
 const MAX_EVENTS: usize = 1 << 14;
@@ -86,11 +86,7 @@ impl<'a> Recorder<'a> {
                     Reg::SCC => wave.set_scalar(unit, Word::defined(seed as u32 & 1)),
                     _ if reg.half().is_some() => wave.make_undefined(*reg, lanes),
                     _ if unit.is_scalar() => wave.set_scalar(unit, Word::defined(seed as u32)),
-                    _ => {
-                        let mut row = [0; _];
-                        lanes_of(lanes).for_each(|lane| row[lane] = hash(seed, lane as u64) as u32);
-                        wave.vector_mut(unit).write(&row, lanes);
-                    }
+                    _ => wave.vector_mut(unit).write(&noise(seed), lanes),
                 }
             }
         }
@@ -122,6 +118,15 @@ impl<'a> Recorder<'a> {
         destroy.iter().for_each(|reg| wave.make_undefined(reg, lanes));
         self.define(results, wave);
     }
+}
+
+/// A different value for each lane. It is made of 32-bit steps with no branch, so the host does several lanes at once.
+fn noise(seed: u64) -> Row {
+    std::array::from_fn(|lane| {
+        let bits = (lane as u32).wrapping_mul((seed >> 32) as u32 | 1).wrapping_add(seed as u32);
+        let bits = (bits ^ bits >> 16).wrapping_mul(0x6659_fd93);
+        bits ^ bits >> 15
+    })
 }
 
 impl reference::Host for Recorder<'_> {

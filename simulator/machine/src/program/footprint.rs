@@ -49,6 +49,12 @@ impl Span {
         (first < self.end.min(other.end)).then(|| reg(u32::from(first) / 2))
     }
 
+    /// The registers that it has a part of, if any.
+    pub(crate) fn whole(self) -> Option<Reg> {
+        let (first, count) = (u32::from(self.start) / 2, self.registers().len() as u32);
+        (count > 0).then(|| if first < 256 { Reg::vgprs(first, count) } else { Reg::agprs(first - 256, count) })
+    }
+
     pub(crate) fn registers(self) -> std::ops::Range<usize> {
         usize::from(self.start) / 2..usize::from(self.end).div_ceil(2).min(Self::REGISTERS)
     }

@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use lanefuzz_isa::object::KernelDescriptor;
-use lanefuzz_isa::{DecodeError, Inst, Processor, Target, WaveSize, decode};
+use lanefuzz_isa::{DecodeError, Inst, Processor, RegSet, Target, WaveSize, decode};
 use lanefuzz_wave::{Memory, Site, Step, StepOptions};
 
 use crate::outcome::{Location, Position};
@@ -152,6 +152,12 @@ impl Program {
             Some(decoded.map(|(inst, _)| (self.code_address + u64::from(offset), inst)))
         });
         decoded.flatten()
+    }
+
+    /// The vector registers that any instruction has as a destination.
+    pub fn written_vectors(&self, wave: WaveSize) -> RegSet {
+        let spans = self.code(wave).instructions.iter().flat_map(|instruction| instruction.footprint.vector_writes);
+        spans.filter_map(footprint::Span::whole).collect()
     }
 
     /// Maps the data sections and the global offset table, as they are before any run.

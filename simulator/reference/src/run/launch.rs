@@ -57,13 +57,7 @@ impl Run<'_> {
         wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(CALLER));
         wave.set_scalar(abi::STACK_POINTER, Word::defined(caller.stack_pointer << self.stack_scale()));
         if self.program.setting.scratch == ScratchMode::Mubuf {
-            let info = &self.program.module.functions[routine.0].info;
-            let preloaded =
-                info.preloaded("privateSegmentBuffer").filter(|_| info.is_entry).map(|preloaded| preloaded.reg);
-            self.set_descriptor(
-                preloaded.or(info.scratch_descriptor.as_physical()).unwrap_or(abi::SCRATCH_DESCRIPTOR),
-                wave,
-            );
+            self.set_descriptor(self.program.module.functions[routine.0].scratch_descriptor(), wave);
         }
         let bottom = caller.stack_pointer - 4 * caller.frame.len() as u32;
         for (offset, dword) in (bottom..).step_by(4).zip(caller.frame.iter().chain(&caller.stack_arguments)) {

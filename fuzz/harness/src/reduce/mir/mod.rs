@@ -90,7 +90,8 @@ impl Mir {
         let stops = [(Stage::Allocated, Pass::CheckAllocation), (Stage::Selected, Pass::Coalesce)];
         stops.into_iter().filter(|&(later, _)| later > stage).find_map(|(_, pass)| {
             let module = (snapshots.after)(snapshots.passes.iter().position(|name| name == pass.name())?)?;
-            let parsed = Unit::parse(&Source::of_module(&self.fixed.name, &marker::unlabelled(module))).ok()?;
+            let parsed =
+                Unit::parse(&Source::of_module(&self.fixed.name, &marker::unlabelled(Module::clone(&module)))).ok()?;
             let run = Test::strict(reducer.compiler, finding).run(&parsed)?;
             Some((Mir::new(Module::clone(&parsed.module), &self.fixed.name, finding), finding.clone().with_run(run)))
         })
