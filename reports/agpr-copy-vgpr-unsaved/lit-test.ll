@@ -1,13 +1,13 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx908 -O2 %s -o - | FileCheck %s
 ; END.
 ;
-; In LLVM 22.1.8: f does not preserve callee-saved v40 in lane 0: it held 0x76280000 and now holds 0x45e6ef94
+; In LLVM 22.1.8: f does not preserve callee-saved v40 in lane 0: it held 0x76280000 and now holds 0x2dffb95b
 ;   at `s_setpc_b64 s[30:31]` at 0x30 in f (workgroup 0,0,0, wave 0)
 ;   after `v_accvgpr_read_b32 v40, a0` at 0x10 in f
 ; guilty pass: postrapseudos
 ; in @f, v40 is wrong at this instruction:
 ;   S_SETPC_B64_return undef $sgpr30_sgpr31
-;     lane 0: expected 0x76280000, got 0x45e6ef94
+;     lane 0: expected 0x76280000, got 0x2dffb95b
 ; `v_accvgpr_read_b32 v40, a0`, which the pass added, overwrites it
 ;
 ; The checks hold this wrong code, for the fix to change.

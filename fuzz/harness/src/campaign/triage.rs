@@ -11,7 +11,7 @@ use crate::reduce::Reducer;
 use crate::verdict::Kind;
 use std::time::{Duration, Instant};
 
-const REDUCING_SHARE: f64 = 0.1;
+const REDUCING_SHARE: f64 = 0.08;
 /// The longest that a timed campaign spends on one reduction.
 const REDUCTION_TIME: Duration = Duration::from_secs(30);
 
