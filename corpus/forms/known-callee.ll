@@ -3,8 +3,8 @@
 ; lanefuzz v1: --llc llc-22 --target gfx900 -- -O2
 ; lanefuzz v1: --llc llc-19 --target gfx1100 -- -O2
 ; lanefuzz v1: --llc llc-22 --target gfx900 --expect miscompile/branch-relaxation -- -O2 -amdgpu-s-branch-bits=4
-define void @g() noinline {
-  ret void
+define i32 @g(i32 %x) noinline {
+  ret i32 %x
 }
 
 define i32 @f(i32 %x) {
@@ -12,8 +12,8 @@ entry:
   %a = call <16 x i32> asm sideeffect "", "=s"()
   %b = call <8 x i32> asm sideeffect "", "=s"()
   %d = call <4 x i32> asm sideeffect "", "=s"()
-  call void @g()
-  %u = call i32 @llvm.amdgcn.readfirstlane(i32 %x)
+  %y = call i32 @g(i32 %x)
+  %u = call i32 @llvm.amdgcn.readfirstlane(i32 %y)
   %c = icmp eq i32 %u, 7
   br i1 %c, label %out, label %pad
 pad:
