@@ -1,7 +1,7 @@
 //! Verifies a program: every function, under every strategy.
 
 use crate::blame::{self, Blame};
-use crate::compiler::{Build, Compiler, Refusal, Strategy, Unit, calls};
+use crate::compiler::{Build, Compiler, Refusal, Strategy, Unit};
 use crate::error::Result;
 use crate::llc::Origin;
 use crate::oracle::{Inputs, Runner, Standard, Subject};
@@ -190,6 +190,14 @@ fn entry_points(unit: &Unit, options: &CheckOptions) -> Result<Vec<String>> {
     }
 }
 
+/// `names` in parts, one of which is a single function: the one that the compiler's `complaint` names, or else the middle one.
+fn divided<'n>(names: &'n [String], complaint: &Verdict) -> [&'n [String]; 3] {
+    let complaint = format!("{complaint:?}");
+    let is_named = |name: &String| ["'", "'@"].iter().any(|before| complaint.contains(&format!("{before}{name}'")));
+    let position = names.iter().position(is_named).unwrap_or(names.len() / 2);
+    [&names[..position], &names[position..=position], &names[position + 1..]]
+}
+
 /// How far a failure is followed.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
@@ -209,7 +217,7 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// A run for each of `names`. Where the compiler fails on the whole, it gets each half, down to single functions.
+    /// A run for each of `names`. Where the compiler fails on the whole, it gets ever smaller parts.
     fn run_all(self, names: &[String], runner: &mut Runner) -> Result<Vec<Run>> {
         if names.is_empty() {
             return Ok(Vec::new());
@@ -219,13 +227,13 @@ impl Job<'_> {
                 let standard = self.standard(&build);
                 Ok(names.iter().map(|name| self.judge(name, &standard, &build, runner, Depth::Verdict)).collect())
             }
-            Err(Refusal::Verdict(_)) if self.is_divisible() => {
+            Err(Refusal::Verdict(verdict)) if self.is_divisible() => {
                 let mut runs = Vec::new();
-                for half in names.chunks(names.len().div_ceil(2)) {
-                    let unit = Unit::of_module(&self.unit.name, calls::only(&self.unit.module, half));
-                    match (Job { unit: &unit, ..self }, half) {
+                for part in divided(names, &verdict).into_iter().filter(|part| !part.is_empty()) {
+                    let unit = self.unit.only(part)?;
+                    match (Job { unit: &unit, ..self }, part) {
                         (job, [name]) => runs.push(job.run(name, runner, Depth::Verdict)?),
-                        (job, _) => runs.extend(job.run_all(half, runner)?),
+                        (job, _) => runs.extend(job.run_all(part, runner)?),
                     }
                 }
                 Ok(runs)
@@ -235,11 +243,11 @@ impl Job<'_> {
     }
 
     fn is_divisible(self) -> bool {
-        self.unit.language == Language::Mir && self.unit.module.functions.len() > 1
+        self.unit.module.functions.len() > 1
     }
 
-    fn alone<T>(self, name: &str, work: impl FnOnce(Job) -> T) -> T {
-        let unit = self.is_divisible().then(|| Unit::of_module(&self.unit.name, self.unit.only(name)));
+    fn alone(self, name: &str, work: impl FnOnce(Job) -> Result<Run>) -> Result<Run> {
+        let unit = self.is_divisible().then(|| self.unit.only(&[name])).transpose()?;
         work(Job { unit: unit.as_ref().unwrap_or(self.unit), ..self })
     }
 

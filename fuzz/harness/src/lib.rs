@@ -10,6 +10,7 @@ mod compiler;
 mod error;
 mod finding;
 mod input;
+mod ir_text;
 mod known;
 mod llc;
 mod marker;

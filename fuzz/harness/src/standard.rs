@@ -5,7 +5,8 @@
 
 use crate::check::Job;
 use crate::compiler::{Build, Strategy, calls};
-use crate::llc::{Origin, is_inexact};
+use crate::ir_text::Definitions;
+use crate::llc::Origin;
 use crate::oracle::Standard;
 use crate::source::Language;
 use crate::verdict::Reason;
@@ -14,21 +15,22 @@ use std::sync::{Arc, OnceLock};
 
 const TRANSLATIONS: [Origin; 2] = [Origin::IrTranslator, Origin::Selection];
 
-/// MIR that is ready to run, and the names of its functions that the parser rejected.
+/// MIR that is ready to run, and the names of its functions that were not translated or not understood.
 type Translation = (Arc<Program>, Vec<String>);
 
 pub(crate) struct Standards<'a> {
     job: Job<'a>,
     build: &'a Build,
     input: OnceLock<Arc<Program>>,
+    inexact: OnceLock<Vec<bool>>,
     translations: [OnceLock<Option<Translation>>; 2],
     peer: OnceLock<Option<Arc<Build>>>,
 }
 
 impl<'a> Job<'a> {
     pub(crate) fn standard(self, build: &'a Build) -> Standards<'a> {
-        let (input, translations, peer) = Default::default();
-        Standards { job: self, build, input, translations, peer }
+        let (input, inexact, translations, peer) = Default::default();
+        Standards { job: self, build, input, inexact, translations, peer }
     }
 }
 
@@ -45,8 +47,19 @@ impl Standards<'_> {
         Ok((standard, origin, index.ok_or_else(|| Reason::Unsupported("llc emits no code for this function".into()))?))
     }
 
+    /// Whether its floating-point results may depend on the strategy, so that only selected MIR says what they are.
+    fn is_inexact(&self, name: &str) -> bool {
+        let Job { unit, strategy, .. } = self.job;
+        let inexact = self.inexact.get_or_init(|| Definitions::new(unit.text()).inexact());
+        let mut functions = unit.module.functions.iter().zip(inexact);
+        strategy.flags.iter().any(|flag| flag.contains("fp-"))
+            || functions.any(|(function, &is_inexact)| is_inexact && function.name == name)
+    }
+
     fn translated(&self, name: &str) -> Option<(Standard, Origin)> {
-        TRANSLATIONS.into_iter().zip(&self.translations).find_map(|(origin, translation)| {
+        let mut translations =
+            TRANSLATIONS.into_iter().zip(&self.translations).skip(usize::from(self.is_inexact(name)));
+        translations.find_map(|(origin, translation)| {
             let (program, rejected) = translation.get_or_init(|| self.translate(origin)).as_ref()?;
             let is_understood =
                 |name: &str| program.first_unsupported(name).is_none() && rejected.iter().all(|other| other != name);
@@ -56,8 +69,12 @@ impl Standards<'_> {
     }
 
     fn translate(&self, origin: Origin) -> Option<Translation> {
-        let parsed = self.job.compiler.llc()?.translate(self.job.unit, self.job.strategy, origin)?;
-        let rejected = parsed.rejected.into_iter().map(|(name, _)| name).collect();
+        let mut parsed = self.job.compiler.llc()?.translate(self.job.unit, self.job.strategy, origin)?;
+        // What GlobalISel gave up on is printed as far as it came.
+        let failed =
+            parsed.module.functions.extract_if(.., |function| function.properties.scalar("failedISel") == Some("true"));
+        let rejected =
+            failed.map(|function| function.name).chain(parsed.rejected.into_iter().map(|(name, _)| name)).collect();
         Some((self.job.program(Arc::new(parsed.module), self.build), rejected))
     }
 
@@ -66,6 +83,9 @@ impl Standards<'_> {
         let module = &self.job.unit.module;
         if module.function(name).is_some_and(|function| function.signature.params.iter().any(|param| param.in_reg)) {
             return Err(none("only MIR says where `inreg` arguments go"));
+        }
+        if self.is_inexact(name) {
+            return Err(none("another strategy may round otherwise"));
         }
         let peer = self.peer.get_or_init(|| self.compile_peer()).clone();
         let peer = peer.ok_or_else(|| none("no other strategy can stand in for it"))?;
@@ -78,6 +98,6 @@ impl Standards<'_> {
         let level = if strategy.flags.iter().any(|flag| flag == "-O0") { "-O2" } else { "-O0" };
         let kept = strategy.flags.iter().filter(|flag| flag.contains("mattr") || flag.contains("flat-scratch"));
         let other = Strategy::new(strategy.target, kept.cloned().chain([level.to_owned()]).collect());
-        (!is_inexact(unit, strategy)).then(|| compiler.compile(unit, &other).ok().map(Arc::new))?
+        compiler.compile(unit, &other).ok().map(Arc::new)
     }
 }

@@ -54,6 +54,10 @@ pub(crate) enum Action {
         size: Field,
         align: u32,
     },
+    /// Gives back all of the stack above the per-lane address `top`.
+    Release {
+        top: Field,
+    },
     /// Moves vector registers to or from a slot.
     Spill {
         data: Reg,

@@ -218,3 +218,30 @@ fn endless_relaxation_is_a_finding_only_with_real_branches() {
     lanefuzz(&format!("check {SELECT} --llc {{}} -- -O2"), &[&llc]).ends(1, &["TIMEOUT"]);
     lanefuzz(&format!("check {SELECT} --llc {{}} -- -amdgpu-s-branch-bits=5"), &[&llc]).ends(3, &["no long branch"]);
 }
+
+#[test]
+fn a_crash_is_put_down_to_its_own_function_alone() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("several.ll");
+        let sound = |name: &str| format!("define i32 @{name}(i32 %x) {{\n  ret i32 %x\n}}\n");
+        let crashing = fs::read_to_string(root().join("reports/scalar-bit-field-gets-vgpr/repro.ll")).unwrap();
+        fs::write(&file, [crashing, sound("a"), sound("b"), sound("c")].concat()).unwrap();
+        lanefuzz("check {} --llc llc-22", &[&file]).ends(1, &["@f: CRASH", "@a: clean", "@b: clean", "@c: clean"]);
+    }
+}
+
+#[test]
+fn one_inexact_or_untranslated_function_does_not_keep_selection_from_being_checked() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("several.ll");
+        let others = "
+            define float @fused(float %x) {\n %y = fmul contract float %x, %x\n ret float %y\n}
+            define i32 @brain(bfloat %x) {\n %y = fptosi bfloat %x to i32\n ret i32 %y\n}\n";
+        let wrong = fs::read_to_string(root().join("corpus/miscompiles/dynamic-alloca-scale.ll")).unwrap();
+        fs::write(&file, wrong + others).unwrap();
+        lanefuzz("check {} --llc llc-22 -- -O2", &[&file])
+            .ends(1, &["guilty pass: instruction selection", "@fused: clean"]);
+    }
+}

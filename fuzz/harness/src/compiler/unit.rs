@@ -2,6 +2,7 @@
 
 use super::calls;
 use crate::error::{Error, Result};
+use crate::ir_text::Definitions;
 use crate::marker;
 use crate::source::{Language, Source};
 use lanefuzz_isa::{Encoding, Op, Processor, Reg, ScratchMode, Target, WaveSize, abi};
@@ -21,6 +22,8 @@ pub(crate) struct Unit {
     pub(crate) clobbers: Option<Vec<Vec<Reg>>>,
     /// The comments of the file, which may hold `RUN` lines.
     pub(crate) comments: Vec<String>,
+    /// LLVM IR as it was written.
+    ir: Option<Source>,
     text: OnceLock<String>,
     stage: OnceLock<Option<Stage>>,
     /// The MIR that llc printed for each command line of blame, which the functions of the unit share.
@@ -91,7 +94,7 @@ impl Unit {
         let (text, has_markers) = marker::label_ir(&source.text);
         let clobbers = marker::plain_clobbers(&text);
         let (name, module, text) = (source.name.clone(), Arc::new(module), text.into());
-        let (rejected, comments, stage, printed) = Default::default();
+        let (ir, (rejected, comments, stage, printed)) = (Some(source.clone()), Default::default());
         Ok(Unit {
             name,
             language: Language::Ir,
@@ -100,6 +103,7 @@ impl Unit {
             has_markers,
             clobbers,
             comments,
+            ir,
             text,
             stage,
             printed,
@@ -116,6 +120,7 @@ impl Unit {
             rejected,
             has_markers,
             clobbers: None,
+            ir: None,
             comments,
             text,
             stage,
@@ -145,9 +150,16 @@ impl Unit {
         *self.stage.get_or_init(|| functions.map(Function::stage).min())
     }
 
-    /// The MIR of one function, and of all that it may call.
-    pub(crate) fn only(&self, name: &str) -> Module {
-        calls::only(&self.module, &[name])
+    /// These functions, and all that they may call.
+    pub(crate) fn only(&self, names: &[impl AsRef<str>]) -> Result<Unit> {
+        let Some(source) = &self.ir else { return Ok(Unit::of_module(&self.name, calls::only(&self.module, names))) };
+        let is_wanted = |position: usize| {
+            self.module
+                .functions
+                .get(position)
+                .is_none_or(|function| names.iter().any(|name| name.as_ref() == function.name))
+        };
+        Unit::parse_ir(&Source::new(&self.name, Language::Ir, &Definitions::new(&source.text).only(is_wanted)))
     }
 
     /// The target that the functions' attributes name.

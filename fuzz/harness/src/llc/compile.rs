@@ -16,10 +16,6 @@ use serde::{Deserialize, Serialize};
 /// would not have learnt of their callees, and would have other registers than in the object.
 const LAST_PASS: &str = "livedebugvalues";
 
-/// Words of LLVM IR that let a compiler give other floating-point results than the exact ones.
-const INEXACT: [&str; 9] =
-    [" contract ", " fast ", " afn ", " reassoc ", " arcp ", " nsz ", "llvm.fmuladd", "-fp-math\"=\"true", "!fpmath"];
-
 /// What compiled code is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -119,19 +115,13 @@ impl Llc {
             });
             let flags = abi
                 .map(String::as_str)
-                .chain(["-O0", "-global-isel", "-global-isel-abort=1"])
+                .chain(["-O0", "-global-isel", "-global-isel-abort=0"])
                 .map(str::to_owned)
                 .collect();
-            (!is_inexact(unit, strategy))
-                .then(|| self.mir_after(unit, &Strategy::new(strategy.target, flags), "irtranslator"))?
+            self.mir_after(unit, &Strategy::new(strategy.target, flags), "irtranslator")
         } else {
             self.mir_after(unit, strategy, "finalize-isel")
         };
         parsed.ok()
     }
-}
-
-/// Whether floating-point operations may be contracted or approximated.
-pub(crate) fn is_inexact(unit: &Unit, strategy: &Strategy) -> bool {
-    INEXACT.iter().any(|word| unit.text().contains(word)) || strategy.flags.iter().any(|flag| flag.contains("fp-"))
 }

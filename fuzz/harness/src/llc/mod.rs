@@ -9,7 +9,6 @@ mod run_line;
 mod strategy;
 
 pub use compile::Origin;
-pub(crate) use compile::is_inexact;
 pub(crate) use passes::{COLLECTOR, RELAXATION};
 pub(crate) use run_line::target as run_line_target;
 pub use strategy::{LLC_AXES, LlcAxis};

@@ -35,6 +35,7 @@ impl Planner<'_> {
         match opcode {
             G_BR | G_BRCOND => self.branch(instr, block, next),
             G_FENCE | G_DEBUGTRAP => Ok(()),
+            G_STACKRESTORE => self.typed(instr, 0)?.element(0).map(|top| self.emit(Action::Release { top })),
             G_TRAP => undefined("the program traps"),
             _ if self.function.intrinsic(instr).is_some() => self.intrinsic(instr),
             G_LOAD | G_ZEXTLOAD | G_SEXTLOAD | G_STORE => self.load_or_store(opcode, instr),

@@ -80,6 +80,7 @@ impl<'a> Run<'a> {
                 set(wave, to, wave.demand(Demand::Address, from)? >> self.stack_scale())?
             }
             Action::Allocate { to, size, align } => self.allocate(to, (size, align), thread, wave)?,
+            Action::Release { top } => self.release(top, thread, wave)?,
             Action::Spill { data, slot, offset, save } => {
                 let address = thread.current().objects[slot.0 as usize].start.wrapping_add(offset);
                 let access = Access::uniform(address.into(), wave.active()?, data.dwords() * 4);
@@ -118,10 +119,27 @@ impl<'a> Run<'a> {
         if size > Interpreter::MAX_ALLOCA.into() || start >= MAX_STACK {
             return Err(StopKind::Limit("alloca size"));
         }
-        let top = aligned(start + size as u32, 16);
-        wave.set_scalar(self.program.routines[routine.0].stack_pointer, Word::defined(top << self.stack_scale()));
-        self.follow_stack_pointer(thread, wave);
+        self.move_stack_top(aligned(start + size as u32, 16), thread, wave);
         set(wave, to, start.into())
+    }
+
+    fn release(&self, top: Field, thread: &mut Thread, wave: &mut Wave) -> Outcome {
+        let tops: Vec<Option<u64>> = lanes_of(wave.active()?).map(|lane| top.lane(wave, lane).get()).collect();
+        let current = self.stack_pointer(thread.current().routine, wave)?;
+        match tops[..] {
+            [] => {}
+            [Some(top), ..] if top <= current.into() && tops.iter().all(|&other| other == Some(top)) => {
+                self.move_stack_top(top as u32, thread, wave)
+            }
+            _ => return undefined("the stack is restored to where it has not been"),
+        }
+        Ok(())
+    }
+
+    fn move_stack_top(&self, top: u32, thread: &mut Thread, wave: &mut Wave) {
+        let stack_pointer = self.program.routines[thread.current().routine.0].stack_pointer;
+        wave.set_scalar(stack_pointer, Word::defined(top << self.stack_scale()));
+        self.follow_stack_pointer(thread, wave);
     }
 
     fn flow(&mut self, flow: &'a Flow, thread: &mut Thread, wave: &mut Wave) -> Outcome<Next> {

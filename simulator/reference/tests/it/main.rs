@@ -181,3 +181,15 @@ fn a_dynamic_alloca_may_be_used_before_the_stack_pointer_moves_but_not_through_a
     assert_eq!(run(6).unwrap(), ["", "1", "2", "3"]);
     assert!(run(0).unwrap_err().contains("out of bounds"));
 }
+
+#[test]
+fn restoring_the_stack_frees_what_was_allocated_since() {
+    let program = |between: &str| {
+        generic(&format!(
+            "%top:_(p5) = G_STACKSAVE\n%p:_(p5) = G_DYN_STACKALLOC %four, 4\nG_STORE %x, %p :: (store (s32), addrspace 5)\n\
+             {between}\n%r:_(s32) = G_LOAD %p :: (load (s32), addrspace 5)"
+        ))
+    };
+    assert_eq!(program("").unwrap()[3], "3");
+    assert!(program("G_STACKRESTORE %top").unwrap_err().contains("undefined"));
+}
