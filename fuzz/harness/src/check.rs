@@ -296,6 +296,10 @@ impl Job<'_> {
         let mut subject = Subject::new(standard.clone(), index, self.inputs.clone());
         subject.confirms = depth != Depth::Glance;
         let (verdict, evidence) = subject.judge(runner, build);
+        let llc = self.compiler.llc().filter(|_| evidence.is_some() && depth != Depth::Glance);
+        if let Some(reason) = llc.and_then(|llc| llc.excuse_lost_descriptor(self.unit, self.strategy, name)) {
+            return Run::new(self.strategy, Verdict::Inconclusive(reason));
+        }
         Run {
             reference: Some(origin),
             is_hashed: matches!(standard, Standard::Reference(program) if program.has_opaque_instructions()),

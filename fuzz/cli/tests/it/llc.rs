@@ -245,3 +245,21 @@ fn one_inexact_or_untranslated_function_does_not_keep_selection_from_being_check
             .ends(1, &["guilty pass: instruction selection", "@fused: clean"]);
     }
 }
+
+#[test]
+fn a_kernel_that_clobbers_the_descriptor_at_the_top_of_its_budget_is_no_finding() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("reserved.ll");
+        let kernel = r#"
+            define amdgpu_kernel void @k() "amdgpu-num-sgpr"="40" "amdgpu-num-vgpr"="12" {
+              %v = call <4 x i32> asm sideeffect "", "=v"()
+              call void asm sideeffect "", "~{s[0:15]},~{s[16:31]},~{v[0:11]}"()
+              call void asm sideeffect "", "v"(<4 x i32> %v)
+              ret void
+            }
+        "#;
+        fs::write(&file, kernel).unwrap();
+        lanefuzz("check {} --llc llc-22 --target gfx900 -- -O2", &[&file]).ends(3, &["destroys s[28:31]"]);
+    }
+}

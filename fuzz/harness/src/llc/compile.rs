@@ -2,6 +2,7 @@
 
 use super::Llc;
 use super::fairness::{ends_outside_saved, excuse_short_branches, keeps_off_reserved};
+use super::passes::LAST_PASS;
 use super::strategy::{is_start, scratch_mode};
 use crate::compiler::{Build, Facts, Frame, Refusal, Strategy, Unit, abi_convention, has_placed_objects};
 use crate::oracle;
@@ -11,10 +12,6 @@ use lanefuzz_isa::{Generation, Reg, RegFile, RegSet};
 use lanefuzz_mir::ir::Linkage;
 use lanefuzz_mir::{self as mir, Function, Stage};
 use serde::{Deserialize, Serialize};
-
-/// A pass of every release that follows all that decide the code. Stopping at branch relaxation is not enough: callers
-/// would not have learnt of their callees, and would have other registers than in the object.
-const LAST_PASS: &str = "livedebugvalues";
 
 /// What compiled code is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,32 @@
 //! Inputs and flags that break one of llc's unwritten rules. What llc makes of them is inconclusive, not a finding.
 
-use super::passes::RELAXATION;
-use crate::compiler::{Refusal, Strategy};
+use super::Llc;
+use super::passes::{LAST_PASS, RELAXATION};
+use super::strategy::scratch_mode;
+use crate::compiler::{Refusal, Strategy, Unit};
 use crate::oracle;
+use crate::source::Language;
 use crate::verdict::{Failure, Kind, Reason, Verdict};
-use lanefuzz_isa::{Op, Reg, RegFile, RegSet};
+use lanefuzz_isa::{Op, Reg, RegFile, RegSet, ScratchMode};
 use lanefuzz_mir::{self as mir, Function, Instr, Module};
+
+impl Llc {
+    /// Why the wrong code of a kernel of LLVM IR is no finding, if its inline assembly destroys the scratch descriptor. llc
+    /// reserves the last four SGPRs of a kernel's budget for that, and only its final MIR says which they are.
+    pub(crate) fn excuse_lost_descriptor(&self, unit: &Unit, strategy: &Strategy, name: &str) -> Option<Reason> {
+        let has_descriptor =
+            unit.module.function(name)?.is_kernel() && scratch_mode(unit, strategy) == ScratchMode::Mubuf;
+        let is_at_risk = has_descriptor && unit.language == Language::Ir && unit.has_markers;
+        let module = is_at_risk.then(|| self.remembered_mir(unit, strategy, LAST_PASS))??;
+        let kernel = module.function(name)?;
+        let descriptor = kernel.info.scratch_descriptor.as_physical()?;
+        oracle::written_by_assembly(kernel).any(|reg| reg.overlaps(descriptor)).then(|| {
+            Reason::Undefined(format!(
+                "inline assembly destroys {descriptor}, which is reserved for the scratch descriptor"
+            ))
+        })
+    }
+}
 
 /// A test's range for branches may be too short for even the code of a long branch, and relaxation then has no end.
 pub(super) fn excuse_short_branches(refusal: Refusal, strategy: &Strategy) -> Refusal {

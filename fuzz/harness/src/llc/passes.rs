@@ -3,11 +3,16 @@
 use super::{Llc, process};
 use crate::compiler::{Snapshots, Strategy, Unit};
 use crate::source::Language;
-use std::sync::PoisonError;
+use lanefuzz_mir::Module;
+use std::sync::{Arc, PoisonError};
 
 pub(crate) const RELAXATION: &str = "branch-relaxation";
 /// Tells callers which registers a function writes. When llc stops before it, they are allocated without knowing.
 pub(crate) const COLLECTOR: &str = "RegUsageInfoCollector";
+
+/// A pass of every release that follows all that decide the code. Stopping at branch relaxation is not enough: callers
+/// would not have learnt of their callees, and would have other registers than in the object.
+pub(super) const LAST_PASS: &str = "livedebugvalues";
 
 /// Passes that change no instruction, or only gather facts for others, by a part of their names.
 const ANALYSES: [&str; 31] = [
@@ -87,12 +92,16 @@ impl Llc {
         let names = (0..passes.len()).map(|position| self.display_name(&passes[..=position])).collect();
         let after = move |position: usize| {
             let (name, instance) = &passes[position];
-            let stop = format!("-stop-after={name},{instance}");
-            let run = || lanefuzz_mir::parse(&String::from_utf8_lossy(&self.run(unit, strategy, &[&stop]).ok()?)).ok();
-            let command = [vec![self.path.display().to_string(), stop.clone()], Llc::arguments(strategy)].concat();
-            unit.printed(command, run)
+            self.remembered_mir(unit, strategy, &format!("{name},{instance}"))
         };
         Some(Snapshots { passes: names, after: Box::new(after) })
+    }
+
+    /// The MIR after `pass`. llc is asked once for all the functions of `unit`.
+    pub(super) fn remembered_mir(&self, unit: &Unit, strategy: &Strategy, pass: &str) -> Option<Arc<Module>> {
+        let stop = format!("-stop-after={pass}");
+        let run = || lanefuzz_mir::parse(&String::from_utf8_lossy(&self.run(unit, strategy, &[&stop]).ok()?)).ok();
+        unit.printed([vec![self.path.display().to_string(), stop.clone()], Llc::arguments(strategy)].concat(), run)
     }
 
     /// The name of the last of `passes`. A rewriter only carries out what the allocator before it chose.

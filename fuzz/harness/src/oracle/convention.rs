@@ -43,12 +43,16 @@ pub(super) fn is_kept_by_input(
 /// A kernel with no stack object may have its descriptor anywhere, and the compiler then keeps clear of the assembly.
 fn assembly_destroys_descriptor(function: &Function, start: Start) -> bool {
     let is_fixed = !function.is_kernel() || !function.frame.objects.is_empty();
-    let assembly = function.instrs().filter(|instr| instr.opcode == Pseudo::INLINEASM.into());
-    let mut written = assembly.flat_map(Instr::defs).filter_map(|def| def.reg.as_physical());
     start.build.scratch == ScratchMode::Mubuf
         && start.build.is_from_ir()
         && is_fixed
-        && written.any(|reg| reg.overlaps(abi::SCRATCH_DESCRIPTOR))
+        && written_by_assembly(function).any(|reg| reg.overlaps(abi::SCRATCH_DESCRIPTOR))
+}
+
+/// The physical registers that a function's inline assembly writes.
+pub(crate) fn written_by_assembly(function: &Function) -> impl Iterator<Item = Reg> {
+    let assembly = function.instrs().filter(|instr| instr.opcode == Pseudo::INLINEASM.into());
+    assembly.flat_map(Instr::defs).filter_map(|def| def.reg.as_physical())
 }
 
 fn can_set_up_scratch(function: &Function, start: Start) -> bool {

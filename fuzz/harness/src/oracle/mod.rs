@@ -9,7 +9,7 @@ mod observation;
 mod recorder;
 mod runner;
 
-pub(crate) use convention::written;
+pub(crate) use convention::{written, written_by_assembly};
 pub use observation::WrongValue;
 pub(crate) use observation::{Observation, Sample};
 pub(crate) use recorder::Recorder;
