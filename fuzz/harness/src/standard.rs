@@ -71,8 +71,7 @@ impl Standards<'_> {
     fn translate(&self, origin: Origin) -> Option<Translation> {
         let mut parsed = self.job.compiler.llc()?.translate(self.job.unit, self.job.strategy, origin)?;
         // What GlobalISel gave up on is printed as far as it came.
-        let failed =
-            parsed.module.functions.extract_if(.., |function| function.properties.scalar("failedISel") == Some("true"));
+        let failed = parsed.module.functions.extract_if(.., |function| function.properties.is_true("failedISel"));
         let rejected =
             failed.map(|function| function.name).chain(parsed.rejected.into_iter().map(|(name, _)| name)).collect();
         Some((self.job.program(Arc::new(parsed.module), self.build), rejected))

@@ -104,6 +104,9 @@ fn expand(function: &Function, context: &Context, instr: &Instr, out: &mut Vec<I
         ) => expand_move(context, physical(to)?, from, out)?,
         (GET_GROUPSTATICSIZE, &[to]) => out.push(context.instr(Op::S_MOV_B32, operands![to, function.info.lds_size])),
         (ENTER_STRICT_WWM, &[saved, lanes]) => out.push(context.mask_instr(MaskOp::OR_SAVE_EXEC, [saved, lanes])),
+        (V_SET_INACTIVE_B32, &[result, _, active, _, inactive, Operand::Reg(lanes)]) => {
+            out.push(context.instr(Op::V_CNDMASK_B32.e64(), [result, inactive, active, Operand::read(lanes.reg)]))
+        }
         (EXIT_STRICT_WWM, &[exec, saved]) => out.push(context.mask_instr(MaskOp::MOV, [exec, saved])),
         (SI_SPILL_S32_TO_VGPR, values) => {
             out.push(Path::SgprToLane.on(context.instr(Op::V_WRITELANE_B32, values.iter().copied())))

@@ -67,6 +67,11 @@ pub(crate) fn run(function: &mut Function, context: &mut Context) -> Result<Fram
         incoming_register: None,
         is_kernel: saves.is_none(),
     };
+    let hides_pointers = context.registers.descriptor.is_some_and(|descriptor| descriptor.overlaps(abi::STACK_POINTER));
+    if hides_pointers && (plan.layout.size() > 0 || query::has_calls(function)) {
+        let reason = "its scratch descriptor is in the registers of the stack and frame pointers".into();
+        return Err(Error::UnsupportedFunction { function: function.name.clone(), reason });
+    }
     match saves {
         Some(saves) => saves.insert(function, context, &mut plan),
         None => kernel::insert_prologue(function, context, &mut plan, mentioned),

@@ -14,9 +14,13 @@ use lanefuzz_isa::{self as isa, Op, RegFile};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo, RegClass, RegFlags, RegOperand, VReg};
 
 pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Error> {
-    if !function.instrs().any(|instr| instr.is(Pseudo::STRICT_WWM) || instr.is(Pseudo::V_SET_INACTIVE_B32)) {
+    if let Some(enter) = function.instrs().find(|instr| instr.is(Pseudo::ENTER_STRICT_WWM)) {
+        let reason = "once si-wqm has run, nothing says which virtual registers are whole-wave";
+        return Err(query::unsupported(function, enter, reason));
+    } else if !function.instrs().any(|instr| instr.is(Pseudo::STRICT_WWM) || instr.is(Pseudo::V_SET_INACTIVE_B32)) {
         return Ok(());
     }
+    function.blocks.iter_mut().flat_map(|block| &mut block.instrs).for_each(add_modifiers);
     let mut lowering = Lowering { context, twins: vec![None; function.vregs.len()], region: Region::default() };
     let in_slice = lowering.find_slice(function);
     for block in function.layout.clone() {
@@ -38,6 +42,13 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
         function[block].instrs = out;
     }
     Ok(())
+}
+
+/// Before LLVM 20, `V_SET_INACTIVE_B32` has only its two values.
+fn add_modifiers(instr: &mut Instr) {
+    if let (true, &[result, active, inactive]) = (instr.is(Pseudo::V_SET_INACTIVE_B32), instr.explicit()) {
+        instr.operands = operands![result, 0, active, 0, inactive].into();
+    }
 }
 
 fn plain_copy(mut destination: Operand, source: Operand) -> Instr {

@@ -1,7 +1,8 @@
 //! The YAML keys of a function. Those at their default are left out, so that older releases of llc read the rest.
 
 use super::{Printer, commas};
-use crate::{Info, ObjectKind, Properties, Reg, StackObject, VReg, VRegName, Value};
+use crate::{Info, Instr, ObjectKind, Properties, Reg, StackObject, VReg, VRegName, Value};
+use std::collections::HashSet;
 use std::fmt::{self, Formatter};
 
 impl Printer<'_> {
@@ -25,13 +26,21 @@ impl Printer<'_> {
         header
     }
 
-    /// Classes and types are written on the operands, so only the registers with more to say are listed.
+    /// Classes and types are written on defs and undefined uses, so only the registers with more to say are listed.
     fn registers(self) -> impl Iterator<Item = Value> {
         let copied: Vec<_> = self.function.live_ins.iter().filter_map(|&(_, copy)| copy).collect();
         let hinted: Vec<_> = self.function.vregs.iter().filter_map(|info| info.hint?.as_virtual()).collect();
+        // A debug instruction may name a register that nothing else does.
+        let debug = self.function.instrs().filter(|instr| self.has_ir && instr.opcode.is_debug());
+        let debugged: HashSet<_> = debug.flat_map(Instr::regs).filter_map(|operand| operand.reg.as_virtual()).collect();
         (0..).map(VReg).zip(&self.function.vregs).filter_map(move |(vreg, info)| {
             let VRegName::Number(id) = info.name else { return None };
-            if info.hint.is_none() && !info.whole_wave && !copied.contains(&vreg) && !hinted.contains(&vreg) {
+            if !debugged.contains(&vreg)
+                && info.hint.is_none()
+                && !info.whole_wave
+                && !copied.contains(&vreg)
+                && !hinted.contains(&vreg)
+            {
                 return None;
             }
             let mut entry = Properties::default();

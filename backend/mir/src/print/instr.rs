@@ -8,8 +8,9 @@ use std::fmt::{self, Formatter};
 impl Printer<'_> {
     pub(super) fn instr(self, f: &mut Formatter, instr: &Instr) -> fmt::Result {
         let defs = instr.def_count();
-        let mut operands: Vec<_> =
-            (0..instr.operands.len()).map(|index| self.operand(instr, index, index < defs)).collect();
+        let is_metadata = |index: usize| matches!(instr.operands[index], Operand::Other(text) if self.function[text].starts_with('!'));
+        let printable = (0..instr.operands.len()).filter(|&index| self.has_ir || !is_metadata(index));
+        let mut operands: Vec<_> = printable.map(|index| self.operand(instr, index, index < defs)).collect();
         if defs > 0 {
             write!(f, "{} = ", commas(&operands[..defs]))?;
         }

@@ -122,3 +122,12 @@ fn a_run_of_registers_may_be_named_by_all_its_halves() {
     assert_eq!(SubReg::from_name("lo16_hi16_sub1_lo16_sub1_hi16"), Some(SubReg::new(0, 2)));
     assert_eq!(SubReg::from_name("sub4_lo16_sub5_hi16"), None);
 }
+
+#[test]
+fn metadata_goes_with_the_ir_section_and_a_register_that_is_only_debugged_keeps_its_class() {
+    let body = function("DBG_VALUE %1:vreg_64, $noreg, !0, !DIExpression()\nINLINEASM &\"\", 1, !0\nS_ENDPGM 0");
+    let mut module = parse(&format!("--- |\n  define void @f() {{ ret void }}\n  !0 = !{{}}\n...\n{body}")).unwrap();
+    assert!(print(&module).contains("{ id: 1, class: vreg_64 }"), "{}", print(&module));
+    module.ir = None;
+    assert!(!print(&module).contains('!'), "{}", print(&module));
+}

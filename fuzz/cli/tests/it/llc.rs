@@ -263,3 +263,19 @@ fn a_kernel_that_clobbers_the_descriptor_at_the_top_of_its_budget_is_no_finding(
         lanefuzz("check {} --llc llc-22 --target gfx900 -- -O2", &[&file]).ends(3, &["destroys s[28:31]"]);
     }
 }
+
+#[test]
+fn the_starting_pass_is_inferred_for_mir_from_any_point() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let (source, stopped) = (root().join("corpus/forms/every-stage.ll"), folder.path().join("stopped.mir"));
+        let passes = "finalize-isel si-fold-operands livevars phi-node-elimination si-lower-control-flow \
+            twoaddressinstruction si-wqm greedy si-lower-sgpr-spills virtregrewriter,2 prologepilog branch-relaxation";
+        for pass in passes.split_whitespace() {
+            let flags = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1030", &format!("-stop-after={pass}"), "-o"];
+            assert!(Command::new("llc-22").args(flags).arg(&stopped).arg(&source).status().unwrap().success());
+            println!("after {pass}");
+            lanefuzz("check {} --llc llc-22 --target gfx1030 --inputs 4 -- -O2", &[&stopped]).ends(0, &["@f: clean"]);
+        }
+    }
+}

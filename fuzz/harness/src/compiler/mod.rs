@@ -3,6 +3,7 @@
 mod build;
 mod builtin;
 pub(crate) mod calls;
+mod completion;
 mod frame;
 mod spelling;
 mod unit;

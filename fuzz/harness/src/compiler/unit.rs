@@ -1,11 +1,12 @@
 //! A program that is ready to be compiled.
 
 use super::calls;
+use super::completion::complete;
 use crate::error::{Error, Result};
 use crate::ir_text::Definitions;
 use crate::marker;
 use crate::source::{Language, Source};
-use lanefuzz_isa::{Encoding, Op, Processor, Reg, ScratchMode, Target, WaveSize, abi};
+use lanefuzz_isa::{Encoding, Processor, Reg, ScratchMode, Target, WaveSize, abi};
 use lanefuzz_mir::{self as mir, Function, Instr, Module, Operand, ParseError, Stage};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -246,36 +247,5 @@ impl Unit {
                 .any(|&(reg, _)| reg.dwords() < 4 && abi::SCRATCH_DESCRIPTOR.contains(reg) && !has_own_descriptor)
                 .then_some(ScratchMode::Flat)
         }
-    }
-}
-
-/// Supplies what tests that stop after one pass leave out: an end for the last block, and the frame's registers.
-fn complete(function: &mut Function) {
-    for block in function.layout.clone() {
-        let is_open = !function[block].instrs.iter().any(|instr| instr.opcode.is_barrier());
-        if is_open && function[block].successors.is_empty() && function.stage() != Stage::Generic {
-            function[block].instrs.push(Instr::new(Op::S_ENDPGM, [Operand::Imm(0)]));
-        }
-    }
-    let is_unset = |reg: mir::Reg| reg.as_physical().is_none();
-    if function.is_kernel() || function.frame.objects.is_empty() && function.stage() != Stage::Selected {
-        return;
-    }
-    let names = |reg: Reg| {
-        function
-            .instrs()
-            .flat_map(Instr::regs)
-            .any(|operand| operand.reg.as_physical().is_some_and(|named| named != reg && named.overlaps(reg)))
-    };
-    let (has_descriptor, has_frame_pointer) = (names(abi::SCRATCH_DESCRIPTOR), names(abi::FRAME_POINTER));
-    let info = &mut function.info;
-    if is_unset(info.stack_pointer) {
-        info.stack_pointer = abi::STACK_POINTER.into();
-        if is_unset(info.scratch_descriptor) && !has_descriptor {
-            info.scratch_descriptor = abi::SCRATCH_DESCRIPTOR.into();
-        }
-    }
-    if is_unset(info.frame_pointer) && !has_frame_pointer {
-        info.frame_pointer = abi::FRAME_POINTER.into();
     }
 }

@@ -56,7 +56,8 @@ impl Llc {
     }
 
     pub(crate) fn compile(&self, unit: &Unit, strategy: &Strategy) -> Result<Build, Refusal> {
-        let object = self.run(unit, strategy, &["-filetype=obj"])?;
+        let object =
+            self.run(unit, strategy, &["-filetype=obj"]).map_err(|refusal| self.excuse_bad_start(refusal, strategy))?;
         let needs_mir =
             unit.has_markers && unit.clobbers.is_none() || unit.module.functions.iter().any(has_placed_objects);
         let lowered = needs_mir.then(|| self.mir_after(unit, strategy, LAST_PASS)).transpose()?;

@@ -11,6 +11,17 @@ use lanefuzz_isa::{Op, Reg, RegFile, RegSet, ScratchMode};
 use lanefuzz_mir::{self as mir, Function, Instr, Module};
 
 impl Llc {
+    /// MIR that no pass has run on cannot be emitted.
+    pub(super) fn excuse_bad_start(&self, refusal: Refusal, strategy: &Strategy) -> Refusal {
+        match refusal {
+            Refusal::Verdict(Verdict::Finding(_)) if self.runs_no_pass(strategy) => {
+                Reason::Unsupported(format!("llc cannot start at the pass that this MIR is ready for: {strategy}"))
+                    .into()
+            }
+            refusal => refusal,
+        }
+    }
+
     /// Why the wrong code of a kernel of LLVM IR is no finding, if its inline assembly destroys the scratch descriptor. llc
     /// reserves the last four SGPRs of a kernel's budget for that, and only its final MIR says which they are.
     pub(crate) fn excuse_lost_descriptor(&self, unit: &Unit, strategy: &Strategy, name: &str) -> Option<Reason> {

@@ -6,6 +6,7 @@ mod fairness;
 mod passes;
 mod process;
 mod run_line;
+mod start;
 mod strategy;
 
 pub use compile::Origin;

@@ -64,7 +64,7 @@ impl Llc {
         Some(line.split_whitespace().map(|name| &name[1..]).filter(is_transform).map(str::to_owned).collect())
     }
 
-    fn remembered_pipeline(&self, strategy: Strategy) -> Option<Vec<String>> {
+    pub(super) fn remembered_pipeline(&self, strategy: Strategy) -> Option<Vec<String>> {
         let pipelines = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         let known = pipelines().iter().find(|(known, _)| *known == strategy).map(|(_, passes)| passes.clone());
         known.or_else(|| {

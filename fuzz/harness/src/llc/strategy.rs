@@ -5,7 +5,7 @@ use super::run_line::{self, Spelled};
 use crate::compiler::{Strategy, Unit};
 use crate::error::{Error, Result};
 use lanefuzz_isa::{ScratchMode, Target};
-use lanefuzz_mir::{Function, Instr, Opcode, SpillBank, Stage};
+use lanefuzz_mir::Stage;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -74,48 +74,14 @@ pub(super) fn scratch_mode(unit: &Unit, strategy: &Strategy) -> ScratchMode {
     if is_flat { ScratchMode::Flat } else { strategy.target.processor.default_scratch_mode() }
 }
 
-/// The flags that start llc at the pass that MIR of this shape is ready for.
-fn inferred_start(unit: &Unit) -> &'static [&'static str] {
-    let any = |test: fn(&Instr) -> bool| unit.module.functions.iter().flat_map(Function::instrs).any(test);
-    let is_ssa = |function: &Function| {
-        let mut seen = vec![false; function.vregs.len()];
-        let mut defs =
-            function.instrs().flat_map(Instr::defs).filter_map(|def| Some((def.reg.as_virtual()?, def.sub.is_none())));
-        !function.properties.is_true("noPhis")
-            && defs.all(|(vreg, is_whole)| is_whole && !std::mem::replace(&mut seen[vreg.0 as usize], true))
-    };
-    match unit.stage() {
-        None => &[],
-        Some(Stage::Generic) => &["-global-isel", "-start-after=irtranslator"],
-        Some(Stage::Selected)
-            if unit.module.functions.iter().all(is_ssa)
-                && !any(|instr| instr.opcode.to_string().ends_with("_term")) =>
-        {
-            &["-start-after=finalize-isel"]
-        }
-        Some(Stage::Selected) => &["-start-before=greedy"],
-        Some(Stage::Allocated)
-            if any(|instr| matches!(instr.opcode, Opcode::Spill(spill) if spill.bank == SpillBank::Sgpr)) =>
-        {
-            &["-start-before=si-lower-sgpr-spills"]
-        }
-        Some(Stage::Allocated) => &["-start-before=prologepilog"],
-        Some(Stage::Lowered) => &["-start-after=prologepilog"],
-    }
-}
-
 impl Llc {
     fn flat_scratch(&self) -> &'static str {
         if self.lists("enable-flat-scratch") { FLAT_SCRATCH } else { OLD_FLAT_SCRATCH }
     }
 
     /// Completes `flags` with the starting pass and the scratch mode that the input needs.
-    fn completed(&self, unit: &Unit, target: Target, mut flags: Vec<String>) -> Strategy {
-        if !flags.iter().any(|flag| is_start(flag)) {
-            let start = inferred_start(unit).iter().filter(|flag| !flags.iter().any(|given| given == *flag));
-            flags.extend(start.map(|&flag| flag.to_owned()).collect::<Vec<_>>());
-        }
-        let strategy = Strategy::new(target, flags);
+    fn completed(&self, unit: &Unit, target: Target, flags: Vec<String>) -> Strategy {
+        let strategy = self.started(unit, Strategy::new(target, flags));
         let mode = unit.scratch_mode().filter(|&mode| mode != scratch_mode(unit, &strategy));
         self.in_scratch_mode(strategy, mode.unwrap_or(ScratchMode::Mubuf))
     }

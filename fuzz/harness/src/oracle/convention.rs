@@ -5,14 +5,14 @@ use crate::input::Registers;
 use crate::verdict::Reason;
 use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
 use lanefuzz_mir::{Function, Instr, Pseudo, Stage};
-use lanefuzz_reference::Caller;
+use lanefuzz_reference::Placement;
 use lanefuzz_wave::Wave;
 
 /// Whether the input kept EXEC, the frame registers and the inactive lanes. `after` is its wave at the return.
 /// An error is for an input that no compiler could make run.
 pub(super) fn is_kept_by_input(
     (function, stage): (&Function, Stage),
-    start: Start,
+    (start, placement): (Start, &Placement),
     after: &Wave,
 ) -> Result<bool, Reason> {
     if assembly_destroys_descriptor(function, start) {
@@ -25,7 +25,7 @@ pub(super) fn is_kept_by_input(
         start.build.facts(start.function).is_some_and(|facts| facts.callee_saved.contains(abi::RETURN_ADDRESS));
     let loses_link = stage == Stage::Allocated
         && !saves_link
-        && after.wide(abi::RETURN_ADDRESS).get() != Some(Caller::RETURN_ADDRESS);
+        && after.wide(abi::RETURN_ADDRESS).get() != Some(placement.return_address());
     if loses_link && function.instrs().any(|instr| instr.opcode.is_return()) && start.build.release >= 15 {
         return Err(Reason::Undefined(
             "the function destroys its return address, and no later pass would save it".into(),

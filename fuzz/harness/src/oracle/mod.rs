@@ -279,11 +279,12 @@ impl Subject {
                     None => GLANCE_STEP_LIMIT,
                 };
                 runner.interpreter.set_step_limit(limit);
-                let observation = runner.interpret(program, start, &self.placement(build, input, seed), recorder)?;
+                let placement = self.placement(build, input, seed);
+                let observation = runner.interpret(program, start, &placement, recorder)?;
                 (
                     observation,
                     runner.interpreter.steps(),
-                    convention::is_kept_by_input((function, self.stage), start, &runner.reference_wave)?,
+                    convention::is_kept_by_input((function, self.stage), (start, &placement), &runner.reference_wave)?,
                 )
             }
             Standard::Peer(peer, _) => {

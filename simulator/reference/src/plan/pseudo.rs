@@ -181,15 +181,12 @@ impl Planner<'_> {
         let to = self.operand(instr, 0)?;
         let (active, inactive) = if has_modifiers { (2, 4) } else { (1, 2) };
         let (active, inactive) = (self.operand(instr, active)?, self.operand(instr, inactive)?);
-        let mask = instr
-            .explicit()
-            .get(5)
-            .and_then(Operand::as_reg)
-            .filter(|mask| mask.is_read())
-            .map(|mask| self.registers.named(mask));
+        let mask = instr.explicit().get(5).and_then(Operand::as_reg);
         match mask.filter(|_| self.function.instrs().any(|other| other.opcode == ENTER_STRICT_WWM.into())) {
-            Some(_) => {
-                let operands = [0, 3, 4, 1, 2, 5].map(|position| instr.operands[position]);
+            Some(mask) => {
+                let mut operands = [0, 3, 4, 1, 2, 5].map(|position| instr.operands[position]);
+                // si-wqm puts the saved EXEC in the place of an undefined operand, and leaves the flag on it.
+                operands[5] = Operand::read(mask.reg);
                 self.step(Op::V_CNDMASK_B32.e64(), &operands)
             }
             None => {

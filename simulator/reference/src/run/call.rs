@@ -13,8 +13,6 @@ use lanefuzz_mir::BlockId;
 use lanefuzz_wave::{Demand, Vector, Wave, Wide, Word, lanes_of};
 use std::ops::Range;
 
-/// The return address of the outermost call. Each deeper call gets the next.
-pub(super) const CALLER: u64 = 0x7d00_0000_0000;
 const MAX_DEPTH: usize = 256;
 /// The bytes above the stack pointer that a call in lowered MIR is taken to pass at most.
 const MAX_STACK_ARGUMENTS: u32 = 1024;
@@ -99,7 +97,7 @@ impl Run<'_> {
             return Err(StopKind::Limit("call depth"));
         }
         if let Some(link) = call.link {
-            wave.set_wide(link, Wide::defined(CALLER + depth as u64));
+            wave.set_wide(link, Wide::defined(self.placement.return_address() + depth as u64));
         }
         match self.addresses.iter().position(|&known| known == address) {
             Some(symbol) if symbol < self.program.routines.len() => {
@@ -151,7 +149,8 @@ impl Run<'_> {
 
     /// Checks that a lowered function goes back to where it came from.
     pub(super) fn check_link(&self, link: Reg, thread: &Thread, wave: &Wave) -> Outcome {
-        let is_call = |address: u64| (CALLER..CALLER + thread.activations.len() as u64).contains(&address);
+        let outermost = self.placement.return_address();
+        let is_call = |address: u64| (outermost..outermost + thread.activations.len() as u64).contains(&address);
         if !self.program.is_lowered() || wave.wide(link).get().is_some_and(is_call) {
             Ok(())
         } else {

@@ -1,6 +1,5 @@
 //! The state in which a wave starts.
 
-use super::call::CALLER;
 use super::{Caller, Run, Thread};
 use crate::action::RoutineId;
 use crate::plan::registers;
@@ -54,7 +53,7 @@ impl Run<'_> {
             registers::WORKGROUP_IDS.units().zip(ids).for_each(|(reg, id)| wave.set_scalar(reg, id));
         }
         wave.copy(registers::WORK_ITEM_IDS, abi::WORK_ITEM_IDS, wave.all_lanes());
-        wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(CALLER));
+        wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(self.placement.return_address()));
         wave.set_scalar(abi::STACK_POINTER, Word::defined(caller.stack_pointer << self.stack_scale()));
         if self.program.setting.scratch == ScratchMode::Mubuf {
             self.set_descriptor(self.program.module.functions[routine.0].scratch_descriptor(), wave);

@@ -67,11 +67,6 @@ pub struct Caller {
     pub frame: Vec<Vector>,
 }
 
-impl Caller {
-    /// What `s[30:31]` holds on entry.
-    pub const RETURN_ADDRESS: u64 = call::CALLER;
-}
-
 /// How a run ends, if it does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Exit {

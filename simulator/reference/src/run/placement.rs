@@ -28,6 +28,11 @@ impl Placement {
         Memory::seeded_dword(self.seed, rustc_hash::FxBuildHasher.hash_one(key) << 2)
     }
 
+    /// What `s[30:31]` holds on entry. Each deeper call gets the next number. Like any address, it varies with the seed.
+    pub fn return_address(&self) -> u64 {
+        u64::from(self.noise("caller") >> 1) << 32 | u64::from(self.noise("call"))
+    }
+
     /// Places a frame's objects from `floor` up, with gaps, and gives them and the stack pointer above them all.
     pub(super) fn place_frame(
         &self,
