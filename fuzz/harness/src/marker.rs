@@ -127,8 +127,8 @@ pub(crate) fn locate(
         };
         let labelled = symbols.iter().position(is_its).map(|position| symbols.remove(position).address);
         let address = labelled.or_else(|| in_clause(function, instr, program.instructions(owner?, wave)));
-        let marker =
-            Marker::new(originals.get(label).unwrap_or(&instr), |position| instr.operands.get(position)?.as_physical());
+        let written = originals.get(label).unwrap_or(&instr);
+        let marker = Marker::new(written, |position| given_register(written, instr, position));
         let (address, marker) = address
             .zip(marker)
             .ok_or_else(|| format!("a marker of @{} cannot be followed into the object", function.name))?;
@@ -137,6 +137,19 @@ pub(crate) fn locate(
         markers.push((machine::Marker::new(address, awaited, [&marker.defs[..], &marker.clobbers].concat()), marker));
     }
     Ok(markers)
+}
+
+/// The register that the operand at `position` of the marker `written` has become in `compiled`.
+///
+/// Where a part of a tuple is its last use, llc's fast allocator removes the operand and adds the whole tuple at the end.
+/// That moves any later operand, and the marker is then lost.
+fn given_register(written: &Instr, compiled: &Instr, position: usize) -> Option<Reg> {
+    let (reg, part) = (compiled.operands.get(position)?.as_physical()?, written.operands[position].as_reg()?.sub);
+    if part.is_none() || reg.dwords() <= part.dwords() {
+        return Some(reg);
+    }
+    let is_last = position + 1 == written.operands.len();
+    (is_last && part.first() + part.dwords() <= reg.dwords()).then(|| reg.slice(part.first(), part.dwords()))
 }
 
 /// llc emits no label inside a bundle. The only bundles that take in an `S_NOP` are clauses, which can be counted.

@@ -6,6 +6,7 @@ use crate::source::Language;
 use lanefuzz_mir::Module;
 use std::sync::{Arc, PoisonError};
 
+pub(super) const ALLOCATORS: [&str; 3] = ["greedy", "regallocbasic", "regallocfast"];
 pub(crate) const RELAXATION: &str = "branch-relaxation";
 /// Tells callers which registers a function writes. When llc stops before it, they are allocated without knowing.
 pub(crate) const COLLECTOR: &str = "RegUsageInfoCollector";
@@ -104,12 +105,17 @@ impl Llc {
         unit.printed([vec![self.path.display().to_string(), stop.clone()], Llc::arguments(strategy)].concat(), run)
     }
 
+    /// What each run of an allocator allocates, in order.
+    pub(super) fn register_files(&self) -> &'static [&'static str] {
+        if self.release >= 20 { &["SGPR", "WWM", "VGPR"] } else { &["SGPR", "VGPR"] }
+    }
+
     /// The name of the last of `passes`. A rewriter only carries out what the allocator before it chose.
     fn display_name(&self, passes: &[(String, usize)]) -> String {
-        let is_allocator = |name: &str| ["greedy", "regallocbasic", "regallocfast"].contains(&name);
+        let is_allocator = |name: &str| ALLOCATORS.contains(&name);
         let (name, instance) = &passes[passes.len() - 1];
         let allocator = passes.iter().rfind(|(name, _)| is_allocator(name));
-        let files: &[&str] = if self.release >= 20 { &["SGPR", "WWM", "VGPR"] } else { &["SGPR", "VGPR"] };
+        let files = self.register_files();
         match allocator.filter(|_| is_allocator(name) || name == "virtregrewriter") {
             Some((allocator, earlier)) => {
                 // Allocators of different kinds are counted apart, but each is followed by one rewriter.

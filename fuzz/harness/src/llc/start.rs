@@ -1,11 +1,11 @@
 //! Tells from the shape of MIR where llc should start. A pass that is run twice, or left out, often makes it crash.
 
 use super::Llc;
-use super::passes::RELAXATION;
+use super::passes::{ALLOCATORS, RELAXATION};
 use super::strategy::is_start;
 use crate::compiler::{Strategy, Unit};
 use lanefuzz_mir::Pseudo::{self, *};
-use lanefuzz_mir::{Function, Instr, Opcode, RegFlags, SpillBank, Stage, VReg};
+use lanefuzz_mir::{Bank, Function, Instr, Opcode, RegFlags, RegOperand, SpillBank, Stage, VReg};
 use rustc_hash::FxHashSet;
 
 const GREEDY: &str = "-start-before=greedy";
@@ -14,7 +14,7 @@ impl Llc {
     /// `strategy` with a start that llc can make: its own, or else the inferred one.
     pub(super) fn started(&self, unit: &Unit, strategy: Strategy) -> Strategy {
         let has_start = strategy.flags.iter().any(|flag| is_start(flag));
-        if has_start && !self.runs_no_pass(&strategy) {
+        if has_start && self.can_start(unit, &strategy) {
             return strategy;
         }
         let with = |start: &[&str]| {
@@ -23,12 +23,37 @@ impl Llc {
         };
         match inferred(unit) {
             start @ [GREEDY] => {
-                let mut allocators = [GREEDY, "-start-before=regallocfast", "-start-before=regallocbasic"].into_iter();
-                let first = allocators.find(|&flag| !self.runs_no_pass(&with(&[flag])));
-                first.map_or_else(|| with(start), |flag| with(&[flag]))
+                let mut starts = ALLOCATORS.iter().map(|allocator| with(&[&format!("-start-before={allocator}")]));
+                starts.find(|strategy| self.can_start(unit, strategy)).unwrap_or_else(|| with(start))
             }
             start => with(start),
         }
+    }
+
+    /// Whether the passes from the strategy's start on take such MIR, and leave none of it unlowered. A test of one pass
+    /// need not care.
+    fn can_start(&self, unit: &Unit, strategy: &Strategy) -> bool {
+        let Some(passes) = self.remembered_pipeline(strategy.clone()) else { return true };
+        let runs = |name: &str| passes.iter().any(|pass| pass.replace('-', "") == name);
+        let functions = &unit.module.functions;
+        let is_ready = match unit.stage() {
+            Some(Stage::Selected) => {
+                let is_scalar = |function: &Function, vreg: VReg| {
+                    function[vreg].class.is_some_and(|class| class.bank() == Bank::Sgpr)
+                };
+                let has_sgprs = functions.iter().any(|function| {
+                    virtuals(function.instrs().flat_map(Instr::regs)).any(|vreg| is_scalar(function, vreg))
+                });
+                let allocators = || passes.iter().filter(|pass| ALLOCATORS.contains(&pass.as_str())).count();
+                allocators() >= if has_sgprs { self.register_files().len() } else { 1 }
+                    && (!runs("livevars") || functions.iter().all(is_ssa))
+            }
+            Some(Stage::Allocated) => {
+                runs("prologepilog") || functions.iter().all(|function| function.frame.objects.is_empty())
+            }
+            _ => true,
+        };
+        is_ready && !self.runs_no_pass(strategy)
     }
 
     /// Whether the starting pass is not one of the pipeline's own. llc then says nothing, and emits its input as it is.
@@ -83,8 +108,11 @@ fn is_ssa(function: &Function) -> bool {
 
 /// The optimizations on SSA form expect a def even of what is undefined. A later pass removes those.
 fn lacks_a_def(function: &Function) -> bool {
-    let defined: FxHashSet<VReg> =
-        function.instrs().flat_map(Instr::defs).filter_map(|def| def.reg.as_virtual()).collect();
+    let defined: FxHashSet<VReg> = virtuals(function.instrs().flat_map(Instr::defs)).collect();
     let undefined = function.instrs().flat_map(Instr::regs).filter(|operand| operand.flags.contains(RegFlags::UNDEF));
-    undefined.filter_map(|operand| operand.reg.as_virtual()).any(|vreg| !defined.contains(&vreg))
+    virtuals(undefined).any(|vreg| !defined.contains(&vreg))
+}
+
+fn virtuals<'a>(operands: impl Iterator<Item = &'a RegOperand>) -> impl Iterator<Item = VReg> {
+    operands.filter_map(|operand| operand.reg.as_virtual())
 }
