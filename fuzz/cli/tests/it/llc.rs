@@ -279,3 +279,23 @@ fn the_starting_pass_is_inferred_for_mir_from_any_point() {
         }
     }
 }
+
+#[test]
+fn stores_that_race_between_lanes_may_be_merged() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("race.ll");
+        let kernel = "
+            define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+              %lane = call i32 @llvm.amdgcn.workitem.id.x()
+              %own = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+              %next = getelementptr i32, ptr addrspace(1) %own, i32 1
+              store i32 0, ptr addrspace(1) %own
+              store i32 1, ptr addrspace(1) %next
+              ret void
+            }
+        ";
+        fs::write(&file, kernel).unwrap();
+        lanefuzz("check {} --llc llc-22 --target gfx1100 -- -O2", &[&file]).ends(0, &["dropped as undefined"]);
+    }
+}

@@ -2,7 +2,7 @@
 //!
 //! The reference's run of an input serves every strategy that lays the frame out alike. A disagreement is reported
 //! only once the reference has run again under other placements of stack objects and functions: what changes with
-//! the placement is not defined, and is not compared.
+//! the placement is not defined, and is not compared. Nor is a run whose lanes race.
 
 mod convention;
 mod observation;
@@ -317,7 +317,13 @@ impl Subject {
     }
 
     fn blurred(&self, runner: &mut Runner, build: &Build, input: &Input) -> Result<Expected, Reason> {
-        let mut expected = self.expect(runner, build, input, 0)?;
+        runner.watches_races = true;
+        let expected = self.expect(runner, build, input, 0);
+        runner.watches_races = false;
+        let mut expected = expected?;
+        if let Some(address) = expected.observation.memory.first_race() {
+            return Err(Reason::Undefined(format!("lanes race for the byte at {address:#x}")));
+        }
         let is_reference = matches!(self.standard, Standard::Reference(_));
         for seed in (1..PLACEMENTS).filter(|_| is_reference) {
             if !expected.observation.blur(&self.expect(runner, build, input, seed)?.observation) {

@@ -22,6 +22,8 @@ pub(crate) struct Runner {
     spare: Option<Memory>,
     /// Whether the simulator counts the executions of each instruction.
     pub(crate) counts: bool,
+    /// Whether the reference looks for races in global memory.
+    pub(super) watches_races: bool,
     /// The wave-instructions simulated since this was last taken.
     pub(crate) simulated: u64,
     /// With `Some`, runs are timed and their cycles are added here.
@@ -38,6 +40,7 @@ impl Default for Runner {
             machine_wave,
             spare: None,
             counts: false,
+            watches_races: false,
             simulated: 0,
             cycles: None,
         }
@@ -100,6 +103,9 @@ impl Runner {
         mut recorder: Recorder,
     ) -> Result<Observation, Stop> {
         let mut memory = self.memory(start);
+        if self.watches_races {
+            memory.watch_races();
+        }
         if !placement.symbols.is_empty() {
             start.build.program.map_data(&mut memory);
         }

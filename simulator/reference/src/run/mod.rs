@@ -160,6 +160,7 @@ impl Interpreter {
                 let exits = running.iter_mut().map(|(thread, wave)| run.resume(thread, wave));
                 let mut exits = exits.collect::<Result<Vec<_>, _>>()?.into_iter();
                 running.retain(|_| exits.next().flatten().is_none());
+                run.memory.synchronize();
             }
         }
         Ok(Exit::Ended)

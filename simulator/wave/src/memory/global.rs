@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::races::Races;
 use crate::trap::{Executed, Space, Trap};
 use crate::value::{Value, Word};
 
@@ -38,6 +39,7 @@ pub struct Memory {
     /// Present if memory appears on first touch.
     pub(super) seed: Option<u64>,
     pub(super) races_are_undefined: bool,
+    pub(super) races: Option<Box<Races>>,
     /// Strict memory's buffers, sorted by address.
     buffers: Vec<Span>,
     pages: FxHashMap<u64, Span>,
@@ -58,6 +60,7 @@ impl Memory {
             space: Space::Global,
             seed: None,
             races_are_undefined: false,
+            races: None,
             buffers: Vec::new(),
             pages: FxHashMap::default(),
             recent: Span::default(),
@@ -82,7 +85,7 @@ impl Memory {
     pub(super) fn clear(&mut self) {
         self.buffers.clear();
         self.pages.clear();
-        (self.recent, self.undefined_writes) = (Span::default(), None);
+        (self.recent, self.undefined_writes, self.races) = (Span::default(), None, None);
         self.bytes.clear();
         self.undefined.clear();
         self.written.clear();
@@ -92,6 +95,21 @@ impl Memory {
     /// oracle needs, or the highest lane's value.
     pub fn set_races_undefined(&mut self, undefined: bool) {
         self.races_are_undefined = undefined;
+    }
+
+    /// Looks for races between the lanes of different instructions, until the next reset. That is slow.
+    pub fn watch_races(&mut self) {
+        self.races = Some(Box::default());
+    }
+
+    /// The address of the first race that was seen.
+    pub fn first_race(&self) -> Option<u64> {
+        self.races.as_ref()?.first
+    }
+
+    /// Says that all lanes have met at a barrier, so that no later access races with an earlier one.
+    pub fn synchronize(&mut self) {
+        self.races.iter_mut().for_each(|races| races.synchronize());
     }
 
     /// The dword that first-touch memory holds at an aligned address until something writes it.
@@ -274,7 +292,7 @@ impl Memory {
         self.undefined_writes.is_some()
     }
 
-    /// The bytes at `address`, if they are at hand and defined, and a store to them needs no record.
+    /// The bytes at `address`, if they are at hand and defined, and the access needs no record.
     #[inline(always)]
     pub(crate) fn ordinary_bytes(&mut self, address: u64, size: usize, storing: bool) -> Option<&mut [u8]> {
         const SEARCHED: usize = 8;
@@ -284,8 +302,8 @@ impl Memory {
             searched += 1;
         }
         let offset = address.wrapping_sub(self.recent.start);
-        let fits =
-            self.recent.size - offset >= size as u64 && (!storing || self.recent.writable && self.seed.is_none());
+        let fits = self.recent.size - offset >= size as u64
+            && if storing { self.recent.writable && self.seed.is_none() } else { self.races.is_none() };
         let (at, mut undefined) = (fits.then_some(self.recent.at + offset as usize)?, 0);
         if !self.undefined.is_empty() {
             for bits in self.undefined.get(at..)?.get(..size)? {
@@ -361,6 +379,7 @@ impl Clone for Memory {
     fn clone_from(&mut self, from: &Self) {
         (self.space, self.seed, self.recent) = (from.space, from.seed, from.recent);
         (self.races_are_undefined, self.undefined_writes) = (from.races_are_undefined, None);
+        self.races.clone_from(&from.races);
         self.buffers.clone_from(&from.buffers);
         self.pages.clone_from(&from.pages);
         self.bytes.clone_from(&from.bytes);

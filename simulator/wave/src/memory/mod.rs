@@ -2,6 +2,7 @@
 
 mod global;
 mod lds;
+mod races;
 mod scratch;
 mod transfer;
 

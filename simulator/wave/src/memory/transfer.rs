@@ -20,6 +20,7 @@ impl Memory {
     /// Reads into the access's lanes of `into`.
     #[inline(always)]
     pub fn load(&mut self, access: &Access<'_>, into: &mut [Vector]) -> Executed {
+        self.races.iter_mut().for_each(|races| races.note(access, false));
         let mut rest = access.lanes;
         if let (4, [into]) = (access.bytes, &mut *into) {
             for_halves!((index, selected) in access.lanes => {
@@ -43,6 +44,7 @@ impl Memory {
     /// Writes the access's lanes of `from`.
     #[inline(always)]
     pub fn store(&mut self, access: &Access<'_>, from: &[Vector]) -> Executed {
+        self.races.iter_mut().for_each(|races| races.note(access, true));
         let mut rest = access.lanes;
         if let (4, [from]) = (access.bytes, from) {
             for_halves!((index, selected) in access.lanes => {

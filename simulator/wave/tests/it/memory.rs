@@ -116,6 +116,21 @@ fn racing_lanes_leave_undefined_only_the_bits_they_disagree_on() {
 }
 
 #[test]
+fn lanes_race_unless_one_makes_both_accesses_or_a_barrier_lies_between() {
+    let race = |writers: u64, readers: u64, has_barrier: bool| {
+        let (mut memory, mut data) = (Memory::first_touch(0), [Vector::UNDEFINED]);
+        memory.watch_races();
+        memory.store(&Access::uniform(BASE, writers, 4), &data).unwrap();
+        has_barrier.then(|| memory.synchronize());
+        memory.load(&Access::uniform(BASE + 2, readers, 2), &mut data).unwrap();
+        memory.first_race()
+    };
+    assert_eq!(race(0b01, 0b10, false), Some(BASE + 2));
+    assert_eq!(race(0b11, 0b10, false), None);
+    assert_eq!(race(0b01, 0b10, true), None);
+}
+
+#[test]
 fn strict_memory_refuses_what_is_unmapped_or_constant() {
     let mut memory = Memory::strict();
     memory.map(BASE, &[1, 2, 3], false);
