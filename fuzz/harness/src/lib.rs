@@ -11,6 +11,7 @@ mod error;
 mod finding;
 mod input;
 mod ir_text;
+mod job;
 mod known;
 mod llc;
 mod marker;

@@ -3,9 +3,9 @@
 //! MIR is its own reference. For LLVM IR it is the earliest MIR of llc's that the reference can run, and failing that
 //! the code of another strategy. Each is made on first need, and one function does not spoil it for the others.
 
-use crate::check::Job;
 use crate::compiler::{Build, Strategy, calls};
 use crate::ir_text::Definitions;
+use crate::job::Job;
 use crate::llc::Origin;
 use crate::oracle::Standard;
 use crate::source::Language;

@@ -54,7 +54,7 @@ impl FrameLayout {
     }
 
     /// Whether the function moves the stack pointer by amounts that are not known beforehand.
-    pub fn is_dynamic(&self) -> bool {
+    pub(crate) fn is_dynamic(&self) -> bool {
         self.is_dynamic
     }
 

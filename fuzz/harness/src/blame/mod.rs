@@ -14,8 +14,8 @@ pub use explain::{Cause, Explanation};
 pub use flaw::Flaw;
 pub(crate) use signature::{former_signatures, signature};
 
-use crate::check::Job;
 use crate::compiler::{Build, Snapshots, calls};
+use crate::job::Job;
 use crate::llc::{COLLECTOR, RELAXATION};
 use crate::marker;
 use crate::oracle::{Evidence, Recorder, Runner, Standard, Start, Subject};

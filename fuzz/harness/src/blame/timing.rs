@@ -3,8 +3,8 @@
 //! The fault belongs to the pass that inserts waits, or no-ops, unless that pass never saw the instruction that needs
 //! them. Only branch relaxation adds instructions after both.
 
-use crate::check::Job;
 use crate::compiler::Build;
+use crate::job::Job;
 use crate::llc::RELAXATION;
 use lanefuzz_isa::Op;
 use lanefuzz_machine::{Fault, FaultKind, Location};

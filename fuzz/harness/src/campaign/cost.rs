@@ -5,8 +5,8 @@
 
 use super::search::Search;
 use super::{Cost, Tally};
-use crate::check::{Depth, Job};
 use crate::compiler::{Compiler, Strategy, Unit};
+use crate::job::{Depth, Job};
 use crate::oracle::{Inputs, Runner};
 use crate::source::{Language, Source};
 use crate::verdict::Verdict;

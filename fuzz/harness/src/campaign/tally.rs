@@ -45,7 +45,7 @@ impl Cost {
     }
 
     /// How many times as long the programs take with the setting.
-    pub fn ratio(&self) -> f64 {
+    pub(crate) fn ratio(&self) -> f64 {
         self.cycles as f64 / self.default_cycles.max(1) as f64
     }
 }

@@ -6,10 +6,10 @@
 use super::search::Search;
 use super::{Found, Summary, Tally};
 use crate::blame::signature;
-use crate::check::Job;
 use crate::compiler::{Strategy, Unit};
 use crate::error::Result;
 use crate::finding::Finding;
+use crate::job::Job;
 use crate::oracle::{Inputs, Runner};
 use crate::source::Source;
 use crate::verdict::{Failure, Kind, Reason, Verdict};

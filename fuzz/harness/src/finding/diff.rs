@@ -1,8 +1,8 @@
 //! The wrong code against the nearest code that is right.
 
 use super::Finding;
-use crate::check::{Depth, Job};
 use crate::compiler::{Compiler, Strategy, Unit};
+use crate::job::{Depth, Job};
 use crate::oracle::Runner;
 use crate::source::Source;
 use crate::verdict::{Reason, Verdict};

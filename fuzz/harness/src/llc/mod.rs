@@ -98,12 +98,12 @@ impl Llc {
     }
 
     /// The version, such as `22.1.8`.
-    pub fn version(&self) -> &str {
+    pub(crate) fn version(&self) -> &str {
         &self.version
     }
 
     /// The major release.
-    pub fn release(&self) -> u32 {
+    pub(crate) fn release(&self) -> u32 {
         self.release
     }
 
@@ -123,7 +123,7 @@ impl Llc {
     }
 
     /// Whether it compiles for this processor.
-    pub fn knows(&self, processor: Processor) -> bool {
+    pub(crate) fn knows(&self, processor: Processor) -> bool {
         self.lists(processor.name())
     }
 

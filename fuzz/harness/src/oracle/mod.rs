@@ -4,6 +4,7 @@
 //! only once the reference has run again under other placements of stack objects and functions: what changes with
 //! the placement is not defined, and is not compared. Nor is a run whose lanes race.
 
+mod comparison;
 mod convention;
 mod observation;
 mod recorder;
@@ -17,11 +18,11 @@ pub(crate) use runner::{Runner, Start};
 
 use crate::compiler::Build;
 use crate::input::{Input, Interface, Launch, Pool, hash, result_registers};
-use crate::verdict::{Failure, Kind, Reason, Verdict};
+use crate::verdict::{Reason, Verdict};
+use comparison::{Expected, Found, compare};
 use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::{Function, Module, Stage};
-use lanefuzz_reference::{Interpreter, Placement, Program, Stop, StopKind};
-use runner::Halt;
+use lanefuzz_reference::{Interpreter, Placement, Program};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -112,14 +113,6 @@ type Layout = (Pool, Vec<(String, u64)>);
 struct Trial {
     input: Input,
     expected: Result<Expected, Reason>,
-}
-
-struct Expected {
-    observation: Observation,
-    steps: u64,
-    has_values: bool,
-    keeps_convention: bool,
-    is_blurred: bool,
 }
 
 /// A failure, with the input that shows it.
@@ -331,76 +324,5 @@ impl Subject {
             }
         }
         Ok(Expected { has_values: expected.observation.has_values(), is_blurred: true, ..expected })
-    }
-}
-
-type Found = (Failure, Option<Box<machine::Fault>>);
-
-fn compare(runner: &mut Runner, start: Start, expected: &Expected) -> Result<Option<Found>, Reason> {
-    let mut checks = start.build.checks;
-    checks.convention &= expected.keeps_convention;
-    // No amount of spilling, and no expansion of an instruction, costs this much.
-    let step_limit = 100_000 + 400 * expected.steps;
-    let recorder = Recorder::checking(start.input.seed, &expected.observation.events);
-    let failure = |kind, message| Failure::on_input(kind, message, start.input);
-    match runner.simulate(start, (checks, step_limit), recorder, &[]) {
-        Ok(actual) => {
-            let difference = expected.observation.difference(&actual);
-            runner.recycle(actual);
-            Ok(difference.map(|difference| {
-                let failure = failure(Kind::Miscompile, difference.what);
-                (Failure { exec: difference.exec.or(failure.exec), values: difference.values, ..failure }, None)
-            }))
-        }
-        Err(Halt::Fault(fault)) => Ok(Some((
-            Failure {
-                check: Some(fault.kind.name().into()),
-                detail: detail(&fault.kind),
-                ..failure(Kind::Check, fault.to_string())
-            },
-            Some(fault),
-        ))),
-        Err(Halt::Error(machine::Error::StepLimit { location, .. })) => {
-            let message = format!(
-                "the reference ends after {} steps, but the code is still running after {step_limit}, at {location}",
-                expected.steps
-            );
-            Ok(Some((Failure { check: Some("hang".into()), ..failure(Kind::Check, message) }, None)))
-        }
-        Err(halt) => Err(halt.into_reason()),
-    }
-}
-
-/// Which rule of a check was broken, in words that hold no register number.
-fn detail(fault: &machine::FaultKind) -> Option<String> {
-    let file = |reg: &lanefuzz_isa::Reg| if reg.is_scalar() { "sgpr" } else { "vgpr" };
-    Some(match fault {
-        machine::FaultKind::Convention { duty, reg, .. } => format!("{duty:?}-{}", file(reg)),
-        machine::FaultKind::ReturnAddress { .. } => "return-address".to_owned(),
-        machine::FaultKind::Hazard { hazard, .. } => format!("{hazard:?}"),
-        machine::FaultKind::MissingWait { reg, .. } => file(reg).to_owned(),
-        _ => return None,
-    })
-}
-
-impl Halt {
-    fn into_reason(self) -> Reason {
-        match self {
-            Halt::Fault(fault) => Reason::Undefined(fault.to_string()),
-            Halt::Error(error @ (machine::Error::StepLimit { .. } | machine::Error::StackOverflow { .. })) => {
-                Reason::Limit(error.to_string())
-            }
-            Halt::Error(error) => Reason::Unsupported(error.to_string()),
-        }
-    }
-}
-
-impl From<Stop> for Reason {
-    fn from(stop: Stop) -> Reason {
-        match stop.kind {
-            StopKind::Undefined(_) | StopKind::StrayAccess(_) => Reason::Undefined(stop.to_string()),
-            StopKind::Limit(_) => Reason::Limit(stop.to_string()),
-            _ => Reason::Unsupported(stop.to_string()),
-        }
     }
 }

@@ -7,10 +7,10 @@
 
 use super::test::{Outcome, Test};
 use super::{Edit, Kind, Program, Reducer};
-use crate::check::Depth;
 use crate::compiler::Unit;
 use crate::error::Result;
 use crate::finding::Finding;
+use crate::job::Depth;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::VecDeque;

@@ -2,10 +2,11 @@
 
 use super::{Program, chunks};
 use crate::blame::signature;
-use crate::check::{Depth, Job, Run};
+use crate::check::Run;
 use crate::compiler::{Compiler, Refusal, Unit};
 use crate::error::Result;
 use crate::finding::Finding;
+use crate::job::{Depth, Job};
 use crate::oracle::{Inputs, Runner};
 use crate::verdict::{Kind, Verdict};
 use std::cell::Cell;

@@ -122,7 +122,7 @@ impl Interpreter {
     pub const STEP_LIMIT: u64 = 2_000_000;
 
     /// The most bytes of one dynamic alloca. Larger ones come from random inputs, and overflow a real stack.
-    pub const MAX_ALLOCA: u32 = 2048;
+    pub(crate) const MAX_ALLOCA: u32 = 2048;
 
     /// An interpreter that has run nothing.
     pub fn new() -> Interpreter {
