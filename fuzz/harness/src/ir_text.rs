@@ -40,11 +40,13 @@ impl<'a> Definitions<'a> {
         &self.text[self.bodies[function].clone()]
     }
 
-    /// The character after each mention of `function` in `text`.
+    /// The character after each mention of `function` in `text`, with quotes or without.
     fn mentions(&self, function: usize, text: &'a str) -> impl Iterator<Item = char> {
         let head = self.body(function).split_once('@').map_or("", |(_, head)| head);
-        let name = head.split('(').next().unwrap_or_default().trim_end();
-        let followers = text.split('@').skip(1).filter_map(move |after| after.strip_prefix(name)?.chars().next());
+        let name = head.split('(').next().unwrap_or_default().trim_end().trim_matches('"');
+        let follower =
+            move |after: &str| after.trim_start_matches('"').strip_prefix(name)?.chars().find(|&next| next != '"');
+        let followers = text.split('@').skip(1).filter_map(follower);
         followers.filter(|&next| !next.is_alphanumeric() && !"_.$-".contains(next))
     }
 
@@ -102,7 +104,7 @@ define float @f(float %x) {
 define void @outer() { call void @g() ret void }
 declare void @far()
 define void @g() {
-  call void @f()
+  call void @\"f\"()
 }
 define void @h() {
   call void @far()

@@ -3,7 +3,7 @@
 use crate::blame;
 use crate::check::Run;
 use crate::compiler::{Build, Compiler, Refusal, Strategy, Unit};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::oracle::{Inputs, Runner, Standard, Subject};
 use crate::standard::Standards;
 use crate::verdict::{Reason, Verdict};
@@ -43,11 +43,10 @@ impl Job<'_> {
             Err(Refusal::Verdict(verdict)) if self.is_divisible() => {
                 let mut runs = Vec::new();
                 for part in divided(names, &verdict).into_iter().filter(|part| !part.is_empty()) {
-                    let unit = self.unit.only(part)?;
-                    match (Job { unit: &unit, ..self }, part) {
-                        (job, [name]) => runs.push(job.run(name, runner, Depth::Verdict)?),
-                        (job, _) => runs.extend(job.run_all(part, runner)?),
-                    }
+                    runs.extend(self.apart(part, |job| match part {
+                        [name] => job.run(name, runner, Depth::Verdict).map(|run| vec![run]),
+                        _ => job.run_all(part, runner),
+                    })?);
                 }
                 Ok(runs)
             }
@@ -59,9 +58,24 @@ impl Job<'_> {
         self.unit.module.functions.len() > 1
     }
 
-    fn alone(self, name: &str, work: impl FnOnce(Job) -> Result<Run>) -> Result<Run> {
-        let unit = self.is_divisible().then(|| self.unit.only(&[name])).transpose()?;
-        work(Job { unit: unit.as_ref().unwrap_or(self.unit), ..self })
+    /// Does `work` with only these functions and their callees. The compiler took the whole, so if it rejects the part,
+    /// the input is not to blame.
+    fn apart(self, names: &[impl AsRef<str>], work: impl FnOnce(Job) -> Result<Vec<Run>>) -> Result<Vec<Run>> {
+        match self.unit.only(names).and_then(|unit| work(Job { unit: &unit, ..self })) {
+            Err(Error::Input(message)) => {
+                let reason =
+                    Reason::Unsupported(format!("it cannot be compiled without the other functions: {message}"));
+                Ok(vec![Run::new(self.strategy, Verdict::Inconclusive(reason)); names.len()])
+            }
+            runs => runs,
+        }
+    }
+
+    fn alone(self, name: &str, runner: &mut Runner, depth: Depth) -> Result<Run> {
+        if !self.is_divisible() {
+            return self.run(name, runner, depth);
+        }
+        Ok(self.apart(&[name], |job| Ok(vec![job.run(name, runner, depth)?]))?.remove(0))
     }
 
     pub(crate) fn run(self, name: &str, runner: &mut Runner, depth: Depth) -> Result<Run> {
@@ -73,16 +87,13 @@ impl Job<'_> {
 
     /// The run of a function that has failed, with its blame. It is compiled by itself if it fails that way too.
     pub(crate) fn investigate(self, name: &str, runner: &mut Runner) -> Result<Run> {
-        let alone = self.alone(name, |job| job.run(name, runner, Depth::Blame))?;
+        let alone = self.alone(name, runner, Depth::Blame)?;
         if alone.failure().is_some() || !self.is_divisible() { Ok(alone) } else { self.run(name, runner, Depth::Blame) }
     }
 
     /// Why a finding does not count, if the baseline does not get the function right either.
     pub(crate) fn excuse(self, baseline: &Compiler, name: &str, runner: &mut Runner) -> Option<Reason> {
-        match (Job { compiler: baseline, ..self })
-            .alone(name, |job| job.run(name, runner, Depth::Verdict))
-            .map(|run| run.verdict)
-        {
+        match (Job { compiler: baseline, ..self }).alone(name, runner, Depth::Verdict).map(|run| run.verdict) {
             Ok(Verdict::Clean { .. }) => None,
             Ok(Verdict::Finding(failure)) => Some(Reason::Baseline(failure.message)),
             Ok(Verdict::Inconclusive(reason)) => Some(Reason::Baseline(reason.to_string())),
