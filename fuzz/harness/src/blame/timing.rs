@@ -1,7 +1,7 @@
 //! Blames a missing wait or a hazard. MIR has no time in it, so running it cannot show either.
 //!
-//! The fault belongs to the pass that inserts waits, or no-ops, unless that pass never saw the instruction that needs
-//! them. Only branch relaxation adds instructions after both.
+//! The fault belongs to the pass that inserts waits, or no-ops, unless that pass never saw one of the two
+//! instructions. Only branch relaxation adds instructions after both.
 
 use crate::compiler::Build;
 use crate::job::Job;
@@ -16,8 +16,8 @@ pub(super) fn guilty_pass(job: Job, build: &Build, fault: &Fault) -> Option<&'st
         FaultKind::Hazard { .. } => "post-RA-hazard-rec",
         _ => return None,
     };
-    let is_late = fault.cause.as_ref().and_then(|cause| is_added_late(job, build, cause));
-    Some(if is_late == Some(true) { RELAXATION } else { guard })
+    let mut pair = fault.cause.iter().chain([&fault.location]);
+    Some(if pair.any(|place| is_added_late(job, build, place) == Some(true)) { RELAXATION } else { guard })
 }
 
 /// Whether branch relaxation adds instructions like the one at `place` to its function.
