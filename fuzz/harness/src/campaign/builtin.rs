@@ -26,6 +26,9 @@ pub(super) const BATCH: u64 = 8;
 /// How many ways a program is allocated, and how many ways the frame of each allocation is lowered.
 const ALLOCATIONS: usize = 8;
 const FRAMES: usize = 3;
+/// How many instructions of input are compiled at once, over all strategies. More is faster, but the largest programs
+/// would then decide a campaign's memory.
+const INSTRUCTIONS_TOGETHER: usize = 5000;
 /// Full, sparse, without lane 0, and a single lane.
 const INPUTS: u32 = 4;
 
@@ -80,7 +83,15 @@ pub(super) fn run_case(
     let mut suspect = None;
     runner.counts = true;
     let (strategies, mut objects) = (strategies(&unit, config, random), Vec::new());
-    for (strategy, build) in strategies.iter().zip(compiler.compile_all(&strategies)) {
+    // With a planted bug nothing is shared, and the first strategy often ends the case.
+    let together = if plant.is_some() {
+        1
+    } else {
+        (INSTRUCTIONS_TOGETHER / instructions.max(1) as usize / FRAMES).max(1) * FRAMES
+    };
+    for (strategy, build) in
+        strategies.iter().zip(strategies.chunks(together).flat_map(|some| compiler.compile_all(some)))
+    {
         let numbers = build.as_ref().map_or(0..INPUTS, |build| unused_inputs(build, &mut objects));
         let inputs = Inputs { count: numbers.end, ..inputs.clone() };
         let verdict = match build {

@@ -23,6 +23,7 @@ use comparison::{Expected, Found, compare};
 use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::{Function, Module, Stage};
 use lanefuzz_reference::{Interpreter, Placement, Program};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,6 +40,9 @@ const LAUNCH_STEP_LIMIT: u64 = 100 * Interpreter::STEP_LIMIT;
 
 /// How many earlier layouts keep their trials, for the strategies that come back to them.
 const SHELVED_LAYOUTS: usize = 6;
+/// How many register values the trials may keep from one strategy to the next, at about 500 bytes each. An allocator
+/// holds on to its peak, so without a bound a campaign's memory would grow with the worst program so far.
+const KEPT_VALUES: usize = 8000;
 
 /// What compiled code is held against.
 #[derive(Clone)]
@@ -101,14 +105,17 @@ pub(crate) struct Subject {
     inputs: Inputs,
     /// What `trials` were made for.
     layout: Option<Layout>,
-    trials: Vec<Trial>,
+    trials: Trials,
     /// The trials of other layouts, the latest last.
-    shelved: Vec<(Layout, Vec<Trial>)>,
+    shelved: Vec<(Layout, Trials)>,
     reached: Vec<bool>,
 }
 
 /// All that a compiler decides and a program can see: where its stack objects are, and its symbols.
 type Layout = (Pool, Vec<(String, u64)>);
+
+/// By the number of the input.
+type Trials = BTreeMap<u32, Trial>;
 
 struct Trial {
     input: Input,
@@ -134,7 +141,7 @@ impl Subject {
             stage,
             inputs,
             layout: None,
-            trials: Vec::new(),
+            trials: Trials::new(),
             shelved: Vec::new(),
             reached,
         }
@@ -172,15 +179,16 @@ impl Subject {
             return (Verdict::Finding(Box::new(failure)), None);
         }
         self.follow_layout(build);
+        self.forget_excess();
         let (mut compared, mut reasons) = (0, Vec::new());
-        for index in inputs.map(|index| index as usize) {
-            while self.trials.len() <= index {
-                self.add_trial(runner, build);
+        for index in inputs {
+            if !self.trials.contains_key(&index) {
+                self.add_trial(runner, build, index);
             }
             match self.try_input(runner, build, index) {
                 Ok(None) => compared += 1,
                 Ok(Some((failure, fault))) => {
-                    let Trial { input, expected } = self.trials.swap_remove(index);
+                    let Trial { input, expected } = self.trials.remove(&index).expect("the input was just tried");
                     self.layout = None;
                     let evidence =
                         expected.ok().map(|expected| Evidence { input, expected: expected.observation, fault });
@@ -218,6 +226,16 @@ impl Subject {
         }
     }
 
+    fn forget_excess(&mut self) {
+        let all = self.shelved.iter().map(|(_, trials)| trials).chain([&self.trials]).flat_map(Trials::values);
+        let events =
+            all.filter_map(|trial| trial.expected.as_ref().ok()).flat_map(|expected| &expected.observation.events);
+        if events.map(|event| event.values.len()).sum::<usize>() > KEPT_VALUES {
+            self.shelved.clear();
+            self.trials.clear();
+        }
+    }
+
     /// Variables are compared where the object has them, and may hold the addresses of functions.
     fn symbols(&self, build: &Build) -> Vec<(String, u64)> {
         if self.standard.module().globals.iter().any(|global| global.space != lanefuzz_mir::AddressSpace::LOCAL) {
@@ -237,7 +255,7 @@ impl Subject {
         placement
     }
 
-    fn add_trial(&mut self, runner: &mut Runner, build: &Build) {
+    fn add_trial(&mut self, runner: &mut Runner, build: &Build, number: u32) {
         let pool = &self.layout.as_ref().expect("`judge` has followed the layout").0;
         let interface = Interface {
             function: self.function(),
@@ -248,7 +266,7 @@ impl Subject {
             seed: self.inputs.seed,
             lanes: self.inputs.lanes,
         };
-        let index = self.inputs.only.unwrap_or(self.trials.len() as u32);
+        let index = self.inputs.only.unwrap_or(number);
         let given = self.inputs.launch.as_ref().filter(|_| self.is_dispatched(build));
         let input = given.map_or_else(|| interface.input(index), |launch| launch.input(self.inputs.seed));
         let expected = self.expect(runner, build, &input, 0);
@@ -258,7 +276,7 @@ impl Subject {
                 *reached |= runner.interpreter.reached(index, lanefuzz_mir::BlockId(block))
             });
         }
-        self.trials.push(Trial { input, expected });
+        self.trials.insert(number, Trial { input, expected });
     }
 
     fn expect(&self, runner: &mut Runner, build: &Build, input: &Input, seed: u64) -> Result<Expected, Reason> {
@@ -295,15 +313,16 @@ impl Subject {
     }
 
     /// `Ok(None)` if the input was compared and agrees.
-    fn try_input(&mut self, runner: &mut Runner, build: &Build, index: usize) -> Result<Option<Found>, Reason> {
-        let Trial { input, expected } = &self.trials[index];
+    fn try_input(&mut self, runner: &mut Runner, build: &Build, index: u32) -> Result<Option<Found>, Reason> {
+        let Trial { input, expected } = &self.trials[&index];
         let expected = expected.as_ref().map_err(Reason::clone)?;
         match compare(runner, Start { function: &self.function().name, input, build }, expected)? {
             None if expected.has_values => Ok(None),
             None => Err(Reason::NothingObserved),
             Some(found) if expected.is_blurred || !self.confirms => Ok(Some(found)),
             Some(_) => {
-                self.trials[index].expected = self.blurred(runner, build, input);
+                let blurred = self.blurred(runner, build, input);
+                self.trials.entry(index).and_modify(|trial| trial.expected = blurred);
                 self.try_input(runner, build, index)
             }
         }
