@@ -14,6 +14,7 @@ use std::ops::Range;
 
 /// More steps than lie between the two halves of a move.
 const FLIP_LENGTH: usize = 12;
+const FLIPS: [Op; 4] = [Op::S_NOT_B32, Op::S_NOT_B64, Op::S_XOR_SAVEEXEC_B32, Op::S_XOR_SAVEEXEC_B64];
 
 /// What became of a value. Each number is a time of the wrong run.
 #[derive(Clone, Copy)]
@@ -140,7 +141,13 @@ impl Comparison {
         let (trace, instr) = (&self.wrong, self.wrong.instr(time));
         let flipped = !trace.steps[time].exec & trace.target.wave.full_mask();
         let mut near = time.saturating_sub(FLIP_LENGTH)..trace.steps.len().min(time + FLIP_LENGTH);
-        near.any(|other| trace.steps[other].exec == flipped && trace.instr(other).operands == instr.operands)
+        // A program's own branches can take EXEC from all lanes to none, so the flip itself must be there too.
+        let is_flip = |between: usize| FLIPS.iter().any(|&op| trace.instr(between).opcode.op() == Some(op));
+        near.any(|other| {
+            trace.steps[other].exec == flipped
+                && trace.instr(other).operands == instr.operands
+                && (time.min(other)..time.max(other)).any(is_flip)
+        })
     }
 
     /// The value of `start` should have been moved to `end`, by a step from `arrival` on.
