@@ -70,3 +70,25 @@ fn lists_put_the_name_first() {
         assert!(listed.lines().any(|line| line.split(' ').next() == Some(name)), "{listed}");
     }
 }
+
+#[test]
+fn the_backend_refuses_what_it_would_miscompile() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("refused.mir");
+    let after_wqm = "body: |
+  bb.0:
+    %0:sreg_64 = ENTER_STRICT_WWM -1, implicit-def $exec, implicit-def $scc, implicit $exec
+    %1:vgpr_32 = V_MOV_B32_e32 1, implicit $exec
+    $exec = EXIT_STRICT_WWM %0
+    S_ENDPGM 0, implicit %1";
+    let descriptor_in_s32 = "stack: [{ id: 0, size: 4 }]
+machineFunctionInfo: { isEntryFunction: true, scratchRSrcReg: '$sgpr32_sgpr33_sgpr34_sgpr35' }
+body: |
+  bb.0:
+    $vgpr0 = V_MOV_B32_e32 %stack.0, implicit $exec
+    S_ENDPGM 0, implicit $vgpr0";
+    for (text, reason) in [(after_wqm, "once si-wqm has run"), (descriptor_in_s32, "stack and frame pointers")] {
+        std::fs::write(&file, format!("---\nname: f\n{text}\n...\n")).unwrap();
+        lanefuzz("check {} --target gfx900 -- default", &[&file]).ends(3, &[reason]);
+    }
+}
