@@ -42,11 +42,12 @@ impl Job<'_> {
             }
             Err(Refusal::Verdict(verdict)) if self.is_divisible() => {
                 let mut runs = Vec::new();
-                for part in divided(names, &verdict).into_iter().filter(|part| !part.is_empty()) {
-                    runs.extend(self.apart(part, |job| match part {
-                        [name] => job.run(name, runner, Depth::Verdict).map(|run| vec![run]),
-                        _ => job.run_all(part, runner),
-                    })?);
+                for part in divided(names, &verdict) {
+                    match part {
+                        [] => {}
+                        [name] => runs.push(self.alone(name, runner, Depth::Verdict)?),
+                        _ => runs.extend(self.apart(part, |job| job.run_all(part, runner))?),
+                    }
                 }
                 Ok(runs)
             }
