@@ -1,7 +1,8 @@
 //! Modules, functions, blocks and virtual registers.
 
 use crate::ir::{Global, Signature};
-use crate::{Frame, Instr, Opcode, Operand, Placeholder, Properties, Pseudo, Reg, RegClass, Type};
+use crate::spelling::Spelling;
+use crate::{Frame, Instr, NumberKind, Opcode, Operand, Placeholder, Properties, Pseudo, Reg, RegClass, Type};
 use lanefuzz_isa as isa;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -76,6 +77,8 @@ pub struct VRegInfo {
     pub class: Option<RegClass>,
     /// Its type.
     pub ty: Option<Type>,
+    /// What the scalars of that type are, where the text says so.
+    pub kind: Option<NumberKind>,
     /// The register bank of a generic register (`sgpr`, `vgpr`, `agpr` or `vcc`).
     pub bank: Option<&'static str>,
     /// `preferred-register`.
@@ -194,6 +197,7 @@ pub struct Function {
     pub tracks_liveness: bool,
     /// The remaining top-level keys, such as `legalized` and `isSSA`.
     pub properties: Properties,
+    pub(crate) spelling: Spelling,
     pub(crate) texts: Vec<Arc<str>>,
     pub(crate) next_block: u32,
     pub(crate) next_vreg: u32,
@@ -244,7 +248,7 @@ impl Function {
 
     pub(crate) fn push_vreg(&mut self, class: Option<RegClass>, ty: Option<Type>) -> VReg {
         let name = VRegName::Number(self.next_vreg);
-        self.vregs.push(VRegInfo { name, class, ty, bank: None, hint: None, whole_wave: false });
+        self.vregs.push(VRegInfo { name, class, ty, kind: None, bank: None, hint: None, whole_wave: false });
         self.next_vreg += 1;
         VReg(self.vregs.len() as u32 - 1)
     }

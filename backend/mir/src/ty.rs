@@ -22,6 +22,28 @@ impl Element {
     }
 }
 
+/// What the scalars of a generic register are. Releases from 23 on say so in its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NumberKind {
+    /// `iN`.
+    Integer,
+    /// `fN`.
+    Float,
+    /// `bf16`.
+    BFloat,
+}
+
+impl NumberKind {
+    /// Each kind with the letters before the width. `None` is for a plain scalar.
+    pub(crate) const PREFIXES: [(Option<NumberKind>, &str); 4] = [
+        (None, "s"),
+        (Some(NumberKind::Integer), "i"),
+        (Some(NumberKind::Float), "f"),
+        (Some(NumberKind::BFloat), "bf"),
+    ];
+}
+
 /// `s32`, `p5`, `<2 x s16>` and the like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
@@ -92,12 +114,20 @@ impl Type {
     }
 }
 
+impl Type {
+    /// The type as MIR spells it, if its scalars are of this kind.
+    pub(crate) fn spelled(self, kind: Option<NumberKind>) -> String {
+        let prefix = NumberKind::PREFIXES.iter().find(|(known, _)| *known == kind).map_or("s", |&(_, prefix)| prefix);
+        let element = match self.element {
+            Element::Scalar(bits) => format!("{prefix}{bits}"),
+            Element::Pointer(space) => format!("p{}", space.0),
+        };
+        if self.is_vector() { format!("<{} x {element}>", self.count) } else { element }
+    }
+}
+
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.element {
-            _ if self.is_vector() => write!(f, "<{} x {}>", self.count, self.element_type()),
-            Element::Scalar(bits) => write!(f, "s{bits}"),
-            Element::Pointer(space) => write!(f, "p{}", space.0),
-        }
+        f.write_str(&self.spelled(None))
     }
 }

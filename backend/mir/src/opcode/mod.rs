@@ -8,6 +8,7 @@ pub use family::{Indirect, IndirectKind, Spill, SpillBank};
 pub use generic::Generic;
 pub use pseudo::Pseudo;
 
+use crate::spelling::POISON_NAMES;
 use lanefuzz_isa::{self as isa, Flag};
 use std::fmt;
 
@@ -35,6 +36,7 @@ impl Opcode {
             .or_else(|| isa::Opcode::from_mir_name(name).map(Opcode::Target))
             .or_else(|| Spill::from_name(name).map(Opcode::Spill))
             .or_else(|| Indirect::from_name(name).map(Opcode::Indirect))
+            .or_else(|| POISON_NAMES.iter().find(|(_, new)| *new == name).map(|&(opcode, _)| opcode.into()))
     }
 
     /// The machine instruction, if it is one.

@@ -2,8 +2,9 @@
 
 use super::cursor::Cursor;
 use super::scope::Scope;
-use super::{Result, memory, operand};
-use crate::{Instr, InstrFlags, Opcode, Operand, Operands, RegFlags};
+use super::{Result, asm, memory, operand};
+use crate::dialect::is_float_arithmetic;
+use crate::{Instr, InstrFlags, NumberKind, Opcode, Operand, Operands, Pseudo, RegFlags, VReg};
 
 const TRAILERS: [&str; 8] = [
     "post-instr-symbol",
@@ -29,6 +30,13 @@ pub(super) fn parse(scope: &mut Scope, cursor: &mut Cursor) -> Result<Instr> {
     let opcode = Opcode::from_name(name).ok_or_else(|| start.unsupported(format!("unknown opcode `{name}`")))?;
     let mut instr = Instr { flags, line: cursor.line_number(), ..Instr::new(opcode, defs) };
     operands(scope, cursor, &mut instr)?;
+    scope.function.spelling.says_poison |= name.ends_with("_POISON");
+
+    // Whatever reads a type sees only its width, and would take these numbers for IEEE halves.
+    let is_bfloat = |vreg: VReg| scope.function[vreg].kind == Some(NumberKind::BFloat);
+    if is_float_arithmetic(opcode) && instr.operands.iter().filter_map(Operand::as_virtual).any(is_bfloat) {
+        return Err(start.unsupported(format!("`{name}` on bfloat is not supported")));
+    }
     if cursor.eat("::") {
         instr.memory.push(memory::parse(scope, cursor)?);
         while cursor.eat(",") {
@@ -75,6 +83,10 @@ fn operands(scope: &mut Scope, cursor: &mut Cursor, instr: &mut Instr) -> Result
             cursor.expect(">")?;
         } else if TRAILERS.contains(&cursor.peek_word()) {
             instr.trailer = Some(scope.intern(cursor.skip_until(ends_operands)));
+        } else if instr.opcode == Pseudo::INLINEASM.into()
+            && let Some(word) = asm::named_word(scope, cursor, instr.operands.len())?
+        {
+            instr.operands.push(word);
         } else {
             instr.operands.push(operand::parse(scope, cursor)?);
         }

@@ -5,46 +5,36 @@ use super::ir_type::{self, Types};
 use super::{Result, ir_global};
 use crate::Module;
 use crate::ir::{Convention, Linkage, Param, Signature};
+use lanefuzz_ir::{self as text, Item, ItemKind};
 use rustc_hash::FxHashMap;
 
-pub(super) fn parse(lines: &[Line]) -> Result<Module> {
-    let joined = join_heads(lines);
-    let cursors = || joined.iter().map(|(number, text)| Cursor::new(Line { number: *number, text }));
+/// `first_line` is the line of the file on which the IR starts.
+pub(super) fn parse(ir: &text::Module, first_line: u32) -> Result<Module> {
+    let heads: Vec<String> = ir.items().iter().map(|item| head_text(ir, item)).collect();
+    let cursors = || {
+        let lines = ir.items().iter().map(|item| first_line + item.head()[0].line - 1);
+        lines.zip(&heads).map(|(number, text)| Cursor::new(Line { number, text }))
+    };
+
     let mut context = Context::default();
-    for cursor in cursors() {
-        context.note(cursor)?;
+    for (item, cursor) in ir.items().iter().zip(cursors()) {
+        context.note(item.kind(), cursor)?;
     }
     let mut module = Module::default();
-    for mut cursor in cursors() {
-        if cursor.eat_word("define") || cursor.eat_word("declare") {
-            module.declarations.push(context.function(&mut cursor)?);
-        } else if cursor.at("@") {
-            module.globals.extend(ir_global::parse(&context, &mut cursor)?);
+    for (item, mut cursor) in ir.items().iter().zip(cursors()) {
+        match item.kind() {
+            ItemKind::Definition | ItemKind::Declaration => module.declarations.push(context.function(&mut cursor)?),
+            ItemKind::Global => module.globals.extend(ir_global::parse(&context, &mut cursor)?),
+            _ => {}
         }
     }
     Ok(module)
 }
 
-/// The lines that matter, with a parameter list that runs over several lines made into one.
-fn join_heads(lines: &[Line]) -> Vec<(u32, String)> {
-    let mut joined: Vec<(u32, String)> = Vec::new();
-    let mut open = 0;
-    for line in lines {
-        let code = Cursor::new(*line).rest();
-        let is_head = code.starts_with("define") || code.starts_with("declare");
-        let is_type = code.starts_with('%') && code.contains("= type");
-        match joined.last_mut() {
-            Some((_, head)) if open > 0 => *head += &format!(" {}", Cursor::new(*line).skip_until(|_| false)),
-            _ if is_head || is_type || code.starts_with(['@', '!']) || code.starts_with("attributes") => {
-                joined.push((line.number, line.text.to_owned()));
-            }
-            _ => {}
-        }
-        if is_head || open > 0 {
-            open += code.matches('(').count() as isize - code.matches(')').count() as isize;
-        }
-    }
-    joined
+/// The head of an item on one line. It keeps its indentation, so that an error has the right column.
+fn head_text(ir: &text::Module, item: &Item) -> String {
+    let indentation = ir.text()[..item.span().start].bytes().rev().take_while(|byte| b" \t".contains(byte)).count();
+    " ".repeat(indentation) + &text::joined(item.head())
 }
 
 /// What a function or global may refer to, wherever in the module it is defined.
@@ -56,24 +46,35 @@ pub(super) struct Context<'t> {
 }
 
 impl<'t> Context<'t> {
-    fn note(&mut self, mut cursor: Cursor<'t>) -> Result<()> {
-        if cursor.eat_word("attributes") {
-            cursor.expect("#")?;
-            let number = cursor.word();
-            cursor.expect("=").and_then(|()| cursor.expect("{"))?;
-            self.groups.insert(number, cursor);
-        } else if cursor.eat("!") {
-            let number = cursor.word();
-            self.metadata.insert(number, cursor);
-        } else if cursor.eat("%") {
-            let name = cursor.name()?;
-            cursor.expect("=").and_then(|()| cursor.expect("type"))?;
-            self.types.0.insert(name, cursor);
+    fn note(&mut self, kind: ItemKind, mut cursor: Cursor<'t>) -> Result<()> {
+        match kind {
+            ItemKind::Attributes => {
+                cursor.expect("attributes")?;
+                cursor.expect("#")?;
+                let number = cursor.word();
+                cursor.expect("=")?;
+                cursor.expect("{")?;
+                self.groups.insert(number, cursor);
+            }
+            ItemKind::Metadata => {
+                cursor.expect("!")?;
+                self.metadata.insert(cursor.word(), cursor);
+            }
+            ItemKind::Type => {
+                cursor.expect("%")?;
+                let name = cursor.name()?;
+                cursor.expect("=")?;
+                cursor.expect("type")?;
+                self.types.0.insert(name, cursor);
+            }
+            _ => {}
         }
         Ok(())
     }
 
+    /// The head that follows `define` or `declare`.
     fn function(&self, cursor: &mut Cursor) -> Result<(String, Signature)> {
+        cursor.word();
         let mut signature = Signature::default();
         while !ir_type::at_type(cursor) && !cursor.at_end() {
             signature.linkage = linkage(cursor.peek_word(), signature.linkage);

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::ir::{Context, linkage};
-use super::{Result, ir_type};
+use super::{Result, float, ir_type};
 use crate::AddressSpace;
 use crate::ir::{Global, Initializer, IrType, Linkage};
 
@@ -56,7 +56,7 @@ fn value(context: &Context, cursor: &mut Cursor, ty: &IrType, offset: u32, out: 
     let scalar = |bits: u64| bits.to_le_bytes().into_iter().take(ty.bits().div_ceil(8) as usize).collect::<Vec<_>>();
     match ty {
         IrType::Int(..=64) => put(&scalar(ir_type::integer(cursor)? as u64)),
-        IrType::Float(_) | IrType::BFloat => put(&scalar(ir_type::float(cursor, ty.bits() as u16)?)),
+        IrType::Float(_) | IrType::BFloat => put(&scalar(float::parse(cursor, ty)?)),
         IrType::Pointer(_) if cursor.eat_word("addrspacecast") => {
             cursor.expect("(")?;
             context.types.parse(cursor)?;

@@ -1,4 +1,4 @@
-//! IR types and scalar constants.
+//! IR types and integer constants.
 
 use super::Result;
 use super::cursor::Cursor;
@@ -117,22 +117,4 @@ pub(super) fn integer(cursor: &mut Cursor) -> Result<i64> {
     } else {
         cursor.bits64()
     }
-}
-
-/// The encoding of a float. IR writes a `float` as the `double` of equal value, and a `half` as its own bits.
-pub(super) fn float(cursor: &mut Cursor, bits: u16) -> Result<u64> {
-    let start = *cursor;
-    let text = cursor.take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'+' | b'-'));
-    let hex = |digits| u64::from_str_radix(digits, 16).ok();
-    if let Some(encoding) = text.strip_prefix("0xH").or(text.strip_prefix("0xR")).and_then(hex) {
-        return Ok(encoding);
-    }
-    let double = text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |digits| hex(digits).map(f64::from_bits));
-    let double = double.ok_or_else(|| start.expected("a floating-point number"))?;
-    Ok(match bits {
-        16 => half::f16::from_f64(double).to_bits().into(),
-        32 if double.is_nan() => (double.to_bits() >> 63 << 31) | 0x7f80_0000 | (double.to_bits() >> 29 & 0x7f_ffff),
-        32 => (double as f32).to_bits().into(),
-        _ => double.to_bits(),
-    })
 }

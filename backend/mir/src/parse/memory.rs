@@ -50,7 +50,7 @@ fn size(cursor: &mut Cursor) -> Result<Option<Type>> {
         Ok(Some(Type::scalar(u16::from(cursor.number::<u8>()?.max(1)) * 8)))
     } else {
         cursor.expect("(")?;
-        let ty = operand::low_level_type(cursor)?;
+        let (ty, _) = operand::low_level_type(cursor)?;
         cursor.expect(")").map(|()| Some(ty))
     }
 }

@@ -1,7 +1,9 @@
 //! Reads `.mir` text.
 
+mod asm;
 mod body;
 mod cursor;
+mod float;
 mod header;
 mod instr;
 mod ir;
@@ -14,6 +16,7 @@ mod yaml;
 
 use crate::{Function, Module};
 use cursor::Line;
+use lanefuzz_ir::ItemKind;
 use std::sync::Arc;
 
 /// Text that is not MIR, or not MIR that this crate knows.
@@ -61,7 +64,10 @@ pub fn parse_each(text: &str) -> Result<Parsed> {
     let lines = lines(text);
     for (index, (marker, document)) in documents(&lines).into_iter().enumerate() {
         if index == 0 && marker.trim_start_matches('-').trim_start().starts_with('|') {
-            parsed.module = ir::parse(document)?;
+            // A comment of YAML starts at the margin, and is no part of the IR.
+            let lines = document.iter().map(|line| if line.text.starts_with('#') { "" } else { line.text });
+            let section = lines.collect::<Vec<_>>().join("\n");
+            parsed.module = ir::parse(&lanefuzz_ir::Module::read(&section), document[0].number)?;
             parsed.module.ir = Some(unindent(document).into());
         } else {
             add_function(&mut parsed, document)?;
@@ -79,7 +85,21 @@ pub fn parse_each(text: &str) -> Result<Parsed> {
 
 /// Reads the signatures and globals of LLVM IR text. Every function, defined or not, is a declaration of the result.
 pub fn parse_ir(text: &str) -> Result<Module> {
-    ir::parse(&lines(text))
+    ir::parse(&lanefuzz_ir::Module::read(text), 1)
+}
+
+/// Like [`parse_ir`], but each function that the IR defines is a function of the result, with no blocks.
+pub fn parse_ir_functions(ir: &lanefuzz_ir::Module) -> Result<Module> {
+    let mut module = ir::parse(ir, 1)?;
+    let heads = ir.items().iter().filter(|item| matches!(item.kind(), ItemKind::Definition | ItemKind::Declaration));
+    for (head, (name, signature)) in heads.zip(std::mem::take(&mut module.declarations)) {
+        if head.kind() == ItemKind::Definition {
+            module.functions.push(Function { signature: Arc::new(signature), ..Function::new(name) });
+        } else {
+            module.declarations.push((name, signature));
+        }
+    }
+    Ok(module)
 }
 
 fn lines(text: &str) -> Vec<Line<'_>> {

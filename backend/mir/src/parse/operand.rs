@@ -2,9 +2,12 @@
 
 use super::cursor::Cursor;
 use super::scope::Scope;
-use super::{Result, ir_type};
+use super::{Result, float, ir_type};
 use crate::ir::IrType;
-use crate::{AddressSpace, FloatPredicate, IntPredicate, Operand, Reg, RegFlags, RegOperand, Relocation, SubReg, Type};
+use crate::{
+    AddressSpace, FloatPredicate, IntPredicate, NumberKind, Operand, Reg, RegFlags, RegOperand, Relocation, SubReg,
+    Type,
+};
 use bitflags::Flags;
 
 pub(super) fn parse(scope: &mut Scope, cursor: &mut Cursor) -> Result<Operand> {
@@ -79,7 +82,9 @@ fn constant(cursor: &mut Cursor) -> Result<Operand> {
             let unused = 64u32.saturating_sub(bits.into());
             Ok(Operand::Int { bits, value: value << unused >> unused })
         }
-        IrType::Float(bits) => Ok(Operand::Float { bits, encoding: ir_type::float(cursor, bits)? }),
+        ty @ (IrType::Float(_) | IrType::BFloat) => {
+            Ok(Operand::Float { bits: ty.bits() as u16, encoding: float::parse(cursor, &ty)? })
+        }
         _ => Err(start.unsupported("constants of this type are not supported")),
     }
 }
@@ -133,7 +138,11 @@ pub(super) fn register(scope: &mut Scope, cursor: &mut Cursor) -> Result<Operand
     while cursor.eat("(") {
         match operand.reg {
             _ if cursor.eat_word("tied-def") => operand.tied = Some(cursor.number()?),
-            Reg::Virtual(vreg) => scope.function[vreg].ty = Some(low_level_type(cursor)?),
+            Reg::Virtual(vreg) => {
+                let (ty, kind) = low_level_type(cursor)?;
+                scope.function[vreg].ty = Some(ty);
+                scope.function[vreg].kind = kind;
+            }
             _ => return Err(cursor.error("a physical register has no type")),
         }
         cursor.expect(")")?;
@@ -146,24 +155,36 @@ fn subregister(cursor: &mut Cursor) -> Result<SubReg> {
     SubReg::from_name(cursor.word()).ok_or_else(|| start.expected("a subregister index such as `sub0`"))
 }
 
-/// `s32`, `p1` or `<2 x s16>`.
-pub(super) fn low_level_type(cursor: &mut Cursor) -> Result<Type> {
-    /// Far beyond any register, and small enough that sizes cannot overflow.
-    const MAX: u16 = 1 << 14;
-    let element = |cursor: &mut Cursor| {
-        let (start, word) = (*cursor, cursor.word());
-        let scalar = word.strip_prefix('s').and_then(|bits| bits.parse().ok()).filter(|bits| (1..=MAX).contains(bits));
-        let pointer = word.strip_prefix('p').and_then(|space| space.parse().ok()).map(AddressSpace);
-        scalar.map(Type::scalar).or(pointer.map(Type::pointer)).ok_or_else(|| start.expected("a type such as `s32`"))
-    };
+/// Far beyond any register, and small enough that sizes cannot overflow.
+const MAX_TYPE_NUMBER: u16 = 1 << 14;
+
+/// `s32`, `f32`, `p1` or `<2 x s16>`.
+pub(super) fn low_level_type(cursor: &mut Cursor) -> Result<(Type, Option<NumberKind>)> {
     if !cursor.eat("<") {
-        return element(cursor);
+        return element_type(cursor);
     }
-    let (start, count) = (*cursor, cursor.number()?);
-    if !(1..=MAX).contains(&count) {
+    let start = *cursor;
+    let count = cursor.number()?;
+    if !(1..=MAX_TYPE_NUMBER).contains(&count) {
         return Err(start.error("this number is out of range"));
     }
     cursor.expect("x")?;
-    let ty = Type { count, ..element(cursor)? };
-    cursor.expect(">").map(|()| ty)
+    let (element, kind) = element_type(cursor)?;
+    cursor.expect(">")?;
+    Ok((Type { count, ..element }, kind))
+}
+
+fn element_type(cursor: &mut Cursor) -> Result<(Type, Option<NumberKind>)> {
+    let start = *cursor;
+    let word = cursor.word();
+    let scalar = |(kind, prefix): (Option<NumberKind>, &str)| {
+        let bits = word.strip_prefix(prefix)?.parse().ok().filter(|bits| (1..=MAX_TYPE_NUMBER).contains(bits))?;
+        Some((Type::scalar(bits), kind))
+    };
+    let pointer = || Some((Type::pointer(AddressSpace(word.strip_prefix('p')?.parse().ok()?)), None));
+    NumberKind::PREFIXES
+        .into_iter()
+        .find_map(scalar)
+        .or_else(pointer)
+        .ok_or_else(|| start.expected("a type such as `s32`"))
 }

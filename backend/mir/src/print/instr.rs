@@ -1,7 +1,11 @@
 //! Instructions and their operands.
 
 use super::{Printer, commas, flag_words, ir_name};
-use crate::{FrameIndex, Instr, InstrFlags, Opcode, Operand, Placeholder, Reg, RegFlags, RegOperand, VReg, VRegName};
+use crate::spelling::POISON_NAMES;
+use crate::{
+    FrameIndex, Instr, InstrFlags, NumberKind, Opcode, Operand, Placeholder, Pseudo, Reg, RegFlags, RegOperand, VReg,
+    VRegName,
+};
 use lanefuzz_isa as isa;
 use std::fmt::{self, Formatter};
 
@@ -14,7 +18,11 @@ impl Printer<'_> {
         if defs > 0 {
             write!(f, "{} = ", commas(&operands[..defs]))?;
         }
-        write!(f, "{}{}", flag_words(instr.flags - InstrFlags::BUNDLED), instr.opcode)?;
+        f.write_str(&flag_words(instr.flags - InstrFlags::BUNDLED))?;
+        match POISON_NAMES.iter().find(|&&(old, _)| instr.opcode == old.into()) {
+            Some((_, name)) if self.function.spelling.says_poison => f.write_str(name)?,
+            _ => write!(f, "{}", instr.opcode)?,
+        }
         operands
             .extend(instr.symbol.map(|name| format!("pre-instr-symbol <mcsymbol {}>", ir_name(&self.function[name]))));
         operands.extend(instr.trailer.filter(|_| self.has_ir).map(|text| self.function[text].to_owned()));
@@ -29,11 +37,19 @@ impl Printer<'_> {
 
     fn operand(self, instr: &Instr, index: usize, is_result: bool) -> String {
         let function = self.function;
+        if instr.opcode == Pseudo::INLINEASM.into()
+            && let Some(word) = self.asm_word(instr, index)
+        {
+            return word;
+        }
+        let defines_bfloat =
+            || instr.operands[0].as_virtual().is_some_and(|vreg| function[vreg].kind == Some(NumberKind::BFloat));
         match instr.operands[index] {
             Operand::Reg(operand) => self.register(as_llc_reads(instr.opcode, operand), is_result),
             Operand::Imm(value) => value.to_string(),
             Operand::Int { bits: 1, value } => format!("i1 {}", value != 0),
             Operand::Int { bits, value } => format!("i{bits} {value}"),
+            Operand::Float { encoding, .. } if defines_bfloat() => format!("bfloat 0xR{encoding:04X}"),
             Operand::Float { bits, encoding } => float(bits, encoding),
             Operand::Block(block) => format!("%bb.{}", function[block].number),
             Operand::Frame(index) => self.object_name(index),
@@ -68,7 +84,7 @@ impl Printer<'_> {
             operand.reg.as_virtual().filter(|_| operand.flags.intersects(RegFlags::DEF | RegFlags::UNDEF))
         {
             text += &format!(":{}", self.constraint(vreg));
-            text.extend(self.function[vreg].ty.map(|ty| format!("({ty})")));
+            text.extend(self.function[vreg].ty.map(|ty| format!("({})", ty.spelled(self.function[vreg].kind))));
         }
         text.extend(operand.tied.map(|def| format!("(tied-def {def})")));
         text

@@ -1,5 +1,6 @@
 //! Writes `.mir` text that llc reads.
 
+mod asm;
 mod header;
 mod instr;
 mod ir;
