@@ -79,3 +79,46 @@ impl Convention {
         (13..LATEST_RELEASE).fold(latest, |saved, release| saved & self.callee_saved(processor, release))
     }
 }
+
+/// The registers that one compiler has its callees preserve. Forks and development builds differ from every release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CalleeSaved {
+    ordinary: RegSet,
+    gfx: RegSet,
+}
+
+impl CalleeSaved {
+    /// From the register masks of a call to an ordinary function, and of one to an `amdgpu_gfx` function.
+    pub fn new(ordinary: RegSet, gfx: RegSet) -> Self {
+        Self { ordinary, gfx }
+    }
+
+    /// Those of a major release of LLVM.
+    pub fn of_release(processor: Processor, release: u32) -> Self {
+        Self::new(Convention::C.callee_saved(processor, release), Convention::Gfx.callee_saved(processor, release))
+    }
+
+    /// The registers that every release preserves.
+    pub fn by_every_release(processor: Processor) -> Self {
+        Self::new(Convention::C.always_saved(processor), Convention::Gfx.always_saved(processor))
+    }
+
+    /// The registers that any release preserves.
+    pub fn by_any_release(processor: Processor) -> Self {
+        let any = |convention: Convention| {
+            (13..=LATEST_RELEASE)
+                .fold(RegSet::EMPTY, |saved, release| saved | convention.callee_saved(processor, release))
+        };
+        Self::new(any(Convention::C), any(Convention::Gfx))
+    }
+
+    /// What a function of this convention preserves in its active lanes.
+    pub fn under(&self, convention: Convention) -> RegSet {
+        match convention {
+            Convention::C => self.ordinary,
+            Convention::Gfx => self.gfx,
+            // These depend on neither the processor nor the release.
+            _ => convention.callee_saved(Processor::GFX900, LATEST_RELEASE),
+        }
+    }
+}

@@ -289,6 +289,26 @@ impl Reg {
         Self::from_whole_name(name)
     }
 
+    /// The register that assembly spells so, such as `v7`, `s[4:5]`, `v1.h` or `vcc_lo`.
+    pub fn from_assembly_name(name: &str) -> Option<Self> {
+        if let Some(special) = SPECIALS.iter().find(|special| special.2 == name) {
+            return Some(special.0);
+        }
+        for (suffix, half) in [(".l", Half::Low), (".h", Half::High)] {
+            if let Some(whole) = name.strip_suffix(suffix) {
+                return Self::from_assembly_name(whole).filter(|reg| reg.dwords == 1).map(|reg| reg.with_half(half));
+            }
+        }
+
+        let (letter, indexes) = name.split_at_checked(1)?;
+        let range = indexes.strip_prefix('[').and_then(|range| range.strip_suffix(']')).unwrap_or(indexes);
+        let (first, last) = range.split_once(':').unwrap_or((range, range));
+        let first = numbered_register(&format!("{letter}gpr{first}"))?;
+        let last = numbered_register(&format!("{letter}gpr{last}"))?;
+        let dwords = last.index().checked_sub(first.index())? + 1;
+        (dwords <= 32).then(|| Self::new(first.file(), first.index(), dwords))
+    }
+
     fn from_whole_name(name: &str) -> Option<Self> {
         let mut parts = name.split('_').map(numbered_register);
         let Some(mut tuple) = parts.next()? else {

@@ -7,6 +7,7 @@
 //! What each instruction computes is in `lanefuzz-wave`. This crate adds control flow, launches, the checks that
 //! span several instructions, and time.
 
+mod arguments;
 mod checks;
 mod counts;
 mod execute;
@@ -18,6 +19,7 @@ mod outcome;
 mod program;
 mod timing;
 
+pub use arguments::{Argument, ArgumentError, Arguments};
 pub use counts::{Counts, Executions};
 pub use host::{Host, NoHost};
 pub use machine::{Call, Machine};

@@ -166,7 +166,10 @@ pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
 
 pub(crate) fn by_name(name: &str) -> Option<Opcode> {
     let alias = || ALIASES.iter().find(|alias| alias.0 == name).and_then(|alias| BY_NAME.get(alias.1));
-    BY_NAME.get(name).or_else(alias).or_else(|| BY_NAME.get(name.strip_suffix("_pad_s_nop")?)).copied()
+    let padded = || BY_NAME.get(name.strip_suffix("_pad_s_nop")?);
+    // Releases 15 to 17 had dual opcodes only for gfx11, and did not say so in their names.
+    let early_dual = || BY_NAME.get(format!("V_DUAL_{}_gfx11", name.strip_prefix("V_DUAL_")?).as_str());
+    BY_NAME.get(name).or_else(alias).or_else(padded).or_else(early_dual).copied()
 }
 
 /// The lines of a table that hold rows.

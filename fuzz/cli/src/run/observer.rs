@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::str::FromStr;
 
 use lanefuzz_isa::abi::Convention;
-use lanefuzz_isa::{Inst, Processor, Reg, RegFile, RegSet, Target};
+use lanefuzz_isa::{Inst, Processor, Reg, RegSet, Target};
 use lanefuzz_machine::{Host, Program, Symbol};
 use lanefuzz_wave::{Wave, lanes_of};
 
@@ -59,16 +59,8 @@ pub(super) struct TraceFilter {
 
 /// A register as assembly spells it.
 pub(super) fn parse_register(text: &str) -> Result<Reg, &'static str> {
-    let numbered = || {
-        let (letter, rest) = text.split_at_checked(1)?;
-        let file = RegFile::ALL[["s", "v", "a"].iter().position(|&known| known == letter)?];
-        let range =
-            rest.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).and_then(|range| range.split_once(':'));
-        let (first, last) = range.unwrap_or((rest, rest));
-        let (first, last): (u8, u8) = (first.parse().ok()?, last.parse().ok()?);
-        (last.checked_sub(first)? < 32).then(|| Reg::new(file, first.into(), u32::from(last - first) + 1))
-    };
-    numbered().or_else(|| Reg::from_mir_name(text)).ok_or("expected a register such as v7, s[4:5], a0, vcc or exec")
+    let reg = Reg::from_assembly_name(text).or_else(|| Reg::from_mir_name(text));
+    reg.ok_or("expected a register such as v7, s[4:5], a0, vcc or exec")
 }
 
 pub(super) struct Observer<'a> {

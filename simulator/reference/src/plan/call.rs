@@ -59,8 +59,6 @@ impl Planner<'_> {
             .operands
             .iter()
             .find_map(|operand| if let Operand::RegMask(mask) = *operand { Some(&self.function[mask]) } else { None });
-        let by_convention =
-            |convention: Convention| convention.callee_saved(self.setting.target.processor, self.setting.release);
         let mut preserved = match mask.unwrap_or("") {
             "csr_amdgpu_noregs" => RegSet::EMPTY,
             mask if mask.starts_with("CustomRegMask") => mask
@@ -68,8 +66,8 @@ impl Planner<'_> {
                 .filter_map(|name| Reg::from_mir_name(name.trim()))
                 .filter(|reg| reg.half().is_none())
                 .collect(),
-            mask if mask.contains("si_gfx") => by_convention(Convention::Gfx),
-            _ => by_convention(Convention::C),
+            mask if mask.contains("si_gfx") => self.setting.callee_saved.under(Convention::Gfx),
+            _ => self.setting.callee_saved.under(Convention::C),
         };
         let info = &self.function.info;
         preserved.extend([info.scratch_descriptor, info.frame_pointer].iter().filter_map(|reg| reg.as_physical()));

@@ -14,6 +14,7 @@ mod whole_wave;
 
 use crate::action::{Action, RoutineId, SymbolId};
 use crate::{Interpreter, Place, Stop, StopKind};
+use lanefuzz_isa::abi::CalleeSaved;
 use lanefuzz_isa::{Flag, Reg, RegFile, RegSet, ScratchMode, Target};
 use lanefuzz_mir::{BlockId, Function, Instr, Module, ObjectKind, Stage, instr_text};
 use registers::Registers;
@@ -33,7 +34,7 @@ pub struct Program {
 pub(crate) struct Setting {
     pub(crate) target: Target,
     pub(crate) scratch: ScratchMode,
-    pub(crate) release: u32,
+    pub(crate) callee_saved: CalleeSaved,
     pub(crate) is_lowered: bool,
     is_traced: bool,
 }
@@ -55,8 +56,13 @@ pub(crate) struct Routine {
 impl Program {
     /// Prepares `module`. `release` is the major release of LLVM whose register masks its calls name.
     pub fn new(module: Arc<Module>, target: Target, scratch: ScratchMode, release: u32) -> Program {
+        Program::with_masks(module, target, scratch, CalleeSaved::of_release(target.processor, release))
+    }
+
+    /// Prepares `module`, for a compiler whose register masks hold `callee_saved`.
+    pub fn with_masks(module: Arc<Module>, target: Target, scratch: ScratchMode, callee_saved: CalleeSaved) -> Program {
         let is_lowered = module.functions.iter().any(|function| function.stage() == Stage::Lowered);
-        Program::translate(module, Setting { target, scratch, release, is_lowered, is_traced: false })
+        Program::translate(module, Setting { target, scratch, callee_saved, is_lowered, is_traced: false })
     }
 
     /// The same program, calling [`Host::trace`](crate::Host::trace) before each instruction.
