@@ -238,8 +238,8 @@ impl Inquiry<'_> {
 
     /// Whether the MIR keeps the register that the simulator saw a call change. Only a lowered function can fail to.
     fn keeps_convention(&self, snapshot: &Snapshot, runner: &mut Runner) -> bool {
-        let promise = self.promise().filter(|_| snapshot.program.is_lowered());
-        promise.is_none_or(|promise| Trace::new(self, snapshot, runner).breach(promise).is_none())
+        let preserved = self.preserved_lane().filter(|_| snapshot.program.is_lowered());
+        preserved.is_none_or(|preserved| Trace::new(self, snapshot, runner).first_call_changing(preserved).is_none())
     }
 
     /// Frame lowering and what it did wrong, for an access that only the simulator knows to be out of bounds.

@@ -1,6 +1,7 @@
-//! Follows one value through the moves of a run: back to where it was made, or forward to where it gets.
+//! Follows one value through the moves of a run: back to its def, or forward to every cell that it reaches.
 
-use super::moves::{Cell, Place, Source, Write};
+use super::location::{Cell, Location};
+use super::writes::{Source, Write};
 use crate::blame::trace::Trace;
 use lanefuzz_mir::Operand;
 use lanefuzz_wave::lanes_of;
@@ -9,144 +10,232 @@ use std::ops::Range;
 
 /// Every write of a run.
 pub(super) struct Flow {
-    /// In the order of time.
+    /// Invariant: the writes are in the order of time, so that they can be searched by bisection.
     writes: Vec<Write>,
-    /// The positions in `writes` for each place.
-    by_place: FxHashMap<Place, Vec<usize>>,
+    /// The positions in `writes` for each location, in order.
+    by_location: FxHashMap<Location, Vec<usize>>,
 }
 
-/// A time during which a cell holds the value that is followed.
+/// A part of a value's live range: a span of time during which one cell holds the value.
 #[derive(Clone, Copy)]
-pub(super) struct Stay {
+pub(super) struct Segment {
     pub(super) cell: Cell,
-    /// The first step that could read it there.
-    pub(super) since: usize,
-    /// The step that overwrites it, which can still read it.
-    pub(super) until: Option<usize>,
-    /// The first move on its way here that had its lane off. Only if such moves are taken to have worked is there one.
-    pub(super) missed: Option<usize>,
+    /// The first step that could read the value there.
+    pub(super) start: usize,
+    /// The step that overwrites the value, which can still read it.
+    pub(super) overwritten_at: Option<usize>,
+    /// The first move on the value's way here that had its lane off. Only [`OffLanes::Moved`] yields one.
+    pub(super) skipped_at: Option<usize>,
 }
 
-impl Stay {
-    pub(super) fn new(cell: Cell, since: usize) -> Stay {
-        Stay { cell, since, until: None, missed: None }
+impl Segment {
+    pub(super) fn new(cell: Cell, start: usize) -> Segment {
+        Segment { cell, start, overwritten_at: None, skipped_at: None }
     }
 
-    pub(super) fn holds(&self, cell: Cell, time: usize) -> bool {
-        self.cell == cell && self.since <= time && self.until.is_none_or(|until| time <= until)
+    /// The segment that `write` begins in one of its lanes.
+    pub(super) fn after(write: &Write, lane: u32) -> Segment {
+        Segment::new(Cell { location: write.location, lane }, write.time + 1)
+    }
+
+    /// The same segment with its end forgotten, so that the value can be followed from it anew.
+    pub(super) fn reopened(self) -> Segment {
+        Segment { overwritten_at: None, ..self }
+    }
+
+    /// The step that put the value in the cell.
+    pub(super) fn written_at(&self) -> usize {
+        debug_assert!(self.start > 0, "no step wrote a value that the run began with");
+        self.start - 1
+    }
+
+    pub(super) fn covers(&self, cell: Cell, time: usize) -> bool {
+        self.cell == cell && self.start <= time && self.overwritten_at.is_none_or(|end| time <= end)
     }
 }
 
-/// What a move does with a lane that is off.
+/// The start of the segment that `write` begins. With no write, the run began with the value.
+pub(super) fn start_after(write: Option<&Write>) -> usize {
+    write.map_or(0, |write| write.time + 1)
+}
+
+/// What a move is taken to do with a lane that is off.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum OffLanes {
+    /// The move leaves the lane alone, as the hardware does.
     Skipped,
+    /// The move carries the lane all the same, which shows where a value would have gone.
     Moved,
 }
 
 impl Flow {
     /// `is_original` says which steps the pass left in place.
     pub(super) fn new(trace: &Trace, is_original: impl Fn(usize) -> bool) -> Flow {
-        let writes: Vec<Write> =
-            (0..trace.steps.len()).flat_map(|time| trace.writes(time, is_original(time))).collect();
-        let mut by_place: FxHashMap<Place, Vec<usize>> = FxHashMap::default();
-        writes.iter().enumerate().for_each(|(position, write)| by_place.entry(write.place).or_default().push(position));
-        Flow { writes, by_place }
+        let mut writes = Vec::new();
+        for time in 0..trace.steps.len() {
+            writes.extend(trace.writes(time, is_original(time)));
+        }
+        debug_assert!(writes.is_sorted_by_key(|write| write.time));
+
+        let mut by_location: FxHashMap<Location, Vec<usize>> = FxHashMap::default();
+        for (position, write) in writes.iter().enumerate() {
+            by_location.entry(write.location).or_default().push(position);
+        }
+        Flow { writes, by_location }
     }
 
+    /// The writes at `times`, in order. A range that ends before it starts has none.
     pub(super) fn during(&self, times: Range<usize>) -> &[Write] {
-        let [start, end] = [times.start, times.end].map(|time| self.writes.partition_point(|write| write.time < time));
+        let start = self.writes.partition_point(|write| write.time < times.start);
+        let end = self.writes.partition_point(|write| write.time < times.end);
         &self.writes[start..end.max(start)]
     }
 
     /// The writes to `cell` before `time`, the latest first.
     pub(super) fn history(&self, cell: Cell, time: usize) -> impl Iterator<Item = &Write> {
-        let positions = self.by_place.get(&cell.place).map_or(&[][..], Vec::as_slice);
-        let earlier = &positions[..positions.partition_point(|&position| self.writes[position].time < time)];
-        earlier
-            .iter()
-            .rev()
-            .map(|&position| &self.writes[position])
-            .filter(move |write| write.lanes >> cell.lane & 1 != 0)
+        let positions = self.by_location.get(&cell.location).map_or(&[][..], Vec::as_slice);
+        let count = positions.partition_point(|&position| self.writes[position].time < time);
+
+        let writes = positions[..count].iter().rev().map(|&position| &self.writes[position]);
+        writes.filter(move |write| write.reaches(cell.lane))
     }
 
     /// The write whose value `cell` holds at `time`.
     pub(super) fn last_write(&self, trace: &Trace, cell: Cell, time: usize) -> Option<&Write> {
-        self.history(cell, time).find(|write| trace.is_lowered || outlives_call(trace, write, time))
+        self.history(cell, time).find(|write| survives_returns(trace, write, time))
     }
 
-    /// The cells that the value came through, the latest first, each with the write that put it there. The last write
-    /// computed it, or is missing if the run started with it.
+    /// The cells that the value in `cell` came through, the latest first, each with the write that put it there. The
+    /// last write is the value's def, and is missing if the run began with the value.
     pub(super) fn ancestry<'a>(
         &'a self,
         trace: &'a Trace,
         cell: Cell,
         time: usize,
     ) -> impl Iterator<Item = (Cell, Option<&'a Write>)> {
-        std::iter::successors(Some((cell, self.last_write(trace, cell, time))), move |&(cell, write)| {
-            let from = write?.moved_from(cell.lane)?;
-            Some((from, self.last_write(trace, from, write?.time)))
+        let latest = (cell, self.last_write(trace, cell, time));
+
+        // Each write is earlier than the one before it in the chain, so the chain ends.
+        std::iter::successors(Some(latest), move |&(cell, write)| {
+            let write = write?;
+            let from = write.moved_from(cell.lane)?;
+            Some((from, self.last_write(trace, from, write.time)))
         })
     }
 
-    /// Everywhere that the value of `start` stays before `end`, in the order in which it gets there.
-    pub(super) fn spread(&self, trace: &Trace, start: Stay, end: usize, off_lanes: OffLanes) -> Vec<Stay> {
-        // The positions in `stays` of those in each place that are not over.
-        let (mut stays, mut open) = (vec![start], FxHashMap::from_iter([(start.cell.place, vec![0])]));
-        for writes in self.during(start.since..end).chunk_by(|a, b| a.time == b.time) {
-            let from = |write: &Write| match write.source {
-                Source::Moved { place, .. } => open.get(&place).map_or(&[][..], Vec::as_slice),
-                Source::Computed { .. } => &[],
-            };
+    /// The live range of the value of `first`, up to `end`. The segments are in the order in which they start, and
+    /// so `first` leads them.
+    pub(super) fn live_range(&self, trace: &Trace, first: Segment, end: usize, off_lanes: OffLanes) -> Vec<Segment> {
+        debug_assert!(first.overwritten_at.is_none(), "the walk finds the end of the first segment itself");
+        let mut range = RangeBuilder::default();
+        range.open(first);
+
+        // A step reads all its sources before it writes, as a copy between tuples that overlap shows.
+        for writes in self.during(first.start..end).chunk_by(|one, other| one.time == other.time) {
             let mut arrivals = Vec::new();
             for write in writes {
-                arrivals.extend(from(write).iter().flat_map(|&position| carried(write, &stays[position], off_lanes)));
+                range.carry(write, off_lanes, &mut arrivals);
             }
             for write in writes {
-                let Some(positions) = open.get_mut(&write.place) else { continue };
-                let is_lasting = trace.is_lowered || outlives_call(trace, write, end);
-                let is_hit = |position: &mut usize| is_lasting && write.lanes >> stays[*position].cell.lane & 1 != 0;
-                let ended: Vec<usize> = positions.extract_if(.., is_hit).collect();
-                ended.into_iter().for_each(|position| stays[position].until = Some(write.time));
-            }
-            for arrival in arrivals {
-                let positions = open.entry(arrival.cell.place).or_default();
-                if positions.iter().all(|&position| stays[position].cell != arrival.cell) {
-                    positions.push(stays.len());
-                    stays.push(arrival);
+                if range.has_reached(write.location) && survives_returns(trace, write, end) {
+                    range.close(write);
                 }
             }
+            for arrival in arrivals {
+                range.open(arrival);
+            }
         }
-        stays
+
+        debug_assert!(range.segments.is_sorted_by_key(|segment| segment.start));
+        range.segments
     }
 }
 
-/// The stays that `write` starts, which moves from the place of `stay`. A scalar may go to many lanes.
-fn carried(write: &Write, stay: &Stay, off_lanes: OffLanes) -> impl Iterator<Item = Stay> {
-    let lanes = match write.source {
-        Source::Moved { lane: Some(lane), .. } if lane == stay.cell.lane => write.lanes,
-        Source::Moved { lane: None, .. } if write.is_masked && off_lanes == OffLanes::Moved => 1 << stay.cell.lane,
-        Source::Moved { lane: None, .. } => write.lanes & 1 << stay.cell.lane,
-        _ => 0,
-    };
-    lanes_of(lanes).map(move |lane| Stay {
-        missed: stay.missed.or((write.lanes >> lane & 1 == 0).then_some(write.time)),
-        ..Stay::new(Cell { place: write.place, lane: lane as u32 }, write.time + 1)
-    })
+/// A live range, as far as a walk forward through the writes has come.
+#[derive(Default)]
+struct RangeBuilder {
+    segments: Vec<Segment>,
+    /// The positions in `segments` of those in each location that have not been overwritten.
+    ///
+    /// Invariant: a cell has at most one open segment.
+    open: FxHashMap<Location, Vec<usize>>,
 }
 
-/// Before frame lowering a return puts back every register but the results. So this says whether `write` is still
-/// seen at `time`.
-fn outlives_call(trace: &Trace, write: &Write, time: usize) -> bool {
-    let Place::Register(reg) = write.place else { return true };
-    let (mut call, mut inside) = (trace.call(write.time), write.time);
+impl RangeBuilder {
+    fn has_reached(&self, location: Location) -> bool {
+        self.open.contains_key(&location)
+    }
+
+    /// Adds `segment`, unless its cell still holds the value.
+    fn open(&mut self, segment: Segment) {
+        let positions = self.open.entry(segment.cell.location).or_default();
+        if positions.iter().all(|&position| self.segments[position].cell != segment.cell) {
+            positions.push(self.segments.len());
+            self.segments.push(segment);
+        }
+    }
+
+    /// Ends the segments that `write` overwrites.
+    fn close(&mut self, write: &Write) {
+        let Some(positions) = self.open.get_mut(&write.location) else { return };
+        for &position in positions.iter() {
+            let segment = &mut self.segments[position];
+            debug_assert!(segment.overwritten_at.is_none(), "a segment leaves `open` when it ends");
+            if write.reaches(segment.cell.lane) {
+                segment.overwritten_at = Some(write.time);
+            }
+        }
+        positions.retain(|&position| self.segments[position].overwritten_at.is_none());
+    }
+
+    /// Adds to `arrivals` the segments that `write` begins by moving the value.
+    fn carry(&self, write: &Write, off_lanes: OffLanes, arrivals: &mut Vec<Segment>) {
+        let Source::Moved { location, .. } = write.source else { return };
+        let Some(positions) = self.open.get(&location) else { return };
+
+        for &position in positions {
+            let from = &self.segments[position];
+            for lane in lanes_of(carried_lanes(write, from.cell.lane, off_lanes)) {
+                let mut arrival = Segment::after(write, lane as u32);
+                arrival.skipped_at = from.skipped_at;
+                if arrival.skipped_at.is_none() && !write.reaches(arrival.cell.lane) {
+                    debug_assert!(off_lanes == OffLanes::Moved);
+                    arrival.skipped_at = Some(write.time);
+                }
+                arrivals.push(arrival);
+            }
+        }
+    }
+}
+
+/// The lanes to which `write` moves what is in `from_lane` of its source. A scalar may go to many.
+fn carried_lanes(write: &Write, from_lane: u32, off_lanes: OffLanes) -> u64 {
+    match write.source {
+        Source::Moved { lane: Some(lane), .. } if lane == from_lane => write.lanes,
+        Source::Moved { lane: None, .. } if write.is_masked && off_lanes == OffLanes::Moved => 1 << from_lane,
+        Source::Moved { lane: None, .. } => write.lanes & 1 << from_lane,
+        _ => 0,
+    }
+}
+
+/// Whether no return has undone `write` by `time`. Before frame lowering a function has no code to restore
+/// registers, so the interpreter's return puts back every register but the results.
+fn survives_returns(trace: &Trace, write: &Write, time: usize) -> bool {
+    if trace.is_lowered {
+        return true;
+    }
+    let Location::Register(reg) = write.location else { return true };
+
+    // The register must be a result of each call around the write that has returned by then.
+    let mut call = trace.call(write.time);
     while call.end <= time {
         let mut results = trace.instr(call.end - 1).operands.iter().filter_map(Operand::as_physical);
         if call.start == 0 || !results.any(|result| result.overlaps(reg)) {
             return false;
         }
-        inside = inside.min(call.start - 1);
-        call = trace.call(inside);
+
+        // The step before a call's first is its caller's.
+        call = trace.call(call.start - 1);
     }
     true
 }

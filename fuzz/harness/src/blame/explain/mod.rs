@@ -6,17 +6,20 @@
 //! lost](loss). So the answer is the same whichever value a bug happens to hit, and however that shows in the end.
 
 mod comparison;
+mod exec;
 mod flow;
 mod frame;
-mod journey;
+mod live_range;
+mod location;
 mod loss;
 mod moves;
 mod pairing;
 mod role;
 mod story;
 mod symptom;
+mod writes;
 
-use super::trace::{Promise, Trace};
+use super::trace::{PreservedLane, Trace};
 use super::{Inquiry, Snapshot};
 use crate::compiler::Frame;
 use crate::oracle::{Runner, Sample, WrongValue};
@@ -24,7 +27,7 @@ use comparison::Comparison;
 use lanefuzz_isa::abi;
 use lanefuzz_machine::Fault;
 use lanefuzz_mir::{Instr, Pseudo, Stage, instr_text};
-use moves::Cell;
+use location::Cell;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use symptom::Misread;
@@ -120,7 +123,7 @@ pub(super) fn explain(
     let comparison = Comparison::new(right, wrong, inquiry.job.compiler.llc().is_none());
     let signs = [
         comparison.first_misread(&moved).map(|misread| (misread.anchor.wrong, comparison.tell_misread(misread))),
-        inquiry.promise().and_then(|promise| comparison.tell_broken(promise)),
+        inquiry.preserved_lane().and_then(|preserved| comparison.tell_broken(preserved)),
         comparison.tell_stop(),
     ];
     let first = signs.into_iter().flatten().min_by_key(|&(time, _)| time);
@@ -141,7 +144,7 @@ fn pinned(inquiry: &Inquiry, right: &Snapshot, wrong: &Snapshot) -> Snapshot {
 
 impl Comparison {
     fn tell_misread(&self, misread: Misread) -> Explanation {
-        let (time, cell, loss) = (misread.anchor.wrong, misread.cells[1], self.loss(&misread));
+        let (time, cell, loss) = (misread.anchor.wrong, misread.wrong_cell, self.loss(&misread));
         let mut explanation = self.wrong_value(cell, time, misread.values);
         let operand = misread.operand.map(|position| self.wrong.instr(time).operands[position]);
         if let Some(operand) = operand.filter(|operand| operand.as_virtual().is_some()) {
@@ -152,12 +155,12 @@ impl Comparison {
         explanation
     }
 
-    fn tell_broken(&self, promise: Promise) -> Option<(usize, Explanation)> {
-        let call = self.wrong.breach(promise).filter(|_| self.wrong.is_lowered)?;
-        let (cell, time) = (Cell::of_register(promise.reg, promise.lane), call.end - 1);
-        let [before, after] = self.wrong.promised(call).map(Sample::Scalar);
+    fn tell_broken(&self, preserved: PreservedLane) -> Option<(usize, Explanation)> {
+        let call = self.wrong.first_call_changing(preserved).filter(|_| self.wrong.is_lowered)?;
+        let (cell, time) = (Cell::of_register(preserved.reg, preserved.lane), call.end - 1);
+        let [before, after] = self.wrong.preserved_values(call).map(Sample::Scalar);
         let mut values = WrongValue::in_lanes(&before, &after, 1);
-        values.iter_mut().for_each(|value| value.lane = (!promise.reg.is_scalar()).then_some(promise.lane));
+        values.iter_mut().for_each(|value| value.lane = (!preserved.reg.is_scalar()).then_some(preserved.lane));
         let mut explanation = self.wrong_value(cell, time, values);
         self.tell_loss(&mut explanation, self.loss_in_call(cell, call.start..time)?, cell, time);
         Some((time, explanation))

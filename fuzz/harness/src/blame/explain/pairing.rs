@@ -1,135 +1,158 @@
-//! Finds the instructions that a pass left in place.
+//! Finds the instructions that a pass left in place, by a diff of each function.
 //!
-//! Moves are never paired. They are what allocation and frame lowering add and remove, and no diff could tell them apart.
+//! Moves are never paired. They are what allocation and frame lowering add and remove, and no diff could tell them
+//! apart.
 
-use super::moves::is_move;
-use lanefuzz_isa::{Op, Reg, abi};
-use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Operand, Stage};
+use super::exec::switches_lanes;
+use super::moves::{is_move, is_stack_or_frame_pointer};
+use crate::blame::trace::is_frame_code;
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::{Function, Instr, Module, RegOperand, Stage};
 use lanefuzz_reference::Site;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use similar::{Algorithm, DiffOp};
 use std::hash::BuildHasher;
 
-type Listing<'a> = Vec<(Site, &'a Instr)>;
+/// An instruction that may be paired.
+struct Candidate<'a> {
+    site: Site,
+    instr: &'a Instr,
+    /// A hash of what the pass should not have changed in the instruction.
+    fingerprint: u64,
+    /// The instruction's line, or 0 if that says nothing.
+    line: u32,
+}
 
 /// For each instruction of `before` that is still there, its site in `after`. With `keeps_lines`, an instruction has
 /// the same `line` in both, which tells like ones apart.
 pub(super) fn pair(before: &Module, after: &Module, keeps_lines: bool) -> FxHashMap<Site, Site> {
     let mut pairs = FxHashMap::default();
-    for (index, function) in before.functions.iter().enumerate() {
-        if let Some(other) = after.functions.iter().position(|other| other.name == function.name) {
-            pairs.extend(pair_functions((index, function), (other, &after.functions[other]), keeps_lines));
-        }
+    for (old_index, function) in before.functions.iter().enumerate() {
+        let Some(new_index) = after.functions.iter().position(|other| other.name == function.name) else { continue };
+
+        let stage = function.stage();
+        let old = candidates(before, old_index, stage, keeps_lines);
+        let new = candidates(after, new_index, stage, keeps_lines);
+        pair_by_diff(&old, &new, stage, &mut pairs);
     }
     pairs
 }
 
-fn pair_functions(before: (usize, &Function), after: (usize, &Function), keeps_lines: bool) -> Vec<(Site, Site)> {
-    let (stage, mut pairs) = (before.1.stage(), Vec::new());
-    let line = |instr: &Instr| if keeps_lines && !instr.opcode.is_return() { instr.line } else { 0 };
-    let (old, new) = (listing(before, stage), listing(after, stage));
-    let keys = |function, listing: &Listing| {
-        listing.iter().map(|(_, instr)| (key(function, instr, stage), line(instr))).collect()
-    };
-    let (old_keys, new_keys): (Vec<_>, Vec<_>) = (keys(before.1, &old), keys(after.1, &new));
-    // Once registers are allocated they make most keys unique, and the old keys are nearly all among the new.
+fn pair_by_diff(old: &[Candidate], new: &[Candidate], stage: Stage, pairs: &mut FxHashMap<Site, Site>) {
+    let key = |candidate: &Candidate| (candidate.fingerprint, candidate.line);
+    let old_keys: Vec<_> = old.iter().map(key).collect();
+    let new_keys: Vec<_> = new.iter().map(key).collect();
+
+    // Once registers are allocated they make most keys unique, and the old keys are nearly all among the new, so the
+    // shortest diff is the right one. Before that many keys are alike, and the few unique ones must lead the diff.
     let algorithm = if stage >= Stage::Allocated { Algorithm::Myers } else { Algorithm::Patience };
     for operation in similar::capture_diff_slices(algorithm, &old_keys, &new_keys) {
-        let (old, mut new) = (old[operation.old_range()].iter(), new[operation.new_range()].iter());
+        let old = &old[operation.old_range()];
+        let new = &new[operation.new_range()];
         if let DiffOp::Equal { .. } = operation {
-            pairs.extend(old.zip(new).map(|((from, _), (to, _))| (*from, *to)));
+            debug_assert_eq!(old.len(), new.len());
+            for (from, to) in old.iter().zip(new) {
+                pairs.insert(from.site, to.site);
+            }
+        } else {
+            pair_lowered(old, new, pairs);
+        }
+    }
+}
+
+/// Pairs the instructions that the diff sees as changed only because their frame indexes were replaced.
+fn pair_lowered(old: &[Candidate], mut new: &[Candidate], pairs: &mut FxHashMap<Site, Site>) {
+    for from in old {
+        if !has_frame_index(from.instr) || only_takes_address(from.instr) {
             continue;
         }
-        for (from, instr) in old.filter(|(_, instr)| has_frame_index(instr) && !only_takes_address(instr)) {
-            let found =
-                new.clone().position(|(_, lowered)| line(instr) == line(lowered) && is_lowering_of(instr, lowered));
-            pairs.extend(found.and_then(|position| new.nth(position)).map(|(to, _)| (*from, *to)));
+        let found = new.iter().position(|to| from.line == to.line && is_lowering_of(from.instr, to.instr));
+        let Some(position) = found else { continue };
+        pairs.insert(from.site, new[position].site);
+
+        // The pass keeps the instructions in order, so the next pair lies after this one.
+        new = &new[position + 1..];
+    }
+}
+
+/// The instructions of one function that may be paired. `stage` is that of the function before the pass.
+fn candidates(module: &Module, index: usize, stage: Stage, keeps_lines: bool) -> Vec<Candidate<'_>> {
+    let function = &module.functions[index];
+    let mut candidates = Vec::new();
+    for &block in &function.layout {
+        let instrs = &function[block].instrs;
+        for (position, instr) in instrs.iter().enumerate() {
+            if !may_pair(instr, &instrs[..position], stage) {
+                continue;
+            }
+
+            // A return may be replaced by its expansion, which need not have its line.
+            let line = if keeps_lines && !instr.opcode.is_return() { instr.line } else { 0 };
+            let site = Site { function: index, block, position };
+            candidates.push(Candidate { site, instr, fingerprint: fingerprint(function, instr, stage), line });
         }
     }
-    pairs
+    candidates
 }
 
-/// The instructions that may be paired. `stage` is that of the function before the pass.
-fn listing((index, function): (usize, &Function), stage: Stage) -> Listing<'_> {
-    let instrs = function.layout.iter().flat_map(|&block| {
-        let site = move |(position, instr)| (Site { function: index, block, position }, instr);
-        function[block].instrs.iter().enumerate().map(site)
-    });
-    let is_new = |instr: &Instr| {
-        stage < Stage::Lowered && instr.flags.intersects(InstrFlags::FRAME_SETUP | InstrFlags::FRAME_DESTROY)
-    };
-    let may_pair =
-        |instr: &Instr| !is_move(instr) && !is_new(instr) && !instr.opcode.is_phi() && !instr.opcode.is_debug();
-    let is_bracket =
-        |site: &Site| stage == Stage::Allocated && switches_lanes(&function[site.block].instrs[..=site.position]);
-    instrs.filter(|(site, instr)| may_pair(instr) && !is_bracket(site)).collect()
-}
-
-fn is_exec(operand: &Operand) -> bool {
-    operand.as_physical().is_some_and(|reg| Reg::EXEC.contains(reg))
-}
-
-/// Whether the instruction puts EXEC aside, as whole-wave code begins by doing.
-pub(super) fn saves_exec(instr: &Instr) -> bool {
-    use Op::*;
-    match (instr.opcode.op(), instr.explicit()) {
-        (Some(S_OR_SAVEEXEC_B32 | S_OR_SAVEEXEC_B64 | S_XOR_SAVEEXEC_B32 | S_XOR_SAVEEXEC_B64), [_, source]) => {
-            source.as_imm().is_some()
-        }
-        (Some(S_MOV_B32 | S_MOV_B64), [_, source]) => is_exec(source),
-        _ => false,
+/// `earlier` is what comes before `instr` in its block.
+fn may_pair(instr: &Instr, earlier: &[Instr], stage: Stage) -> bool {
+    if is_move(instr) || instr.opcode.is_phi() || instr.opcode.is_debug() {
+        return false;
     }
-}
 
-/// What the instruction moves to EXEC.
-pub(super) fn moved_to_exec(instr: &Instr) -> Option<&Operand> {
-    match (instr.opcode.op()?, instr.explicit()) {
-        (Op::S_MOV_B32 | Op::S_MOV_B64, [to, source]) if is_exec(to) => Some(source),
-        _ => None,
+    // A function that was not lowered had no prologue or epilogue, so the pass has added this.
+    if stage < Stage::Lowered && is_frame_code(instr) {
+        return false;
     }
+
+    // Frame lowering adds switches of EXEC that look just like those that were there.
+    !(stage == Stage::Allocated && switches_lanes(instr, earlier))
 }
 
-/// Whether the last of `instrs` turns lanes on for whole-wave code, or off again. Frame lowering adds more of the same.
-fn switches_lanes(instrs: &[Instr]) -> bool {
-    let Some((last, earlier)) = instrs.split_last() else { return false };
-    let is_saved_exec = |saved: Reg| {
-        let sets = |instr: &&Instr| instr.defs().filter_map(|def| def.reg.as_physical()).any(|reg| reg.overlaps(saved));
-        earlier.iter().rfind(sets).is_some_and(saves_exec)
-    };
-    saves_exec(last) || moved_to_exec(last).is_some_and(|source| source.as_physical().is_none_or(is_saved_exec))
-}
-
-fn key(function: &Function, instr: &Instr, stage: Stage) -> u64 {
+fn fingerprint(function: &Function, instr: &Instr, stage: Stage) -> u64 {
+    // The expansion of a return has another opcode, so all returns count as alike.
     if instr.opcode.is_return() {
-        // Its expansion has another opcode.
         return 0;
     }
-    let part = |operand: &Operand| {
-        let reg = operand.as_physical().filter(|_| stage >= Stage::Allocated);
-        (reg, operand.as_imm(), operand.as_frame().is_some())
-    };
-    let parts: Vec<_> = instr.explicit().iter().map(part).collect();
-    FxBuildHasher.hash_one((instr.opcode, instr.symbol.map(|symbol| &function[symbol]), parts))
+
+    let mut operands = Vec::new();
+    for operand in instr.explicit() {
+        // Until registers are allocated, the pass may change them.
+        let reg = if stage >= Stage::Allocated { operand.as_physical() } else { None };
+        operands.push((reg, operand.as_imm(), operand.as_frame().is_some()));
+    }
+    let symbol = instr.symbol.map(|symbol| &function[symbol]);
+    FxBuildHasher.hash_one((instr.opcode, symbol, operands))
 }
 
 pub(super) fn has_frame_index(instr: &Instr) -> bool {
     instr.operands.iter().any(|operand| operand.as_frame().is_some())
 }
 
-/// Such an instruction reads nothing that could be compared, and may become any sequence at all.
+/// Whether the instruction does no more than compute a frame address. Such an instruction reads nothing that could
+/// be compared, and may become any sequence at all.
 fn only_takes_address(instr: &Instr) -> bool {
     let reads_data = instr.reads().any(|read| !read.is_implicit() || read.reg == Reg::SCC.into());
-    instr.def_count() > 0 && !reads_data && instr.opcode.op().is_none_or(|op| op.access().is_none())
+    let reaches_memory = instr.opcode.op().is_some_and(|op| op.access().is_some());
+    instr.def_count() > 0 && !reads_data && !reaches_memory
 }
 
 /// Whether `lowered` is `instr` with something else in place of its frame indexes.
 fn is_lowering_of(instr: &Instr, lowered: &Instr) -> bool {
-    let mut regs =
-        instr.explicit().iter().filter_map(Operand::as_reg).filter(|operand| {
-            ![abi::STACK_POINTER, abi::FRAME_POINTER].iter().any(|&frame| operand.reg == frame.into())
-        });
-    instr.opcode.op().map_or(instr.opcode == lowered.opcode, |op| Some(op) == lowered.opcode.op())
-        && instr.memory.len() == lowered.memory.len()
-        && regs
-            .all(|operand| lowered.regs().any(|other| other.reg == operand.reg && other.is_def() == operand.is_def()))
+    // The pass may choose another encoding of the same operation.
+    let is_same_operation = match instr.opcode.op() {
+        Some(op) => lowered.opcode.op() == Some(op),
+        None => lowered.opcode == instr.opcode,
+    };
+    if !is_same_operation || instr.memory.len() != lowered.memory.len() {
+        return false;
+    }
+
+    // The operands may change places, and the pass chooses anew which frame register to use.
+    let is_kept = |operand: &RegOperand| {
+        lowered.regs().any(|other| other.reg == operand.reg && other.is_def() == operand.is_def())
+    };
+    let mut operands = instr.explicit().iter().filter_map(|operand| operand.as_reg());
+    operands.all(|operand| is_stack_or_frame_pointer(operand) || is_kept(operand))
 }

@@ -2,21 +2,29 @@
 
 use super::comparison::Comparison;
 use super::frame::{Breach, has_dynamic_alloca};
+use super::location::Cell;
 use super::loss::Loss;
-use super::moves::{Cell, lane_moved, reaches_scratch};
+use super::moves::{lane_moved, reaches_scratch};
 use super::{Cause, Explanation};
 use crate::blame::machine_instruction;
 use lanefuzz_isa::{Op, Reg};
 use lanefuzz_mir::instr_text;
 
-/// The most characters of an instruction that are shown.
+/// The most characters of an instruction that are shown. The implicit operands of a call or a marker can fill many
+/// lines, and would bury the sentence around them.
 const MAX_TEXT: usize = 160;
+
+/// What begins the parts of a MIR instruction that do not help a reader: its memory operands and its symbol.
+const MIR_TAILS: [&str; 2] = [" :: ", ", pre-instr-symbol"];
 
 /// The kind of a register, as a signature spells it.
 pub(super) fn class(reg: Reg) -> &'static str {
-    let special = [(Reg::SCC, "scc"), (Reg::VCC, "vcc"), (Reg::EXEC, "exec"), (Reg::M0, "m0")];
-    let general = if reg.is_scalar() { "sgpr" } else { "vgpr" };
-    special.into_iter().find(|(special, _)| special.contains(reg)).map_or(general, |(_, name)| name)
+    for (special, name) in [(Reg::SCC, "scc"), (Reg::VCC, "vcc"), (Reg::EXEC, "exec"), (Reg::M0, "m0")] {
+        if special.contains(reg) {
+            return name;
+        }
+    }
+    if reg.is_scalar() { "sgpr" } else { "vgpr" }
 }
 
 pub(super) fn cause(lost: &str, role: &str, account: String) -> Cause {
@@ -26,17 +34,21 @@ pub(super) fn cause(lost: &str, role: &str, account: String) -> Cause {
 impl Comparison {
     /// The step of the wrong run as assembly where it is a machine's instruction, and else as MIR.
     pub(super) fn text(&self, time: usize) -> String {
-        let (instr, target) = (self.wrong.instr(time), self.wrong.target);
-        match machine_instruction(instr, target) {
-            Some(inst) if inst.opcode.is_on(target.processor) && inst.op() != Op::S_NOP => {
-                inst.display(target).to_string()
-            }
-            _ => {
-                let text = instr_text(self.wrong.function(time), instr);
-                let end = [" :: ", ", pre-instr-symbol"].iter().filter_map(|tail| text.find(tail)).min();
-                text[..end.unwrap_or(text.len())].chars().take(MAX_TEXT).collect()
-            }
+        let instr = self.wrong.instr(time);
+        let target = self.wrong.target;
+
+        // An `s_nop` is a marker, whose meaning lies in implicit operands that only MIR shows.
+        if let Some(inst) = machine_instruction(instr, target)
+            && inst.opcode.is_on(target.processor)
+            && inst.op() != Op::S_NOP
+        {
+            return inst.display(target).to_string();
         }
+
+        let text = instr_text(self.wrong.function(time), instr);
+        let first_tail = MIR_TAILS.iter().filter_map(|tail| text.find(tail)).min();
+        let end = first_tail.unwrap_or(text.len());
+        text[..end].chars().take(MAX_TEXT).collect()
     }
 
     /// An explanation that points at this step, and says nothing yet.
@@ -53,110 +65,143 @@ impl Comparison {
     pub(super) fn tell_loss(&self, explanation: &mut Explanation, loss: Loss, cell: Cell, time: usize) {
         let last_writer = self.wrong_flow.last_write(&self.wrong, cell, time).map(|write| write.time);
         let culprit = match loss {
-            Loss::Overwritten(culprit, _) | Loss::LaneOff(culprit) | Loss::Misplaced(culprit, _) => Some(culprit),
-            Loss::Miscomputed(culprit) | Loss::Carry(culprit) | Loss::Unsaved(culprit) => Some(culprit),
+            Loss::Overwritten(culprit, _)
+            | Loss::LaneOff(culprit)
+            | Loss::Misplaced(culprit, _)
+            | Loss::Miscomputed(culprit)
+            | Loss::Carry(culprit)
+            | Loss::Unsaved(culprit) => Some(culprit),
+            // The fault is a step that is not there, so the reader is shown where the wrong value came from.
             Loss::Missing { .. } | Loss::Unrestored(_) => last_writer,
         };
         explanation.culprit = culprit.map(|time| self.text(time));
         explanation.role = culprit.map(|time| self.role(time).to_owned());
-        if let Loss::LaneOff(culprit) = loss {
-            explanation.culprit_exec = Some(self.wrong.steps[culprit].exec);
-        } else if let Loss::Overwritten(culprit, place) = loss {
-            let earlier = self.wrong_flow.history(place, culprit).find(|write| self.is_original(write.time));
-            explanation.overwritten = earlier.filter(|_| place == cell).map(|write| self.text(write.time));
+
+        match loss {
+            Loss::LaneOff(culprit) => explanation.culprit_exec = Some(self.wrong.steps[culprit].exec),
+            Loss::Overwritten(culprit, overwritten) if overwritten == cell => {
+                let def = self.wrong_flow.history(cell, culprit).find(|write| self.is_original(write.time));
+                explanation.overwritten = def.map(|write| self.text(write.time));
+            }
+            _ => {}
         }
-        let mut cause = self.cause_of(loss, explanation);
-        // The first write destroys a flag, and names the cause. A reader also wants the last, whose flag is read.
-        let last = last_writer.filter(|&last| cell.register() == Some(Reg::SCC) && Some(last) != culprit);
-        if let (Some(last), Some(first), Some(earlier)) = (last, &explanation.culprit, &explanation.overwritten) {
+
+        // The first write destroys SCC, and names the cause. A reader also wants the last, whose flag is read.
+        let mut cause = self.cause_of_loss(loss, explanation);
+        if cell.register() == Some(Reg::SCC)
+            && last_writer != culprit
+            && let Some(last) = last_writer
+            && let Some(first) = &explanation.culprit
+            && let Some(earlier) = &explanation.overwritten
+        {
             cause.account = format!("the pass put `{}` between it and `{earlier}`, after `{first}`", self.text(last));
         }
         explanation.cause = Some(cause);
     }
 
-    fn cause_of(&self, loss: Loss, explanation: &Explanation) -> Cause {
+    fn cause_of_loss(&self, loss: Loss, explanation: &Explanation) -> Cause {
         let culprit = explanation.culprit.as_deref().unwrap_or_default();
         match loss {
-            Loss::Overwritten(time, cell) => self.overwriting(time, cell, explanation),
+            Loss::Overwritten(time, cell) => match cell.register() {
+                Some(reg) => self.cause_of_overwritten_register(time, cell, reg, explanation),
+                None => self.cause_of_overwritten_slot(time),
+            },
             Loss::LaneOff(time) => {
-                let (exec, role) =
-                    (self.wrong.steps[time].exec, if self.wrong.is_frame_code(time) { "prologue" } else { "spill" });
-                cause(
-                    "lanes",
-                    role,
-                    format!("it goes through `{culprit}`, which ran with those lanes off (EXEC {exec:#x})"),
-                )
+                let exec = self.wrong.steps[time].exec;
+                let role = if self.wrong.is_frame_code(time) { "prologue" } else { "spill" };
+                let account = format!("it goes through `{culprit}`, which ran with those lanes off (EXEC {exec:#x})");
+                cause("lanes", role, account)
             }
-            Loss::Misplaced(_, stay) => {
-                let account = format!("`{culprit}` does not read where `{}` put it", self.text(stay.since - 1));
-                let (lost, role) =
-                    if stay.cell.register().is_some() { ("lane", "spill") } else { ("address", "offset") };
-                cause(lost, role, account)
+            Loss::Misplaced(_, spilled) => {
+                let account = format!("`{culprit}` does not read where `{}` put it", self.text(spilled.written_at()));
+                if spilled.cell.is_register() {
+                    cause("lane", "spill", account)
+                } else {
+                    cause("address", "offset", account)
+                }
             }
             Loss::Missing { through_lane: true } => {
-                cause("lane", "spill", "it does not get through its VGPR lane".into())
+                let account = "it does not get through its VGPR lane".to_owned();
+                cause("lane", "spill", account)
             }
-            Loss::Missing { .. } => cause(
-                &explanation.destroyed,
-                "missing",
-                "the spill, reload or copy that should bring it does not".into(),
-            ),
+            Loss::Missing { through_lane: false } => {
+                let account = "the spill, reload or copy that should bring it does not".to_owned();
+                cause(&explanation.destroyed, "missing", account)
+            }
             Loss::Unsaved(_) => {
-                cause("callee-saved", "prologue", format!("`{culprit}` overwrites it, and nothing has saved it"))
+                let account = format!("`{culprit}` overwrites it, and nothing has saved it");
+                cause("callee-saved", "prologue", account)
             }
             Loss::Unrestored(save) => {
-                cause("callee-saved", "epilogue", format!("`{}` saves it, and nothing puts it back", self.text(save)))
+                let account = format!("`{}` saves it, and nothing puts it back", self.text(save));
+                cause("callee-saved", "epilogue", account)
             }
             Loss::Carry(_) => {
-                cause("carry", "address", format!("the pass split the sum, and this is the carry of `{culprit}`"))
+                let account = format!("the pass split the sum, and this is the carry of `{culprit}`");
+                cause("carry", "address", account)
             }
-            // All that it read was right, but for addresses, which cannot be compared.
+            // All that the step read was right, but for addresses, which cannot be compared. So one of those is wrong.
             Loss::Miscomputed(_) if self.lowers_frames() => {
-                cause("address", "address", format!("`{culprit}` gave it, by a wrong frame address"))
+                let account = format!("`{culprit}` gave it, by a wrong frame address");
+                cause("address", "address", account)
             }
             Loss::Miscomputed(time) => {
-                cause(&explanation.destroyed, self.role(time), format!("it was computed by `{culprit}`"))
+                let account = format!("it was computed by `{culprit}`");
+                cause(&explanation.destroyed, self.role(time), account)
             }
         }
     }
 
-    fn overwriting(&self, time: usize, cell: Cell, explanation: &Explanation) -> Cause {
-        let (culprit, instr, role) = (self.text(time), self.wrong.instr(time), self.role(time));
-        let Some(reg) = cell.register() else {
-            let account = format!("`{culprit}` overwrites its spill slot");
-            let is_stray = self.is_original(time) && reaches_scratch(instr);
-            return if is_stray { cause("address", "offset", account) } else { cause("slot", "spill", account) };
-        };
-        let account = match &explanation.overwritten {
-            _ if role == "original" => format!("`{culprit}` has been given the same register"),
-            Some(earlier) if reg.is_scalar() && !reg.is_sgpr() => {
-                format!("the pass put `{culprit}` between it and `{earlier}`")
-            }
-            _ => format!("`{culprit}`, which the pass added, overwrites it"),
-        };
-        if reg == Reg::SCC && instr.opcode.op() == Some(Op::S_ADDC_U32) {
-            cause("scc", "save", account)
-        } else if !reg.is_scalar() && lane_moved(instr).is_some() && self.holds_sgpr(cell, time) {
-            cause("lane", "spill", account)
+    fn cause_of_overwritten_slot(&self, time: usize) -> Cause {
+        let account = format!("`{}` overwrites its spill slot", self.text(time));
+
+        // The program's own store can reach a spill slot only by a wrong address. Spills may have been given one slot.
+        if self.is_original(time) && reaches_scratch(self.wrong.instr(time)) {
+            cause("address", "offset", account)
         } else {
-            cause(class(reg), role, account)
+            cause("slot", "spill", account)
         }
     }
 
-    fn holds_sgpr(&self, cell: Cell, time: usize) -> bool {
-        let mut ancestry = self.wrong_flow.ancestry(&self.wrong, cell, time);
-        ancestry.any(|(_, write)| write.is_some_and(|write| lane_moved(self.wrong.instr(write.time)).is_some()))
+    fn cause_of_overwritten_register(&self, time: usize, cell: Cell, reg: Reg, explanation: &Explanation) -> Cause {
+        let culprit = self.text(time);
+        let is_special = reg.is_scalar() && !reg.is_sgpr();
+        let account = if self.is_original(time) {
+            format!("`{culprit}` has been given the same register")
+        } else if is_special && let Some(earlier) = &explanation.overwritten {
+            format!("the pass put `{culprit}` between it and `{earlier}`")
+        } else {
+            format!("`{culprit}`, which the pass added, overwrites it")
+        };
+
+        // An add with carry is there to keep SCC, so the fault is that nothing brings SCC back.
+        if reg == Reg::SCC && self.wrong.op(time) == Some(Op::S_ADDC_U32) {
+            return cause("scc", "save", account);
+        }
+
+        // If one spilled SGPR overwrites another, the two have been given the same lane.
+        let spills_sgpr = !reg.is_scalar() && lane_moved(self.wrong.instr(time)).is_some();
+        if spills_sgpr && self.holds_spilled_sgpr(cell, time) {
+            return cause("lane", "spill", account);
+        }
+        cause(class(reg), self.role(time), account)
+    }
+
+    fn holds_spilled_sgpr(&self, cell: Cell, time: usize) -> bool {
+        let mut writes = self.wrong_flow.ancestry(&self.wrong, cell, time).filter_map(|(_, write)| write);
+        writes.any(|write| lane_moved(self.wrong.instr(write.time)).is_some())
     }
 
     pub(super) fn tell_breach(&self, time: usize, breach: Breach) -> Explanation {
-        let released = if has_dynamic_alloca(self.wrong.function(time)) { "alloca" } else { "epilogue" };
         let (lost, role, account) = match breach {
             Breach::NotReserved => ("stack-pointer", "prologue", "the stack pointer is not moved past this frame"),
             Breach::NotAligned => {
                 ("frame-pointer", "prologue", "the frame pointer is not aligned for the frame's objects")
             }
             Breach::NotReleased => {
-                ("stack-pointer", released, "the stack pointer does not get its incoming value back")
+                // If the function has a dynamic alloca, that is most likely what the epilogue has overlooked.
+                let role = if has_dynamic_alloca(self.wrong.function(time)) { "alloca" } else { "epilogue" };
+                ("stack-pointer", role, "the stack pointer does not get its incoming value back")
             }
             Breach::AllocaNotReserved => {
                 ("stack-pointer", "alloca", "the stack pointer has not moved past the alloca before this")
@@ -174,7 +219,11 @@ impl Comparison {
 
     /// The explanation of a private access that cannot complete.
     pub(super) fn tell_bad_access(&self, time: usize) -> Explanation {
+        debug_assert!(reaches_scratch(self.wrong.instr(time)));
+
+        // The program's own access is given an address by the pass, and a spill or a reload is given an offset.
         let role = if self.is_original(time) { "address" } else { "offset" };
-        Explanation { cause: Some(cause("address", role, "its private address is wrong".to_owned())), ..self.at(time) }
+        let account = "its private address is wrong".to_owned();
+        Explanation { cause: Some(cause("address", role, account)), ..self.at(time) }
     }
 }
