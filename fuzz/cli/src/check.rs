@@ -1,9 +1,8 @@
 //! `lanefuzz check`: verifies files.
 
 use crate::Result;
-use crate::options::CheckArgs;
 use crate::output::{Status, counted, indented, print_json};
-use lanefuzz_harness::{self as harness, CheckOptions, Finding, FunctionReport, Origin, Run, Source, Verdict};
+use lanefuzz_harness::{self as harness, CheckArgs, CheckOptions, Finding, FunctionReport, Origin, Run, Verdict};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -38,7 +37,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             Ok(reports) => {
                 worst = worst.max(status(&reports));
                 files.push(json!({ "file": path.to_string_lossy(), "status": status(&reports), "functions": reports.iter().map(as_json).collect::<Vec<_>>() }));
-                reports.iter().filter(|_| !args.json).for_each(|report| print(path, report));
+                if !args.json {
+                    reports.iter().for_each(|report| print(path, report));
+                }
                 args.save.iter().try_for_each(|parent| save(path, &reports, &options, parent))?;
             }
             Err(error) => {
@@ -57,11 +58,12 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 }
 
 pub(crate) fn verify(path: &Path, options: &CheckOptions) -> std::result::Result<Vec<FunctionReport>, harness::Error> {
-    harness::check(&Source::read(path, options.compiler.llc())?, options)
+    harness::check(&options.compiler.read(path)?, options)
 }
 
 fn save(path: &Path, reports: &[FunctionReport], options: &CheckOptions, parent: &Path) -> Result<()> {
-    let (compiler, source) = (&options.compiler, Source::read(path, options.compiler.llc())?);
+    let compiler = &options.compiler;
+    let source = compiler.read(path)?;
     let finding = |report: &FunctionReport| {
         Finding::new(compiler, &source, &report.name, &options.inputs, report.finding()?.clone())
     };
@@ -111,6 +113,12 @@ pub(crate) fn print(path: &Path, report: &FunctionReport) {
         });
     } else if let Some((_, reason)) = unproven.next() {
         say!("{heading}: inconclusive\n{}", indented(&reason.to_string(), 2));
+    }
+
+    // Each strategy may have other words for the same thing, so those of one run are enough.
+    let noted = report.finding().or_else(|| report.runs.iter().find(|run| !run.notes.is_empty()));
+    for note in noted.into_iter().flat_map(|run| &run.notes) {
+        say!("  note: {note}");
     }
 }
 

@@ -1,11 +1,11 @@
 //! `lanefuzz fuzz`: runs a campaign.
 
 use crate::Result;
-use crate::options::{CompilerArgs, StageArg, parse_time};
+use crate::options::StageArg;
 use crate::output::{Status, counted};
 use crate::report::EndingArgs;
 use indicatif::{ProgressBar, ProgressStyle};
-use lanefuzz_harness::{Campaign, Shard, Summary, Tally};
+use lanefuzz_harness::{Campaign, CompilerArgs, Shard, Summary, Tally, parse_time};
 use lanefuzz_isa::Target;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -20,6 +20,7 @@ Examples:
   lanefuzz fuzz --time 10s
   lanefuzz fuzz --llc llc-22 --time 10m --target gfx942,gfx950
   lanefuzz fuzz --llc patched/bin/llc --baseline main/bin/llc --time 5m
+  lanefuzz fuzz --command 'python3 recipes/triton/compile.py {input} {output} {target} {wave}'
   lanefuzz fuzz --seed 7 --time 1h --shard 3/8 --out shard-3
 
 After Ctrl-C, a kill or a full disk, the same command resumes the campaign.
@@ -37,7 +38,7 @@ pub(crate) struct Args {
     /// The targets [default: all that the compiler knows]
     #[arg(long = "target", value_name = "T,..", value_delimiter = ',')]
     targets: Vec<Target>,
-    /// The stages of the programs; llc gets generic ones as LLVM IR [default: all]
+    /// The stages of the programs; LLVM gets generic ones as IR [default: all that the compiler takes]
     #[arg(long = "stage", value_name = "STAGE,..", value_delimiter = ',')]
     stages: Vec<StageArg>,
     #[command(flatten)]
@@ -55,7 +56,7 @@ pub(crate) struct Args {
     #[arg(long)]
     no_reduce: bool,
     /// A working corpus to mutate, which is not changed; new programs go to OUT/corpus
-    #[arg(long, value_name = "DIR", conflicts_with = "llc")]
+    #[arg(long, value_name = "DIR", conflicts_with = "external")]
     corpus: Option<PathBuf>,
     /// Neither keeps nor mutates programs in OUT/corpus
     #[arg(long)]

@@ -2,7 +2,7 @@
 
 use crate::output::Status;
 use lanefuzz_codegen::{Pass, Path, Strategy};
-use lanefuzz_harness::{LLC_AXES, Plant};
+use lanefuzz_harness::{LLC_AXES, Plant, RULES};
 use lanefuzz_isa::Target;
 
 /// Lists targets, strategies, planted bugs and more: a line each, the name first.
@@ -30,6 +30,8 @@ enum Topic {
     Passes,
     /// The spill and frame paths that campaigns count
     Paths,
+    /// The rules by which an input is set aside as unfair
+    Rules,
 }
 
 pub(crate) fn run(args: &Args) -> Status {
@@ -46,6 +48,7 @@ pub(crate) fn run(args: &Args) -> Status {
         Topic::Plants => Plant::all().map(|plant| (plant.to_string(), plant.description().into())).collect(),
         Topic::Passes => Pass::ALL.iter().map(|pass| (pass.to_string(), String::new())).collect(),
         Topic::Paths => Path::ALL.iter().map(|path| (path.to_string(), path.description().into())).collect(),
+        Topic::Rules => RULES.iter().map(|rule| (rule.name.into(), rule.reason.into())).collect(),
     };
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     rows.iter().for_each(|(name, description)| say!("{}", format!("{name:width$}  {description}").trim_end()));

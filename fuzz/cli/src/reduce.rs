@@ -1,10 +1,9 @@
 //! `lanefuzz reduce`, and `lanefuzz interesting`, its test as a command for other reducers.
 
 use crate::Result;
-use crate::options::CheckArgs;
 use crate::output::{Status, counted, indented};
 use indicatif::{ProgressBar, ProgressStyle};
-use lanefuzz_harness::{self as harness, Compiler, Finding, Llc, Reducer, Source};
+use lanefuzz_harness::{self as harness, CheckArgs, Compiler, Finding, Llc, Reducer, Source};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -56,9 +55,9 @@ pub(crate) struct InterestingArgs {
 
 pub(crate) fn interesting(args: &InterestingArgs) -> Result<ExitCode> {
     let (finding, _) = Finding::load(&args.finding)?;
-    let compiler = args.llc.as_ref().map_or_else(|| finding.compiler(), |llc| Llc::open(llc).map(Compiler::Llc))?;
+    let compiler = finding.compiler_with(args.llc.as_ref().map(Llc::open).transpose()?.as_ref())?;
     let file = args.file.clone().unwrap_or_else(|| Path::new("repro").with_extension(finding.language.extension()));
-    let is_shown = Source::read(&file, compiler.llc()).and_then(|source| finding.is_shown_by(&source, &compiler));
+    let is_shown = compiler.read(&file).and_then(|source| finding.is_shown_by(&source, &compiler));
     Ok(ExitCode::from(u8::from(!is_shown.inspect_err(|error| eprintln!("{error}")).unwrap_or(false))))
 }
 
@@ -99,13 +98,15 @@ fn size(source: &Source) -> String {
 }
 
 fn starting_point(args: &Args) -> Result<(Compiler, Finding, Source)> {
-    let options = args.check.options()?;
     if args.file.is_dir() {
         let (finding, source) = Finding::load(&args.file)?;
-        let compiler = if options.compiler.llc().is_some() { options.compiler } else { finding.compiler()? };
+        let chosen = args.check.compiler();
+        let compiler =
+            if chosen.has_command() { chosen.compiler()? } else { finding.compiler_with(chosen.llc()?.as_ref())? };
         return Ok((compiler, finding, source));
     }
-    let source = Source::read(&args.file, options.compiler.llc())?;
+    let options = args.check.options()?;
+    let source = options.compiler.read(&args.file)?;
     let reports = harness::check(&source, &options)?;
     let found = reports.iter().find_map(|report| {
         Finding::new(&options.compiler, &source, &report.name, &options.inputs, report.finding()?.clone())

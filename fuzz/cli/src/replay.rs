@@ -1,14 +1,10 @@
 //! `lanefuzz replay`: reruns saved findings, and corpus files by their headers.
 
-use crate::options::CheckArgs;
 use crate::output::{Status, indented, print_json};
 use crate::{Result, check};
-use clap::Parser;
-use lanefuzz_harness::{Compiler, Finding, FunctionReport, Llc, Source, Verdict};
+use lanefuzz_harness::{Command, Compiler, Finding, FunctionReport, Header, Language, Llc, Source, Verdict};
 use serde_json::json;
 use std::path::{Path, PathBuf};
-
-const HEADER: &str = "lanefuzz v";
 
 /// Reruns a corpus or saved findings.
 #[derive(Debug, clap::Args)]
@@ -26,23 +22,15 @@ pub(crate) struct Args {
     /// Reruns the findings that were made with an llc on this one instead
     #[arg(long, value_name = "PATH")]
     llc: Option<PathBuf>,
+    /// Reruns the findings in LLVM IR on this command instead; see `check --help`
+    #[arg(long, value_name = "LINE")]
+    command: Option<String>,
     /// Turns the status of saved findings around: 0 if each still fails for the same cause, and 1 if not
     #[arg(long)]
     expect_findings: bool,
     /// Prints the result as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// A line `# lanefuzz v1: ..` of a corpus file.
-#[derive(Debug, Parser)]
-#[command(name = "lanefuzz v1:", no_binary_name = true)]
-struct Header {
-    /// The compiler is known to fail here, with a signature that starts so
-    #[arg(long, value_name = "SIGNATURE")]
-    expect: Option<String>,
-    #[command(flatten)]
-    check: CheckArgs,
 }
 
 struct Replayed {
@@ -100,7 +88,9 @@ fn collect(path: &Path, is_named: bool, items: &mut Vec<PathBuf>) -> Result<()> 
     if is_skipped && !is_named {
         return Ok(());
     } else if !path.metadata().map_err(unreadable)?.is_dir() {
-        items.extend((is_program || is_named).then(|| path.to_owned()));
+        if is_program || is_named {
+            items.push(path.to_owned());
+        }
     } else if Finding::is_in(path) {
         items.push(path.to_owned());
     } else {
@@ -115,9 +105,10 @@ fn collect(path: &Path, is_named: bool, items: &mut Vec<PathBuf>) -> Result<()> 
 
 fn finding(folder: &Path, args: &Args) -> Result<Replayed> {
     let (finding, source) = Finding::load(folder)?;
-    let compiler = match args.llc.as_ref().filter(|_| finding.llc.is_some()) {
-        Some(path) => Compiler::Llc(Llc::open(path)?),
-        None => finding.compiler()?,
+    let llc = args.llc.as_ref().map(Llc::open).transpose()?;
+    let compiler = match &args.command {
+        Some(line) if finding.language == Language::Ir => Compiler::Command(Command::new(line, llc)?),
+        _ => finding.compiler_with(llc.as_ref())?,
     };
     let run = finding.replay(&source, compiler)?;
     let is_same = run.names().contains(&finding.signature);
@@ -138,30 +129,12 @@ fn finding(folder: &Path, args: &Args) -> Result<Replayed> {
     })
 }
 
-/// A file with no header must be clean under every strategy of the built-in backend.
 fn corpus_file(path: &Path) -> Result<Vec<Replayed>> {
-    let source = Source::read(path, None)?;
-    let comments = (1..)
-        .zip(source.text.lines())
-        .filter_map(|(number, line)| Some((number, line.trim_start().strip_prefix(['#', ';'])?.trim_start())));
-    let mut lines: Vec<(u32, &str)> =
-        comments.filter_map(|(number, comment)| Some((number, comment.strip_prefix(HEADER)?))).collect();
-    lines.extend(lines.is_empty().then_some((1, "1:")));
-    let replay = |(number, line): (u32, &str)| {
-        let at = |cause: &str| {
-            format!(
-                "{}:{number}: {}",
-                path.display(),
-                cause.trim_start_matches("error: ").lines().next().unwrap_or_default()
-            )
-        };
-        let words = line.strip_prefix("1:").ok_or_else(|| at("this header needs a later lanefuzz"))?;
-        let header = Header::try_parse_from(shlex::split(words).ok_or_else(|| at("a quote is not closed"))?)
-            .map_err(|error| at(&error.to_string()))?;
-        let reports = check::verify(path, &header.check.options().map_err(|error| at(&error.to_string()))?)?;
-        Ok(judge(path, words.trim(), header.expect.as_deref(), &reports))
+    let replay = |header: Header| {
+        let reports = check::verify(path, &header.options()?)?;
+        Ok(judge(path, header.text(), header.expected(), &reports))
     };
-    lines.into_iter().map(replay).collect()
+    Header::all_in(&Source::read(path, None)?)?.into_iter().map(replay).collect()
 }
 
 fn judge(path: &Path, words: &str, expected: Option<&str>, reports: &[FunctionReport]) -> Replayed {

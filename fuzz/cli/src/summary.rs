@@ -40,8 +40,10 @@ fn print_counts(tally: &Tally, seconds: f64) {
     let share = 100.0 * tally.inconclusive as f64 / tally.runs.max(1) as f64;
     say!("  {} inconclusive ({share:.2}%)", HumanCount(tally.inconclusive));
     for (name, (count, example)) in &tally.reasons {
-        let example: String = example.lines().next().unwrap_or_default().chars().take(EXAMPLE_WIDTH).collect();
-        say!("    {} {name}, such as: {example}", HumanCount(*count));
+        say!("    {} {name}, such as: {}", HumanCount(*count), shortened(example));
+    }
+    for (what, (count, example)) in &tally.weaker_references {
+        say!("  in {}, {what}, such as: {}", counted(*count, "run"), shortened(example));
     }
     if tally.untraced > 0 {
         let (untraced, failed) = (HumanCount(tally.untraced), counted(tally.failed, "failure"));
@@ -50,6 +52,10 @@ fn print_counts(tally: &Tally, seconds: f64) {
     if tally.mutants > 0 {
         say!("  {} came from the working corpus", counted(tally.mutants, "program"));
     }
+}
+
+fn shortened(example: &str) -> String {
+    example.lines().next().unwrap_or_default().chars().take(EXAMPLE_WIDTH).collect()
 }
 
 fn print_finding(found: &Found) {

@@ -3,41 +3,38 @@
 //! [`check`] verifies one program, and a [`Campaign`] verifies generated ones until it is told to stop. Both compile
 //! with a [`Compiler`], run the code in the simulator, and hold it against the reference interpreter.
 
+// The modules are a stack, whose order is in tests/layers.rs and docs/architecture.md.
 mod blame;
 mod campaign;
 mod check;
 mod compiler;
 mod error;
 mod finding;
-mod input;
-mod ir_text;
-mod job;
-mod known;
-mod llc;
-mod marker;
+mod memo;
+mod options;
 mod oracle;
-mod plant;
+mod program;
 mod quote;
 mod reduce;
 mod report;
-mod source;
 mod spelled;
-mod standard;
 mod stored;
+mod text;
 mod verdict;
 
-pub use blame::{Blame, Cause, Explanation, Flaw};
-pub use campaign::{Campaign, Cost, Found, PathCounts, Progress, Pruned, Shard, Summary, Tally, fuzz_one, prune};
-pub use check::{CheckOptions, FunctionReport, Run, check};
-pub use compiler::{Compiler, Strategy};
+pub use campaign::{
+    Campaign, Cost, Found, PathCounts, Progress, Pruned, Shard, Summary, Tally, Unmet, fuzz_one, prune,
+};
+pub use check::{CheckOptions, check};
+pub use compiler::{Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Plant, RULES, Rule};
 pub use error::Error;
 pub use finding::Finding;
-pub use input::Launch;
-pub use known::{KnownFindings, Unmet};
-pub use llc::{LLC_AXES, Llc, LlcAxis, Origin};
-pub use oracle::{Inputs, WrongValue};
-pub use plant::Plant;
+pub use options::{ArgumentSpec, CheckArgs, CompilerArgs, Header, parse_shape, parse_time};
+pub use oracle::{Argument, Inputs, Launch};
+pub use program::{Language, Source};
 pub use reduce::Reducer;
-pub use report::{merge, write_reports};
-pub use source::{Language, Source};
-pub use verdict::{Failure, Kind, Reason, Verdict};
+pub use report::{KnownFindings, merge, write_reports};
+pub use text::read_at_most;
+pub use verdict::{
+    Blame, Cause, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Reason, Run, Strategy, Verdict, WrongValue,
+};

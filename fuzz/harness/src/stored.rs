@@ -5,6 +5,7 @@
 //! Invariant: a file in `.replacement` stands for the one of that name above it, so readers go through [`file_in`].
 
 use crate::error::{Error, Result};
+use crate::text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 const DRAFT: &str = ".draft-";
 const REPLACEMENT: &str = ".replacement";
 
-pub(crate) fn text(value: &impl Serialize) -> String {
+pub(crate) fn json(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("every stored type has string keys") + "\n"
 }
 
@@ -114,19 +115,13 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The text of a file that a person may have saved, with or without a byte order mark.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let bytes = fs::read(path).map_err(Error::file(path))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
-
 /// Reads a JSON file whose format is at most `latest`.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path, latest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
-    let text = read_text(path)?;
+    let text = text::read(path)?;
     let malformed = |error: serde_json::Error| {
         let (line, column) = (error.line(), error.column());
         let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");

@@ -21,6 +21,11 @@ impl Marker {
         Marker::is_inert(function, instr) && instr.regs().any(|operand| !is_fixed(operand))
     }
 
+    /// Whether the register belongs to the machine or the frame. A marker neither changes nor observes such a one.
+    pub fn is_fixed(reg: Reg) -> bool {
+        [Reg::EXEC, Reg::MODE, Reg::FLAT_SCRATCH, abi::STACK_POINTER].iter().any(|fixed| fixed.contains(reg))
+    }
+
     /// Whether `instr` is of a kind that can be a marker.
     pub(crate) fn is_inert(function: &Function, instr: &Instr) -> bool {
         let does_nothing = |line: &str| {
@@ -63,11 +68,9 @@ impl Marker {
     }
 }
 
-/// Registers that belong to the machine or the frame. A marker neither changes nor observes them.
 fn is_fixed(operand: &RegOperand) -> bool {
-    let fixed = [Reg::EXEC, Reg::MODE, Reg::FLAT_SCRATCH, abi::STACK_POINTER];
     match operand.reg {
-        lanefuzz_mir::Reg::Physical(reg) => fixed.iter().any(|fixed| fixed.contains(reg)),
+        lanefuzz_mir::Reg::Physical(reg) => Marker::is_fixed(reg),
         lanefuzz_mir::Reg::Placeholder(_) => true,
         lanefuzz_mir::Reg::Virtual(_) => false,
     }

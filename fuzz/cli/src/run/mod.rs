@@ -1,7 +1,5 @@
 //! `lanefuzz run`: simulates one kernel.
 
-mod arguments;
-mod assemble;
 mod observer;
 mod report;
 
@@ -9,14 +7,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use lanefuzz_isa::object::{CodeObject, KernelMetadata};
+use lanefuzz_harness::{self as harness, ArgumentSpec, Assembler, parse_shape, read_at_most};
+use lanefuzz_isa::object::KernelMetadata;
 use lanefuzz_isa::{Reg, Target};
-use lanefuzz_machine::{Checks, Kernel, Machine, Options, Outcome, Program};
+use lanefuzz_machine::{Arguments, Checks, Kernel, Machine, Options, Outcome, Program};
 use lanefuzz_wave::{Dispatch, Memory};
 
-pub(crate) use arguments::{ArgumentSpec, Arguments};
 use observer::{Abi, Observer, TraceFilter};
 use report::Report;
+
+/// Room for a program's code and data, and for debug information.
+const MAX_FILE_BYTES: u64 = 4 * Program::MAX_BYTES;
+/// The most bytes in all buffers together.
+const MAX_BUFFER_BYTES: u64 = 1 << 30;
 
 /// Simulates a kernel, with checks for undefined values, the calling convention, scratch, waits and hazards.
 #[derive(Debug, clap::Args)]
@@ -75,7 +78,7 @@ pub(crate) struct Args {
     /// The target of assembly that has no `.amdgcn_target` line
     #[arg(long, value_name = "T")]
     target: Option<Target>,
-    /// The assembler [default: the newest llvm-mc on the PATH]
+    /// The assembler: an llvm-mc or a clang [default: the newest on the PATH]
     #[arg(long, value_name = "PATH")]
     llvm_mc: Option<PathBuf>,
     /// Prints the result as JSON
@@ -92,6 +95,8 @@ pub(crate) enum Error {
     File { path: PathBuf, cause: String },
     #[error("{0}")]
     Usage(String),
+    #[error(transparent)]
+    Harness(#[from] harness::Error),
 }
 
 impl Error {
@@ -105,22 +110,22 @@ impl Error {
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode, Error> {
-    let bytes = assemble::read_object(args)?;
+    let bytes = read_object(args)?;
     let program = Program::load(&bytes).map_err(|error| Error::file(&args.file, error))?;
     let kernel = choose_kernel(&program, args)?;
-    let metadata = metadata_of(&bytes, kernel).map_err(|error| Error::file(&args.file, error))?;
+    let metadata = kernel.metadata_in(&bytes).map_err(|error| Error::file(&args.file, error))?;
     check_shape(args, kernel, metadata.as_ref())?;
 
     let mut memory = Memory::strict();
-    let arguments = Arguments::place(&args.arguments, kernel, metadata.as_ref(), &mut memory)?;
+    let arguments = place_arguments(args, kernel, metadata.as_ref(), &mut memory)?;
     let dumps = args
         .dump
         .iter()
-        .map(|(index, path)| Ok((arguments.buffer(*index)?, path)))
+        .map(|(index, path)| Ok((buffer_address(&arguments, *index)?, path)))
         .collect::<Result<Vec<_>, Error>>()?;
-    let shortfall = arguments.shortfall(kernel).filter(|_| metadata.is_none());
+    let shortfall = if metadata.is_none() { arguments.shortfall(kernel) } else { None };
     let mut dispatch = Dispatch::new(args.grid, args.block, arguments.kernarg);
-    dispatch.dynamic_lds = arguments.lds.saturating_add(args.lds);
+    dispatch.dynamic_lds = arguments.dynamic_lds.saturating_add(args.lds);
 
     let filter = TraceFilter { lane: args.lane.map(usize::from), register: args.register };
     let mut observer = Observer::new(&program, kernel.target, args.abi, filter, args.json);
@@ -139,6 +144,48 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Error> {
     }
     let timing = args.cycles.then(|| machine.timing());
     Ok(Report { kernel, dispatch: &dispatch, ending, steps: machine.steps(), timing, unchecked }.print(args.json))
+}
+
+/// The file's bytes, or its object if it is assembly.
+fn read_object(args: &Args) -> Result<Vec<u8>, Error> {
+    let too_large =
+        || Error::file(&args.file, format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    let bytes = read_at_most(&args.file, MAX_FILE_BYTES)?.ok_or_else(too_large)?;
+    if !args.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s") || extension == "asm") {
+        return Ok(bytes);
+    }
+
+    let mut assembler = Assembler::default();
+    assembler.program = args.llvm_mc.clone();
+    assembler.target = args.target;
+    Ok(assembler.assemble(&bytes, &args.file)?)
+}
+
+/// Places the arguments, and maps their buffers.
+fn place_arguments(
+    args: &Args,
+    kernel: &Kernel,
+    metadata: Option<&KernelMetadata>,
+    memory: &mut Memory,
+) -> Result<Arguments, Error> {
+    let given = ArgumentSpec::load_all(&args.arguments, MAX_BUFFER_BYTES)?;
+    let to_place: Vec<_> = given.iter().map(harness::Argument::to_place).collect();
+    let placed = Arguments::place(&to_place, kernel, metadata).map_err(|error| Error::Usage(error.to_string()))?;
+
+    let contents = given.iter().filter_map(harness::Argument::contents);
+    for (&address, contents) in placed.buffers.iter().flatten().zip(contents) {
+        memory.map(address, contents, true);
+    }
+    Ok(placed)
+}
+
+fn buffer_address(arguments: &Arguments, index: usize) -> Result<u64, Error> {
+    let why = match arguments.buffers.get(index) {
+        Some(&Some(address)) => return Ok(address),
+        Some(None) => "that argument is not a buffer".to_owned(),
+        None => format!("there are {} arguments, counted from 0", arguments.buffers.len()),
+    };
+    Err(Error::Usage(format!("--dump {index}: {why}")))
 }
 
 fn options(args: &Args) -> Options<'static> {
@@ -163,12 +210,6 @@ fn choose_kernel<'a>(program: &'a Program, args: &Args) -> Result<&'a Kernel, Er
     Err(Error::file(&args.file, cause))
 }
 
-fn metadata_of(bytes: &[u8], kernel: &Kernel) -> Result<Option<KernelMetadata>, lanefuzz_isa::object::ReadError> {
-    let describes =
-        |metadata: &KernelMetadata| metadata.symbol.strip_suffix(".kd").unwrap_or(&metadata.name) == kernel.name;
-    Ok(CodeObject::read(bytes)?.metadata()?.into_iter().find(describes))
-}
-
 fn check_shape(args: &Args, kernel: &Kernel, metadata: Option<&KernelMetadata>) -> Result<(), Error> {
     let work_items = args.block.iter().fold(1u32, |product, &size| product.saturating_mul(size));
     let lanes = kernel.target.wave.lanes();
@@ -182,20 +223,6 @@ fn check_shape(args: &Args, kernel: &Kernel, metadata: Option<&KernelMetadata>) 
         }
         _ => Ok(()),
     }
-}
-
-pub(crate) fn parse_shape(text: &str) -> Result<[u32; 3], String> {
-    let mut shape = [1; 3];
-    for (axis, size) in text.split([',', 'x']).enumerate() {
-        let size = size
-            .trim()
-            .parse()
-            .ok()
-            .filter(|&size| size > 0)
-            .ok_or(format!("`{size}` is not a count from 1 to {}", u32::MAX))?;
-        *shape.get_mut(axis).ok_or("there are at most three dimensions")? = size;
-    }
-    Ok(shape)
 }
 
 fn parse_dump(text: &str) -> Result<(usize, PathBuf), String> {

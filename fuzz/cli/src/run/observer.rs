@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::str::FromStr;
 
 use lanefuzz_isa::abi::Convention;
-use lanefuzz_isa::{Inst, Processor, Reg, RegSet, Target};
+use lanefuzz_isa::{Inst, Processor, Reg, RegFile, RegSet, Target};
 use lanefuzz_machine::{Host, Program, Symbol};
 use lanefuzz_wave::{Wave, lanes_of};
 

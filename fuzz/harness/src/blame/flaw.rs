@@ -1,20 +1,10 @@
 //! What can be seen to be wrong in MIR without comparing it with other MIR.
 
 use super::machine_instruction;
+use crate::verdict::Flaw;
 use lanefuzz_isa::{self as isa, ScratchMode, Target, abi};
 use lanefuzz_mir::{Function, Instr, Module, instr_text};
 use lanefuzz_reference::{Stop, StopKind};
-use serde::{Deserialize, Serialize};
-
-/// A rule that a pass's output breaks.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Flaw {
-    /// The rule, in words that hold no number.
-    pub name: String,
-    /// Where it is broken, for a person to read.
-    pub description: String,
-}
 
 impl Flaw {
     /// The input was defined on the same values, so it is the compiler that made the access stray.
@@ -36,7 +26,10 @@ impl Flaw {
             );
             Some(Flaw { name: "argument-in-descriptor".to_owned(), description })
         };
-        module.functions.iter().filter(|_| scratch == ScratchMode::Mubuf).find_map(|function| {
+        if scratch != ScratchMode::Mubuf {
+            return None;
+        }
+        module.functions.iter().find_map(|function| {
             let mut calls = function.instrs().filter(|instr| instr.opcode.is_call() || instr.opcode.is_tail_call());
             calls.find_map(|call| flaw(function, call))
         })

@@ -8,10 +8,11 @@ pub(super) fn shortened(module: &Module) -> Module {
     let mut module = module.clone();
     for function in &mut module.functions {
         for block in function.layout.clone() {
-            let (block, is) = (&mut function[block], |instr: &Instr, op| instr.opcode.op() == Some(op));
-            let start = block.instrs.iter().rposition(|instr| is(instr, Op::S_GETPC_B64));
-            let jumps = block.instrs.last().is_some_and(|last| is(last, Op::S_SETPC_B64));
-            if let (Some(start), &[target]) = (start.filter(|_| jumps), &block.successors[..]) {
+            // A long branch reads the program counter, adds to it and jumps. A return has no successor.
+            let block = &mut function[block];
+            let start = block.instrs.iter().rposition(|instr| instr.opcode.op() == Some(Op::S_GETPC_B64));
+            let jumps = block.instrs.last().is_some_and(|last| last.opcode.op() == Some(Op::S_SETPC_B64));
+            if let (true, Some(start), &[target]) = (jumps, start, &block.successors[..]) {
                 block.instrs.truncate(start);
                 block.instrs.push(Instr::new(Op::S_BRANCH, [Operand::Block(target)]));
             }

@@ -3,33 +3,33 @@
 //! The fault belongs to the pass that inserts waits, or no-ops, unless that pass never saw one of the two
 //! instructions. Only branch relaxation adds instructions after both.
 
-use crate::compiler::Build;
-use crate::job::Job;
-use crate::llc::RELAXATION;
+use crate::compiler::{Build, Snapshots};
+use crate::verdict::PassRole;
 use lanefuzz_isa::Op;
 use lanefuzz_machine::{Fault, FaultKind, Location};
 
 /// The guilty pass, if the fault is of one of these kinds.
-pub(super) fn guilty_pass(job: Job, build: &Build, fault: &Fault) -> Option<&'static str> {
+pub(super) fn guilty_pass(snapshots: &Snapshots, build: &Build, fault: &Fault) -> Option<String> {
     let guard = match fault.kind {
-        FaultKind::MissingWait { .. } => "si-insert-waitcnts",
-        FaultKind::Hazard { .. } => "post-RA-hazard-rec",
+        FaultKind::MissingWait { .. } => PassRole::WaitInsertion,
+        FaultKind::Hazard { .. } => PassRole::HazardRecognition,
         _ => return None,
     };
     let mut pair = fault.cause.iter().chain([&fault.location]);
-    Some(if pair.any(|place| is_added_late(job, build, place) == Some(true)) { RELAXATION } else { guard })
+    let is_late = pair.any(|location| is_added_late(snapshots, build, location) == Some(true));
+    Some(snapshots.name_of(if is_late { PassRole::BranchRelaxation } else { guard }))
 }
 
-/// Whether branch relaxation adds instructions like the one at `place` to its function.
-fn is_added_late(job: Job, build: &Build, place: &Location) -> Option<bool> {
-    let name = place.function.as_deref()?;
+/// Whether branch relaxation adds instructions like the one at `location` to its function.
+fn is_added_late(snapshots: &Snapshots, build: &Build, location: &Location) -> Option<bool> {
+    let name = location.function.as_deref()?;
     let mut code = build.program.instructions(build.program.symbol(name)?, build.target.wave);
-    let op: Op = code.find(|&(address, _)| address == place.address)?.1.op();
-    let snapshots = job.compiler.snapshots(job.unit, job.strategy)?;
-    let position = snapshots.passes.iter().position(|pass| pass == RELAXATION)?;
-    let count = |position| {
-        let module = (snapshots.after)(position)?;
+    let op: Op = code.find(|&(address, _)| address == location.address)?.1.op();
+
+    let count_after = |position| {
+        let module = (snapshots.after)(position).ok()?;
         Some(module.function(name)?.instrs().filter(|instr| instr.opcode.op() == Some(op)).count())
     };
-    Some(count(position)? > count(position.checked_sub(1)?)?)
+    let relaxation = snapshots.position(PassRole::BranchRelaxation)?;
+    Some(count_after(relaxation)? > count_after(relaxation.checked_sub(1)?)?)
 }

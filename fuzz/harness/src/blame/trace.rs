@@ -1,6 +1,6 @@
 //! Records a run of MIR: what each instruction read, and which call it ran in.
 
-use super::{Inquiry, Snapshot};
+use super::inquiry::{Inquiry, Snapshot};
 use crate::oracle::{Runner, Sample};
 use lanefuzz_isa::{Op, Reg, ScratchMode, Target, abi};
 use lanefuzz_machine::{Duty, FaultKind};

@@ -5,24 +5,25 @@
 
 use super::search::Search;
 use super::{Cost, Tally};
-use crate::compiler::{Compiler, Strategy, Unit};
-use crate::job::{Depth, Job};
+use crate::check::{Depth, Question};
+use crate::compiler::Compilation;
 use crate::oracle::{Inputs, Runner};
-use crate::source::{Language, Source};
-use crate::verdict::Verdict;
+use crate::program::{Language, Source, Unit};
+use crate::verdict::{Strategy, Verdict};
 use lanefuzz_generate::{Config, generate_seeded};
 use lanefuzz_mir::Stage;
 use rand::Rng;
 use std::ops::Range;
 
-/// These make the samples about a hundredth of the work. llc has to be started for each of their runs.
+/// These make the samples about a hundredth of the work. A compiler that wants batches has to be started for each
+/// of their runs.
 const CASES_PER_SAMPLE: u64 = 128;
-const LLC_CASES_PER_SAMPLE: u64 = 2048;
+const BATCHED_CASES_PER_SAMPLE: u64 = 2048;
 const SETTINGS_PER_SAMPLE: usize = 4;
 
 /// Takes the samples that fall among `cases`, which are the same whatever the threads and shards.
 pub(super) fn sample(search: &Search, cases: Range<u64>, runner: &mut Runner, tally: &mut Tally) {
-    let period = if search.campaign.compiler.llc().is_some() { LLC_CASES_PER_SAMPLE } else { CASES_PER_SAMPLE };
+    let period = if search.campaign.profile().is_batched() { BATCHED_CASES_PER_SAMPLE } else { CASES_PER_SAMPLE };
     // The first sample comes early, but a campaign of a few cases pays for none.
     for case in cases.filter(|case| case % period == period / 32 && !search.is_over()) {
         runner.cycles = Some(0);
@@ -35,25 +36,31 @@ pub(super) fn sample(search: &Search, cases: Range<u64>, runner: &mut Runner, ta
 
 /// The cost of the next few settings in turn, on a new program. Only code that is right is timed.
 fn compare(search: &Search, sample: u64, runner: &mut Runner) -> Option<Vec<(String, Cost)>> {
-    let (tested, random) = (&search.campaign.compiler, &mut search.campaign.random(sample));
+    let random = &mut search.campaign.random(sample);
     // A planted bug is no part of what a strategy costs.
-    let compiler = if tested.llc().is_some() { tested } else { &Compiler::Builtin(None) };
+    let unplanted = search.campaign.compiler.under_test().unplanted();
+    let compiler = unplanted.as_ref().unwrap_or(&search.campaign.compiler);
+    let profile = compiler.under_test().profile();
+
     let mut config = Config::new(search.targets[random.random_range(..search.targets.len())], Stage::Generic);
-    config.release = compiler.release();
+    config.release = profile.release;
     let program = generate_seeded(random.random(), &config);
-    let unit = match compiler.llc() {
-        Some(_) => Unit::parse(&Source::new("generated.ll", Language::Ir, &program.ir()?)).ok()?,
-        None => Unit::of_module("generated.mir", program.module),
+    let unit = match profile.language_for(config.stage)? {
+        Language::Ir => Unit::parse(&Source::new("generated.ll", Language::Ir, &program.ir()?)).ok()?,
+        Language::Mir => Unit::of_module("generated.mir", program.module),
     };
+
     let inputs = Inputs { seed: random.random(), count: 1, ..Inputs::default() };
+    let question = Question::new(&program.entry, &inputs, Depth::Screening);
     let mut cycles = |strategy: &Strategy| {
-        let run = Job { compiler, unit: &unit, strategy, inputs: &inputs }.run(&program.entry, runner, Depth::Glance);
+        let run = Compilation::new(compiler, &unit, strategy).run(question, runner);
         let cycles = runner.cycles.replace(0);
-        cycles.filter(|_| run.is_ok_and(|run| matches!(run.verdict, Verdict::Clean { .. })))
+        if matches!(run.ok()?.verdict, Verdict::Clean { .. }) { cycles } else { None }
     };
     let default = Strategy::new(config.target, Vec::new());
-    let (default_cycles, variations) = (cycles(&default)?, compiler.neighbours(&unit, &default));
+    let variations = Compilation::new(compiler, &unit, &default).neighbours();
     let first = (sample as usize).wrapping_mul(SETTINGS_PER_SAMPLE).checked_rem(variations.len())?;
+    let default_cycles = cycles(&default)?;
     let chosen = variations.iter().cycle().skip(first).take(SETTINGS_PER_SAMPLE);
     let cost = |strategy: &Strategy| {
         Some((strategy.flags.join(" "), Cost { programs: 1, cycles: cycles(strategy)?, default_cycles }))

@@ -1,13 +1,13 @@
 //! Cases that are libFuzzer's inputs. The target and the conversion of its crashes read the bytes in the same way.
 
-use super::builtin::{random_config, run_case};
 use super::corpus::Recipe;
 use super::search::Search;
+use super::single::run_case;
 use super::tracing::Suspect;
-use super::{STAGES, Tally};
+use super::{STAGES, Tally, random_config};
+use crate::compiler::Compiler;
 use crate::error::Result;
 use crate::oracle::Runner;
-use crate::plant::Plant;
 use arbitrary::Unstructured;
 use lanefuzz_isa::Target;
 use rand::SeedableRng;
@@ -18,7 +18,7 @@ use std::ops::Range;
 ///
 /// A finding is the error. [`Campaign::artifacts`](crate::Campaign::artifacts) makes an ordinary one of the same bytes.
 pub fn fuzz_one(bytes: &[u8]) -> Result<(), String> {
-    match run_bytes(bytes, None, &mut Runner::default(), &mut Tally::default()) {
+    match run_bytes(bytes, &Compiler::Builtin(None), &mut Runner::default(), &mut Tally::default()) {
         Ok(None) => Ok(()),
         Ok(Some(Suspect { failure, strategy, .. })) => {
             Err(format!("under {strategy}: {}\n`lanefuzz convert` makes a finding of this input", failure.message))
@@ -28,27 +28,21 @@ pub fn fuzz_one(bytes: &[u8]) -> Result<(), String> {
 }
 
 /// The cases are the campaign's artifacts of these numbers.
-pub(super) fn run(
-    search: &Search,
-    plant: Option<Plant>,
-    cases: Range<u64>,
-    runner: &mut Runner,
-    tally: &mut Tally,
-) -> Result<Vec<Suspect>> {
+pub(super) fn run(search: &Search, cases: Range<u64>, runner: &mut Runner, tally: &mut Tally) -> Result<Vec<Suspect>> {
     let mut suspects = Vec::new();
     for case in cases {
         tally.cases += 1;
-        let suspect = run_bytes(&search.campaign.artifacts[case as usize], plant, runner, tally)?;
+        let suspect = run_bytes(&search.campaign.artifacts[case as usize], &search.campaign.compiler, runner, tally)?;
         suspects.extend(suspect.map(|suspect| Suspect { case, ..suspect }));
     }
     Ok(suspects)
 }
 
 /// The first eight bytes choose the target, the strategies and the inputs. The rest are the generator's choices.
-fn run_bytes(bytes: &[u8], plant: Option<Plant>, runner: &mut Runner, tally: &mut Tally) -> Result<Option<Suspect>> {
+fn run_bytes(bytes: &[u8], compiler: &Compiler, runner: &mut Runner, tally: &mut Tally) -> Result<Option<Suspect>> {
     let mut bytes = Unstructured::new(bytes);
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(bytes.arbitrary().unwrap_or(0));
     let config = random_config(&Target::all().collect::<Vec<_>>(), &STAGES, random);
     let recipe = Recipe::of_choices(config, bytes.take_rest().to_vec());
-    Ok(run_case(&recipe, plant, random, runner, tally)?.0)
+    Ok(run_case(&recipe, compiler, random, runner, tally)?.0)
 }

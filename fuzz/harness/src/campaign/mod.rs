@@ -3,12 +3,12 @@
 //! A case depends only on the seed and its number, and the finding kept for a cause is its smallest case. So the
 //! same cases give the same findings, whatever the number of threads or shards.
 
-mod builtin;
+mod batched;
 mod corpus;
 mod cost;
 mod libfuzzer;
-mod llc;
 mod search;
+mod single;
 mod steering;
 mod summary;
 mod tally;
@@ -18,16 +18,18 @@ mod triage;
 pub(crate) use corpus::copy_corpus;
 pub use corpus::{Pruned, prune};
 pub use libfuzzer::fuzz_one;
-pub use summary::{Found, Summary};
+pub use summary::{Found, Summary, Unmet};
 pub use tally::{Cost, PathCounts, Tally};
 
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, Profile};
 use crate::error::{Error, Result};
-use crate::input::hash;
+use crate::oracle::hash;
 use crate::stored;
+use lanefuzz_generate::Config;
 use lanefuzz_isa::Target;
 use lanefuzz_mir::Stage;
-use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxBuildHasher;
 use search::Search;
@@ -72,7 +74,8 @@ pub struct Campaign {
     pub baseline: Option<Compiler>,
     /// The targets. With none, all that the compiler knows.
     pub targets: Vec<Target>,
-    /// The stages of the programs. For llc, generic programs go in as LLVM IR.
+    /// The stages of the programs. A compiler that takes LLVM IR gets generic programs as that. With all three, it
+    /// gets those that it can take.
     pub stages: Vec<Stage>,
     /// The seed.
     pub seed: u64,
@@ -126,13 +129,14 @@ impl Campaign {
     /// Runs it, or what is left of it if the same campaign was cut short in this folder. Each finding is on disk as
     /// soon as it is made, and `campaign.json` is never more than a few seconds behind.
     pub fn run(&self, progress: Progress) -> Result<Summary> {
-        if self.compiler.llc().is_some() && (self.corpus.is_some() || !self.artifacts.is_empty()) {
+        if !self.profile().counts_paths && (self.corpus.is_some() || !self.artifacts.is_empty()) {
             return Err(Error::Usage("a working corpus and libFuzzer's inputs are for the built-in backend".into()));
         }
         let targets = self.known_targets()?;
+        let stages = self.usable_stages()?;
         let _lock = self.claim_folder()?;
         stored::recover(&self.out.join("findings"))?;
-        let search = Search::new(self, targets)?;
+        let search = Search::new(self, targets, stages)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).build();
         let pool = pool.map_err(|error| Error::Usage(error.to_string()))?;
         let work = |_: rayon::BroadcastContext| {
@@ -173,21 +177,49 @@ impl Campaign {
         artifacts.into_iter().chain(self.cases).min().unwrap_or(u64::MAX)
     }
 
+    fn profile(&self) -> Profile {
+        self.compiler.under_test().profile()
+    }
+
+    /// The compiler and its baseline, which must both take each program.
+    fn compilers(&self) -> impl Iterator<Item = &Compiler> {
+        [&self.compiler].into_iter().chain(&self.baseline)
+    }
+
     fn known_targets(&self) -> Result<Vec<Target>> {
-        let llcs = || [Some(&self.compiler), self.baseline.as_ref()].into_iter().flatten().filter_map(Compiler::llc);
-        let ignorant = |target: &Target| llcs().find(|llc| !llc.knows(target.processor));
-        match self.targets.iter().find_map(|target| Some((target, ignorant(target)?))) {
-            Some((target, llc)) => {
-                Err(Error::Usage(format!("LLVM {} does not know {}", llc.version(), target.processor)))
+        let check =
+            |target: Target| self.compilers().try_for_each(|compiler| compiler.under_test().check_target(target));
+        if !self.targets.is_empty() {
+            self.targets.iter().copied().try_for_each(check)?;
+            return Ok(self.targets.clone());
+        }
+        let known: Vec<Target> = Target::all().filter(|&target| check(target).is_ok()).collect();
+        if known.is_empty() {
+            return Err(Error::Tool(format!("{} lists no processor that the simulator has", self.compiler.describe())));
+        }
+        Ok(known)
+    }
+
+    fn usable_stages(&self) -> Result<Vec<Stage>> {
+        let refuser = |stage: Stage| {
+            self.compilers().find(|compiler| compiler.under_test().profile().language_for(stage).is_none())
+        };
+        match self.stages.iter().find_map(|&stage| refuser(stage)) {
+            Some(compiler) if self.stages != STAGES => {
+                Err(Error::Usage(format!("{} takes only LLVM IR, which is the stage `generic`", compiler.describe())))
             }
-            None if self.targets.is_empty() => Ok(Target::all()
-                .filter(|target| target.processor.base() == target.processor && ignorant(target).is_none())
-                .collect()),
-            None => Ok(self.targets.clone()),
+            _ => Ok(self.stages.iter().copied().filter(|&stage| refuser(stage).is_none()).collect()),
         }
     }
 
     fn random(&self, case: u64) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(hash(self.seed, case))
     }
+}
+
+fn random_config(targets: &[Target], stages: &[Stage], random: &mut impl Rng) -> Config {
+    let target = targets[random.random_range(..targets.len())];
+    let mut config = Config::new(target, *stages.choose(random).unwrap_or(&Stage::Generic));
+    config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
+    config
 }

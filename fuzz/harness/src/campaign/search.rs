@@ -7,13 +7,13 @@ use super::corpus::Corpus;
 use super::steering::Steering;
 use super::summary::Position;
 use super::tracing::{Suspect, Traced};
-use super::{Campaign, Progress, Summary, Tally, builtin, cost, libfuzzer, llc};
-use crate::compiler::Compiler;
+use super::{Campaign, Progress, Summary, Tally, batched, cost, libfuzzer, single};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::oracle::Runner;
-use lanefuzz_isa::Target;
-use lanefuzz_mir::{Function, Module};
+use crate::verdict::Signature;
+use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_mir::{Function, Module, Stage};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -26,6 +26,7 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 pub(super) struct Search<'a> {
     pub(super) campaign: &'a Campaign,
     pub(super) targets: Vec<Target>,
+    pub(super) stages: Vec<Stage>,
     started: Instant,
     /// The time that was spent before the campaign was resumed.
     earlier: Duration,
@@ -41,8 +42,8 @@ pub(super) struct State {
     saved: Instant,
     /// Set when a write failed in the middle of a batch. The summary then breaks the invariant, and is never saved.
     is_torn: bool,
-    /// How many failures had each signature before blame.
-    pub(super) looks: BTreeMap<String, u64>,
+    /// How many failures had each signature before blame, by the stage and the scratch mode of their programs.
+    pub(super) looks: BTreeMap<(Signature, Stage, ScratchMode), u64>,
     /// The time that threads have spent on blame, and on reduction.
     pub(super) tracing: Duration,
     pub(super) reducing: Duration,
@@ -53,7 +54,7 @@ pub(super) fn instruction_count(module: &Module) -> u64 {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(campaign: &'a Campaign, targets: Vec<Target>) -> Result<Search<'a>> {
+    pub(super) fn new(campaign: &'a Campaign, targets: Vec<Target>, stages: Vec<Stage>) -> Result<Search<'a>> {
         let corpus = Corpus::open(campaign, &targets)?;
         let identity = campaign.identity(&targets, &corpus.given);
         let stored = Summary::is_in(&campaign.out).then(|| Summary::load(&campaign.out)).transpose()?;
@@ -76,6 +77,7 @@ impl<'a> Search<'a> {
         Ok(Search {
             campaign,
             targets,
+            stages,
             started,
             earlier,
             state: Mutex::new(state),
@@ -111,7 +113,7 @@ impl<'a> Search<'a> {
         let batch = (state.next_batch..)
             .find(|batch| !state.position.beyond.contains(batch) && *batch >= state.position.done)?;
         state.next_batch = batch + 1;
-        let size = if campaign.compiler.llc().is_some() { llc::BATCH } else { builtin::BATCH };
+        let size = campaign.profile().batch_size.max(single::BATCH);
         let first = batch.checked_mul(campaign.shard.count)?.checked_add(campaign.shard.index)?.checked_mul(size)?;
         Some((batch, first..campaign.end().min(first.saturating_add(size)))).filter(|(_, cases)| !cases.is_empty())
     }
@@ -134,12 +136,12 @@ impl<'a> Search<'a> {
     }
 
     fn run_cases(&self, cases: Range<u64>, runner: &mut Runner, tally: &mut Tally) -> Result<Vec<Suspect>> {
-        match &self.campaign.compiler {
-            Compiler::Builtin(plant) if self.campaign.artifacts.is_empty() => {
-                builtin::run(self, *plant, cases, runner, tally)
-            }
-            Compiler::Builtin(plant) => libfuzzer::run(self, *plant, cases, runner, tally),
-            Compiler::Llc(llc) => llc::run(self, llc, cases, runner, tally),
+        if self.campaign.profile().is_batched() {
+            batched::run(self, cases, runner, tally)
+        } else if self.campaign.artifacts.is_empty() {
+            single::run(self, cases, runner, tally)
+        } else {
+            libfuzzer::run(self, cases, runner, tally)
         }
     }
 

@@ -2,11 +2,11 @@
 
 use super::Tally;
 use crate::error::{Error, Result};
-use crate::known::Unmet;
 use crate::stored;
 use crate::verdict::Kind;
 use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
@@ -40,6 +40,32 @@ pub struct Found {
 /// JSON cannot hold a path that is not UTF-8. Only its last part is read back, and that is ASCII.
 fn lossily<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
+}
+
+/// A known finding that a campaign did not meet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unmet {
+    /// The name of the cause.
+    pub signature: String,
+    /// Whether its folder still fails for this cause, if it has one that can be replayed.
+    pub reproduces: Option<bool>,
+}
+
+impl fmt::Display for Unmet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the known finding {} {}", self.signature, self.state())
+    }
+}
+
+impl Unmet {
+    pub(crate) fn state(&self) -> &'static str {
+        match self.reproduces {
+            None => "did not turn up",
+            Some(true) => "did not turn up, but still reproduces",
+            Some(false) => "no longer reproduces",
+        }
+    }
 }
 
 /// Where a campaign that was cut short takes up again.
@@ -111,7 +137,7 @@ impl Summary {
     }
 
     pub(crate) fn save(&self, folder: &Path) -> Result<()> {
-        stored::write(&folder.join(FILE), &stored::text(self))
+        stored::write(&folder.join(FILE), &stored::json(self))
     }
 
     /// Adds another campaign or shard, which ran beside this one.

@@ -1,6 +1,6 @@
 //! The counts of a campaign. They add up in any order, so threads and shards do not change them.
 
-use crate::verdict::Verdict;
+use crate::verdict::{Reason, Run, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -67,8 +67,12 @@ pub struct Tally {
     pub simulated: u64,
     /// Runs that proved nothing.
     pub inconclusive: u64,
-    /// Those runs by the name of their reason, each with its count and one example.
+    /// Those runs by the [label](Reason::label) of their reason, each with its count and one example.
     pub reasons: BTreeMap<String, (u64, String)>,
+    /// Runs that were compared with something weaker than generic MIR, or than the input itself, by the note that says why.
+    /// Each has its count and one example.
+    #[serde(default)]
+    pub weaker_references: BTreeMap<String, (u64, String)>,
     /// Runs that failed, duplicates included.
     pub failed: u64,
     /// Failed runs that looked like a known finding, and were not traced to their cause for lack of time.
@@ -81,23 +85,28 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub(super) fn count(&mut self, verdict: &Verdict, instructions: u64) {
+    pub(super) fn count(&mut self, run: &Run, instructions: u64) {
         self.runs += 1;
         self.instructions += instructions;
-        match verdict {
+        match &run.verdict {
             Verdict::Clean { .. } => {}
             Verdict::Finding(_) => self.failed += 1,
-            Verdict::Inconclusive(reason) => {
-                self.inconclusive += 1;
-                self.reasons.entry(reason.name().to_owned()).or_insert_with(|| (0, reason.to_string())).0 += 1;
-            }
+            Verdict::Inconclusive(reason) => self.count_inconclusive(reason),
+        }
+        if let Some((what, why)) = run.notes.last().and_then(|note| note.split_once(": ")) {
+            add_example(&mut self.weaker_references, what.to_owned(), (1, why.to_owned()));
         }
     }
 
-    /// Counts a run that had failed as `verdict` instead.
-    pub(super) fn recount(&mut self, verdict: &Verdict) {
-        (self.runs, self.failed) = (self.runs - 1, self.failed - 1);
-        self.count(verdict, 0);
+    fn count_inconclusive(&mut self, reason: &Reason) {
+        self.inconclusive += 1;
+        self.reasons.entry(reason.label()).or_insert_with(|| (0, reason.to_string())).0 += 1;
+    }
+
+    /// Counts a run that had failed as inconclusive instead.
+    pub(super) fn recount(&mut self, reason: &Reason) {
+        self.failed -= 1;
+        self.count_inconclusive(reason);
     }
 
     pub(crate) fn add(&mut self, other: Tally) {
@@ -109,9 +118,11 @@ impl Tally {
         self.inconclusive += other.inconclusive;
         self.failed += other.failed;
         self.untraced += other.untraced;
-        for (name, (count, example)) in other.reasons {
-            let (sum, kept) = self.reasons.entry(name).or_insert_with(|| (0, example.clone()));
-            (*sum, *kept) = (*sum + count, example.min(std::mem::take(kept)));
+        for (name, counted) in other.reasons {
+            add_example(&mut self.reasons, name, counted);
+        }
+        for (name, counted) in other.weaker_references {
+            add_example(&mut self.weaker_references, name, counted);
         }
         other.costs.into_iter().for_each(|(setting, cost)| self.costs.entry(setting).or_default().add(cost));
         for (processor, paths) in other.paths {
@@ -125,5 +136,14 @@ impl Tally {
         let mut totals = BTreeMap::<&str, PathCounts>::new();
         self.paths.values().flatten().for_each(|(path, counts)| totals.entry(path).or_default().add(*counts));
         totals
+    }
+}
+
+/// The example that is kept is the least, so that the order of adding does not matter.
+fn add_example(counts: &mut BTreeMap<String, (u64, String)>, name: String, (count, example): (u64, String)) {
+    let (sum, kept) = counts.entry(name).or_insert_with(|| (0, example.clone()));
+    *sum += count;
+    if example < *kept {
+        *kept = example;
     }
 }

@@ -5,20 +5,18 @@
 
 use super::search::Search;
 use super::{Found, Summary, Tally};
-use crate::blame::signature;
-use crate::compiler::{Strategy, Unit};
+use crate::compiler::{Compilation, Setting};
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::job::Job;
 use crate::oracle::{Inputs, Runner};
-use crate::source::Source;
-use crate::verdict::{Failure, Kind, Reason, Verdict};
+use crate::program::{Source, Unit};
+use crate::verdict::{Failure, Kind, Reason, Signature, Strategy};
 use std::time::{Duration, Instant};
 
 const TRACING_SHARE: f64 = 0.3;
 /// This many failures that look alike are always traced.
 const ALWAYS_TRACED: u64 = 2;
-/// After this many, ever fewer failures of the built-in backend that look alike are traced.
+/// After this many, ever fewer failures that look alike are traced.
 const OFTEN: u64 = 8;
 
 /// A run that failed, before it is traced to its cause.
@@ -28,6 +26,7 @@ pub(super) struct Suspect {
     /// The program alone, then with the others that it was compiled with.
     pub(super) sources: Vec<Source>,
     pub(super) function: String,
+    pub(super) setting: Setting,
     pub(super) strategy: Strategy,
     pub(super) inputs: Inputs,
     pub(super) failure: Failure,
@@ -73,21 +72,21 @@ impl Search<'_> {
         })
     }
 
-    fn is_worth_tracing(&self, Suspect { failure, strategy, cause, .. }: &Suspect) -> bool {
+    fn is_worth_tracing(&self, Suspect { failure, setting, cause, .. }: &Suspect) -> bool {
         // A wrong result looks like any other, but bugs differ by the stage of the input and by the scratch mode.
-        let telling = strategy.flags.iter().filter(|flag| flag.starts_with("-start") || flag.contains("scratch"));
-        let look = telling.fold(signature(failure, None), |look, flag| look + flag);
+        let look = (Signature::new(failure, None), setting.stage, setting.scratch);
         let seen = *self.state().looks.entry(look).and_modify(|seen| *seen += 1).or_insert(1);
         // A campaign that has seen a failure must not end as clean.
         let is_needed = self.state().summary.findings.is_empty();
-        match self.campaign.compiler.llc() {
+        let profile = self.campaign.profile();
+        match profile.time_limit {
             _ if self.campaign.time.is_none() => true,
-            Some(llc) if failure.kind == Kind::Timeout => {
-                is_needed && (seen == 1 || self.campaign.baseline.is_some()) || self.can_afford(llc.timeout())
+            Some(time_limit) if failure.kind == Kind::Timeout => {
+                is_needed && (seen == 1 || self.campaign.baseline.is_some()) || self.can_afford(time_limit)
             }
             _ if is_needed || cause.is_some() => true,
-            // The built-in backend meets a bug many times a second, and the thousandth failure seldom tells more.
-            None if seen > OFTEN && !seen.is_power_of_two() => false,
+            // A quick compiler meets a bug many times a second, and the thousandth failure seldom tells more.
+            _ if !profile.is_batched() && seen > OFTEN && !seen.is_power_of_two() => false,
             _ => seen <= ALWAYS_TRACED && !self.is_over() || self.can_afford(Duration::ZERO),
         }
     }
@@ -105,21 +104,27 @@ impl Search<'_> {
         let traced = self.retrace(suspect, runner)?;
         self.state().tracing += started.elapsed();
         // The run was counted as failed, and is now counted as what it turned out to be.
-        Ok(traced.map_err(|reason| tally.recount(&Verdict::Inconclusive(reason))).ok())
+        Ok(traced.map_err(|reason| tally.recount(&reason)).ok())
     }
 
     fn retrace(&self, suspect: Suspect, runner: &mut Runner) -> Result<Result<Traced, Reason>> {
-        let (campaign, Suspect { case, instructions, function, inputs, .. }) = (self.campaign, &suspect);
+        let campaign = self.campaign;
+        let Suspect { case, instructions, function, inputs, .. } = &suspect;
         for source in suspect.sources.iter().cloned() {
             let unit = Unit::parse(&source)?;
-            let job = Job { compiler: &campaign.compiler, unit: &unit, strategy: &suspect.strategy, inputs };
-            if let Some(reason) = campaign.baseline.as_ref().and_then(|baseline| job.excuse(baseline, function, runner))
+            let compilation = Compilation::new(&campaign.compiler, &unit, &suspect.strategy);
+            if let Some(baseline) = &campaign.baseline
+                && let Some(reason) = compilation.excuse(baseline, function, inputs, runner)
             {
                 return Ok(Err(reason));
             }
-            let Some(finding) =
-                Finding::new(&campaign.compiler, &source, function, inputs, job.investigate(function, runner)?)
-            else {
+            let Some(finding) = Finding::new(
+                &campaign.compiler,
+                &source,
+                function,
+                inputs,
+                compilation.investigate(function, inputs, runner)?,
+            ) else {
                 continue;
             };
             let found = Found {

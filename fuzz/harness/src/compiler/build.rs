@@ -1,26 +1,29 @@
 //! A code object, with the facts about it that an object does not hold.
 
-use super::{Frame, Refusal, Unit};
-use crate::marker;
+use super::Frame;
+use crate::program::{Unit, marker};
 use crate::verdict::Reason;
 use lanefuzz_codegen::Path;
-use lanefuzz_isa::{Reg, RegSet, ScratchMode, Target, abi};
+use lanefuzz_isa::abi::{self, CalleeSaved};
+use lanefuzz_isa::{Processor, Reg, RegSet, ScratchMode, Target};
 use lanefuzz_machine::{self as machine, Checks};
-use lanefuzz_mir::ir::Convention;
-use lanefuzz_mir::{Function, Instr, Module};
-use lanefuzz_reference::Marker;
+use lanefuzz_mir::ir::{Convention, Linkage};
+use lanefuzz_mir::{AddressSpace, Function, Instr, Module};
+use lanefuzz_reference::{self as reference, Marker};
 use lanefuzz_wave::StepOptions;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
+/// The first callee-saved VGPR, and the end of those in which an `amdgpu_gfx` function returns values.
+const FIRST_SAVED_VGPR: u32 = 40;
+const GFX_RESULT_VGPRS: u32 = 136;
+
 pub(crate) struct Build {
+    pub(crate) object: Vec<u8>,
     pub(crate) program: machine::Program,
-    /// A hash of the object.
-    pub(crate) digest: u64,
     pub(crate) target: Target,
     pub(crate) scratch: ScratchMode,
-    pub(crate) release: u32,
+    /// The registers that its callers count on to survive a call.
+    pub(crate) masks: CalleeSaved,
     pub(crate) checks: Checks,
     pub(crate) functions: Vec<Facts>,
     /// Parallel to `marker_sites`.
@@ -28,9 +31,46 @@ pub(crate) struct Build {
     pub(crate) marker_sites: Vec<machine::Marker>,
     /// The vector registers that the code and its markers write.
     pub(crate) touched: RegSet,
-    /// The address of each spill or frame path that the built-in backend emitted.
+    /// The address of each spill or frame path that the compiler says it emitted.
     pub(crate) paths: Vec<(Path, u64)>,
     input: Arc<Module>,
+}
+
+/// What says which registers the markers of an object were given.
+pub(super) enum Markers<'a> {
+    /// Their labels. This is only for LLVM IR.
+    ByLabels,
+    /// The final MIR.
+    InMir(&'a Module),
+}
+
+/// What a compiler keeps across calls.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Conventions {
+    /// What a caller may count on.
+    pub(super) masks: CalleeSaved,
+    /// What a callee is held to.
+    duties: CalleeSaved,
+}
+
+impl Conventions {
+    pub(super) fn of_masks(masks: CalleeSaved) -> Conventions {
+        Conventions { masks, duties: masks }
+    }
+
+    /// For a compiler that does not show its masks. No release is wrong by these.
+    pub(super) fn of_any_release(processor: Processor) -> Conventions {
+        Conventions { masks: CalleeSaved::by_any_release(processor), duties: CalleeSaved::by_every_release(processor) }
+    }
+
+    /// The registers that LLVM has this function preserve.
+    pub(super) fn duty_of(&self, function: &Function) -> RegSet {
+        // Under IPRA, a function whose callers are all known saves nothing.
+        if function.signature.linkage == Linkage::Internal {
+            return RegSet::EMPTY;
+        }
+        self.duties.under(abi_convention(function.signature.convention))
+    }
 }
 
 pub(crate) struct Facts {
@@ -45,24 +85,27 @@ pub(crate) struct Facts {
 
 impl Facts {
     /// Leaves the registers of the function's results out of `callee_saved`.
-    pub(crate) fn new(input: &Function, frame: Frame, mut callee_saved: RegSet) -> Facts {
+    pub(super) fn new(input: &Function, frame: Frame, mut callee_saved: RegSet) -> Facts {
         let returned = input.instrs().filter(|instr| instr.opcode.is_return()).flat_map(Instr::reads);
-        returned
-            .filter(|operand| operand.is_implicit())
-            .filter_map(|operand| operand.reg.as_physical())
-            .for_each(|reg| callee_saved.remove(reg.whole()));
-        if input.layout.is_empty()
-            && input.signature.convention != Convention::C
-            && input.signature.result.ty.bits() > 40 * 32
-        {
-            callee_saved.remove(Reg::vgprs(0, 136));
+        for reg in returned.filter(|operand| operand.is_implicit()).filter_map(|operand| operand.reg.as_physical()) {
+            callee_saved.remove(reg.whole());
         }
-        let (is_dispatched, scratch_descriptor) = (input.is_kernel(), input.scratch_descriptor());
-        Facts { name: input.name.clone(), frame, callee_saved, is_dispatched, scratch_descriptor }
+        // LLVM IR does not name the registers of its result. Only a long one of another convention reaches saved ones.
+        let is_long = input.signature.result.ty.bits() > FIRST_SAVED_VGPR * 32;
+        if input.layout.is_empty() && input.signature.convention != Convention::C && is_long {
+            callee_saved.remove(Reg::vgprs(0, GFX_RESULT_VGPRS));
+        }
+        Facts {
+            name: input.name.clone(),
+            frame,
+            callee_saved,
+            is_dispatched: input.is_kernel(),
+            scratch_descriptor: input.scratch_descriptor(),
+        }
     }
 }
 
-pub(crate) fn abi_convention(convention: Convention) -> abi::Convention {
+fn abi_convention(convention: Convention) -> abi::Convention {
     match convention {
         Convention::Gfx | Convention::GfxWholeWave => abi::Convention::Gfx,
         Convention::Chain => abi::Convention::Chain,
@@ -73,44 +116,52 @@ pub(crate) fn abi_convention(convention: Convention) -> abi::Convention {
 }
 
 impl Build {
-    /// Loads `object`. `final_mir` has the markers with the registers that they were given.
-    pub(crate) fn load(
-        object: &[u8],
+    /// Loads `object`, in the processor's default scratch mode and with no facts of its functions yet.
+    pub(super) fn load(
+        object: Vec<u8>,
         unit: &Unit,
-        final_mir: &Module,
-        (target, scratch, release): (Target, ScratchMode, u32),
-    ) -> Result<Build, Refusal> {
+        markers: Markers,
+        target: Target,
+        masks: CalleeSaved,
+    ) -> Result<Build, Reason> {
         let mut options = StepOptions::default();
         options.hashes_opaque = true;
-        let program = machine::Program::load_with(object, options)
+        let program = machine::Program::load_with(&object, options)
             .map_err(|error| Reason::Unsupported(format!("the object cannot be loaded: {error}")))?;
-        let located = match &unit.clobbers {
-            _ if !unit.has_markers => Ok(Vec::new()),
-            Some(clobbers) => Ok(marker::locate_clobbers(clobbers, &program)),
-            None => marker::locate(&unit.module, final_mir, (&program, target.wave)),
+
+        let located = match (markers, &unit.ir) {
+            (Markers::ByLabels, Some(ir)) => marker::locate_by_labels(&ir.markers, &program),
+            (Markers::InMir(final_mir), _) if unit.has_markers => {
+                marker::locate(&unit.module, final_mir, (&program, target.wave))
+            }
+            _ => Ok(Vec::new()),
         };
         let mut located = located.map_err(Reason::Unsupported)?;
         located.sort_by_key(|(site, _)| site.address);
         let (marker_sites, markers): (Vec<machine::Marker>, _) = located.into_iter().unzip();
+
         let mut touched = program.written_vectors(target.wave);
-        touched.extend(
-            marker_sites.iter().flat_map(|site| &site.writes).filter(|reg| !reg.is_scalar()).map(|reg| reg.whole()),
-        );
-        let (functions, paths, input) = (Vec::new(), Vec::new(), unit.module.clone());
+        let marked = marker_sites.iter().flat_map(|site| &site.writes);
+        touched.extend(marked.filter(|reg| !reg.is_scalar()).map(|reg| reg.whole()));
         Ok(Build {
+            object,
             program,
-            digest: FxBuildHasher.hash_one(object),
             target,
-            scratch,
-            release,
+            scratch: target.processor.default_scratch_mode(),
+            masks,
             checks: Checks::ALL,
-            functions,
+            functions: Vec::new(),
             markers,
             marker_sites,
             touched,
-            paths,
-            input,
+            paths: Vec::new(),
+            input: unit.module.clone(),
         })
+    }
+
+    /// `module` ready for the reference to run, under the conventions of this build.
+    pub(crate) fn reference_for(&self, module: Arc<Module>) -> Arc<reference::Program> {
+        Arc::new(reference::Program::with_masks(module, self.target, self.scratch, self.masks))
     }
 
     /// Whether the input was LLVM IR, whose functions have no blocks here.
@@ -128,12 +179,8 @@ impl Build {
 
     /// The address of every function and variable of the input, defined or not. Those in LDS are not the object's to place.
     pub(crate) fn symbols(&self) -> Vec<(String, u64)> {
-        let variables = self
-            .input
-            .globals
-            .iter()
-            .filter(|global| global.space != lanefuzz_mir::AddressSpace::LOCAL)
-            .map(|global| &global.name);
+        let variables =
+            self.input.globals.iter().filter(|global| global.space != AddressSpace::LOCAL).map(|global| &global.name);
         let functions = self
             .input
             .functions
@@ -149,7 +196,6 @@ impl Build {
     /// What a function that is only declared must preserve.
     pub(crate) fn saved_by_declared(&self, name: &str) -> RegSet {
         let declared = self.input.declarations.iter().find(|(declared, _)| declared == name);
-        abi_convention(declared.map_or(Convention::C, |(_, signature)| signature.convention))
-            .callee_saved(self.target.processor, self.release)
+        self.masks.under(abi_convention(declared.map_or(Convention::C, |(_, signature)| signature.convention)))
     }
 }

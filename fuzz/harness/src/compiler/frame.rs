@@ -1,6 +1,6 @@
 //! Where a compiler put the input's stack objects.
 
-use crate::verdict::{Failure, Kind};
+use crate::verdict::{Failure, Kind, PassRole};
 use lanefuzz_codegen::FrameLayout;
 use lanefuzz_mir::{FrameIndex, Function, ObjectKind, Pseudo, StackObject, Stage};
 
@@ -19,12 +19,12 @@ fn is_placed(object: &StackObject) -> bool {
 }
 
 /// Generic MIR is left out: its objects may be promoted or merged, and one run of it then serves every strategy.
-pub(crate) fn has_placed_objects(function: &Function) -> bool {
+pub(super) fn has_placed_objects(function: &Function) -> bool {
     function.frame.objects.iter().any(is_placed) && matches!(function.stage(), Stage::Selected | Stage::Allocated)
 }
 
 impl Frame {
-    pub(crate) fn of_builtin(input: &Function, layout: &FrameLayout) -> Frame {
+    pub(super) fn of_builtin(input: &Function, layout: &FrameLayout) -> Frame {
         let objects = input.frame.iter().filter(|(_, object)| is_placed(object)).map(|(index, _)| index);
         let objects: Vec<FrameIndex> = objects.collect();
         let layout = layout.restricted_to(&objects);
@@ -32,12 +32,12 @@ impl Frame {
     }
 
     /// llc numbers the objects in the order in which it reads them, and prints those that are left.
-    pub(crate) fn of_llvm(input: &Function, lowered: &Function) -> Frame {
+    pub(super) fn of_llvm(input: &Function, lowered: &Function) -> Frame {
         Frame::by_number(input, lowered, 0..)
     }
 
     /// For two prints of one compilation, in which an object keeps its number.
-    pub(crate) fn of_llvm_pass(before: &Function, lowered: &Function) -> Frame {
+    pub(crate) fn of_printed_pass(before: &Function, lowered: &Function) -> Frame {
         let ids = before.frame.objects.iter().filter(|object| !object.fixed).map(|object| object.id);
         Frame::by_number(before, lowered, ids)
     }
@@ -93,7 +93,7 @@ impl Frame {
             })?;
         Some(Failure {
             check: Some("layout".into()),
-            pass: Some("prologepilog".into()),
+            pass: Some(PassRole::FrameLowering.name().into()),
             ..Failure::new(Kind::Check, message)
         })
     }

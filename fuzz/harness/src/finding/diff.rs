@@ -1,11 +1,11 @@
 //! The wrong code against the nearest code that is right.
 
 use super::Finding;
-use crate::compiler::{Compiler, Strategy, Unit};
-use crate::job::{Depth, Job};
+use crate::check::{Depth, Question};
+use crate::compiler::{Compilation, Compiler};
 use crate::oracle::Runner;
-use crate::source::Source;
-use crate::verdict::{Reason, Verdict};
+use crate::program::{Source, Unit};
+use crate::verdict::{Reason, Strategy, Verdict};
 use similar::TextDiff;
 
 /// A unified diff to `failing` from the nearest of `tries` strategies that passes. A planted bug that all of them meet
@@ -17,34 +17,38 @@ pub(super) fn find(
     failing: &str,
     tries: usize,
 ) -> Option<String> {
-    let (unit, strategy, mut runner) = (Unit::parse(source).ok()?, &finding.run.strategy, Runner::default());
+    let unit = Unit::parse(source).ok()?;
+    let strategy = &finding.run.strategy;
+    let mut runner = Runner::default();
     let mut passing_code = |compiler: &Compiler, strategy: &Strategy| {
-        let job = Job { compiler, unit: &unit, strategy, inputs: &finding.inputs };
-        let run = job.run(&finding.function, &mut runner, Depth::Glance).ok()?;
-        // A program that was reduced to a failed check may have no value left to compare.
-        matches!(run.verdict, Verdict::Clean { .. } | Verdict::Inconclusive(Reason::NothingObserved))
-            .then(|| compiler.assembly(&unit, strategy))?
+        let question = Question::new(&finding.function, &finding.inputs, Depth::Screening);
+        match Compilation::new(compiler, &unit, strategy).run(question, &mut runner).ok()?.verdict {
+            // A program that was reduced to a failed check may have no value left to compare.
+            Verdict::Clean { .. } | Verdict::Inconclusive(Reason::NothingObserved) => {
+                compiler.under_test().assembly(&unit, strategy)
+            }
+            _ => None,
+        }
     };
-    let mut candidates = by_distance(&unit, compiler, strategy).into_iter().take(tries);
-    let (name, passing) =
-        candidates.find_map(|other| Some((other.to_string(), passing_code(compiler, &other)?))).or_else(|| {
-            finding.plant.as_ref()?;
-            Some((format!("{strategy}, with no planted bug"), passing_code(&Compiler::Builtin(None), strategy)?))
-        })?;
-    let (from, to) = (format!("passes: {name}"), format!("fails: {strategy}"));
-    Some(TextDiff::from_lines(passing.as_str(), failing).unified_diff().header(&from, &to).to_string())
+
+    let mut candidates = by_distance(Compilation::new(compiler, &unit, strategy)).into_iter().take(tries);
+    let nearest = candidates.find_map(|other| Some((other.to_string(), passing_code(compiler, &other)?)));
+    let (name, passing) = nearest.or_else(|| {
+        let code = passing_code(&compiler.under_test().unplanted()?, strategy)?;
+        Some((format!("{strategy}, with no planted bug"), code))
+    })?;
+    let diff = TextDiff::from_lines(passing.as_str(), failing);
+    Some(diff.unified_diff().header(&format!("passes: {name}"), &format!("fails: {strategy}")).to_string())
 }
 
-/// The strategies that differ from `strategy` in one flag, then the one with no flag to spare and its own neighbours.
-fn by_distance(unit: &Unit, compiler: &Compiler, strategy: &Strategy) -> Vec<Strategy> {
-    let drop_flag = |strategy: Strategy, position| strategy.without(position, unit).unwrap_or(strategy);
-    let mut bare = (0..strategy.flags.len()).rev().fold(strategy.clone(), drop_flag);
-    if unit.scratch_mode().is_none() {
-        bare.flags.retain(|flag| !flag.contains("flat-scratch"));
-    }
-    let mut strategies = compiler.neighbours(unit, strategy);
-    for further in [bare.clone()].into_iter().chain(compiler.neighbours(unit, &bare)) {
-        if further != *strategy && !strategies.contains(&further) {
+/// The strategies that differ in one flag, then the one with no flag to spare and its own neighbours.
+fn by_distance(compilation: Compilation) -> Vec<Strategy> {
+    let plainest = compilation.compiler.plainest(compilation.unit, compilation.strategy);
+    let around_plainest = Compilation { strategy: &plainest, ..compilation }.neighbours();
+
+    let mut strategies = compilation.neighbours();
+    for further in [plainest].into_iter().chain(around_plainest) {
+        if further != *compilation.strategy && !strategies.contains(&further) {
             strategies.push(further);
         }
     }

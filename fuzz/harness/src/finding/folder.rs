@@ -1,11 +1,11 @@
 //! The files of a finding's folder.
 
 use super::{FORMAT, Finding, diff, issue, lit};
-use crate::compiler::{Compiler, Unit};
+use crate::compiler::Compiler;
 use crate::error::Result;
-use crate::oracle::WrongValue;
-use crate::source::{Language, Source};
-use crate::stored;
+use crate::program::{Language, Source, Unit};
+use crate::verdict::WrongValue;
+use crate::{stored, text};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,7 +25,7 @@ impl Finding {
     /// Reads the finding in `folder`, and its program.
     pub fn load(folder: &Path) -> Result<(Finding, Source)> {
         let finding: Finding = stored::read(&stored::file_in(folder, RECORD), FORMAT)?;
-        let source = Source::read(&stored::file_in(folder, finding.reproducer_name()), None)?;
+        let source = Source::read_text(&stored::file_in(folder, finding.reproducer_name()))?;
         Ok((finding, source))
     }
 
@@ -41,8 +41,12 @@ impl Finding {
     /// Writes the folder whole or not at all, in place of any finding that is there. `original` is the program before
     /// it was reduced to `source`.
     pub fn save(&self, folder: &Path, source: &Source, original: Option<&Source>, compiler: &Compiler) -> Result<()> {
-        let unit = Unit::parse(source).ok().filter(|_| self.kind.is_wrong_code());
-        let assembly = unit.and_then(|unit| compiler.assembly(&unit, &self.run.strategy));
+        // The files are for the compiler to read as they stand.
+        let source = &compiler.respelled(source, self.run.strategy.target);
+        let assembly = match Unit::parse(source) {
+            Ok(unit) if self.kind.is_wrong_code() => compiler.under_test().assembly(&unit, &self.run.strategy),
+            _ => None,
+        };
         let diff = original.and(assembly.as_deref()).and_then(|code| diff::find(self, source, compiler, code, TRIES));
         let extension = source.language.extension();
         let files = [
@@ -53,7 +57,7 @@ impl Finding {
             ("explanation.txt".to_owned(), Some(self.explanation())),
             (ASSEMBLY.to_owned(), assembly),
             (DIFF.to_owned(), diff),
-            (RECORD.to_owned(), Some(stored::text(self))),
+            (RECORD.to_owned(), Some(stored::json(self))),
         ];
         let files: Vec<(String, String)> = files.into_iter().filter_map(|(name, text)| Some((name, text?))).collect();
         let is_replacing = Finding::is_in(folder);
@@ -80,13 +84,16 @@ impl Finding {
 
     /// The diff of the assembly in a finding's folder, if it has one.
     pub(crate) fn diff_in(folder: &Path) -> Option<String> {
-        stored::read_text(&stored::file_in(folder, DIFF)).ok()
+        text::read(&stored::file_in(folder, DIFF)).ok()
     }
 
     /// Adds the diff to a finding that was saved without being reduced, and will stay so.
     pub(crate) fn add_diff(folder: &Path, compiler: &Compiler) -> Result<()> {
+        if folder.join(DIFF).exists() {
+            return Ok(());
+        }
         let (finding, source) = Finding::load(folder)?;
-        let assembly = stored::read_text(&folder.join(ASSEMBLY)).ok().filter(|_| !folder.join(DIFF).exists());
+        let assembly = text::read(&folder.join(ASSEMBLY)).ok();
         let diff = assembly.and_then(|code| diff::find(&finding, &source, compiler, &code, TRIES_UNREDUCED));
         diff.map_or(Ok(()), |diff| stored::write(&folder.join(DIFF), &diff))
     }
@@ -95,6 +102,7 @@ impl Finding {
         let Finding { signature, compiler, function, inputs, run, .. } = self;
         let mut text = format!("{signature}\n{compiler}, {}, @{function}\n", run.strategy);
         text += &format!("{inputs}\n\n{}\n", self.narrative());
+        text.extend(run.notes.iter().map(|note| format!("note: {note}\n")));
         if let Some((_, values @ [_, _, ..])) = self.wrong_values() {
             text += "\nEvery wrong value there:\n";
             text.extend(values.iter().map(|value: &WrongValue| format!("  {value}\n")));

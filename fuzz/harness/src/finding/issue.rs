@@ -1,8 +1,8 @@
 //! A finding as the draft of an issue, in the Markdown of LLVM's tracker. Its first line is the title.
 
 use super::Finding;
+use crate::program::{Language, Source};
 use crate::quote::{code_block, code_span};
-use crate::source::{Language, Source};
 use crate::verdict::Kind;
 
 /// The tracker takes 65,536 characters in all, so a longer program or diff is left to be attached.

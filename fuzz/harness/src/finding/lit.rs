@@ -5,23 +5,24 @@
 
 use super::Finding;
 use crate::compiler::Compiler;
+use crate::program::Source;
 use crate::quote;
-use crate::source::Source;
 use crate::verdict::Kind;
 
 pub(super) fn test(finding: &Finding, source: &Source, compiler: &Compiler) -> String {
     // The program's own comments may be directives for lit or FileCheck.
     let lines = source.text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
     let program = Source::new(&source.name, source.language, &lines.flat_map(|line| [line, "\n"]).collect::<String>());
-    let llc = compiler.llc().filter(|_| finding.kind.is_wrong_code());
-    let assembly = llc.and_then(|llc| llc.assembly_as_written(&program, &finding.run.strategy));
+    let has_code = finding.kind.is_wrong_code();
+    let assembly =
+        if has_code { compiler.under_test().assembly_as_written(&program, &finding.run.strategy) } else { None };
     let checks = assembly.and_then(|assembly| checks(&assembly));
     let run = finding.run_line();
     let (directives, purpose) = match (&checks, finding.kind) {
         (Some(_), _) => {
             (format!("{run} -o - | FileCheck %s"), "The checks hold this wrong code, for the fix to change.")
         }
-        _ if finding.llc.is_none() => (format!("{run}\nXFAIL: *"), EXPECTED_FAILURE),
+        _ if finding.llc_flags().is_none() => (format!("{run}\nXFAIL: *"), EXPECTED_FAILURE),
         (_, Kind::Timeout) => {
             (format!("{run} -filetype=obj -o %t\nUNSUPPORTED: true"), "This does not end, so it is off until the fix.")
         }

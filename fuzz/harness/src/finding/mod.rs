@@ -6,13 +6,12 @@ mod issue;
 mod lit;
 mod reproducer;
 
-use crate::check::{CheckOptions, Run, check};
-use crate::compiler::Compiler;
+use crate::check::{CheckOptions, check};
+use crate::compiler::{Compiler, Details, Llc, Record};
 use crate::error::{Error, Result};
-use crate::llc::Llc;
-use crate::oracle::{Inputs, WrongValue};
-use crate::source::{Language, Source};
-use crate::verdict::Kind;
+use crate::oracle::Inputs;
+use crate::program::{Language, Source};
+use crate::verdict::{Kind, Run, WrongValue};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -33,6 +32,8 @@ pub struct Finding {
     pub llc: Option<PathBuf>,
     /// The planted bug, if the compiler is the built-in backend with one.
     pub plant: Option<String>,
+    #[serde(flatten)]
+    details: Details,
     /// The language of the program.
     pub language: Language,
     /// The function that fails.
@@ -46,13 +47,15 @@ pub struct Finding {
 impl Finding {
     /// The finding that `run` is, if it is one.
     pub fn new(compiler: &Compiler, source: &Source, function: &str, inputs: &Inputs, run: Run) -> Option<Finding> {
+        let Record { llc, plant, details } = compiler.under_test().record();
         Some(Finding {
             format: FORMAT,
             kind: run.failure()?.kind,
             signature: run.signature()?,
             compiler: compiler.describe(),
-            llc: compiler.llc().map(|llc| llc.path().to_owned()),
-            plant: if let Compiler::Builtin(plant) = compiler { plant.map(|plant| plant.to_string()) } else { None },
+            llc,
+            plant,
+            details,
             language: source.language,
             function: function.to_owned(),
             inputs: inputs.clone(),
@@ -62,24 +65,31 @@ impl Finding {
 
     /// The compiler that it was found with.
     pub fn compiler(&self) -> Result<Compiler> {
-        match (&self.llc, &self.plant) {
-            (Some(path), _) => Llc::open(path).map(Compiler::Llc),
-            (None, plant) => plant
-                .as_deref()
-                .map(str::parse)
-                .transpose()
-                .map(Compiler::Builtin)
-                .map_err(|error| Error::Input(format!("{error}"))),
-        }
+        self.compiler_with(None)
+    }
+
+    /// The same, but `llc` takes the place of the llc that it was found with, or that supplied the reference.
+    pub fn compiler_with(&self, llc: Option<&Llc>) -> Result<Compiler> {
+        self.record().open(llc)
+    }
+
+    /// Makes it a finding of `compiler`, which has been seen to fail in the same way.
+    pub(crate) fn set_compiler(&mut self, compiler: &Compiler) {
+        Record { llc: self.llc, plant: self.plant, details: self.details } = compiler.under_test().record();
+        self.compiler = compiler.describe();
+    }
+
+    pub(crate) fn record(&self) -> Record {
+        Record { llc: self.llc.clone(), plant: self.plant.clone(), details: self.details.clone() }
     }
 
     /// The options under which `check` meets this finding.
     pub fn options(&self, compiler: Compiler) -> CheckOptions {
-        let (strategy, function) = (&self.run.strategy, Some(self.function.clone()));
+        let strategy = &self.run.strategy;
         CheckOptions {
             target: Some(strategy.target),
             flags: Some(strategy.flags.clone()),
-            function,
+            function: Some(self.function.clone()),
             inputs: self.inputs.clone(),
             ..CheckOptions::new(compiler)
         }

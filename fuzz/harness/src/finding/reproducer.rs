@@ -2,8 +2,7 @@
 
 use super::Finding;
 use crate::error::Result;
-use crate::llc::Llc;
-use crate::source::Source;
+use crate::program::Source;
 use crate::{quote, stored};
 use std::path::Path;
 
@@ -13,11 +12,11 @@ impl Finding {
         stored::write(path, &self.reproducer(source))
     }
 
-    /// For the built-in backend this is a corpus file too.
+    /// Where lanefuzz itself has to run the compiler, this is a corpus file too.
     pub(crate) fn reproducer(&self, source: &Source) -> String {
-        let header = match self.llc {
+        let header = match self.llc_flags() {
             Some(_) => format!("{} -o -", self.run_line()),
-            None => format!("lanefuzz v1: {}\n{}", quote::shell(&self.arguments()), self.run_line()),
+            None => format!("lanefuzz v1: {}\n{}", quote::shell(&self.check_options()), self.run_line()),
         };
         let sign = source.language.comment();
         let is_header = |line: &&str| {
@@ -28,34 +27,38 @@ impl Finding {
         program.fold(quote::comment(sign, &header), |text, line| text + line + "\n")
     }
 
+    /// The flags of llc that meet the finding, if its compiler takes such.
+    pub(super) fn llc_flags(&self) -> Option<Vec<String>> {
+        self.record().llc_flags(&self.run.strategy)
+    }
+
     /// The command as lit takes it, for which `%s` is the file and `%%` is a percent sign.
     pub(super) fn run_line(&self) -> String {
-        format!("RUN: {}", self.command("%s", &quote::shell(&self.arguments()).replace('%', "%%")))
+        let quoted = |words: &[String]| quote::shell(words).replace('%', "%%");
+        match self.llc_flags() {
+            Some(flags) => format!("RUN: llc {} %s", quoted(&flags)),
+            None => format!("RUN: lanefuzz check %s {}", quoted(&self.check_options())),
+        }
     }
 
     /// The command that meets the finding in the reproducer.
     pub(super) fn shell_command(&self) -> String {
-        let output = if self.llc.is_some() { " -o -" } else { "" };
-        self.command(&self.reproducer_name(), &quote::shell(&self.arguments())) + output
-    }
-
-    fn command(&self, file: &str, arguments: &str) -> String {
-        match self.llc {
-            Some(_) => format!("llc {arguments} {file}"),
-            None => format!("lanefuzz check {file} {arguments}"),
+        let file = self.reproducer_name();
+        match self.record().llvm_command(&self.run.strategy, &file) {
+            Some(words) => quote::shell(&words),
+            None => format!("lanefuzz check {file} {}", quote::shell(&self.check_options())),
         }
     }
 
-    /// Those of llc, or of `lanefuzz check` for the built-in backend.
-    fn arguments(&self) -> Vec<String> {
-        let (strategy, inputs) = (&self.run.strategy, &self.inputs);
-        if self.llc.is_some() {
-            return Llc::arguments(strategy);
-        }
-        let mut words: Vec<String> = self.plant.iter().map(|plant| format!("--plant={plant}")).collect();
+    /// The options of `lanefuzz check` that meet the finding.
+    fn check_options(&self) -> Vec<String> {
+        let record = self.record();
+        let strategy = &self.run.strategy;
+        let mut words = record.check_options();
         words.extend([format!("--target={}", strategy.target), format!("--function={}", self.function)]);
-        words.extend([format!("--seed={}", inputs.seed), format!("--inputs={}", inputs.count), "--".to_owned()]);
-        words.extend(strategy.flags.iter().cloned().chain(strategy.flags.is_empty().then(|| "default".to_owned())));
+        words.extend([format!("--seed={}", self.inputs.seed), format!("--inputs={}", self.inputs.count)]);
+        words.push("--".to_owned());
+        words.extend(record.check_flags(strategy));
         words
     }
 }

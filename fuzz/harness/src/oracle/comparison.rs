@@ -1,55 +1,77 @@
 //! Runs compiled code on one input, and says how it departs from what the reference did.
 
-use super::runner::Halt;
+use super::runner::{Halt, Limits};
 use super::{Observation, Recorder, Runner, Start};
 use crate::verdict::{Failure, Kind, Reason};
 use lanefuzz_machine as machine;
 use lanefuzz_reference::{Stop, StopKind};
 
-/// What the standard did on one input.
+/// No amount of spilling, and no expansion of an instruction, takes this many steps for each of the reference's.
+const STEPS_PER_STEP: u64 = 400;
+/// Room for the prologues of a program that the reference runs in next to no steps.
+const SPARE_STEPS: u64 = 100_000;
+
+/// What the reference did on one input.
 pub(super) struct Expected {
     pub(super) observation: Observation,
     pub(super) steps: u64,
     pub(super) has_values: bool,
     pub(super) keeps_convention: bool,
-    pub(super) is_blurred: bool,
+    /// Whether all that depends on an address has been made undefined, and the lanes have been seen not to race.
+    pub(super) is_confirmed: bool,
 }
 
-pub(super) type Found = (Failure, Option<Box<machine::Fault>>);
+/// How compiled code departed from the reference.
+pub(super) struct Disagreement {
+    pub(super) failure: Failure,
+    /// The check that it failed, if it did not come to its end.
+    pub(super) fault: Option<Box<machine::Fault>>,
+}
 
-pub(super) fn compare(runner: &mut Runner, start: Start, expected: &Expected) -> Result<Option<Found>, Reason> {
-    let mut checks = start.build.checks;
-    checks.convention &= expected.keeps_convention;
-    // No amount of spilling, and no expansion of an instruction, costs this much.
-    let step_limit = 100_000 + 400 * expected.steps;
+impl Expected {
+    pub(super) fn new(observation: Observation, steps: u64, keeps_convention: bool) -> Expected {
+        Expected { has_values: observation.has_values(), observation, steps, keeps_convention, is_confirmed: false }
+    }
+}
+
+pub(super) fn compare(runner: &mut Runner, start: Start, expected: &Expected) -> Result<Option<Disagreement>, Reason> {
+    let mut limits = Limits { checks: start.build.checks, steps: SPARE_STEPS + STEPS_PER_STEP * expected.steps };
+    limits.checks.convention &= expected.keeps_convention;
     let recorder = Recorder::checking(start.input.seed, &expected.observation.events);
-    let failure = |kind, message| Failure::on_input(kind, message, start.input);
-    match runner.simulate(start, (checks, step_limit), recorder, &[]) {
+
+    match runner.simulate(start, limits, recorder, &[]) {
         Ok(actual) => {
             let difference = expected.observation.difference(&actual);
             runner.recycle(actual);
-            Ok(difference.map(|difference| {
-                let failure = failure(Kind::Miscompile, difference.what);
-                (Failure { exec: difference.exec.or(failure.exec), values: difference.values, ..failure }, None)
-            }))
+            let Some(difference) = difference else { return Ok(None) };
+
+            let mut failure = failure(start, Kind::Miscompile, difference.what);
+            failure.exec = difference.exec.or(failure.exec);
+            failure.values = difference.values;
+            Ok(Some(Disagreement { failure, fault: None }))
         }
-        Err(Halt::Fault(fault)) => Ok(Some((
-            Failure {
-                check: Some(fault.kind.name().into()),
-                detail: detail(&fault.kind),
-                ..failure(Kind::Check, fault.to_string())
-            },
-            Some(fault),
-        ))),
+        Err(Halt::Fault(fault)) => {
+            let mut failure = failure(start, Kind::Check, fault.to_string());
+            failure.check = Some(fault.kind.name().into());
+            failure.detail = detail(&fault.kind);
+            Ok(Some(Disagreement { failure, fault: Some(fault) }))
+        }
         Err(Halt::Error(machine::Error::StepLimit { location, .. })) => {
             let message = format!(
-                "the reference ends after {} steps, but the code is still running after {step_limit}, at {location}",
-                expected.steps
+                "the reference ends after {} steps, but the code is still running after {}, at {location}",
+                expected.steps, limits.steps
             );
-            Ok(Some((Failure { check: Some("hang".into()), ..failure(Kind::Check, message) }, None)))
+            let mut failure = failure(start, Kind::Check, message);
+            failure.check = Some("hang".into());
+            Ok(Some(Disagreement { failure, fault: None }))
         }
-        Err(halt) => Err(halt.into_reason()),
+        Err(halt) => Err(halt.into()),
     }
+}
+
+fn failure(start: Start, kind: Kind, message: String) -> Failure {
+    let exec = start.input.call.as_ref().map(|(_, registers)| registers.exec);
+    Failure { input: Some(start.input.index), exec, ..Failure::new(kind, message) }
 }
 
 /// Which rule of a check was broken, in words that hold no register number.
@@ -64,9 +86,9 @@ fn detail(fault: &machine::FaultKind) -> Option<String> {
     })
 }
 
-impl Halt {
-    pub(super) fn into_reason(self) -> Reason {
-        match self {
+impl From<Halt> for Reason {
+    fn from(halt: Halt) -> Reason {
+        match halt {
             Halt::Fault(fault) => Reason::Undefined(fault.to_string()),
             Halt::Error(error @ (machine::Error::StepLimit { .. } | machine::Error::StackOverflow { .. })) => {
                 Reason::Limit(error.to_string())

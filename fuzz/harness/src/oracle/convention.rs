@@ -1,67 +1,50 @@
 //! Hand-written MIR may itself change what the calling convention preserves, and then no compiler is to blame.
+//!
+//! In both functions, `after` is the wave as the reference left it.
 
 use super::Start;
-use crate::input::Registers;
+use super::input::Registers;
+use crate::compiler::fairness;
+use crate::program::written;
 use crate::verdict::Reason;
-use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
-use lanefuzz_mir::{Function, Instr, Pseudo, Stage};
+use lanefuzz_isa::{Reg, ScratchMode, abi};
+use lanefuzz_mir::{Function, Stage};
 use lanefuzz_reference::Placement;
 use lanefuzz_wave::Wave;
 
-/// Whether the input kept EXEC, the frame registers and the inactive lanes. `after` is its wave at the return.
-/// An error is for an input that no compiler could make run.
-pub(super) fn is_kept_by_input(
-    (function, stage): (&Function, Stage),
-    (start, placement): (Start, &Placement),
+/// The registers with which a function is called, if it may name physical ones at will. Generic MIR cannot, and lowered
+/// MIR is held to the convention as it stands.
+fn entry_registers<'a>(stage: Stage, start: Start<'a>) -> Option<&'a Registers> {
+    let (_, registers) = start.input.call.as_ref()?;
+    matches!(stage, Stage::Selected | Stage::Allocated).then_some(registers)
+}
+
+/// Fails for an input that no compiler could make run.
+pub(super) fn check_fairness(
+    function: &Function,
+    stage: Stage,
+    start: Start,
+    placement: &Placement,
     after: &Wave,
-) -> Result<bool, Reason> {
-    if assembly_destroys_descriptor(function, start) {
-        return Err(Reason::Undefined("inline assembly destroys the scratch descriptor, which is reserved".into()));
+) -> Result<(), Reason> {
+    fairness::keeps_descriptor(function, start.build)?;
+    if entry_registers(stage, start).is_none() {
+        return Ok(());
     }
-    let (Some((_, registers)), Stage::Selected | Stage::Allocated) = (&start.input.call, stage) else {
-        return Ok(true);
-    };
-    let saves_link =
-        start.build.facts(start.function).is_some_and(|facts| facts.callee_saved.contains(abi::RETURN_ADDRESS));
-    let loses_link = stage == Stage::Allocated
-        && !saves_link
-        && after.wide(abi::RETURN_ADDRESS).get() != Some(placement.return_address());
-    if loses_link && function.instrs().any(|instr| instr.opcode.is_return()) && start.build.release >= 15 {
-        return Err(Reason::Undefined(
-            "the function destroys its return address, and no later pass would save it".into(),
-        ));
-    } else if function.is_kernel() && !function.frame.objects.is_empty() && !can_set_up_scratch(function, start) {
-        return Err(Reason::Unsupported(
-            "an entry function with a frame needs its scratch inputs in `argumentInfo`".into(),
-        ));
+    if stage == Stage::Allocated && after.wide(abi::RETURN_ADDRESS).get() != Some(placement.return_address()) {
+        fairness::may_lose_return_address(function, start.build)?;
     }
-    Ok(!function.is_kernel()
-        && function.scratch_descriptor() == abi::SCRATCH_DESCRIPTOR
-        && keeps_registers(function, registers, start, after))
+    fairness::can_reach_scratch(function, start.build)
 }
 
-/// A kernel with no stack object may have its descriptor anywhere, and the compiler then keeps clear of the assembly.
-fn assembly_destroys_descriptor(function: &Function, start: Start) -> bool {
-    let is_fixed = !function.is_kernel() || !function.frame.objects.is_empty();
-    start.build.scratch == ScratchMode::Mubuf
-        && start.build.is_from_ir()
-        && is_fixed
-        && written_by_assembly(function).any(|reg| reg.overlaps(abi::SCRATCH_DESCRIPTOR))
-}
+/// Whether the input kept EXEC, the frame registers and the inactive lanes.
+pub(super) fn is_kept_by_input(function: &Function, stage: Stage, start: Start, after: &Wave) -> bool {
+    let Some(registers) = entry_registers(stage, start) else { return true };
+    if function.is_kernel() || function.scratch_descriptor() != abi::SCRATCH_DESCRIPTOR {
+        return false;
+    }
 
-/// The physical registers that a function's inline assembly writes.
-pub(crate) fn written_by_assembly(function: &Function) -> impl Iterator<Item = Reg> {
-    let assembly = function.instrs().filter(|instr| instr.opcode == Pseudo::INLINEASM.into());
-    assembly.flat_map(Instr::defs).filter_map(|def| def.reg.as_physical())
-}
-
-fn can_set_up_scratch(function: &Function, start: Start) -> bool {
-    let base = if start.build.scratch == ScratchMode::Mubuf { "privateSegmentBuffer" } else { "flatScratchInit" };
-    let has_inputs = [base, "privateSegmentWaveByteOffset"].iter().all(|name| function.info.preloaded(name).is_some());
-    has_inputs || start.build.target.processor.has_architected_flat_scratch()
-}
-
-fn keeps_registers(function: &Function, registers: &Registers, start: Start, after: &Wave) -> bool {
+    // A function that makes calls copies the descriptor to where it already is.
     let written = written(function);
     let makes_calls = function.instrs().any(|instr| instr.opcode.is_call() || instr.opcode.is_tail_call());
     let loses_descriptor =
@@ -69,17 +52,18 @@ fn keeps_registers(function: &Function, registers: &Registers, start: Start, aft
     if after.exec().get() != Some(registers.exec) || written.contains(abi::FRAME_POINTER) || loses_descriptor {
         return false;
     }
+
     // Frame lowering saves the inactive lanes of the registers that the function lists as whole-wave.
-    let is_listed = |reg: &Reg| function.info.whole_wave_regs.iter().any(|listed| listed.contains(*reg));
-    let inactive = after.all_lanes() & !registers.exec;
-    let changes = |reg: Reg| match registers.vector(reg) {
-        Some(before) => before.lanes_not_refined_by(after.vector(reg), inactive) != 0,
-        None => after.vector(reg).lanes_with_defined_bits() & inactive != 0,
-    };
-    !written.iter().filter(|reg| !reg.is_scalar() && !is_listed(reg)).any(changes)
+    let is_listed = |reg: Reg| function.info.whole_wave_regs.iter().any(|listed| listed.contains(reg));
+    let mut unsaved = written.iter().filter(|&reg| !reg.is_scalar() && !is_listed(reg));
+    !unsaved.any(|reg| changes_inactive_lanes(reg, registers, after))
 }
 
-/// The physical registers that a function's instructions write.
-pub(crate) fn written(function: &Function) -> RegSet {
-    function.instrs().flat_map(Instr::defs).filter_map(|def| Some(def.reg.as_physical()?.whole())).collect()
+fn changes_inactive_lanes(reg: Reg, before: &Registers, after: &Wave) -> bool {
+    let inactive = after.all_lanes() & !before.exec;
+    match before.vector(reg) {
+        Some(argument) => argument.lanes_not_refined_by(after.vector(reg), inactive) != 0,
+        // Any other register started undefined.
+        None => after.vector(reg).lanes_with_defined_bits() & inactive != 0,
+    }
 }

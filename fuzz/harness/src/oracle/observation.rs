@@ -1,8 +1,8 @@
 //! All that a run shows to the outside, and how two runs differ.
 
+use crate::verdict::WrongValue;
 use lanefuzz_isa::Reg;
 use lanefuzz_wave::{Memory, Origin, Vector, Wave, Word, lanes_of};
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The most differing values that a [`Difference`] lists from memory.
@@ -57,7 +57,9 @@ impl Sample {
             None => Sample::Vector(Box::new(wave.vector(unit).clone())),
             Some(_) => {
                 let mut half = Box::new(Vector::UNDEFINED);
-                lanes_of(wave.all_lanes()).for_each(|lane| half.set_lane(lane, wave.lane(reg, lane)));
+                for lane in lanes_of(wave.all_lanes()) {
+                    half.set_lane(lane, wave.lane(reg, lane));
+                }
                 Sample::Vector(half)
             }
         })
@@ -88,20 +90,6 @@ impl Sample {
     }
 }
 
-/// One value that is not what the reference has.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct WrongValue {
-    /// The lane, for a value of a vector register.
-    pub lane: Option<u32>,
-    /// The address, for a value in memory.
-    pub address: Option<u64>,
-    /// The reference's value in hexadecimal, with `?` for a digit that is not defined.
-    pub expected: String,
-    /// The value of the compiled code, likewise.
-    pub actual: String,
-}
-
 impl WrongValue {
     /// The values of the `wrong` lanes, or just one where the register is scalar.
     pub(crate) fn in_lanes(expected: &Sample, actual: &Sample, wrong: u64) -> Vec<WrongValue> {
@@ -116,19 +104,13 @@ impl WrongValue {
     }
 }
 
-impl fmt::Display for WrongValue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lane.map_or(Ok(()), |lane| write!(f, "lane {lane}: "))?;
-        self.address.map_or(Ok(()), |address| write!(f, "at {address:#x}: "))?;
-        write!(f, "expected {}, got {}", self.expected, self.actual)
-    }
-}
-
 /// The first thing that a run shows wrongly.
 pub(crate) struct Difference {
     pub(crate) what: String,
     pub(crate) exec: Option<u64>,
     pub(crate) values: Vec<WrongValue>,
+    /// For wrong values in a register: the position of the event, and the register.
+    pub(crate) register: Option<(usize, Reg)>,
 }
 
 impl Observation {
@@ -141,8 +123,9 @@ impl Observation {
 
     /// Where `actual` departs from what this defines.
     pub(crate) fn difference(&self, actual: &Observation) -> Option<Difference> {
-        let mut pairs = self.events.iter().skip(actual.agreed).zip(&actual.events);
-        pairs.find_map(|(expected, actual)| expected.difference(actual)).or_else(|| self.memory_difference(actual))
+        let mut pairs = self.events.iter().enumerate().skip(actual.agreed).zip(&actual.events);
+        let in_event = pairs.find_map(|((position, expected), actual)| expected.difference(actual, position));
+        in_event.or_else(|| self.memory_difference(actual))
     }
 
     fn memory_difference(&self, actual: &Observation) -> Option<Difference> {
@@ -151,33 +134,31 @@ impl Observation {
         let mut addresses: Vec<u64> = written.filter(|&address| address >= first).chain([first]).collect();
         addresses.sort_unstable();
         addresses.dedup();
-        let wrong = addresses.into_iter().filter_map(|address| {
-            let (expected, actual) = (dword(&self.memory, address), dword(&actual.memory, address));
-            let (lane, address) = (None, Some(address));
-            (!expected.is_refined_by(actual)).then(|| WrongValue {
-                lane,
-                address,
-                expected: expected.to_string(),
-                actual: actual.to_string(),
+
+        let wrong_value = |address: u64| {
+            let wanted = dword(&self.memory, address);
+            let found = dword(&actual.memory, address);
+            (!wanted.is_refined_by(found)).then(|| WrongValue {
+                lane: None,
+                address: Some(address),
+                expected: wanted.to_string(),
+                actual: found.to_string(),
             })
-        });
-        Some(Difference {
-            what: "global memory is wrong at the end".into(),
-            exec: None,
-            values: wrong.take(MAX_DWORDS).collect(),
-        })
+        };
+        let values = addresses.into_iter().filter_map(wrong_value).take(MAX_DWORDS).collect();
+        Some(Difference { what: "global memory is wrong at the end".into(), exec: None, values, register: None })
     }
 
     /// Makes undefined whatever `other`, a run under another placement, has otherwise. Fails if they took different paths.
-    pub(crate) fn blur(&mut self, other: &Observation) -> bool {
-        if self.events.len() != other.events.len() {
+    pub(crate) fn keep_what_agrees(&mut self, other: &Observation) -> bool {
+        let is_same_path = self.events.len() == other.events.len()
+            && self.events.iter().zip(&other.events).all(|(event, other)| event.is_at_same_point(other));
+        let written: Vec<u64> = self.memory.written().map(|(address, _)| address).collect();
+        if !is_same_path || !other.memory.written().map(|(address, _)| address).eq(written.iter().copied()) {
             return false;
         }
+
         for (event, other) in self.events.iter_mut().zip(&other.events) {
-            if event.occasion != other.occasion || event.exec != other.exec || event.values.len() != other.values.len()
-            {
-                return false;
-            }
             for (sample, other) in event.values.iter_mut().zip(&other.values) {
                 match (sample.wrong_lanes(other, event.exec), sample) {
                     (0, _) => {}
@@ -186,11 +167,11 @@ impl Observation {
                 }
             }
         }
-        let written: Vec<u64> = self.memory.written().map(|(address, _)| address).collect();
-        let is_same_place = other.memory.written().map(|(address, _)| address).eq(written.iter().copied());
-        let differs = |memory: &Memory, address: u64| dword(memory, address & !3) != dword(&other.memory, address & !3);
-        let blurred: Vec<u64> = written.into_iter().filter(|&address| differs(&self.memory, address)).collect();
-        is_same_place && blurred.into_iter().all(|address| self.memory.write(address, 1, Word::UNDEFINED).is_ok())
+
+        // Some bytes of an address are the same under every placement that is tried, so the whole dword goes.
+        let differs = |&address: &u64| dword(&self.memory, address & !3) != dword(&other.memory, address & !3);
+        let differing: Vec<u64> = written.into_iter().filter(differs).collect();
+        differing.into_iter().all(|address| self.memory.write(address, 1, Word::UNDEFINED).is_ok())
     }
 }
 
@@ -222,28 +203,45 @@ impl Event {
             && samples.zip(stack).all(|(sample, dword)| is_vector_right(sample, dword))
     }
 
-    fn difference(&self, actual: &Event) -> Option<Difference> {
-        let plain = |what| Some(Difference { what, exec: Some(self.exec), values: Vec::new() });
-        if self.occasion == actual.occasion && self.values.len() != actual.values.len() {
-            return plain(format!("the code takes another path than the reference, to {}", actual.occasion));
-        } else if self.occasion != actual.occasion {
-            return plain(format!(
-                "the code reaches {} where the reference reaches {}",
-                actual.occasion, self.occasion
-            ));
-        } else if self.exec != actual.exec && self.occasion != Occasion::End {
-            return plain(format!("EXEC is {:#x} at {}, not {:#x}", actual.exec, self.occasion, self.exec));
+    fn is_at_same_point(&self, other: &Event) -> bool {
+        self.occasion == other.occasion && self.exec == other.exec && self.values.len() == other.values.len()
+    }
+
+    /// `position` is that of this event in its run.
+    fn difference(&self, actual: &Event, position: usize) -> Option<Difference> {
+        if let Some(what) = self.other_path(actual) {
+            return Some(Difference { what, exec: Some(self.exec), values: Vec::new(), register: None });
         }
-        let compared = self.values.iter().zip(&actual.values).enumerate();
-        let (position, expected, found, wrong) = compared
-            .map(|(position, (expected, found))| (position, expected, found, expected.wrong_lanes(found, self.exec)))
-            .find(|&(.., wrong)| wrong != 0)?;
-        let register = actual.observed.iter().flat_map(|reg| reg.units()).nth(position);
-        let name = register.map_or_else(|| "a value on the stack".to_owned(), |reg| reg.to_string());
-        Some(Difference {
-            what: format!("{name} is wrong at {}", self.occasion),
-            exec: Some(self.exec),
-            values: WrongValue::in_lanes(expected, found, wrong),
-        })
+
+        let mut registers = actual.observed.iter().flat_map(|reg| reg.units());
+        for (expected, found) in self.values.iter().zip(&actual.values) {
+            let register = registers.next();
+            let wrong = expected.wrong_lanes(found, self.exec);
+            if wrong == 0 {
+                continue;
+            }
+            let name = register.map_or_else(|| "a value on the stack".to_owned(), |reg| reg.to_string());
+            return Some(Difference {
+                what: format!("{name} is wrong at {}", self.occasion),
+                exec: Some(self.exec),
+                values: WrongValue::in_lanes(expected, found, wrong),
+                register: register.map(|reg| (position, reg)),
+            });
+        }
+        None
+    }
+
+    /// Says so, if `actual` is not the same point of the program with the same lanes on.
+    fn other_path(&self, actual: &Event) -> Option<String> {
+        if self.occasion != actual.occasion {
+            Some(format!("the code reaches {} where the reference reaches {}", actual.occasion, self.occasion))
+        } else if self.values.len() != actual.values.len() {
+            Some(format!("the code takes another path than the reference, to {}", actual.occasion))
+        } else if self.exec != actual.exec && self.occasion != Occasion::End {
+            // Nothing follows the end of a program, so no compiler restores EXEC for it.
+            Some(format!("EXEC is {:#x} at {}, not {:#x}", actual.exec, self.occasion, self.exec))
+        } else {
+            None
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! Gives markers and undefined callees their meaning, the same in the reference and in the simulator, and records
 //! what they observe.
 
+use super::hash;
 use super::observation::{Event, Occasion, Sample};
 use crate::compiler::Build;
-use crate::input::hash;
-use lanefuzz_isa::{Reg, RegSet, ScratchMode, abi};
+use lanefuzz_isa::{Inst, Reg, RegSet, ScratchMode, abi};
 use lanefuzz_machine as machine;
 use lanefuzz_reference::{self as reference, ExternalCall, Marker, Site};
 use lanefuzz_wave::{Row, Scratch, Vector, Wave, Word};
@@ -13,6 +13,18 @@ use lanefuzz_wave::{Row, Scratch, Vector, Wave, Word};
 const MAX_EVENTS: usize = 1 << 14;
 
 pub(crate) type Tracer<'a> = &'a mut dyn FnMut(Site, &[Option<Reg>], &Wave);
+
+/// Follows compiled code, instruction by instruction.
+pub(crate) trait MachineTracer {
+    /// A wave starts or resumes.
+    fn switch_wave(&mut self, number: u32);
+
+    /// The instruction at `address` has left `wave` so. `events` were observed before it.
+    fn step(&mut self, address: u64, inst: &Inst, wave: &Wave, events: usize);
+
+    /// A marker or a callee that is only declared has written these registers, after `events`.
+    fn write_from_outside(&mut self, regs: &[Reg], events: usize);
+}
 
 pub(crate) struct Recorder<'a> {
     seed: u64,
@@ -24,11 +36,24 @@ pub(crate) struct Recorder<'a> {
     /// The reference's events. Compiled code does not say which registers a call or a return passes, so these do.
     guide: Option<&'a [Event]>,
     pub(crate) tracer: Option<Tracer<'a>>,
+    pub(crate) machine_tracer: Option<&'a mut dyn MachineTracer>,
+    /// Whether the reference looks for races in global memory.
+    pub(super) watches_races: bool,
 }
 
 impl<'a> Recorder<'a> {
     pub(crate) fn new(seed: u64, guide: Option<&'a [Event]>) -> Recorder<'a> {
-        Recorder { seed, count: 0, events: Vec::new(), agreed: 0, drops_agreeing: false, guide, tracer: None }
+        Recorder {
+            seed,
+            count: 0,
+            events: Vec::new(),
+            agreed: 0,
+            drops_agreeing: false,
+            guide,
+            tracer: None,
+            machine_tracer: None,
+            watches_races: false,
+        }
     }
 
     /// A recorder that keeps nothing until an event departs from `expected`, which saves copying most registers.
@@ -45,11 +70,9 @@ impl<'a> Recorder<'a> {
 
     fn record(&mut self, occasion: Occasion, observed: &[Reg], stack: &[&Vector], wave: &Wave) {
         self.count += 1;
-        let next = self
-            .guide
-            .filter(|_| self.drops_agreeing && self.events.is_empty())
-            .and_then(|guide| guide.get(self.agreed));
-        if next.is_some_and(|next| next.occasion == occasion && next.is_met_by(observed, stack, wave)) {
+        let has_agreed_so_far = self.drops_agreeing && self.events.is_empty();
+        let agrees = |next: &Event| next.occasion == occasion && next.is_met_by(observed, stack, wave);
+        if has_agreed_so_far && self.guide.and_then(|guide| guide.get(self.agreed)).is_some_and(agrees) {
             self.agreed += 1;
         } else if self.agreed + self.events.len() < MAX_EVENTS || matches!(occasion, Occasion::Return | Occasion::End) {
             let stack = stack.iter().map(|&dword| Sample::Vector(Box::new(dword.clone())));
@@ -77,7 +100,11 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn define(&self, regs: &[Reg], wave: &mut Wave) {
+    /// Gives each dword a value from the seed, the number of the event and its own position.
+    fn define(&mut self, regs: &[Reg], wave: &mut Wave) {
+        if let Some(tracer) = &mut self.machine_tracer {
+            tracer.write_from_outside(regs, self.agreed + self.events.len());
+        }
         let lanes = wave.exec().bits;
         for (position, reg) in (0..).zip(regs) {
             for (dword, unit) in (0..).zip(reg.units()) {
@@ -98,7 +125,9 @@ impl<'a> Recorder<'a> {
         if lanes != 0 && !(marker.uses.is_empty() && marker.defs.is_empty()) {
             self.record(Occasion::Marker, &marker.uses, &[], wave);
         }
-        marker.clobbers.iter().for_each(|&reg| wave.make_undefined(reg, lanes));
+        for &reg in &marker.clobbers {
+            wave.make_undefined(reg, lanes);
+        }
         self.define(&marker.defs, wave);
     }
 
@@ -115,7 +144,9 @@ impl<'a> Recorder<'a> {
             event.results = results.to_vec();
         }
         let lanes = wave.exec().bits;
-        destroy.iter().for_each(|reg| wave.make_undefined(reg, lanes));
+        for reg in destroy.iter() {
+            wave.make_undefined(reg, lanes);
+        }
         self.define(results, wave);
     }
 }
@@ -186,6 +217,19 @@ impl machine::Host for MachineHost<'_, '_> {
         self.recorder.call(name, registers, &stack, volatile(self.build, name), wave);
         true
     }
+
+    fn switch_wave(&mut self, _group: [u32; 3], number: u32, _wave: &Wave) {
+        if let Some(tracer) = &mut self.recorder.machine_tracer {
+            tracer.switch_wave(number);
+        }
+    }
+
+    fn trace(&mut self, address: u64, inst: &Inst, wave: &Wave) {
+        let events = self.recorder.agreed + self.recorder.events.len();
+        if let Some(tracer) = &mut self.recorder.machine_tracer {
+            tracer.step(address, inst, wave, events);
+        }
+    }
 }
 
 /// All that the convention lets a callee destroy.
@@ -195,7 +239,11 @@ fn volatile(build: &Build, callee: &str) -> RegSet {
     let vectors =
         [0, 128].into_iter().flat_map(|first| [Reg::vgprs(first, 128), Reg::agprs(first, processor.agpr_count() / 2)]);
     let mut volatile: RegSet = general.chain(vectors).collect();
-    build.saved_by_declared(callee).iter().chain([Reg::sgprs(30, 4)]).for_each(|reg| volatile.remove(reg));
+    for reg in
+        build.saved_by_declared(callee).iter().chain([abi::RETURN_ADDRESS, abi::STACK_POINTER, abi::FRAME_POINTER])
+    {
+        volatile.remove(reg);
+    }
     if build.scratch == ScratchMode::Mubuf {
         volatile.remove(abi::SCRATCH_DESCRIPTOR);
     }

@@ -1,9 +1,9 @@
 //! Runs one input, in the reference or in the simulator.
 
+use super::input::Input;
 use super::observation::Observation;
 use super::recorder::{MachineHost, Recorder};
 use crate::compiler::Build;
-use crate::input::Input;
 use lanefuzz_isa::{Reg, RegSet, WaveSize};
 use lanefuzz_machine::{self as machine, Checks, Machine, Outcome};
 use lanefuzz_reference::{Caller, Exit, Interpreter, Placement, Program, Stop};
@@ -22,8 +22,6 @@ pub(crate) struct Runner {
     spare: Option<Memory>,
     /// Whether the simulator counts the executions of each instruction.
     pub(crate) counts: bool,
-    /// Whether the reference looks for races in global memory.
-    pub(super) watches_races: bool,
     /// The wave-instructions simulated since this was last taken.
     pub(crate) simulated: u64,
     /// With `Some`, runs are timed and their cycles are added here.
@@ -32,15 +30,13 @@ pub(crate) struct Runner {
 
 impl Default for Runner {
     fn default() -> Runner {
-        let (reference_wave, machine_wave) = (Wave::new(WaveSize::W64), Wave::new(WaveSize::W64));
         Runner {
             interpreter: Interpreter::new(),
             machine: Machine::new(),
-            reference_wave,
-            machine_wave,
+            reference_wave: Wave::new(WaveSize::W64),
+            machine_wave: Wave::new(WaveSize::W64),
             spare: None,
             counts: false,
-            watches_races: false,
             simulated: 0,
             cycles: None,
         }
@@ -51,6 +47,13 @@ impl Default for Runner {
 pub(crate) enum Halt {
     Fault(Box<machine::Fault>),
     Error(machine::Error),
+}
+
+/// What ends a run of compiled code early.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub(crate) checks: Checks,
+    pub(crate) steps: u64,
 }
 
 /// What is run, and from what state.
@@ -103,13 +106,15 @@ impl Runner {
         mut recorder: Recorder,
     ) -> Result<Observation, Stop> {
         let mut memory = self.memory(start);
-        if self.watches_races {
+        if recorder.watches_races {
             memory.watch_races();
         }
         if !placement.symbols.is_empty() {
             start.build.program.map_data(&mut memory);
         }
-        let (entry, wave) = ((program, start.function), &mut self.reference_wave);
+
+        let entry = (program, start.function);
+        let wave = &mut self.reference_wave;
         start.set_registers(wave, program.is_lowered());
         match &start.input.call {
             None => {
@@ -134,15 +139,23 @@ impl Runner {
     pub(crate) fn simulate(
         &mut self,
         start: Start,
-        (checks, step_limit): (Checks, u64),
+        limits: Limits,
         recorder: Recorder,
         results: &[Reg],
     ) -> Result<Observation, Halt> {
-        let (build, mut memory) = (start.build, self.memory(start));
+        let build = start.build;
+        let mut memory = self.memory(start);
         let mut options = machine::Options::default();
-        (options.checks, options.step_limit, options.stack_size) = (checks, step_limit, STACK_SIZE);
-        (options.markers, options.counts, options.timing) = (&build.marker_sites, self.counts, self.cycles.is_some());
-        let (mut host, wave) = (MachineHost { recorder, build }, &mut self.machine_wave);
+        options.checks = limits.checks;
+        options.step_limit = limits.steps;
+        options.stack_size = STACK_SIZE;
+        options.markers = &build.marker_sites;
+        options.counts = self.counts;
+        options.timing = self.cycles.is_some();
+        options.trace = recorder.machine_tracer.is_some();
+
+        let mut host = MachineHost { recorder, build };
+        let wave = &mut self.machine_wave;
         let absent = || Halt::Error(machine::Error::Launch(format!("the object does not define `{}`", start.function)));
         start.set_registers(wave, true);
         let outcome = match &start.input.call {
@@ -156,12 +169,14 @@ impl Runner {
                     build.scratch,
                     caller.stack_pointer,
                 );
-                (call.stack_arguments, call.caller_frame) = (&caller.stack_arguments, &caller.frame);
+                call.stack_arguments = &caller.stack_arguments;
+                call.caller_frame = &caller.frame;
                 call.scratch_descriptor =
                     build.facts(start.function).map_or(call.scratch_descriptor, |facts| facts.scratch_descriptor);
                 self.machine.call(&build.program, &call, wave, &mut memory, &options, &mut host)
             }
         };
+
         self.simulated += self.machine.steps();
         self.cycles = self.cycles.map(|cycles| cycles + self.machine.timing().cycles);
         match (outcome.map_err(Halt::Error)?, &start.input.call) {

@@ -9,11 +9,11 @@ mod search;
 mod setting;
 mod test;
 
-use crate::check::Run;
-use crate::compiler::{Compiler, Unit};
+use crate::compiler::Compiler;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::source::{Language, Source};
+use crate::program::{Language, Source, Unit};
+use crate::verdict::Run;
 use search::Search;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -86,14 +86,17 @@ impl<'a> Reducer<'a> {
     pub fn reduce(&self, finding: Finding, source: &Source) -> Result<(Finding, Source)> {
         let unit = Unit::parse(source)?;
         let not_failing = || Error::Input(format!("{}: this does not fail with {}", source.name, finding.signature));
-        let finding = finding.rerun(self.compiler, &unit)?.ok_or_else(not_failing)?;
+        let mut finding = finding.rerun(self.compiler, &unit)?.ok_or_else(not_failing)?;
+        finding.set_compiler(self.compiler);
         (self.on_progress)(&finding, source)?;
         let (finding, source) = match source.language {
             Language::Mir => mir::shrink(self, finding, source, &unit)?,
             Language::Ir => ir::shrink(self, finding, source)?,
         };
         let unit = Unit::parse(&source)?;
-        Ok((self.shrink_inputs(self.shrink_strategy(finding, &unit), &unit), source))
+        let finding = self.shrink_inputs(self.shrink_strategy(finding, &unit), &unit);
+        let source = self.compiler.respelled(&source, finding.run.strategy.target);
+        Ok((finding, source))
     }
 
     /// `program` reduced, and its finding, unless the search leaves it as it is.
@@ -117,7 +120,8 @@ impl Finding {
     /// This finding as `unit` shows it now, on all its inputs. One of an earlier version gets today's signature.
     fn rerun(&self, compiler: &Compiler, unit: &Unit) -> Result<Option<Finding>> {
         let mut finding = self.clone();
-        (finding.inputs.only, finding.inputs.lanes) = (None, None);
+        finding.inputs.only = None;
+        finding.inputs.lanes = None;
         let run = Test::strict(compiler, &finding).outcome(unit)?;
         let is_current = self.run.blame.iter().flat_map(|blame| &blame.explanation).any(|found| found.cause.is_some());
         let names = if is_current { Vec::from_iter(run.signature()) } else { run.names() };
@@ -127,7 +131,8 @@ impl Finding {
     /// The same finding, as `run` shows it.
     fn with_run(mut self, run: Run) -> Finding {
         self.kind = run.failure().map_or(self.kind, |failure| failure.kind);
-        (self.signature, self.run) = (run.signature().unwrap_or(self.signature), run);
+        self.signature = run.signature().unwrap_or(self.signature);
+        self.run = run;
         self
     }
 }

@@ -1,16 +1,16 @@
 //! Applies edits for as long as the program keeps failing.
 //!
-//! Blame is slow, so edits are first taken at a glance, and only their result is tested in full. If that has drifted
+//! Blame is slow, so edits are first only screened, and only their result is tested in full. If that has drifted
 //! to another cause, the search goes back, and from then on blames every candidate.
 //!
 //! Invariant: which edits are taken does not depend on the number of threads.
 
 use super::test::{Outcome, Test};
 use super::{Edit, Kind, Program, Reducer};
-use crate::compiler::Unit;
+use crate::check::Depth;
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::job::Depth;
+use crate::program::Unit;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::VecDeque;
@@ -45,11 +45,17 @@ struct Candidate<P> {
 impl<'a, P: Program> Search<'a, P> {
     /// `program` must fail as `finding` says.
     pub(super) fn new(reducer: &'a Reducer<'a>, program: P, finding: Finding, ceiling: u64) -> Search<'a, P> {
-        let (current, dull) = (program.clone(), FxHashSet::default());
-        // A glance misses the failure of a program that runs long.
-        let glance = Test { compiler: reducer.compiler, finding: &finding, depth: Depth::Glance };
-        let depth = if glance.screen(&[&program]) == [Outcome::Interesting] { Depth::Glance } else { Depth::Blame };
-        Search { reducer, best: (program, finding), current, depth, dull, ceiling }
+        // Screening misses the failure of a program that runs long.
+        let quick = Test { compiler: reducer.compiler, finding: &finding, depth: Depth::Screening };
+        let depth = if quick.screen(&[&program]) == [Outcome::Interesting] { Depth::Screening } else { Depth::Blame };
+        Search {
+            reducer,
+            current: program.clone(),
+            best: (program, finding),
+            depth,
+            dull: FxHashSet::default(),
+            ceiling,
+        }
     }
 
     /// Polishing is worth its many candidates only when no instruction will go, and may let more go.
@@ -109,9 +115,10 @@ impl<'a, P: Program> Search<'a, P> {
 
     fn sweep(&mut self, mut edits: VecDeque<Edit<P>>) {
         while !edits.is_empty() && !(self.reducer.should_stop)() {
-            match self.reducer.compiler.llc() {
-                Some(_) => self.take_together(&mut edits),
-                None => self.take_first(&mut edits),
+            if self.reducer.compiler.under_test().profile().is_batched() {
+                self.take_together(&mut edits);
+            } else {
+                self.take_first(&mut edits);
             }
         }
     }

@@ -2,8 +2,9 @@
 
 use super::test::Test;
 use super::{Reducer, parts};
-use crate::compiler::Unit;
+use crate::compiler::Compilation;
 use crate::finding::Finding;
+use crate::program::Unit;
 
 impl Reducer<'_> {
     /// `finding` with the change, if `unit` still fails then.
@@ -26,7 +27,8 @@ impl Reducer<'_> {
                 let before = strategy.flags.len();
                 for flag in &dropped {
                     let position = strategy.flags.iter().position(|kept| kept == flag);
-                    if let Some(without) = position.and_then(|position| strategy.without(position, unit)) {
+                    let compilation = Compilation::new(self.compiler, unit, strategy);
+                    if let Some(without) = position.and_then(|position| compilation.without_flag(position)) {
                         *strategy = without;
                     }
                 }

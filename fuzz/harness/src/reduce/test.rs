@@ -1,14 +1,13 @@
 //! Whether a candidate fails for the same cause as the original.
 
 use super::{Program, chunks};
-use crate::blame::signature;
-use crate::check::Run;
-use crate::compiler::{Compiler, Refusal, Unit};
+use crate::check::{Depth, Judge, Question};
+use crate::compiler::{Compilation, Compiler, Refusal};
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::job::{Depth, Job};
 use crate::oracle::{Inputs, Runner};
-use crate::verdict::{Kind, Verdict};
+use crate::program::Unit;
+use crate::verdict::{Kind, Run, Signature, Verdict};
 use std::cell::Cell;
 
 /// What a test of several candidates at once has shown of one.
@@ -46,8 +45,8 @@ impl<'a> Test<'a> {
         Test { compiler, finding, depth: Depth::Blame }
     }
 
-    fn job(self, unit: &'a Unit) -> Job<'a> {
-        Job { compiler: self.compiler, unit, strategy: &self.finding.run.strategy, inputs: &self.finding.inputs }
+    fn compilation(self, unit: &'a Unit) -> Compilation<'a> {
+        Compilation::new(self.compiler, unit, &self.finding.run.strategy)
     }
 
     /// The run of `unit`, if it is interesting.
@@ -56,22 +55,22 @@ impl<'a> Test<'a> {
     }
 
     pub(super) fn outcome(self, unit: &Unit) -> Result<Run> {
-        with_runner(|runner| self.job(unit).run(&self.finding.function, runner, self.depth))
+        let question = Question::new(&self.finding.function, &self.finding.inputs, self.depth);
+        with_runner(|runner| self.compilation(unit).run(question, runner))
     }
 
     /// A small set of lanes with which `unit` is still interesting, if there is one. It is compiled only once.
     pub(super) fn fewest_lanes(self, unit: &Unit) -> Option<u64> {
-        let job = self.job(unit);
-        let build = self.compiler.compile(unit, job.strategy).ok()?;
-        let (standard, all) = (job.standard(&build), job.strategy.target.wave.full_mask());
-        let fails = |lanes: u64| {
-            let inputs = Inputs { lanes: Some(lanes), ..job.inputs.clone() };
-            let job = Job { inputs: &inputs, ..job };
-            self.looks_alike(
-                &with_runner(|runner| job.judge(&self.finding.function, &standard, &build, runner, Depth::Verdict))
-                    .verdict,
-            )
+        let compilation = self.compilation(unit);
+        let build = compilation.build().ok()?;
+        let mut judge = Judge::default();
+        let mut fails = |lanes: u64| {
+            let inputs = Inputs { lanes: Some(lanes), ..self.finding.inputs.clone() };
+            let question = Question::new(&self.finding.function, &inputs, Depth::Verdict);
+            self.looks_alike(&with_runner(|runner| judge.judge(compilation, &build, question, runner)).verdict)
         };
+
+        let all = build.target.wave.full_mask();
         let mut lanes = all;
         for run in chunks(all.count_ones() as usize) {
             let fewer = lanes & !(u64::MAX >> (64 - run.len()) << run.start);
@@ -91,24 +90,25 @@ impl<'a> Test<'a> {
     fn looks_alike(self, verdict: &Verdict) -> bool {
         let (Verdict::Finding(seen), Some(wanted)) = (verdict, self.finding.run.failure()) else { return false };
         let is_by_value = self.finding.signature.starts_with(Kind::Miscompile.name());
-        is_by_value && seen.kind == Kind::Miscompile || signature(seen, None) == signature(wanted, None)
+        is_by_value && seen.kind == Kind::Miscompile || Signature::new(seen, None) == Signature::new(wanted, None)
     }
 
-    /// Tests the candidates in one module, so that llc starts only once for them all.
+    /// Tests the candidates in one module, so that the compiler starts only once for them all.
     pub(super) fn screen<P: Program>(self, candidates: &[&P]) -> Vec<Outcome> {
         let outcome = |is_interesting| if is_interesting { Outcome::Interesting } else { Outcome::Dull };
         let Some(unit) = (candidates.len() > 1).then(|| P::link(candidates)).flatten() else {
             let is_interesting = |candidate: &&P| candidate.unit().is_some_and(|unit| self.run(&unit).is_some());
             return candidates.iter().map(is_interesting).map(outcome).collect();
         };
-        let job = self.job(&unit);
-        match self.compiler.compile(&unit, job.strategy) {
+        let compilation = self.compilation(&unit);
+        match compilation.build() {
             Ok(_) if !self.finding.kind.is_wrong_code() => vec![Outcome::Dull; candidates.len()],
             Ok(build) => {
-                let standard = job.standard(&build);
-                let run = |position| {
+                let mut judge = Judge::default();
+                let mut run = |position| {
                     let name = prefix(position) + &self.finding.function;
-                    with_runner(|runner| job.judge(&name, &standard, &build, runner, self.depth))
+                    let question = Question::new(&name, &self.finding.inputs, self.depth);
+                    with_runner(|runner| judge.judge(compilation, &build, question, runner))
                 };
                 (0..candidates.len()).map(|position| outcome(self.accepts(&run(position)))).collect()
             }
@@ -116,14 +116,14 @@ impl<'a> Test<'a> {
         }
     }
 
-    /// llc has stopped at one of the candidates, which it may have named.
+    /// The compiler has stopped at one of the candidates, which it may have named.
     fn screen_around<P: Program>(self, candidates: &[&P], refusal: &Refusal) -> Vec<Outcome> {
-        let message = format!("{refusal:?}");
-        let Some(named) = (0..candidates.len()).find(|&position| message.contains(&prefix(position))) else {
+        let function = refusal.function.as_deref().unwrap_or_default();
+        let Some(named) = (0..candidates.len()).find(|&position| function.starts_with(&prefix(position))) else {
             let (first, second) = candidates.split_at(candidates.len() / 2);
             return [self.screen(first), self.screen(second)].concat();
         };
-        if matches!(refusal, Refusal::Verdict(verdict) if self.looks_alike(verdict)) {
+        if refusal.outcome.as_ref().is_ok_and(|verdict| self.looks_alike(verdict)) {
             let outcomes = std::iter::repeat_n(Outcome::Dull, named).chain([Outcome::Interesting]);
             return outcomes.chain(std::iter::repeat(Outcome::Untested)).take(candidates.len()).collect();
         }

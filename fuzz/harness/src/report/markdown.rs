@@ -1,7 +1,7 @@
 //! Markdown for a CI job's summary. All that comes from a program or a compiler is set as code.
 
 use super::{Entry, Report};
-use crate::known::Unmet;
+use crate::campaign::Unmet;
 use crate::quote::{code_span, printable};
 
 /// An indented block, which no text can end.

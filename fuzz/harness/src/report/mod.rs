@@ -2,16 +2,18 @@
 
 mod html;
 mod junit;
+mod known;
 mod markdown;
 mod merge;
 mod sarif;
 
+pub use known::KnownFindings;
 pub use merge::merge;
 
 use crate::campaign::{Found, Summary};
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::source::Source;
+use crate::program::Source;
 use crate::stored;
 use std::path::Path;
 
@@ -59,7 +61,7 @@ pub fn write_reports(summary: &Summary, out: &Path) -> Result<()> {
     report.entries.sort_by_key(|entry| (entry.found.is_known, !entry.found.kind.is_wrong_code()));
     summary.save(out)?;
     stored::write(&out.join("junit.xml"), &junit::render(&report))?;
-    stored::write(&out.join("findings.sarif"), &stored::text(&sarif::render(&report)))?;
+    stored::write(&out.join("findings.sarif"), &stored::json(&sarif::render(&report)))?;
     stored::write(&out.join("summary.md"), &markdown::render(&report))?;
     stored::write(&out.join("index.html"), &html::render(&report))
 }

@@ -7,7 +7,8 @@ use super::comparison::{Anchor, Comparison};
 use super::location::{Cell, has_lane};
 use super::writes::Source;
 use crate::blame::trace::{Step, Trace};
-use crate::oracle::{Sample, WrongValue};
+use crate::oracle::Sample;
+use crate::verdict::WrongValue;
 use lanefuzz_isa::{Reg, abi};
 use lanefuzz_wave::{Word, lanes_of};
 

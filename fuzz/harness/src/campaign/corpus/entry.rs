@@ -98,7 +98,7 @@ impl Entry {
 
     pub(super) fn save(&self, folder: &Path) -> Result<()> {
         std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
-        stored::write(&folder.join(self.name()), &stored::text(self))
+        stored::write(&folder.join(self.name()), &stored::json(self))
     }
 
     /// The name of its file, which comes from its contents so that corpora can be put together.

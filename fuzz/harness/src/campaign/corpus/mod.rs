@@ -46,7 +46,7 @@ struct Shelf {
 
 impl Corpus {
     pub(super) fn open(campaign: &Campaign, targets: &[Target]) -> Result<Corpus> {
-        let folder = (campaign.keeps_corpus && campaign.compiler.llc().is_none()).then(|| campaign.out.join(FOLDER));
+        let folder = (campaign.keeps_corpus && campaign.profile().counts_paths).then(|| campaign.out.join(FOLDER));
         folder.as_deref().map_or(Ok(()), stored::recover)?;
         let given = campaign.corpus.as_deref().map(|folder| load(&corpus_in(folder))).transpose()?.unwrap_or_default();
         let own = folder.as_deref().filter(|folder| folder.is_dir()).map(load).transpose()?.unwrap_or_default();

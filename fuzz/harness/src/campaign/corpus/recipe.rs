@@ -1,7 +1,7 @@
 //! Where the program of a case comes from. Few are kept, so only the recipe outlives the run.
 
 use super::entry::Entry;
-use crate::source::{Language, Source};
+use crate::program::{Language, Source};
 use arbitrary::Unstructured;
 use lanefuzz_generate::{Config, choices_of_seed, generate, generate_seeded};
 use lanefuzz_mir::Module;

@@ -1,9 +1,10 @@
 //! LLVM IR as lines of text. Edits know only names, so some make no sense, and llc then rejects them.
 
-use crate::compiler::Unit;
+use super::line_of;
+use crate::program::{Language, Source, Unit};
 use crate::reduce::test::prefix;
 use crate::reduce::{Edit, Kind, Program, parts};
-use crate::source::{Language, Source};
+use lanefuzz_ir::{self as ir, Item, ItemKind, Statement, Token, TokenKind};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -20,76 +21,97 @@ pub(super) struct Lines {
     names: Arc<(String, String)>,
 }
 
+/// A statement, the head of an item, or the brace that ends a function.
 #[derive(Clone)]
 struct Line {
     /// Its position in the original, by which edits name it.
     id: usize,
-    /// The position in the original of its function's first line, if it is part of a function.
+    /// The `id` of its function's head, if it is part of a definition.
     function: Option<usize>,
+    role: Role,
     text: Arc<str>,
 }
 
-/// The text, cut before and after each name that starts with `%` or `@`.
-fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        let after_first = rest.chars().next()?.len_utf8();
-        let is_name = rest.starts_with(['%', '@']);
-        let ends =
-            |c: char| if is_name { !c.is_ascii_alphanumeric() && !"._$-".contains(c) } else { c == '%' || c == '@' };
-        let piece;
-        (piece, rest) = rest.split_at(rest[after_first..].find(ends).map_or(rest.len(), |end| after_first + end));
-        Some(piece)
-    })
+#[derive(Clone)]
+enum Role {
+    /// It defines or declares the function of this name.
+    Head(Arc<str>),
+    /// It defines a variable or an alias.
+    Global,
+    Instruction {
+        result: Option<Arc<str>>,
+        opcode: Arc<str>,
+        is_terminator: bool,
+    },
+    Other,
 }
 
-fn renamed(text: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
-    pieces(text).map(|piece| new_name(piece).unwrap_or_else(|| piece.to_owned())).collect()
+/// `text` with each token replaced for which `new_text` has another.
+fn renamed(text: &str, new_text: impl Fn(&Token) -> Option<String>) -> String {
+    ir::replaced(text, ir::tokens(text).filter_map(|token| Some((token.span(), new_text(&token)?))))
+}
+
+impl Role {
+    fn of_item(item: &Item) -> Role {
+        match (item.kind(), item.name()) {
+            (ItemKind::Definition | ItemKind::Declaration, Some(name)) => Role::Head(name.into()),
+            (ItemKind::Global, _) => Role::Global,
+            _ => Role::Other,
+        }
+    }
+
+    fn of_statement(statement: &Statement) -> Role {
+        if !statement.is_instruction() {
+            return Role::Other;
+        }
+        Role::Instruction {
+            result: statement.result().map(|result| result.text.into()),
+            opcode: statement.opcode().into(),
+            is_terminator: statement.is_terminator(),
+        }
+    }
 }
 
 impl Line {
     fn result(&self) -> Option<&str> {
-        self.text
-            .trim_start()
-            .split_once(" = ")
-            .map(|(name, _)| name)
-            .filter(|name| name.starts_with('%') && !name.contains(' '))
+        if let Role::Instruction { result, .. } = &self.role { result.as_deref() } else { None }
     }
 
-    fn operation(&self) -> &str {
-        let mut words = self.text.split_whitespace();
-        words.nth(if self.result().is_some() { 2 } else { 0 }).unwrap_or_default()
+    fn opcode(&self) -> Option<&str> {
+        if let Role::Instruction { opcode, .. } = &self.role { Some(opcode) } else { None }
     }
 
-    fn is_instruction(&self) -> bool {
-        self.function.is_some() && self.text.starts_with([' ', '\t'])
-    }
-
-    /// Whether it must stay for its block to be whole, or is a part of a `switch`.
-    fn is_structural(&self) -> bool {
-        !self.is_instruction()
-            || self.text.contains("label %")
-            || matches!(self.operation(), "ret" | "unreachable" | "]")
+    /// Whether its block is still whole without it.
+    fn is_removable(&self) -> bool {
+        matches!(self.role, Role::Instruction { is_terminator: false, .. })
     }
 
     /// The function that it begins or declares.
     fn function_name(&self) -> Option<&str> {
-        let is_head = self.text.starts_with("define") || self.text.starts_with("declare");
-        pieces(&self.text).find(|piece| is_head && piece.starts_with('@'))
+        if let Role::Head(name) = &self.role { Some(name) } else { None }
+    }
+
+    fn tokens(&self, kind: TokenKind) -> impl Iterator<Item = Token<'_>> {
+        ir::tokens(&self.text).filter(move |token| token.kind == kind)
     }
 }
 
 impl Lines {
     pub(super) fn new(source: &Source, entry: &str) -> Lines {
-        let mut function = None;
-        let line = |(id, text): (usize, &str)| {
-            function = if text.starts_with("define") { Some(id) } else { function };
-            let line = Line { id, function, text: text.into() };
-            function = function.filter(|_| !text.trim_end().ends_with('}') || line.is_instruction());
-            line
-        };
-        let is_code = |(_, text): &(usize, &str)| !text.trim().is_empty() && !text.trim_start().starts_with(';');
-        let lines = source.text.lines().enumerate().filter(is_code).map(line).collect();
+        let mut lines: Vec<Line> = Vec::new();
+        for item in ir::Module::read(&source.text).items() {
+            let function = (item.kind() == ItemKind::Definition).then_some(lines.len());
+            let mut push = |role, text: String| lines.push(Line { id: lines.len(), function, role, text: text.into() });
+            if function.is_none() {
+                push(Role::of_item(item), ir::joined(item.head()));
+                continue;
+            }
+            push(Role::of_item(item), ir::joined(item.head()) + " {");
+            for statement in item.body() {
+                push(Role::of_statement(statement), line_of(statement));
+            }
+            push(Role::Other, "}".to_owned());
+        }
         Lines { lines, names: Arc::new((source.name.clone(), entry.to_owned())) }
     }
 
@@ -99,36 +121,36 @@ impl Lines {
         let Some(result) = removed.result() else { return Some(()) };
         for line in self.lines.iter_mut().filter(|line| line.function == removed.function && line.text.contains(result))
         {
-            line.text = renamed(&line.text, |name| (name == result).then(|| value.to_owned())).into();
+            line.text = renamed(&line.text, |token| (token.text == result).then(|| value.to_owned())).into();
         }
         Some(())
     }
 
     /// The lines of `ids`, and those that use their results, as far as they may go.
     fn with_users(&self, ids: &[usize]) -> Vec<usize> {
-        let mut lost = FxHashSet::default();
-        let is_lost = |line: &&Line| {
-            let uses_lost = line.operation() != "phi"
-                && pieces(&line.text).any(|name| lost.contains(&(line.function, name.to_owned())));
-            let is_lost = !line.is_structural() && (ids.contains(&line.id) || uses_lost);
-            lost.extend(line.result().filter(|_| is_lost).map(|result| (line.function, result.to_owned())));
-            is_lost
-        };
-        self.lines.iter().filter(is_lost).map(|line| line.id).collect()
+        let mut lost_results = FxHashSet::default();
+        let mut lost_lines = Vec::new();
+        for line in self.lines.iter().filter(|line| line.is_removable()) {
+            // A phi does as well with a constant, and its loop would take much else with it.
+            let uses_lost = line.opcode() != Some("phi")
+                && line.tokens(TokenKind::Local).any(|name| lost_results.contains(&(line.function, name.text)));
+            if uses_lost || ids.contains(&line.id) {
+                lost_results.extend(line.result().map(|result| (line.function, result)));
+                lost_lines.push(line.id);
+            }
+        }
+        lost_lines
     }
 
     fn removable(&self) -> Vec<usize> {
-        self.lines.iter().filter(|line| !line.is_structural()).map(|line| line.id).collect()
+        self.lines.iter().filter(|line| line.is_removable()).map(|line| line.id).collect()
     }
 
     fn remove_unused_functions(&mut self) {
         let is_used = |lines: &[Line], head: &Line, name: &str| {
-            let mut others = lines
-                .iter()
-                .filter(|line| line.id != head.id && (line.function.is_none() || line.function != head.function));
-            name[1..] == self.names.1
-                || name == "@"
-                || others.any(|line| line.text.contains(name) && pieces(&line.text).any(|piece| piece == name))
+            let is_outside = |line: &&Line| line.id != head.id && line.function != Some(head.id);
+            let mut others = lines.iter().filter(is_outside).filter(|line| line.text.contains('@'));
+            name == self.names.1 || others.any(|line| line.tokens(TokenKind::Global).any(|token| token.value() == name))
         };
         while let Some(head) =
             self.lines.iter().find(|line| line.function_name().is_some_and(|name| !is_used(&self.lines, line, name)))
@@ -154,9 +176,10 @@ fn simplifications(program: &Lines) -> Vec<Edit<Lines>> {
     let simplify = |(id, forwards): (usize, bool)| -> Edit<Lines> {
         Box::new(move |program| {
             let line = program.lines.iter().find(|line| line.id == id && line.result().is_some())?;
-            let source = pieces(&line.text).filter(|piece| piece.starts_with('%')).nth(1);
-            let value =
-                if forwards { source.filter(|_| SAME_TYPE.contains(&line.operation()))? } else { ZERO }.to_owned();
+            if forwards && !SAME_TYPE.contains(&line.opcode()?) {
+                return None;
+            }
+            let value = if forwards { line.tokens(TokenKind::Local).nth(1)?.text } else { ZERO }.to_owned();
             program.replace(id, &value)
         })
     };
@@ -168,7 +191,7 @@ impl Program for Lines {
     const POLISHING: &'static [&'static [Kind<Lines>]] = &[];
 
     fn size(&self) -> Vec<u64> {
-        vec![self.lines.iter().filter(|line| line.is_instruction()).count() as u64]
+        vec![self.lines.iter().filter(|line| line.opcode().is_some()).count() as u64]
     }
 
     fn edited(&self, edit: &Edit<Lines>) -> Option<Lines> {
@@ -191,17 +214,22 @@ impl Program for Lines {
     }
 
     fn link(programs: &[&Lines]) -> Option<Unit> {
-        let (mut text, mut shared) = (String::new(), FxHashSet::default());
+        let mut text = String::new();
+        let mut shared = FxHashSet::default();
         for (position, program) in programs.iter().enumerate() {
             let defined: Vec<&str> =
                 program.lines.iter().filter(|line| line.function.is_some()).filter_map(Line::function_name).collect();
-            // A name in quotes cannot take a prefix, and variables have addresses that depend on the rest of the module.
-            if defined.contains(&"@") || program.lines.iter().any(|line| line.text.starts_with('@')) {
+            // Variables have addresses that depend on the rest of the module.
+            if program.lines.iter().any(|line| matches!(line.role, Role::Global)) {
                 return None;
             }
             for line in program.lines.iter().filter(|line| line.function.is_some() || shared.insert(line.id)) {
-                text += &renamed(&line.text, |name| {
-                    defined.contains(&name).then(|| format!("@{}{}", prefix(position), &name[1..]))
+                text += &renamed(&line.text, |token| {
+                    if token.kind != TokenKind::Global || !defined.contains(&&*token.value()) {
+                        return None;
+                    }
+                    let (sign, name) = token.text.split_at(if token.text.starts_with("@\"") { 2 } else { 1 });
+                    Some(format!("{sign}{}{name}", prefix(position)))
                 });
                 text.push('\n');
             }

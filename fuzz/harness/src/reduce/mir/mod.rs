@@ -16,14 +16,11 @@ mod tuples;
 
 use super::test::{Test, prefix};
 use super::{Edit, Kind, Program, Reducer};
-use crate::compiler::Unit;
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::marker;
-use crate::source::Source;
-use lanefuzz_codegen::Pass;
+use crate::program::{Source, Unit, marker};
 use lanefuzz_isa::Target;
-use lanefuzz_mir::{self as mir, BlockId, Function, Instr, Module, RegOperand, Stage};
+use lanefuzz_mir::{self as mir, BlockId, Function, Instr, Module, RegOperand};
 use lanefuzz_reference::Marker;
 use std::sync::Arc;
 use structure::Structure;
@@ -81,15 +78,14 @@ impl Mir {
         Mir { module, fixed: Arc::new(Fixed { name: name.to_owned(), entry, target, unsupplied }) }
     }
 
-    /// What the built-in backend makes of the program on its way to the guilty pass, if that fails too. A spill is
-    /// one instruction there, where before it takes many to bring one about. llc would need other flags for it.
+    /// What the compiler makes of the program on its way to the guilty pass, if that fails too. A spill is one
+    /// instruction there, where before it takes many to bring one about.
     fn advanced(&self, reducer: &Reducer, finding: &Finding) -> Option<(Mir, Finding)> {
-        let is_worth = reducer.compiler.llc().is_none() && self.instructions() > SMALL && !(reducer.should_stop)();
-        let unit = self.unit().filter(|_| is_worth)?;
-        let (stage, snapshots) = (unit.stage()?, reducer.compiler.snapshots(&unit, &finding.run.strategy)?);
-        let stops = [(Stage::Allocated, Pass::CheckAllocation), (Stage::Selected, Pass::Coalesce)];
-        stops.into_iter().filter(|&(later, _)| later > stage).find_map(|(_, pass)| {
-            let module = (snapshots.after)(snapshots.passes.iter().position(|name| name == pass.name())?)?;
+        if self.instructions() <= SMALL || (reducer.should_stop)() {
+            return None;
+        }
+        let later_stages = reducer.compiler.under_test().later_stages(&self.unit()?, &finding.run.strategy);
+        later_stages.into_iter().find_map(|module| {
             let parsed =
                 Unit::parse(&Source::of_module(&self.fixed.name, &marker::unlabelled(Module::clone(&module)))).ok()?;
             let run = Test::strict(reducer.compiler, finding).run(&parsed)?;

@@ -3,7 +3,7 @@
 use super::structure::{Structure, is_call_frame, is_restore, narrows_exec};
 use super::supply::{Lack, Supply, keeps_rest};
 use super::{Fixed, flow};
-use crate::compiler::calls;
+use crate::program::calls;
 use lanefuzz_isa::{Op, Reg, RegSet};
 use lanefuzz_mir::{self as mir, Function, Instr, Module, Opcode, Operand, RegFlags};
 use rustc_hash::FxHashSet;
@@ -17,7 +17,7 @@ pub(super) fn module(module: &mut Module, fixed: &Fixed) -> Option<()> {
         flow::merge_blocks(function);
         mend_kills(function);
     }
-    let named: Vec<String> = calls::reachable(module, &fixed.entry).into_iter().map(str::to_owned).collect();
+    let named: Vec<String> = calls::reachable(module, &[&fixed.entry]).into_iter().map(str::to_owned).collect();
     if module.ir.is_none() {
         module.functions.retain(|function| named.contains(&function.name));
         module.declarations.retain(|(name, _)| named.contains(name));

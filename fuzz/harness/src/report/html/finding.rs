@@ -2,9 +2,9 @@
 
 use super::{grouped, table};
 use crate::finding::Finding;
-use crate::oracle::WrongValue;
 use crate::quote::markup;
 use crate::report::Entry;
+use crate::verdict::WrongValue;
 
 /// A longer diff starts folded.
 const OPEN_DIFF_LINES: usize = 40;

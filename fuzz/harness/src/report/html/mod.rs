@@ -4,7 +4,7 @@ mod charts;
 mod finding;
 
 use super::Report;
-use crate::known::Unmet;
+use crate::campaign::Unmet;
 use crate::quote::markup;
 
 const STYLE: &str = include_str!("style.css");

@@ -10,7 +10,7 @@ use crate::blame::explain::live_range::Miss;
 use crate::blame::explain::location::Cell;
 use crate::blame::explain::moves::{is_move, lane_moved, reaches_scratch};
 use crate::blame::explain::writes::Write;
-use crate::oracle::written;
+use crate::program::written;
 use lanefuzz_isa::RegFile;
 use lanefuzz_mir::InstrFlags;
 

@@ -1,0 +1,157 @@
+//! Says of the MIR after a pass whether it is right on the failing input.
+
+use super::flaw;
+use super::trace::Trace;
+use crate::compiler::Snapshots;
+use crate::oracle::{Evidence, Recorder, Runner, Start};
+use crate::program::{Unit, calls, marker};
+use crate::verdict::{Flaw, PassRole, Reason};
+use lanefuzz_mir::{FrameIndex, Function, Module};
+use lanefuzz_reference::{Placement, Program, StopKind};
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+/// The MIR at one point of the compilation, ready to run on the failing input.
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    pub(super) program: Arc<Program>,
+    pub(super) placement: Placement,
+}
+
+/// MIR that is wrong, and what is known of why.
+pub(super) struct Flawed {
+    pub(super) snapshot: Snapshot,
+    pub(super) unencodable: Option<String>,
+    pub(super) flaw: Option<Flaw>,
+}
+
+pub(super) enum State {
+    Right(Snapshot),
+    Wrong(Flawed),
+    /// It cannot be had, read or run.
+    Unknown,
+}
+
+/// One failure of one compilation.
+pub(super) struct Inquiry<'a> {
+    unit: &'a Unit,
+    /// The reference's own program, and the function under test in it.
+    pub(super) input: Snapshot,
+    function: &'a Function,
+    pub(super) start: Start<'a>,
+    pub(super) evidence: &'a Evidence,
+    pub(super) snapshots: Snapshots<'a>,
+    unreadable: OnceCell<Reason>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub(super) fn new(
+        unit: &'a Unit,
+        input: Snapshot,
+        start: Start<'a>,
+        evidence: &'a Evidence,
+        snapshots: Snapshots<'a>,
+        function: &'a Function,
+    ) -> Inquiry<'a> {
+        Inquiry { unit, input, function, start, evidence, snapshots, unreadable: OnceCell::new() }
+    }
+
+    /// The first MIR that was asked for and could not be read.
+    pub(super) fn into_unreadable(self) -> Option<Reason> {
+        self.unreadable.into_inner()
+    }
+
+    pub(super) fn frame_lowering(&self) -> Option<usize> {
+        self.snapshots.position(PassRole::FrameLowering)
+    }
+
+    /// Of the MIR after the pass at `position`.
+    pub(super) fn state(&self, position: usize, runner: &mut Runner) -> State {
+        let module = match (self.snapshots.after)(position) {
+            Ok(module) => module,
+            Err(reason @ Reason::Unreadable(_)) => {
+                self.unreadable.get_or_init(|| reason);
+                return State::Unknown;
+            }
+            Err(_) => return State::Unknown,
+        };
+
+        // What is wrong with the other functions of the module has no bearing on this one.
+        let mut module = calls::only(&module, &[self.start.function]);
+        marker::restore(&self.unit.module, &mut module);
+        let is_lowered = self.frame_lowering().is_none_or(|lowering| position >= lowering);
+        self.state_of(module, is_lowered, runner)
+    }
+
+    pub(super) fn state_of(&self, module: Module, is_lowered: bool, runner: &mut Runner) -> State {
+        let build = self.start.build;
+        let unencodable = flaw::unencodable(&module, build.target);
+        let flaw = Flaw::of_calls(&module, build.scratch);
+        let snapshot = self.snapshot(module, is_lowered);
+        if unencodable.is_some() || flaw.is_some() {
+            return State::Wrong(Flawed { snapshot, unencodable, flaw });
+        }
+
+        match runner.interpret(&snapshot.program, self.start, &snapshot.placement, self.recorder()) {
+            Ok(actual)
+                if self.evidence.expected.difference(&actual).is_none() && self.keeps_convention(&snapshot, runner) =>
+            {
+                State::Right(snapshot)
+            }
+            Ok(_) => State::Wrong(Flawed { snapshot, unencodable: None, flaw: None }),
+            Err(stop) if matches!(stop.kind, StopKind::Unsupported(_)) => State::Unknown,
+            Err(stop) => State::Wrong(Flawed { snapshot, unencodable: None, flaw: Flaw::of_stop(stop) }),
+        }
+    }
+
+    fn snapshot(&self, module: Module, is_lowered: bool) -> Snapshot {
+        let placement = self.placement(&module);
+        let mut program = self.start.build.reference_for(Arc::new(module));
+        // A function with no frame does not show that it is past frame lowering.
+        if is_lowered && !program.is_lowered() {
+            program = Arc::new(program.lowered());
+        }
+        Snapshot { program, placement }
+    }
+
+    /// The MIR that the pass at `position` is given, right or wrong. Where that is unknown, the input stands for it.
+    pub(super) fn before(&self, position: usize, runner: &mut Runner) -> Snapshot {
+        match position.checked_sub(1).map(|previous| self.state(previous, runner)) {
+            Some(State::Right(snapshot) | State::Wrong(Flawed { snapshot, .. })) => snapshot,
+            Some(State::Unknown) | None => self.input.clone(),
+        }
+    }
+
+    pub(super) fn recorder(&self) -> Recorder<'_> {
+        Recorder::new(self.evidence.input.seed, Some(&self.evidence.expected.events))
+    }
+
+    /// The input's placement, for the same objects in a later module.
+    fn placement(&self, module: &Module) -> Placement {
+        let mut placement = self.input.placement.clone();
+        if self.snapshots.are_printed
+            && let Some(later) = module.function(self.start.function)
+        {
+            let renumbered = |(object, address)| Some((self.printed_object(object, later)?, address));
+            placement.objects = placement.objects.into_iter().filter_map(renumbered).collect();
+        }
+        placement
+    }
+
+    /// What the input's `object` is in `later`, if it is still there. llc numbers objects in the order that it reads them.
+    fn printed_object(&self, object: FrameIndex, later: &Function) -> Option<FrameIndex> {
+        let earlier = &self.function.frame.objects[..object.0 as usize];
+        let id = earlier.iter().filter(|object| !object.fixed).count() as u32;
+        later.frame.iter().find(|(_, object)| !object.fixed && object.id == id).map(|(index, _)| index)
+    }
+
+    /// Whether the MIR keeps the register that the simulator saw a call change. Only a lowered function can fail to.
+    fn keeps_convention(&self, snapshot: &Snapshot, runner: &mut Runner) -> bool {
+        match self.preserved_lane() {
+            Some(preserved) if snapshot.program.is_lowered() => {
+                Trace::new(self, snapshot, runner).first_call_changing(preserved).is_none()
+            }
+            _ => true,
+        }
+    }
+}

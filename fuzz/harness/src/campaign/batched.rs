@@ -1,0 +1,229 @@
+//! Cases for a compiler that is slow to start: many programs share a module, under one strategy.
+
+use super::search::{Search, instruction_count};
+use super::steering::{self, Trait};
+use super::tracing::Suspect;
+use super::{Tally, random_config};
+use crate::check::{Batch, Depth, Member, Outcome};
+use crate::compiler::{Compiler, Setting};
+use crate::error::Result;
+use crate::oracle::{Inputs, Runner};
+use crate::program::{Language, Source, Unit};
+use crate::verdict::{Failure, Kind, Signature, Strategy};
+use lanefuzz_generate::{Config, Program as Generated, generate_seeded, link, link_ir};
+use rand::Rng;
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const INPUTS: u32 = 8;
+/// LLVM's time grows faster than a program's size, and in a small program one bug seldom hides another.
+const SIZES: [u32; 4] = [30, 60, 60, 120];
+/// A module gets this part of the compiler's time limit, which is several times what it needs. A program that seems to
+/// hang is later given the whole limit by itself.
+const IMPATIENCE: u32 = 4;
+/// A cause that this many programs have met is steered away from.
+const FREQUENT: u64 = 3;
+
+struct Case {
+    number: u64,
+    generated: Generated,
+    traits: FxHashSet<Trait>,
+    inputs: Inputs,
+}
+
+/// A case that failed. Cases are known by their positions in [`Cases::cases`].
+struct Failed {
+    case: usize,
+    failure: Failure,
+    /// The cases that it was compiled with, itself among them.
+    neighbours: Arc<[usize]>,
+    cause: Option<String>,
+}
+
+/// The cases of one module.
+struct Cases<'a> {
+    search: &'a Search<'a>,
+    compiler: Compiler,
+    setting: Setting,
+    language: Language,
+    cases: Vec<Case>,
+}
+
+pub(super) fn run(
+    search: &Search,
+    numbers: Range<u64>,
+    runner: &mut Runner,
+    tally: &mut Tally,
+) -> Result<Vec<Suspect>> {
+    let campaign = search.campaign;
+    let random = &mut campaign.random(!numbers.start);
+    let cases = Cases::generate(search, numbers, random);
+    let all: Vec<usize> = (0..cases.cases.len()).collect();
+    let strategies = cases.compiler.under_test().random_strategies(&cases.unit(&all[..1])?, cases.setting, random);
+    let [strategy] = &strategies[..] else { unreachable!("a compiler that wants batches draws one strategy for each") };
+
+    let mut failed = Vec::new();
+    for Outcome { member, run, neighbours } in cases.judge(&all, strategy, Depth::Verdict, runner)? {
+        tally.cases += 1;
+        tally.count(&run, instruction_count(&cases.cases[member].generated.module));
+        if let Some(failure) = run.failure() {
+            failed.push(Failed { case: member, failure: failure.clone(), neighbours, cause: None });
+        }
+    }
+    tally.simulated += std::mem::take(&mut runner.simulated);
+
+    // With a baseline, a failure is no duplicate until the baseline has been tried on it.
+    if campaign.time.is_some() && campaign.baseline.is_none() {
+        cases.name_causes(&mut failed, strategy, runner)?;
+    }
+    if campaign.time.is_some() {
+        cases.teach_steering(&failed);
+    }
+    // Wrong code is what users look for, and the time for tracing may run out.
+    failed.sort_by_key(|failed| !failed.failure.kind.is_wrong_code());
+    Ok(failed.into_iter().map(|failed| cases.suspect(failed, strategy)).collect())
+}
+
+fn prefix(number: u64) -> String {
+    format!("case{number}_")
+}
+
+impl Case {
+    /// The first program of the case's own sequence that steering lets through. Until it has learnt something, that is
+    /// the first of all.
+    fn generate(search: &Search, number: u64, mut config: Config) -> Case {
+        let random = &mut search.campaign.random(number);
+        config.prefix = prefix(number);
+        loop {
+            let generated = generate_seeded(random.random(), &config);
+            let traits = steering::traits(&generated.module, &config);
+            let inputs = Inputs { seed: random.random(), count: INPUTS, ..Inputs::default() };
+            if random.random_bool(search.steering.chance(&traits)) {
+                return Case { number, generated, traits, inputs };
+            }
+        }
+    }
+}
+
+impl<'a> Cases<'a> {
+    fn generate(search: &'a Search<'a>, numbers: Range<u64>, random: &mut impl Rng) -> Cases<'a> {
+        let campaign = search.campaign;
+        let mut config = random_config(&search.targets, &search.stages, random);
+        config.size = SIZES[random.random_range(..SIZES.len())];
+        config.has_budgets = true;
+        config.release = campaign
+            .compilers()
+            .map(|compiler| compiler.under_test().profile().release)
+            .min()
+            .unwrap_or(config.release);
+        let cases: Vec<Case> = numbers.map(|number| Case::generate(search, number, config.clone())).collect();
+
+        let profile = campaign.profile();
+        let start_flags = cases[0].generated.start_flags;
+        Cases {
+            search,
+            compiler: campaign
+                .compiler
+                .under_test()
+                .with_time_limit(profile.time_limit.unwrap_or_default() / IMPATIENCE),
+            setting: Setting { target: config.target, stage: config.stage, scratch: config.scratch, start_flags },
+            language: profile.language_for(config.stage).expect("the campaign has only stages that the compiler takes"),
+            cases,
+        }
+    }
+
+    fn programs(&self, cases: &[usize]) -> impl Iterator<Item = &Generated> {
+        cases.iter().map(|&case| &self.cases[case].generated)
+    }
+
+    fn source(&self, cases: &[usize]) -> Source {
+        match self.language {
+            Language::Mir => Source::of_module("generated.mir", &link(self.programs(cases))),
+            Language::Ir => Source::new(
+                "generated.ll",
+                Language::Ir,
+                &link_ir(self.programs(cases)).expect("the programs are generic"),
+            ),
+        }
+    }
+
+    fn unit(&self, cases: &[usize]) -> Result<Unit> {
+        match self.language {
+            Language::Mir => Ok(Unit::of_module("generated.mir", link(self.programs(cases)))),
+            Language::Ir => Unit::parse(&self.source(cases)),
+        }
+    }
+
+    /// The members of the outcomes are positions in `cases`.
+    fn judge(&self, cases: &[usize], strategy: &Strategy, depth: Depth, runner: &mut Runner) -> Result<Vec<Outcome>> {
+        let member = |&case: &usize| {
+            let Case { number, generated, inputs, .. } = &self.cases[case];
+            Member { function: &generated.entry, prefix: Some(prefix(*number)), inputs }
+        };
+        let members: Vec<Member> = cases.iter().map(member).collect();
+        let link = |members: &[usize]| {
+            self.unit(&members.iter().map(|&member| cases[member]).collect::<Vec<_>>()).map(Arc::new)
+        };
+        let should_stop = || self.search.is_over();
+        Batch { compiler: &self.compiler, strategy, members: &members, link: &link, depth, should_stop: &should_stop }
+            .run(runner)
+    }
+
+    /// Blames all the wrong code at once, in a module of its own, so that one compilation gives the MIR for all of it.
+    fn name_causes(&self, failed: &mut [Failed], strategy: &Strategy, runner: &mut Runner) -> Result<()> {
+        let mut wrong = Vec::new();
+        for failed in failed {
+            if failed.failure.kind.is_wrong_code() {
+                wrong.push(failed);
+            } else {
+                failed.cause = Some(Signature::new(&failed.failure, None).to_string());
+            }
+        }
+        if wrong.is_empty() || !self.search.can_afford(Duration::ZERO) {
+            return Ok(());
+        }
+
+        let started = Instant::now();
+        let cases: Vec<usize> = wrong.iter().map(|failed| failed.case).collect();
+        for Outcome { member, run, .. } in self.judge(&cases, strategy, Depth::Blame, runner)? {
+            wrong[member].cause = run.signature();
+        }
+        self.search.state().tracing += started.elapsed();
+        Ok(())
+    }
+
+    /// A case is wasted if it taught nothing new. A hang is so dear that it counts from the first.
+    fn teach_steering(&self, failed: &[Failed]) {
+        let is_stale = |failed: &Failed| {
+            failed.failure.kind == Kind::Timeout
+                || failed.cause.as_ref().is_none_or(|cause| self.search.count_of(cause) >= FREQUENT)
+        };
+        for (position, case) in self.cases.iter().enumerate() {
+            let is_wasted = failed.iter().any(|failed| failed.case == position && is_stale(failed));
+            self.search.steering.learn(&case.traits, is_wasted);
+        }
+    }
+
+    fn suspect(&self, Failed { case, failure, neighbours, cause }: Failed, strategy: &Strategy) -> Suspect {
+        let mut sources = vec![self.source(&[case])];
+        // A crash may depend on what came before. So may code, but only from LLVM IR.
+        if neighbours.len() > 1 && (self.language == Language::Ir || !failure.kind.is_wrong_code()) {
+            sources.push(self.source(&neighbours));
+        }
+
+        let Case { number, generated, inputs, .. } = &self.cases[case];
+        Suspect {
+            case: *number,
+            instructions: instruction_count(&generated.module),
+            sources,
+            function: generated.entry.clone(),
+            setting: self.setting,
+            strategy: strategy.clone(),
+            inputs: inputs.clone(),
+            failure,
+            cause,
+        }
+    }
+}

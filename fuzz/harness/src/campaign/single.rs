@@ -1,0 +1,125 @@
+//! Cases for a compiler that costs nothing to start: one program at a time, under many strategies.
+
+use super::corpus::Recipe;
+use super::search::{Search, instruction_count};
+use super::tracing::Suspect;
+use super::{PathCounts, Tally, random_config};
+use crate::check::{Depth, Judge, Question};
+use crate::compiler::{Build, Compilation, Compiler, Setting};
+use crate::error::Result;
+use crate::oracle::{Inputs, Runner};
+use crate::program::{Source, Unit, marker};
+use crate::verdict::{Run, Verdict};
+use lanefuzz_codegen::Path;
+use lanefuzz_isa::Target;
+use lanefuzz_mir::Module;
+use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+/// Cases that a thread takes at a time, so that it seldom meets the others.
+pub(super) const BATCH: u64 = 8;
+/// Full, sparse, without lane 0, and a single lane.
+const INPUTS: u32 = 4;
+
+pub(super) fn run(search: &Search, cases: Range<u64>, runner: &mut Runner, tally: &mut Tally) -> Result<Vec<Suspect>> {
+    let mut suspects = Vec::new();
+    for case in cases.take_while(|_| !search.is_over()) {
+        let random = &mut search.campaign.random(case);
+        let mut config = random_config(&search.targets, &search.stages, random);
+        config.has_chains = true;
+        let recipe = search.corpus.recipe(case, config, random);
+        tally.cases += 1;
+        tally.mutants += u64::from(recipe.is_derived());
+
+        match run_case(&recipe, &search.campaign.compiler, random, runner, tally)? {
+            (Some(suspect), _) => suspects.push(Suspect { case, ..suspect }),
+            (None, paths) => search.corpus.offer(&recipe, &paths)?,
+        }
+    }
+    Ok(suspects)
+}
+
+/// Gives the counts of each path too. Stops at the first strategy that fails.
+pub(super) fn run_case(
+    recipe: &Recipe,
+    compiler: &Compiler,
+    random: &mut Xoshiro256PlusPlus,
+    runner: &mut Runner,
+    tally: &mut Tally,
+) -> Result<(Option<Suspect>, Vec<PathCounts>)> {
+    let (module, function) = recipe.program();
+    let unit = Unit::of_module("generated.mir", module);
+    let instructions = instruction_count(&unit.module);
+    let inputs = Inputs { seed: random.random(), count: INPUTS, ..Inputs::default() };
+    let setting = Setting {
+        target: recipe.config.target,
+        stage: recipe.config.stage,
+        scratch: recipe.config.scratch,
+        start_flags: &[],
+    };
+    let strategies = compiler.under_test().random_strategies(&unit, setting, random);
+
+    let mut judge = Judge::default();
+    let mut objects = Vec::new();
+    let mut paths = vec![PathCounts::default(); Path::ALL.len()];
+    let mut suspect = None;
+    runner.counts = true;
+    for (strategy, build) in strategies.iter().zip(compiler.under_test().compile_each(&unit, &strategies)) {
+        let mut question = Question::new(&function, &inputs, Depth::Verdict);
+        let run = match build {
+            Ok(build) => {
+                question.first_input = first_unused_input(&build, &mut objects);
+                runner.machine.counts().clear();
+                let run = judge.judge(Compilation::new(compiler, &unit, strategy), &build, question, runner);
+                count_paths(&build, runner, &mut paths);
+                run
+            }
+            Err(refusal) => Run::new(strategy, refusal.outcome?),
+        };
+        tally.count(&run, instructions);
+
+        if let Verdict::Finding(failure) = run.verdict {
+            suspect = Some(Suspect {
+                case: 0,
+                instructions,
+                sources: vec![Source::of_module(&unit.name, &marker::unlabelled(Module::clone(&unit.module)))],
+                function: function.clone(),
+                setting,
+                strategy: run.strategy,
+                inputs: Inputs { count: question.first_input + INPUTS, ..inputs.clone() },
+                failure: *failure,
+                cause: None,
+            });
+            break;
+        }
+    }
+    tally.simulated += std::mem::take(&mut runner.simulated);
+    add_paths(tally, setting.target, &paths);
+    Ok((suspect, paths))
+}
+
+/// Strategies that differ can give the same code, which then gets the next inputs, so that no run repeats another.
+/// `objects` are the hashes of those of the case so far.
+fn first_unused_input(build: &Build, objects: &mut Vec<u64>) -> u32 {
+    let object = FxBuildHasher.hash_one(&build.object);
+    let repeats = objects.iter().filter(|&&earlier| earlier == object).count() as u32;
+    objects.push(object);
+    repeats * INPUTS
+}
+
+fn count_paths(build: &Build, runner: &mut Runner, paths: &mut [PathCounts]) {
+    for &(path, address) in &build.paths {
+        let executions = runner.machine.counts().at(address);
+        paths[path as usize].add(PathCounts { emitted: 1, executed: executions.total(), partial: executions.partial });
+    }
+}
+
+fn add_paths(tally: &mut Tally, target: Target, paths: &[PathCounts]) {
+    let sums = tally.paths.entry(target.processor.to_string()).or_default();
+    for (path, &counts) in Path::ALL.iter().zip(paths).filter(|(_, counts)| counts.emitted > 0) {
+        sums.entry(path.name().to_owned()).or_default().add(counts);
+    }
+}

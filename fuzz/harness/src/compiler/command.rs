@@ -1,0 +1,237 @@
+//! Any program from LLVM IR to an object or assembly, as a compiler under test.
+//!
+//! It shows no MIR. So an llc supplies the reference, markers carry their operands in their labels, and what it keeps
+//! across calls is taken to be whatever some release of LLVM does.
+
+use super::build::{Build, Conventions, Facts, Markers};
+use super::diagnosis::Attempt;
+use super::{Assembler, Compiler, Details, Frame, Llc, Profile, Record, Refusal, Setting, Tool, UnderTest};
+use crate::error::{Error, Result};
+use crate::program::{Unit, marker, run_line};
+use crate::text;
+use crate::verdict::{Origin, Reason, Strategy};
+use lanefuzz_isa::{Encoding, ScratchMode, Target};
+use lanefuzz_machine as machine;
+use lanefuzz_mir::Parsed;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+
+/// A command line that compiles LLVM IR.
+#[derive(Clone, Debug)]
+pub struct Command {
+    line: String,
+    tool: Tool,
+    arguments: Vec<String>,
+    reference: Llc,
+}
+
+impl Command {
+    /// `line` is a program and its arguments, quoted as for a shell, though no shell runs it. In the arguments:
+    ///
+    /// - `{input}` is a file of LLVM IR. Without it, the IR is on standard input.
+    /// - `{output}` is the file for the object or the assembly. Without it, that is read from standard output.
+    /// - `{target}` is the processor, and `{wave}` is 32 or 64. Without `{wave}`, only the default size can be tested.
+    /// - `{flags}` is the flags of the strategy, which otherwise come last.
+    ///
+    /// `reference` makes the MIR that the code is compared with. Without it, the newest LLVM in `PATH` does.
+    pub fn new(line: &str, reference: Option<Llc>) -> Result<Command> {
+        let words = shlex::split(line).ok_or_else(|| Error::Usage("a quote in --command is not closed".into()))?;
+        let Some((program, arguments)) = words.split_first() else {
+            return Err(Error::Usage("--command needs a program, as in 'my-llc {input} {output} {target}'".into()));
+        };
+        let tool = Tool::new(program);
+        if !tool.exists() {
+            return Err(Error::Tool(format!("cannot run `{program}`: there is no such program")));
+        }
+        let reference = reference.map_or_else(Llc::newest, Ok)?;
+        Ok(Command { line: line.to_owned(), tool, arguments: arguments.to_vec(), reference })
+    }
+
+    /// The same command, with another limit on the processor time of one run.
+    pub fn with_timeout(self, timeout: Duration) -> Command {
+        Command { tool: self.tool.with_time_limit(timeout), ..self }
+    }
+
+    fn mentions(&self, text: &str) -> bool {
+        self.arguments.iter().any(|argument| argument.contains(text))
+    }
+
+    /// The object or the assembly that it makes of `unit`.
+    fn output(&self, unit: &Unit, strategy: &Strategy) -> Result<Vec<u8>, Refusal> {
+        let ir = unit.ir.as_ref().ok_or_else(|| takes_no_mir(unit))?;
+        let text = marker::label_ir_with_operands(&ir.source.text, &ir.markers);
+
+        let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
+        let input = folder.path().join("input.ll");
+        let output = folder.path().join("output");
+        std::fs::write(&input, &text).map_err(Error::file(&input))?;
+
+        let input_alias = if self.mentions("{input}") { input.to_string_lossy() } else { "<stdin>".into() };
+        let attempt =
+            Attempt { tool: &self.tool, compiler: "the command", input: &unit.name, input_alias: &input_alias };
+        let finished = attempt.run(&self.arguments_for(strategy, &input, &output), text.as_bytes())?;
+
+        let bytes =
+            if self.mentions("{output}") { std::fs::read(&output).unwrap_or_default() } else { finished.stdout };
+        if bytes.is_empty() {
+            return Err(
+                Error::Tool(format!("`{}` succeeded, but wrote neither an object nor assembly", self.line)).into()
+            );
+        }
+        Ok(bytes)
+    }
+
+    fn arguments_for(&self, strategy: &Strategy, input: &Path, output: &Path) -> Vec<String> {
+        let values = [
+            ("{target}", strategy.target.processor.to_string()),
+            ("{wave}", strategy.target.wave.lanes().to_string()),
+            ("{input}", input.to_string_lossy().into_owned()),
+            ("{output}", output.to_string_lossy().into_owned()),
+        ];
+        let filled =
+            |argument: &String| values.iter().fold(argument.clone(), |text, (name, value)| text.replace(name, value));
+        let mut arguments: Vec<String> = self.arguments.iter().map(filled).collect();
+
+        let end = arguments.len();
+        let place = arguments.iter().position(|argument| argument == "{flags}").map_or(end..end, |at| at..at + 1);
+        arguments.splice(place, strategy.flags.iter().cloned());
+        arguments
+    }
+
+    /// An object does not say how it reaches scratch, other than by its instructions.
+    fn scratch_mode(&self, unit: &Unit, strategy: &Strategy, program: &machine::Program) -> ScratchMode {
+        let mut words = self.arguments.iter().chain(&strategy.flags);
+        let is_asked_for = unit.scratch_mode() == Some(ScratchMode::Flat)
+            || words.any(|word| word.contains("+enable-flat-scratch") || word.contains("amdgpu-enable-flat-scratch"));
+        let mut code = program.symbols().iter().flat_map(|symbol| program.instructions(symbol, strategy.target.wave));
+        if is_asked_for || code.any(|(_, inst)| inst.opcode.encoding() == Encoding::Scratch) {
+            return ScratchMode::Flat;
+        }
+        strategy.target.processor.default_scratch_mode()
+    }
+
+    /// The strategy under which the reference's llc keeps the same conventions as `build`.
+    fn like(&self, build: &Build) -> Strategy {
+        self.reference.in_scratch_mode(Strategy::new(build.target, Vec::new()), build.scratch)
+    }
+}
+
+fn takes_no_mir(unit: &Unit) -> Error {
+    Error::Usage(format!("{}: --command takes LLVM IR; MIR needs --llc", unit.name))
+}
+
+impl UnderTest for Command {
+    fn describe(&self) -> String {
+        format!("the command {}", self.line)
+    }
+
+    fn record(&self) -> Record {
+        let reference_llc = Some(self.reference.path().to_owned());
+        Record {
+            details: Details { command: Some(self.line.clone()), reference_llc, ..Details::default() },
+            ..Record::default()
+        }
+    }
+
+    fn profile(&self) -> Profile {
+        Profile {
+            reads_mir: false,
+            time_limit: Some(self.tool.time_limit),
+            shows_selection: false,
+            ..self.reference.profile()
+        }
+    }
+
+    fn check_target(&self, target: Target) -> Result<()> {
+        if target.wave != target.processor.default_wave() && !self.mentions("{wave}") {
+            return Err(Error::Usage(format!(
+                "the command needs `{{wave}}` among its arguments to compile for {target}"
+            )));
+        }
+        self.reference.check_target(target)
+    }
+
+    fn strategies(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Vec<Strategy>> {
+        if unit.ir.is_none() {
+            return Err(takes_no_mir(unit));
+        }
+        let target = target.map_or_else(|| run_line::target(unit), Ok)?;
+        self.check_target(target)?;
+        Ok(vec![Strategy::new(target, flags.unwrap_or_default().to_vec())])
+    }
+
+    fn random_strategies(&self, _: &Unit, setting: Setting, _: &mut Xoshiro256PlusPlus) -> Vec<Strategy> {
+        vec![Strategy::new(setting.target, Vec::new())]
+    }
+
+    fn compile(&self, unit: &Unit, strategy: &Strategy) -> Result<Build, Refusal> {
+        let mut object = self.output(unit, strategy)?;
+        if !object.starts_with(ELF_MAGIC) {
+            let assembler = Assembler { program: None, target: Some(strategy.target) };
+            object = assembler.assemble(&object, Path::new("output")).map_err(|error| match error {
+                Error::Input(why) => {
+                    Reason::Unsupported(format!("the command's assembly cannot be read: {why}")).into()
+                }
+                error => Refusal::from(error),
+            })?;
+        }
+
+        let processor = strategy.target.processor;
+        let conventions = Conventions::of_any_release(processor);
+        let mut build = Build::load(object, unit, Markers::ByLabels, strategy.target, conventions.masks)?;
+        if build.program.processor().base() != processor.base() {
+            let compiled_for = build.program.processor();
+            return Err(
+                Error::Usage(format!("the command compiled for {compiled_for}, and not for {processor}")).into()
+            );
+        }
+        build.scratch = self.scratch_mode(unit, strategy, &build.program);
+        for function in &unit.module.functions {
+            let mut facts = Facts::new(function, Frame::Unknown, conventions.duty_of(function));
+            facts.is_dispatched = build.program.kernel(&function.name).is_some();
+            build.functions.push(facts);
+        }
+        Ok(build)
+    }
+
+    fn assembly(&self, unit: &Unit, strategy: &Strategy) -> Option<String> {
+        let output = self.output(unit, strategy).ok()?;
+        if !output.starts_with(ELF_MAGIC) {
+            return Some(text::decode(&output));
+        }
+        let program = machine::Program::load(&output).ok()?;
+        let mut listing = String::new();
+        for symbol in unit.module.functions.iter().filter_map(|function| program.symbol(&function.name)) {
+            listing += &format!("{}:\n", symbol.name);
+            for (_, inst) in program.instructions(symbol, strategy.target.wave) {
+                listing += &format!("\t{}\n", inst.display(strategy.target));
+            }
+        }
+        Some(listing)
+    }
+
+    fn with_time_limit(&self, limit: Duration) -> Compiler {
+        Compiler::Command(self.clone().with_timeout(limit))
+    }
+
+    fn translate(&self, unit: &Unit, _: &Strategy, build: &Build, origin: Origin) -> Result<Arc<Parsed>, Reason> {
+        self.reference.translate(unit, &self.like(build), build, origin)
+    }
+
+    fn peer(&self, unit: &Unit, _: &Strategy, build: &Build) -> Option<Build> {
+        self.reference.peer(unit, &self.like(build), build)
+    }
+
+    fn excuse(&self, unit: &Unit, strategy: &Strategy, function: &str) -> Option<Reason> {
+        // Every release reserves the same registers of a budget.
+        self.reference.excuse(unit, &Strategy::new(strategy.target, Vec::new()), function)
+    }
+
+    fn llvm(&self) -> Option<&Llc> {
+        Some(&self.reference)
+    }
+}

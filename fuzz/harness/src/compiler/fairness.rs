@@ -1,0 +1,153 @@
+//! The rules that a compiler may rely on. What it makes of an input that breaks one is inconclusive, and no finding.
+
+use super::{Build, Refusal};
+use crate::program::{written, written_by_assembly};
+use crate::verdict::{Failure, Kind, PassRole, Reason, Strategy};
+use lanefuzz_isa::{Op, Reg, RegFile, RegSet, ScratchMode, abi};
+use lanefuzz_mir::{Function, Instr, Module, Pseudo};
+
+/// A reason to set an input aside as unfair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rule {
+    /// What summaries count it under.
+    pub name: &'static str,
+    /// Why no compiler is to blame.
+    pub reason: &'static str,
+}
+
+macro_rules! rules {
+    ($($rule:ident = $name:literal: $reason:literal,)*) => {
+        $(pub(crate) const $rule: Rule = Rule { name: $name, reason: $reason };)*
+
+        /// Every rule.
+        pub const RULES: &[Rule] = &[$($rule),*];
+    };
+}
+
+rules! {
+    NO_STARTING_PASS = "no-starting-pass":
+        "llc cannot start at the pass that the MIR is ready for, and MIR that no pass has run on cannot be emitted.",
+    SHORT_BRANCHES = "short-branches":
+        "A test's range for branches is too short for even the code of a long branch, so relaxation has no end.",
+    AGPR_COPY_VGPR = "agpr-copy-vgpr":
+        "On gfx908, llc takes a function's last VGPR for copies between AGPRs, without looking whether MIR uses it.",
+    RESULT_IN_SAVED = "result-in-callee-saved":
+        "A callee-saved register is restored before the function ends, even if the last instruction lists it.",
+    DESTROYED_DESCRIPTOR = "destroyed-descriptor":
+        "Inline assembly destroys the scratch descriptor, whose registers are reserved.",
+    DESTROYED_RETURN_ADDRESS = "destroyed-return-address":
+        "Allocated MIR destroys its return address, and comes after the pass that would have saved it.",
+    NO_SCRATCH_INPUTS = "no-scratch-inputs":
+        "An entry function has a frame, and its `argumentInfo` lacks what a prologue needs to reach scratch.",
+    RACE = "race":
+        "Lanes race for a byte of global memory, so its value depends on an order that a compiler may change.",
+    ADDRESS_AS_NUMBER = "address-as-number":
+        "The path that the program takes depends on where a stack object or a function is, which is the compiler's choice.",
+}
+
+impl Rule {
+    /// The reason for an input that breaks it. `detail` says how.
+    pub(crate) fn broken(self, detail: impl Into<String>) -> Reason {
+        Reason::Unfair { rule: self.name.to_owned(), detail: detail.into() }
+    }
+}
+
+/// [`SHORT_BRANCHES`].
+pub(super) fn excuse_short_branches(refusal: Refusal, strategy: &Strategy) -> Refusal {
+    let is_shortened = strategy.flags.iter().any(|flag| flag.contains("s-branch-bits"));
+    // A stack dump has the pass's description, which starts like its name.
+    let is_relaxing = |pass: &String| pass.starts_with(PassRole::BranchRelaxation.name());
+    match refusal.failure() {
+        Some(Failure { kind: Kind::Timeout, pass: Some(pass), message, .. }) if is_shortened && is_relaxing(pass) => {
+            let reason = SHORT_BRANCHES.broken(format!("no long branch fits in -amdgpu-s-branch-bits: {message}"));
+            Refusal::from(reason).in_function(refusal.function)
+        }
+        _ => refusal,
+    }
+}
+
+/// [`AGPR_COPY_VGPR`]. Only the final MIR says which register llc took.
+pub(super) fn keeps_off_agpr_copy_vgpr(input: &Function, final_mir: &Module) -> Result<(), Reason> {
+    let stated = |function: &Function| Reg::from_mir_name(function.info.properties.scalar("vgprForAGPRCopy")?);
+    let (None, Some(reserved)) = (stated(input), final_mir.function(&input.name).and_then(stated)) else {
+        return Ok(());
+    };
+
+    let named = || input.instrs().flat_map(Instr::regs).filter_map(|operand| operand.reg.as_physical());
+    if named().any(|reg| reg.overlaps(reserved)) && named().any(|reg| reg.file() == RegFile::Accumulator) {
+        let name = &input.name;
+        return Err(AGPR_COPY_VGPR.broken(format!(
+            "@{name} uses {reserved}, which llc reserves for copies between AGPRs; name another in `vgprForAGPRCopy`"
+        )));
+    }
+    Ok(())
+}
+
+/// [`RESULT_IN_SAVED`]. Only `SI_RETURN` keeps llc from restoring what it lists.
+pub(super) fn ends_outside_saved(input: &Function, saved: RegSet) -> Result<(), Reason> {
+    let is_end =
+        |instr: &&Instr| instr.opcode.op() == Some(Op::S_ENDPGM) || instr.opcode == Pseudo::S_SETPC_B64_return.into();
+    let listed = input.instrs().filter(is_end).flat_map(Instr::reads).filter(|operand| operand.is_implicit());
+    let mut listed = listed.filter_map(|operand| operand.reg.as_physical()).flat_map(|reg| reg.whole().units());
+
+    let restored = saved & written(input);
+    match listed.find(|&reg| restored.contains(reg)) {
+        Some(reg) => Err(RESULT_IN_SAVED.broken(format!(
+            "@{} ends with a result in {reg}, which is callee-saved, so llc puts the caller's value back first",
+            input.name
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// [`DESTROYED_DESCRIPTOR`], for a kernel. llc reserves the last four SGPRs of its budget, and only its final MIR says
+/// which they are.
+pub(super) fn keeps_moved_descriptor(final_kernel: &Function) -> Result<(), Reason> {
+    match final_kernel.info.scratch_descriptor.as_physical() {
+        Some(descriptor) if written_by_assembly(final_kernel).any(|reg| reg.overlaps(descriptor)) => {
+            let detail = format!("inline assembly destroys {descriptor}, which is reserved for the scratch descriptor");
+            Err(DESTROYED_DESCRIPTOR.broken(detail))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// [`DESTROYED_DESCRIPTOR`], where the convention fixes it. A kernel with no stack object may have it anywhere, and the
+/// compiler then keeps clear of the assembly.
+pub(crate) fn keeps_descriptor(function: &Function, build: &Build) -> Result<(), Reason> {
+    let is_fixed = !function.is_kernel() || !function.frame.objects.is_empty();
+    let has_descriptor = build.scratch == ScratchMode::Mubuf && build.is_from_ir() && is_fixed;
+    if has_descriptor && written_by_assembly(function).any(|reg| reg.overlaps(abi::SCRATCH_DESCRIPTOR)) {
+        return Err(DESTROYED_DESCRIPTOR.broken("inline assembly destroys the scratch descriptor, which is reserved"));
+    }
+    Ok(())
+}
+
+/// [`DESTROYED_RETURN_ADDRESS`], for an allocated function that the reference has seen to end with another.
+pub(crate) fn may_lose_return_address(function: &Function, build: &Build) -> Result<(), Reason> {
+    // Where the return address is not callee-saved, a return names its own copy of it.
+    let is_callee_saved = build.masks.under(abi::Convention::C).contains(abi::RETURN_ADDRESS);
+    let will_be_saved =
+        build.facts(&function.name).is_some_and(|facts| facts.callee_saved.contains(abi::RETURN_ADDRESS));
+    if is_callee_saved && !will_be_saved && function.instrs().any(|instr| instr.opcode.is_return()) {
+        let detail = "the function destroys its return address, and no later pass would save it";
+        return Err(DESTROYED_RETURN_ADDRESS.broken(detail));
+    }
+    Ok(())
+}
+
+/// [`NO_SCRATCH_INPUTS`].
+pub(crate) fn can_reach_scratch(function: &Function, build: &Build) -> Result<(), Reason> {
+    let needs_inputs = function.is_kernel()
+        && !function.frame.objects.is_empty()
+        && !build.target.processor.has_architected_flat_scratch();
+    let base = if build.scratch == ScratchMode::Mubuf { "privateSegmentBuffer" } else { "flatScratchInit" };
+    if needs_inputs && [base, "privateSegmentWaveByteOffset"].iter().any(|name| function.info.preloaded(name).is_none())
+    {
+        return Err(
+            NO_SCRATCH_INPUTS.broken("an entry function with a frame needs its scratch inputs in `argumentInfo`")
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,178 @@
+//! The switches of llc that change how it spills and lays out frames.
+
+use super::Llc;
+use crate::compiler::UnderTest;
+use crate::error::{Error, Result};
+use crate::program::run_line::{self, CommandLine};
+use crate::program::{Unit, unknown_processor, with_wave};
+use crate::verdict::Strategy;
+use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_mir::Stage;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+/// One way in which strategies for llc differ.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LlcAxis {
+    /// The alternatives to llc's default, each one or more flags.
+    pub values: &'static [&'static str],
+    /// What it decides.
+    pub description: &'static str,
+    /// The latest stage of MIR on which it has an effect. `None` is for LLVM IR alone.
+    stage: Option<Stage>,
+    /// How often a campaign varies it, beside the others.
+    weight: f64,
+}
+
+const fn axis(stage: Option<Stage>, values: &'static [&'static str], description: &'static str) -> LlcAxis {
+    LlcAxis { values, description, stage, weight: 1.0 }
+}
+
+const IR: Option<Stage> = None;
+const SELECTED: Option<Stage> = Some(Stage::Selected);
+const ALLOCATED: Option<Stage> = Some(Stage::Allocated);
+const FLAT_SCRATCH: &str = "-mattr=+enable-flat-scratch";
+const OLD_FLAT_SCRATCH: &str = "-amdgpu-enable-flat-scratch";
+
+/// Every axis. An llc that lacks a flag is not given it.
+pub const LLC_AXES: &[LlcAxis] = &[
+    axis(IR, &["-O0", "-O1", "-O3"], "The optimization level, and with it the allocator."),
+    axis(IR, &["-global-isel -global-isel-abort=0"], "GlobalISel in place of SelectionDAG."),
+    axis(IR, &["-disable-promote-alloca-to-vector"], "Private arrays stay in memory."),
+    axis(
+        SELECTED,
+        &["-sgpr-regalloc=basic", "-wwm-regalloc=basic", "-vgpr-regalloc=basic"],
+        "The basic allocator for one register file.",
+    ),
+    axis(SELECTED, &["-stress-regalloc=24", "-stress-regalloc=48"], "Fewer registers in every class."),
+    axis(SELECTED, &["-split-spill-mode=default", "-split-spill-mode=size"], "Where split ranges are copied."),
+    axis(SELECTED, &["-enable-misched=0", "-amdgpu-use-amdgpu-trackers"], "Scheduling before allocation."),
+    axis(SELECTED, &["-no-stack-slot-sharing"], "Spill slots are not shared."),
+    axis(SELECTED, &["-amdgpu-prealloc-sgpr-spill-vgprs"], "VGPRs for SGPR spills are set aside first."),
+    axis(SELECTED, &["-enable-ipra=0"], "Callers do not learn what their callees use."),
+    axis(ALLOCATED, &["-amdgpu-spill-sgpr-to-vgpr=0"], "SGPRs are spilled to memory."),
+    axis(ALLOCATED, &["-amdgpu-spill-vgpr-to-agpr=0"], "VGPRs and AGPRs are not spilled to each other."),
+    axis(ALLOCATED, &[FLAT_SCRATCH], "`scratch_*` in place of MUBUF."),
+    axis(ALLOCATED, &["-frame-pointer=all"], "Every function keeps a frame pointer."),
+    // It reserves a base pointer, which allocated MIR may be using.
+    axis(SELECTED, &["-stackrealign"], "Every frame is realigned."),
+    // AMDGPU leaves it off, and it breaks so many prologues that it would hide the bugs of the rest.
+    LlcAxis { weight: 0.15, ..axis(SELECTED, &["-enable-shrink-wrap"], "Prologues move in.") },
+    axis(ALLOCATED, &["-amdgpu-s-branch-bits=5", "-amdgpu-s-branch-bits=7"], "More branches are long."),
+    axis(ALLOCATED, &["-verify-machineinstrs"], "The machine verifier runs after each pass."),
+];
+
+pub(super) fn is_flat_scratch(flag: &str) -> bool {
+    flag == FLAT_SCRATCH || flag == OLD_FLAT_SCRATCH || flag == "-mattr=enable-flat-scratch"
+}
+
+pub(super) fn scratch_mode(unit: &Unit, strategy: &Strategy) -> ScratchMode {
+    let is_flat = strategy.flags.iter().any(|flag| is_flat_scratch(flag)) || unit.has_feature("+enable-flat-scratch");
+    if is_flat { ScratchMode::Flat } else { strategy.target.processor.default_scratch_mode() }
+}
+
+impl Llc {
+    fn flat_scratch(&self) -> &'static str {
+        if self.lists("enable-flat-scratch") { FLAT_SCRATCH } else { OLD_FLAT_SCRATCH }
+    }
+
+    /// Completes `flags` with the starting pass and the scratch mode that the input needs.
+    fn completed(&self, unit: &Unit, target: Target, flags: Vec<String>) -> Strategy {
+        let strategy = self.respelled_passes(&self.started(unit, Strategy::new(target, flags)));
+        let mode = unit.scratch_mode().filter(|&mode| mode != scratch_mode(unit, &strategy));
+        self.in_scratch_mode(strategy, mode.unwrap_or(ScratchMode::Mubuf))
+    }
+
+    /// Turns flat scratch on if that is `mode`, and not the processor's default.
+    pub(in crate::compiler) fn in_scratch_mode(&self, mut strategy: Strategy, mode: ScratchMode) -> Strategy {
+        if mode == ScratchMode::Flat && strategy.target.processor.default_scratch_mode() != mode {
+            strategy.flags.push(self.flat_scratch().to_owned());
+        }
+        strategy
+    }
+
+    /// `base` with one more value of `axis`, if this llc has it and it makes sense there.
+    fn varied(&self, unit: &Unit, base: &Strategy, axis: &LlcAxis, value: &str) -> Option<Strategy> {
+        let name = |flag: &str| {
+            flag.split('=').next().map(|name| if name.starts_with("-O") { "-O".to_owned() } else { name.to_owned() })
+        };
+        let has = |part: &str| base.flags.iter().any(|flag| flag.contains(part));
+        let is_possible = match value {
+            _ if unit.stage() > axis.stage => false,
+            FLAT_SCRATCH => unit.scratch_mode().is_none() && scratch_mode(unit, base) == ScratchMode::Mubuf,
+            _ if value.contains("-regalloc=basic") && (has("greedy") || has("-O0")) => false,
+            _ if value.contains("agpr") && !base.target.processor.has_agprs() => false,
+            _ => value
+                .split(' ')
+                .all(|flag| self.takes(flag) && !base.flags.iter().any(|given| name(given) == name(flag))),
+        };
+        let value = if value == FLAT_SCRATCH { self.flat_scratch() } else { value };
+        is_possible.then(|| base.with(value.split(' ')))
+    }
+
+    /// `base` with each value of each axis that it does not set.
+    pub(super) fn single_variations(&self, unit: &Unit, base: &Strategy) -> Vec<Strategy> {
+        LLC_AXES
+            .iter()
+            .flat_map(|axis| axis.values.iter().filter_map(|value| self.varied(unit, base, axis, value)))
+            .collect()
+    }
+
+    /// `base` with each axis but the scratch mode changed or not at random.
+    pub(super) fn random_strategy(&self, unit: &Unit, mut base: Strategy, random: &mut impl Rng) -> Strategy {
+        let chance = random.random_range(0.05..0.4);
+        for axis in LLC_AXES.iter().filter(|axis| axis.values != [FLAT_SCRATCH]) {
+            let value = axis.values.choose(random).expect("an axis has a value");
+            if random.random_bool(chance * axis.weight) {
+                base = self.varied(unit, &base, axis, value).unwrap_or(base);
+            }
+        }
+        base
+    }
+
+    /// The strategy for a command line, on the `given` target if there is one.
+    fn strategy_of(&self, unit: &Unit, line: CommandLine, given: Option<Target>) -> Result<Strategy> {
+        let target = match (given.or(line.target()), &line.processor) {
+            (Some(target), _) => target,
+            (None, Some(name)) => return Err(unknown_processor(name)),
+            (None, None) => run_line::target(unit)?,
+        };
+        let target = with_wave(target.processor, line.wave.or(Some(target.wave)));
+
+        let is_other = |stated: &&str| !stated.is_empty() && *stated != target.processor.name();
+        if let Some(stated) = unit.attribute("target-cpu").filter(is_other) {
+            let name = &unit.name;
+            let clash =
+                format!("its functions have \"target-cpu\"=\"{stated}\", which llc would use in place of {target}");
+            return Err(Error::Usage(format!("{name}: {clash}")));
+        }
+        self.check_target(target)?;
+        Ok(self.completed(unit, target, line.flags))
+    }
+
+    /// The one strategy that the user's flags spell.
+    pub(super) fn strategy_of_flags(&self, unit: &Unit, target: Option<Target>, flags: &[String]) -> Result<Strategy> {
+        self.strategy_of(unit, CommandLine::parse(flags.iter().map(String::as_str)), target)
+    }
+
+    /// The strategies of the file's `RUN` lines, or with none, the default and each of its variations.
+    pub(super) fn strategies_of_file(&self, unit: &Unit, target: Option<Target>) -> Result<Vec<Strategy>> {
+        let lines = run_line::parse(unit);
+        let Some(first) = lines.first() else {
+            let default = self.strategy_of(unit, CommandLine::default(), target)?;
+            let variations = self.single_variations(unit, &default);
+            return Ok([default].into_iter().chain(variations).collect());
+        };
+
+        // A target given by the user chooses among the lines, or else takes over the first.
+        let is_wanted =
+            |named: Target| target.map_or_else(|| self.check_target(named).is_ok(), |target| target == named);
+        let mut chosen: Vec<CommandLine> =
+            lines.iter().filter(|line| line.target().is_some_and(is_wanted)).cloned().collect();
+        if chosen.is_empty() {
+            chosen.push(CommandLine { flags: first.flags.clone(), ..CommandLine::default() });
+        }
+        chosen.into_iter().map(|line| self.strategy_of(unit, line, target)).collect()
+    }
+}

@@ -1,0 +1,212 @@
+//! The one place that starts a process. Each has its time and memory capped, and leaves no child behind.
+
+use crate::text;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+use wait_timeout::ChildExt;
+
+const MEMORY_MIB: u64 = 8 << 10;
+/// How many times the limit on processor time may pass on the clock, since the machine may be busy.
+const CLOCK_FACTOR: u32 = 10;
+/// More output than this is dropped, so that a compiler that prints without end cannot exhaust memory.
+const MAX_OUTPUT: u64 = 1 << 28;
+const SIGKILL: i32 = 9;
+const SIGXCPU: i32 = 24;
+
+/// A program that can be run.
+#[derive(Clone, Debug)]
+pub(crate) struct Tool {
+    pub(crate) path: PathBuf,
+    /// The processor time that one run may take.
+    pub(crate) time_limit: Duration,
+    /// A sanitizer reserves terabytes of address space, and cannot start under a limit on that. It has a limit of its own.
+    is_sanitized: Arc<AtomicBool>,
+}
+
+/// What a run left.
+pub(crate) struct Finished {
+    /// `None` if it ran out of time.
+    pub(crate) status: Option<ExitStatus>,
+    pub(crate) stdout: Vec<u8>,
+    pub(crate) stderr: String,
+}
+
+/// A process that is ended, with all that it has started, when this is dropped.
+pub(crate) struct Running(Child);
+
+impl Finished {
+    pub(crate) fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    /// The signal that ended it.
+    pub(crate) fn signal(&self) -> Option<i32> {
+        self.status.and_then(signal)
+    }
+
+    /// Both its outputs.
+    pub(crate) fn text(&self) -> String {
+        text::decode(&self.stdout) + &self.stderr
+    }
+}
+
+impl Tool {
+    pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(30);
+
+    /// A bare name is looked up in `PATH`.
+    pub(crate) fn new(path: impl Into<PathBuf>) -> Tool {
+        Tool { path: path.into(), time_limit: Tool::TIME_LIMIT, is_sanitized: Arc::default() }
+    }
+
+    pub(crate) fn with_time_limit(self, time_limit: Duration) -> Tool {
+        Tool { time_limit, ..self }
+    }
+
+    /// The programs in `PATH` that are called `name` or `name-RELEASE`, with their releases, the newest first.
+    pub(crate) fn all_named(name: &str) -> Vec<(Option<u32>, Tool)> {
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let entries = std::env::split_paths(&folders).flat_map(std::fs::read_dir).flatten().flatten();
+        let mut found: Vec<(Option<u32>, String)> = Vec::new();
+        for file in entries.filter_map(|entry| entry.file_name().into_string().ok()) {
+            let release = file.strip_prefix(name).and_then(|rest| rest.strip_prefix('-')?.parse().ok());
+            if release.is_some() || file == name {
+                found.push((release, file));
+            }
+        }
+        found.sort();
+        found.dedup();
+        found.into_iter().rev().map(|(release, file)| (release, Tool::new(file))).collect()
+    }
+
+    /// Whether there is such a file, or such a program in `PATH`.
+    pub(crate) fn exists(&self) -> bool {
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let is_bare = self.path.components().count() == 1;
+        let is_in_path = || std::env::split_paths(&folders).any(|folder| folder.join(&self.path).is_file());
+        if is_bare { is_in_path() } else { self.path.is_file() }
+    }
+
+    /// What it says to `--version`. If it cannot start under the limit on address space, that is lifted.
+    pub(crate) fn version(&self) -> Option<String> {
+        let ask = || self.run_once(&["--version"], &[]).ok().filter(Finished::succeeded);
+        let answer = ask().or_else(|| {
+            self.is_sanitized.store(true, Ordering::Relaxed);
+            ask()
+        });
+        Some(text::decode(&answer?.stdout))
+    }
+
+    /// Runs it to its end, through pipes.
+    pub(crate) fn run(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> io::Result<Finished> {
+        let was_sanitized = self.is_sanitized.load(Ordering::Relaxed);
+        let finished = self.run_once(arguments, input)?;
+        if was_sanitized || finished.succeeded() || !finished.stderr.contains("Sanitizer") {
+            return Ok(finished);
+        }
+        self.is_sanitized.store(true, Ordering::Relaxed);
+        self.run_once(arguments, input)
+    }
+
+    fn run_once(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> io::Result<Finished> {
+        let mut command = self.command();
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut running = Running(command.spawn()?);
+
+        let stdin = running.0.stdin.take();
+        let input = input.to_vec();
+        // A program that stops reading early says why on its standard error.
+        thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
+        let stdout = read_in_thread(running.0.stdout.take());
+        let stderr = read_in_thread(running.0.stderr.take());
+
+        let status = running.0.wait_timeout(self.time_limit.saturating_mul(CLOCK_FACTOR))?;
+        // A child that it left behind would keep the pipes open.
+        drop(running);
+        Ok(Finished {
+            status: status.filter(|&status| !matches!(signal(status), Some(SIGKILL | SIGXCPU))),
+            stdout: stdout.join().unwrap_or_default(),
+            stderr: text::decode(&stderr.join().unwrap_or_default()),
+        })
+    }
+
+    /// Starts it with no input or output, and with its temporary files in `folder`.
+    pub(crate) fn start(&self, arguments: &[OsString], folder: &Path) -> io::Result<Running> {
+        let mut command = self.command();
+        command.args(arguments).env("TMPDIR", folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.spawn().map(Running)
+    }
+
+    fn command(&self) -> Command {
+        let mut command = self.limited();
+        // LLVM leaks on purpose at its end. The user's own options come later, and so prevail.
+        let mut sanitizer = OsString::from(format!("detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}:"));
+        sanitizer.extend(std::env::var_os("ASAN_OPTIONS"));
+        command.env("ASAN_OPTIONS", sanitizer).env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        command
+    }
+
+    /// The shell sets the limits, which also end a child whose parent was killed. The child has a process group of its
+    /// own, so that Ctrl-C does not look like its crash.
+    #[cfg(unix)]
+    fn limited(&self) -> Command {
+        use std::os::unix::process::CommandExt;
+        // The soft limit comes first, and on its signal llc says which pass and function it is in.
+        let seconds = self.time_limit.as_secs().max(1);
+        let mut script = format!("ulimit -c 0; ulimit -t {}; ulimit -S -t {seconds}; ", seconds + 1);
+        if !self.is_sanitized.load(Ordering::Relaxed) {
+            script += &format!("ulimit -v {} 2>/dev/null; ", MEMORY_MIB << 10);
+        }
+
+        let mut command = Command::new("/bin/sh");
+        command.arg("-c").arg(script + "exec \"$0\" \"$@\"").arg(&self.path).process_group(0);
+        command
+    }
+
+    #[cfg(not(unix))]
+    fn limited(&self) -> Command {
+        Command::new(&self.path)
+    }
+}
+
+impl Running {
+    /// Waits for at most `time`, and says whether it has ended.
+    pub(crate) fn ends_within(&mut self, time: Duration) -> io::Result<bool> {
+        Ok(self.0.wait_timeout(time)?.is_some())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Each of these fails only if there is nothing left to end.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::KILL,
+        );
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// A script around a program exits with 128 more than the signal that ended that.
+fn signal(status: ExitStatus) -> Option<i32> {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return Some(signal);
+    }
+    status.code().filter(|code| (129..160).contains(code)).map(|code| code - 128)
+}
+
+fn read_in_thread(pipe: Option<impl Read + Send + 'static>) -> thread::JoinHandle<Vec<u8>> {
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.map(|pipe| pipe.take(MAX_OUTPUT).read_to_end(&mut bytes));
+        bytes
+    })
+}

@@ -1,0 +1,100 @@
+//! A launch that the user describes.
+
+use super::Input;
+use crate::compiler::Build;
+use lanefuzz_machine::{self as machine, Arguments};
+use lanefuzz_wave::Dispatch;
+use serde::{Deserialize, Serialize};
+
+/// A launch that the user describes, in place of the chosen ones.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Launch {
+    /// Work-items in each dimension.
+    pub grid: [u32; 3],
+    /// Work-items of a workgroup in each dimension.
+    pub block: [u32; 3],
+    /// The bytes of the explicit arguments, where there are no `arguments`.
+    pub kernarg: Vec<u8>,
+    /// The address and contents of each buffer that `kernarg` points to.
+    pub buffers: Vec<(u64, Vec<u8>)>,
+    /// Arguments that are placed where each kernel's metadata says.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<Argument>,
+}
+
+/// One argument of a kernel.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Argument {
+    /// A pointer to a buffer with these contents.
+    Buffer(#[serde(with = "hex")] Vec<u8>),
+    /// A pointer to this many bytes of dynamic LDS.
+    Lds(u32),
+    /// These bytes.
+    Value(#[serde(with = "hex")] Vec<u8>),
+}
+
+impl Argument {
+    /// What the simulator needs to place it.
+    pub fn to_place(&self) -> machine::Argument<'_> {
+        match self {
+            Argument::Buffer(_) => machine::Argument::Buffer,
+            Argument::Lds(size) => machine::Argument::Lds(*size),
+            Argument::Value(bytes) => machine::Argument::Value(bytes),
+        }
+    }
+
+    /// The contents of its buffer, if it has one.
+    pub fn contents(&self) -> Option<&[u8]> {
+        if let Argument::Buffer(contents) = self { Some(contents) } else { None }
+    }
+}
+
+impl Launch {
+    /// A launch with no arguments.
+    pub fn new(grid: [u32; 3], block: [u32; 3]) -> Launch {
+        Launch { grid, block, ..Launch::default() }
+    }
+
+    /// Appends an argument to `kernarg` at its natural alignment.
+    pub fn push_value(&mut self, bytes: &[u8]) {
+        self.kernarg.resize(machine::Argument::Value(bytes).offset_after(self.kernarg.len()), 0);
+        self.kernarg.extend(bytes);
+    }
+
+    /// Appends to `kernarg` a pointer to a buffer of its own.
+    pub fn push_buffer(&mut self, contents: Vec<u8>) {
+        let address = Arguments::buffer_address(self.buffers.len());
+        self.push_value(&address.to_le_bytes());
+        self.buffers.push((address, contents));
+    }
+
+    /// The launch of the kernel with this name in `build`.
+    pub(in crate::oracle) fn input(&self, seed: u64, build: &Build, kernel: &str) -> Input {
+        let mut dispatch = Dispatch::new(self.grid, self.block, self.kernarg.clone());
+        let mut buffers = self.buffers.clone();
+        if let Some(placed) = self.place(build, kernel) {
+            let contents = self.arguments.iter().filter_map(Argument::contents).map(<[u8]>::to_vec);
+            buffers = placed.buffers.into_iter().flatten().zip(contents).collect();
+            dispatch.kernarg = placed.kernarg;
+            dispatch.dynamic_lds = placed.dynamic_lds;
+        }
+        Input { index: 0, seed, dispatch, buffers, call: None }
+    }
+
+    /// One launch serves all the kernels of a file. Where it does not fit one's metadata, the arguments are packed.
+    fn place(&self, build: &Build, kernel: &str) -> Option<Arguments> {
+        if self.arguments.is_empty() {
+            return None;
+        }
+        let mut kernel = build.program.kernel(kernel)?.clone();
+        let arguments: Vec<_> = self.arguments.iter().map(Argument::to_place).collect();
+        let metadata = kernel.metadata_in(&build.object).ok().flatten();
+        Arguments::place(&arguments, &kernel, metadata.as_ref()).ok().or_else(|| {
+            kernel.descriptor.kernarg_size = 0;
+            Arguments::place(&arguments, &kernel, None).ok()
+        })
+    }
+}

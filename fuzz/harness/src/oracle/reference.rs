@@ -1,0 +1,191 @@
+//! Chooses what each function of a build is compared with.
+//!
+//! MIR is its own reference. For LLVM IR it is the earliest MIR of the compiler's that can be run, and failing that the
+//! code of another strategy. Each is made on first need, and one function does not spoil it for the others.
+//!
+//! Invariant: whoever gets a weaker reference is told why each better one would not do.
+
+use crate::compiler::{Build, Compilation};
+use crate::program::calls;
+use crate::verdict::{Origin, Reason, Strategy};
+use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_mir::Module;
+use lanefuzz_reference::Program;
+use std::sync::Arc;
+
+/// What compiled code is held against.
+#[derive(Clone)]
+pub(crate) enum Reference {
+    Mir(Arc<Program>),
+    /// Where no MIR can be run: the code of another strategy, and a module that has the signatures.
+    Peer(Arc<Build>, Arc<Module>),
+}
+
+/// The best reference that there is for one function.
+pub(crate) struct Choice {
+    pub(crate) reference: Reference,
+    pub(crate) origin: Origin,
+    /// The position of the function in the reference's module.
+    pub(crate) function: usize,
+    /// Each better reference, and why it would not do.
+    pub(crate) passed_over: Vec<(Origin, Reason)>,
+}
+
+/// The references of one unit, as far as they have been needed.
+#[derive(Default)]
+pub(crate) struct References {
+    /// The input's own MIR, which serves every strategy with this target and scratch mode.
+    input: Option<((Target, ScratchMode), Arc<Program>)>,
+    /// The strategy that `translations` and `peer` are for.
+    strategy: Option<Strategy>,
+    translations: Vec<(Origin, Result<Translation, Reason>)>,
+    peer: Option<Option<Arc<Build>>>,
+}
+
+/// MIR of LLVM IR, ready to run.
+struct Translation {
+    program: Arc<Program>,
+    /// The functions that it lacks, and why.
+    missing: Vec<(String, String)>,
+}
+
+impl Reference {
+    pub(crate) fn module(&self) -> &Arc<Module> {
+        match self {
+            Reference::Mir(program) => program.module(),
+            Reference::Peer(_, module) => module,
+        }
+    }
+
+    pub(crate) fn is_same(&self, other: &Reference) -> bool {
+        match (self, other) {
+            (Reference::Mir(one), Reference::Mir(other)) => Arc::ptr_eq(one, other),
+            (Reference::Peer(one, _), Reference::Peer(other, _)) => Arc::ptr_eq(one, other),
+            _ => false,
+        }
+    }
+}
+
+impl References {
+    /// The reference for the function of this name in `build`.
+    pub(crate) fn choose(&mut self, compilation: Compilation, build: &Build, name: &str) -> Result<Choice, Reason> {
+        let mut passed_over = Vec::new();
+        let (reference, origin) = match compilation.unit.ir {
+            None => (self.of_input(compilation, build), Origin::Input),
+            Some(_) => self.of_ir(compilation, build, name, &mut passed_over)?,
+        };
+        let function = reference.module().functions.iter().position(|function| function.name == name);
+        let function =
+            function.ok_or_else(|| Reason::Unsupported("the compiler emits no code for this function".into()))?;
+        Ok(Choice { reference, origin, function, passed_over })
+    }
+
+    fn of_input(&mut self, compilation: Compilation, build: &Build) -> Reference {
+        let setting = (build.target, build.scratch);
+        self.input.take_if(|(known, _)| *known != setting);
+        let (_, program) =
+            self.input.get_or_insert_with(|| (setting, build.reference_for(compilation.unit.module.clone())));
+        Reference::Mir(program.clone())
+    }
+
+    fn of_ir(
+        &mut self,
+        compilation: Compilation,
+        build: &Build,
+        name: &str,
+        passed_over: &mut Vec<(Origin, Reason)>,
+    ) -> Result<(Reference, Origin), Reason> {
+        if self.strategy.as_ref() != Some(compilation.strategy) {
+            *self = References { strategy: Some(compilation.strategy.clone()), ..References::default() };
+        }
+
+        let is_inexact = is_inexact(compilation, name);
+        for origin in [Origin::IrTranslator, Origin::Selection, Origin::OtherStrategy] {
+            // Only the compiler's own selection says how it has chosen to round.
+            let shows_rounding = origin == Origin::Selection && compilation.compiler.profile().shows_selection;
+            let reference = match origin {
+                _ if is_inexact && !shows_rounding => {
+                    Err(Reason::Unsupported("its floating-point operations may be contracted or approximated".into()))
+                }
+                Origin::OtherStrategy => self.of_peer(compilation, build, name),
+                _ => self.of_translation(compilation, build, name, origin),
+            };
+            match reference {
+                Ok(reference) => return Ok((reference, origin)),
+                Err(reason) => passed_over.push((origin, reason)),
+            }
+        }
+        Err(lack_of_reference(passed_over))
+    }
+
+    fn of_translation(
+        &mut self,
+        compilation: Compilation,
+        build: &Build,
+        name: &str,
+        origin: Origin,
+    ) -> Result<Reference, Reason> {
+        let position = self.translations.iter().position(|(known, _)| *known == origin).unwrap_or_else(|| {
+            self.translations.push((origin, Translation::new(compilation, build, origin)));
+            self.translations.len() - 1
+        });
+        let Translation { program, missing } = self.translations[position].1.as_ref().map_err(Reason::clone)?;
+
+        let mut needed: Vec<&str> = calls::reachable(program.module(), &[name]).into_iter().collect();
+        needed.sort_unstable();
+        for function in needed {
+            if let Some((_, why)) = missing.iter().find(|(other, _)| other == function) {
+                return Err(Reason::Unsupported(format!("in @{function}, {why}")));
+            }
+            if let Some(stop) = program.first_unsupported(function) {
+                return Err(stop.into());
+            }
+        }
+        Ok(Reference::Mir(program.clone()))
+    }
+
+    fn of_peer(&mut self, compilation: Compilation, build: &Build, name: &str) -> Result<Reference, Reason> {
+        let Compilation { compiler, unit, strategy } = compilation;
+        let takes_inreg = unit
+            .module
+            .function(name)
+            .is_some_and(|function| function.signature.params.iter().any(|param| param.in_reg));
+        if takes_inreg {
+            return Err(Reason::Unsupported("only MIR says where `inreg` arguments go".into()));
+        }
+        match self.peer.get_or_insert_with(|| compiler.peer(unit, strategy, build).map(Arc::new)) {
+            Some(peer) => Ok(Reference::Peer(peer.clone(), unit.module.clone())),
+            None => Err(Reason::Unsupported("no other strategy compiles it".into())),
+        }
+    }
+}
+
+impl Translation {
+    fn new(compilation: Compilation, build: &Build, origin: Origin) -> Result<Translation, Reason> {
+        let parsed = compilation.compiler.translate(compilation.unit, compilation.strategy, build, origin)?;
+        let mut missing: Vec<(String, String)> =
+            parsed.rejected.iter().map(|(name, error)| (name.clone(), error.message.clone())).collect();
+
+        // What GlobalISel gave up on is printed as far as it came.
+        let mut module = parsed.module.clone();
+        for function in module.functions.extract_if(.., |function| function.properties.is_true("failedISel")) {
+            missing.push((function.name, "GlobalISel gives up".to_owned()));
+        }
+        Ok(Translation { program: build.reference_for(Arc::new(module)), missing })
+    }
+}
+
+/// Whether the function's floating-point results may depend on the strategy.
+fn is_inexact(compilation: Compilation, name: &str) -> bool {
+    compilation.strategy.flags.iter().any(|flag| flag.contains("fp-"))
+        || compilation.unit.ir.as_ref().is_some_and(|ir| ir.inexact.contains(name))
+}
+
+/// Why there is no reference, given why each would not do.
+fn lack_of_reference(passed_over: &[(Origin, Reason)]) -> Reason {
+    if let Some((_, unreadable)) = passed_over.iter().find(|(_, reason)| matches!(reason, Reason::Unreadable(_))) {
+        return unreadable.clone();
+    }
+    let notes: Vec<String> = passed_over.iter().map(|(origin, reason)| origin.note(reason)).collect();
+    Reason::Unsupported(format!("there is nothing to compare the code with\n{}", notes.join("\n")))
+}

@@ -1,0 +1,109 @@
+//! A program as text.
+
+use crate::error::{Error, Result};
+use crate::text;
+use lanefuzz_isa::Target;
+use lanefuzz_mir::{self as mir, Module, ParseError};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+/// The language of a [`Source`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Language {
+    /// Machine IR.
+    Mir,
+    /// LLVM IR.
+    Ir,
+}
+
+impl Language {
+    /// The extension of its files.
+    pub fn extension(self) -> &'static str {
+        if self == Language::Mir { "mir" } else { "ll" }
+    }
+
+    /// What starts a comment.
+    pub(crate) fn comment(self) -> char {
+        if self == Language::Mir { '#' } else { ';' }
+    }
+}
+
+/// A program, with the name that messages call it by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// The name, usually a path.
+    pub name: String,
+    /// The language.
+    pub language: Language,
+    /// The text, with `\n` line ends and no byte order mark.
+    pub text: String,
+}
+
+impl Source {
+    /// A program that is already in memory.
+    pub fn new(name: impl Into<String>, language: Language, text: &str) -> Source {
+        Source { name: name.into(), language, text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
+    }
+
+    pub(crate) fn of_module(name: &str, module: &Module) -> Source {
+        Source { name: name.to_owned(), language: Language::Mir, text: mir::print(module) }
+    }
+
+    /// Reads a `.mir` or `.ll` file.
+    pub(crate) fn read_text(path: &Path) -> Result<Source> {
+        Source::of_file(path, &std::fs::read(path).map_err(Error::file(path))?)
+    }
+
+    /// The program that the file at `path` holds as text.
+    pub(crate) fn of_file(path: &Path, bytes: &[u8]) -> Result<Source> {
+        let name = path.display().to_string();
+        let text = text::decode(bytes);
+        if text.contains('\0') {
+            return Err(Error::Input(format!("{name}: this is not text; expected a .mir, .ll or .bc file")));
+        }
+
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let has_documents = || text.lines().any(|line| line.starts_with("---") || line.starts_with("name:"));
+        let is_mir = extension == "mir" || extension != "ll" && has_documents();
+        Ok(Source::new(name, if is_mir { Language::Mir } else { Language::Ir }, &text))
+    }
+
+    /// Each comment that has a line to itself, with the number of that line.
+    pub(crate) fn comments(&self) -> impl Iterator<Item = (u32, &str)> {
+        let lines = (1..).zip(self.text.lines());
+        lines.filter_map(|(number, line)| Some((number, line.trim_start().strip_prefix(['#', ';'])?.trim_start())))
+    }
+
+    /// How many instructions it has.
+    pub fn instructions(&self) -> usize {
+        match self.language {
+            Language::Ir => {
+                lanefuzz_ir::Module::read(&self.text).definitions().flat_map(|function| function.instructions()).count()
+            }
+            Language::Mir => mir::parse_each(&self.text)
+                .map_or(0, |parsed| parsed.module.functions.iter().map(|function| function.instrs().count()).sum()),
+        }
+    }
+
+    /// The program as MIR that verifies on `target`.
+    pub fn parse_mir(&self, target: Target) -> Result<Module> {
+        if self.language != Language::Mir {
+            return Err(Error::Usage(format!("{}: the built-in backend takes MIR; LLVM IR needs --llc", self.name)));
+        }
+        let module = mir::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
+        self.verify(&module, target).map(|()| module)
+    }
+
+    pub(crate) fn verify(&self, module: &Module, target: Target) -> Result<()> {
+        let faults = module.functions.iter().flat_map(|function| mir::verify(function, target));
+        let messages: Vec<String> =
+            faults.map(|fault| format!("{}:{}: {fault}", self.name, fault.line.max(1))).collect();
+        if messages.is_empty() { Ok(()) } else { Err(Error::Input(messages.join("\n"))) }
+    }
+
+    pub(crate) fn syntax_error(&self, error: &ParseError) -> Error {
+        Error::Input(format!("{}:{error}", self.name))
+    }
+}

@@ -1,0 +1,162 @@
+//! A program that is ready to be compiled.
+
+use super::completion::complete;
+use super::marker::{self, AssemblyMarker};
+use super::{Language, Source, calls, precision};
+use crate::error::{Error, Result};
+use crate::memo::Memo;
+use crate::verdict::Reason;
+use lanefuzz_ir::{self as ir, References};
+use lanefuzz_isa::Processor;
+use lanefuzz_mir::{self as mir, Dialect, Function, Module, ParseError, Parsed, Stage};
+use rustc_hash::FxHashSet;
+use std::sync::{Arc, OnceLock};
+
+#[derive(Default)]
+pub(crate) struct Unit {
+    pub(crate) name: String,
+    /// With its markers labelled. For LLVM IR, each function has a signature and no blocks.
+    pub(crate) module: Arc<Module>,
+    /// The functions that the parser does not understand.
+    pub(crate) rejected: Vec<(String, ParseError)>,
+    pub(crate) has_markers: bool,
+    /// The comments of the file, which may hold `RUN` lines.
+    pub(crate) comments: Vec<String>,
+    /// `None` for MIR.
+    pub(crate) ir: Option<Ir>,
+    /// MIR as the user wrote it, if that says just what `module` does.
+    written: Option<Arc<str>>,
+    stage: OnceLock<Option<Stage>>,
+    /// The text that each compiler reads, by the compiler's name.
+    pub(crate) spelled: Memo<(String, Processor), Arc<str>>,
+    /// The MIR that a compiler printed for each command line. The functions of the unit share it.
+    pub(crate) printed: Memo<Vec<String>, Result<Arc<Parsed>, Reason>>,
+}
+
+/// What a unit of LLVM IR has beside its signatures.
+pub(crate) struct Ir {
+    /// The text as it was written.
+    pub(crate) source: Source,
+    /// The text with a label in each marker.
+    pub(crate) labelled: Arc<str>,
+    pub(crate) markers: Vec<AssemblyMarker>,
+    /// The functions whose floating-point results are the compiler's choice.
+    pub(crate) inexact: FxHashSet<String>,
+    /// The functions that another function or a variable names.
+    used: FxHashSet<String>,
+}
+
+impl Unit {
+    pub(crate) fn parse(source: &Source) -> Result<Unit> {
+        let unit = match source.language {
+            Language::Mir => Unit::parse_mir(source)?,
+            Language::Ir => Unit::parse_ir(source)?,
+        };
+        Ok(Unit { comments: source.comments().map(|(_, comment)| comment.to_owned()).collect(), ..unit })
+    }
+
+    fn parse_mir(source: &Source) -> Result<Unit> {
+        let Parsed { mut module, rejected, .. } =
+            mir::parse_each(&source.text).map_err(|error| source.syntax_error(&error))?;
+        if let Some((_, error)) = rejected.iter().find(|(_, error)| !error.unsupported) {
+            return Err(source.syntax_error(error));
+        }
+        let as_parsed = module.clone();
+        module.functions.iter_mut().for_each(complete);
+        if !rejected.is_empty() {
+            // The IR section defines the rejected functions too, and llc expects MIR for all that it defines.
+            module.ir = None;
+        }
+        let mut unit = Unit { rejected, ..Unit::of_module(&source.name, module) };
+
+        // Where nothing needs changing, llc gets the user's own text, and its messages have the user's line numbers.
+        // It reads neither tabs, nor the `$vcc_lo` that it prints for wave32, nor a last line that does not end.
+        let is_readable =
+            !source.text.contains("$vcc_lo") && !source.text.contains('\t') && source.text.ends_with('\n');
+        if is_readable && unit.rejected.is_empty() && *unit.module == as_parsed {
+            unit.written = Some(source.text.as_str().into());
+        }
+        Ok(unit)
+    }
+
+    fn parse_ir(source: &Source) -> Result<Unit> {
+        let text = ir::Module::read(&source.text);
+        let module = mir::parse_ir_functions(&text).map_err(|error| source.syntax_error(&error))?;
+        if module.functions.is_empty() {
+            return Err(Error::Input(format!("{}:1:1: no function is defined here", source.name)));
+        }
+
+        let references = References::new(&text);
+        let used = text.items().iter().enumerate().filter(|&(item, _)| references.is_used(item));
+        let markers = AssemblyMarker::all_in(&text);
+        let ir = Ir {
+            source: source.clone(),
+            labelled: marker::label_ir(&source.text, &markers).into(),
+            markers,
+            inexact: precision::inexact_functions(&text, &references),
+            used: used.filter_map(|(_, item)| Some(item.name()?.into_owned())).collect(),
+        };
+        Ok(Unit {
+            name: source.name.clone(),
+            module: Arc::new(module),
+            has_markers: !ir.markers.is_empty(),
+            ir: Some(ir),
+            ..Unit::default()
+        })
+    }
+
+    pub(crate) fn of_module(name: &str, mut module: Module) -> Unit {
+        let has_markers = marker::label_mir(&mut module);
+        Unit { name: name.to_owned(), module: Arc::new(module), has_markers, ..Unit::default() }
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        if self.ir.is_some() { Language::Ir } else { Language::Mir }
+    }
+
+    /// The MIR for a compiler that reads `dialect`. `reads_ir` says whether it takes the IR section of another release.
+    pub(crate) fn mir_in(
+        &self,
+        dialect: &Dialect,
+        processor: Processor,
+        reads_ir: impl FnOnce(&str) -> bool,
+    ) -> Arc<str> {
+        let mut module = marker::sized(Module::clone(&self.module));
+        if !dialect.respell(&mut module, processor) {
+            return self.written.clone().unwrap_or_else(|| mir::print(&module).into());
+        }
+        // Without the section, the printer writes the signatures and variables again, as every release reads them.
+        module.ir.take_if(|section| !reads_ir(section));
+        mir::print(&module).into()
+    }
+
+    /// The earliest stage of any function. LLVM IR comes before them all.
+    pub(crate) fn stage(&self) -> Option<Stage> {
+        let earliest = || self.module.functions.iter().map(Function::stage).min();
+        if self.ir.is_some() { None } else { *self.stage.get_or_init(earliest) }
+    }
+
+    /// The functions that another function or a variable names.
+    pub(crate) fn used_functions(&self) -> FxHashSet<&str> {
+        match &self.ir {
+            Some(ir) => ir.used.iter().map(String::as_str).collect(),
+            None => calls::used(&self.module).collect(),
+        }
+    }
+
+    /// These functions, and all that they may call.
+    pub(crate) fn only(&self, names: &[&str]) -> Result<Unit> {
+        let Some(Ir { source, .. }) = &self.ir else {
+            return Ok(Unit::of_module(&self.name, calls::only(&self.module, names)));
+        };
+        let wanted: FxHashSet<&str> = names.iter().copied().collect();
+        let text = ir::Module::read(&source.text).only(|name| wanted.contains(name));
+        Unit::parse_ir(&Source::new(&self.name, Language::Ir, &text))
+    }
+
+    /// The `target triple` of the IR, or of the IR section.
+    pub(crate) fn triple(&self) -> Option<String> {
+        let text = self.ir.as_ref().map(|ir| ir.source.text.as_str()).or(self.module.ir.as_deref())?;
+        Some(ir::Module::read(text).triple()?.into_owned())
+    }
+}

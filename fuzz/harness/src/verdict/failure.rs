@@ -1,0 +1,124 @@
+//! What was seen to go wrong.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// How many words of a compiler's message name a crash. Those after them tend to be about the input.
+const GIST_WORDS: usize = 8;
+
+/// How a compiler went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// The code gives a wrong result.
+    Miscompile,
+    /// The code fails one of the simulator's checks.
+    Check,
+    /// The compiler crashes.
+    Crash,
+    /// The compiler's verifier, or its allocation checker, rejects the compiler's own MIR.
+    Verifier,
+    /// The compiler does not end.
+    Timeout,
+}
+
+impl Kind {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Miscompile => "miscompile",
+            Kind::Check => "check",
+            Kind::Crash => "crash",
+            Kind::Verifier => "verifier",
+            Kind::Timeout => "timeout",
+        }
+    }
+
+    /// Whether the compiler gave code, and the code is wrong.
+    pub fn is_wrong_code(self) -> bool {
+        matches!(self, Kind::Miscompile | Kind::Check)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// What was seen to go wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The kind.
+    pub kind: Kind,
+    /// What happened, for a person to read.
+    pub message: String,
+    /// For a failed check, its name. For a crash or a verifier failure, the gist of the message, with no numbers.
+    pub check: Option<String>,
+    /// For a failed check, which of its rules was broken.
+    pub detail: Option<String>,
+    /// For a crash or a verifier failure, the pass that the compiler names.
+    pub pass: Option<String>,
+    /// The index of the input.
+    pub input: Option<u32>,
+    /// EXEC where the wrong values were seen, or else on entry to a function.
+    pub exec: Option<u64>,
+    /// The wrong values.
+    pub values: Vec<WrongValue>,
+}
+
+impl Failure {
+    pub(crate) fn new(kind: Kind, message: impl Into<String>) -> Failure {
+        Failure {
+            kind,
+            message: message.into(),
+            check: None,
+            detail: None,
+            pass: None,
+            input: None,
+            exec: None,
+            values: Vec::new(),
+        }
+    }
+
+    /// A failure of the compiler itself. `cause` is the line that says why.
+    pub(crate) fn of_compiler(kind: Kind, message: impl Into<String>, cause: &str, pass: Option<String>) -> Failure {
+        Failure { check: Some(gist(cause)), pass, ..Failure::new(kind, message) }
+    }
+}
+
+/// The first words of `cause` that hold no number and no name.
+fn gist(cause: &str) -> String {
+    let is_plain = |word: &&str| word.chars().all(|c| c.is_ascii_alphabetic() || "_-:,.".contains(c));
+    let words = cause.split_whitespace().filter(is_plain);
+    let words = words.map(|word| word.trim_matches(|c: char| !c.is_ascii_alphabetic())).filter(|word| !word.is_empty());
+    words.take(GIST_WORDS).collect::<Vec<_>>().join("-").to_ascii_lowercase()
+}
+
+/// One value that is not what the reference has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WrongValue {
+    /// The lane, for a value of a vector register.
+    pub lane: Option<u32>,
+    /// The address, for a value in memory.
+    pub address: Option<u64>,
+    /// The reference's value in hexadecimal, with `?` for a digit that is not defined.
+    pub expected: String,
+    /// The value of the compiled code, likewise.
+    pub actual: String,
+}
+
+impl fmt::Display for WrongValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(lane) = self.lane {
+            write!(f, "lane {lane}: ")?;
+        }
+        if let Some(address) = self.address {
+            write!(f, "at {address:#x}: ")?;
+        }
+        write!(f, "expected {}, got {}", self.expected, self.actual)
+    }
+}

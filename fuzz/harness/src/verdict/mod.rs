@@ -1,0 +1,96 @@
+//! What is known of a run: clean, a finding or inconclusive, with the evidence and the name of the cause.
+//!
+//! All of it is plain data, which findings store.
+
+mod blame;
+mod failure;
+mod pass;
+mod run;
+mod signature;
+mod strategy;
+
+pub use blame::{Blame, Cause, Explanation, Flaw};
+pub use failure::{Failure, Kind, WrongValue};
+pub(crate) use pass::{PassRole, is_same_pass};
+pub use run::{FunctionReport, Origin, Run};
+pub(crate) use signature::Signature;
+pub use strategy::Strategy;
+
+use serde::{Deserialize, Serialize};
+
+/// The outcome of one function, compiled one way.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// The code agreed with the reference, and passed every check, on each input that could be compared.
+    Clean {
+        /// The inputs that were compared.
+        compared: u32,
+        /// The inputs on which the reference is undefined, runs too long or observes nothing.
+        dropped: u32,
+    },
+    /// The compiler is wrong.
+    Finding(Box<Failure>),
+    /// Nothing is known.
+    Inconclusive(Reason),
+}
+
+/// Why a run proves nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The parser, the reference, the simulator or the compiler does not know something in the program.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The program is undefined on every input.
+    #[error("the reference gives no result on any input: {0}")]
+    Undefined(String),
+    /// The program runs too long or too deep on every input.
+    #[error("the run was cut short on every input: {0}")]
+    Limit(String),
+    /// The program observes no defined value.
+    #[error("the function stores, returns and marks no defined value, so there is nothing to compare")]
+    NothingObserved,
+    /// The compiler declined, for lack of registers.
+    #[error("the compiler ran out of registers: {0}")]
+    OutOfRegisters(String),
+    /// The compiler is wrong, but the baseline is not right.
+    #[error("the baseline does not get this right either: {0}")]
+    Baseline(String),
+    /// The input breaks a rule that the compiler may rely on.
+    #[error("{detail}")]
+    Unfair {
+        /// The name of the [`Rule`](crate::Rule).
+        rule: String,
+        /// How it is broken.
+        detail: String,
+    },
+    /// The compiler prints MIR in a spelling that lanefuzz does not know.
+    #[error("the compiler's MIR CANNOT BE READ, so it needs a later lanefuzz: {0}")]
+    Unreadable(String),
+}
+
+impl Reason {
+    /// The name in reports.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Reason::Unsupported(_) => "unsupported",
+            Reason::Undefined(_) => "undefined",
+            Reason::Limit(_) => "limit",
+            Reason::NothingObserved => "nothing-observed",
+            Reason::OutOfRegisters(_) => "out-of-registers",
+            Reason::Baseline(_) => "baseline",
+            Reason::Unfair { .. } => "unfair",
+            Reason::Unreadable(_) => "unreadable",
+        }
+    }
+
+    /// What summaries count it under: its name, and for an unfair input that of the rule too.
+    pub fn label(&self) -> String {
+        match self {
+            Reason::Unfair { rule, .. } => format!("{}/{rule}", self.name()),
+            _ => self.name().to_owned(),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! One function under one strategy, and under all.
+
+use super::{Blame, Failure, Reason, Signature, Strategy, Verdict};
+use serde::{Deserialize, Serialize};
+
+/// What compiled code is compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// The MIR of the input itself.
+    Input,
+    /// The generic MIR that llc's `irtranslator` makes of the IR.
+    IrTranslator,
+    /// The MIR after instruction selection, which is therefore not checked.
+    Selection,
+    /// The code of another strategy, since no MIR can be run.
+    OtherStrategy,
+}
+
+impl Origin {
+    /// Says that this reference could not be used, and why.
+    pub(crate) fn note(self, reason: &Reason) -> String {
+        let name = match self {
+            Origin::Input => "the input",
+            Origin::IrTranslator => "generic MIR",
+            Origin::Selection => "selected MIR",
+            Origin::OtherStrategy => "another strategy",
+        };
+        let reason = reason.to_string();
+        format!("{name} cannot be the reference: {}", reason.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// One function under one strategy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// The strategy.
+    pub strategy: Strategy,
+    /// The outcome.
+    pub verdict: Verdict,
+    /// What the code was compared with, if it came to that.
+    pub reference: Option<Origin>,
+    /// Whether some instructions ran as a hash of their inputs.
+    pub is_hashed: bool,
+    /// The numbers of the reference's blocks that no input reached.
+    pub unreached_blocks: Vec<u32>,
+    /// For the first finding of wrong code in a function, its cause.
+    pub blame: Option<Blame>,
+    /// Why each better reference could not be used, and what else makes the verdict weaker than it could be.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl Run {
+    pub(crate) fn new(strategy: &Strategy, verdict: Verdict) -> Run {
+        Run {
+            strategy: strategy.clone(),
+            verdict,
+            reference: None,
+            is_hashed: false,
+            unreached_blocks: Vec::new(),
+            blame: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// The name of the cause, if this is a finding. Two findings of one bug share it.
+    pub fn signature(&self) -> Option<String> {
+        Some(Signature::new(self.failure()?, self.blame.as_ref()).to_string())
+    }
+
+    /// The signature, then what earlier versions of lanefuzz called the same finding.
+    pub fn names(&self) -> Vec<String> {
+        let Some(failure) = self.failure() else { return Vec::new() };
+        let current = Signature::new(failure, self.blame.as_ref());
+        let former = Signature::former(failure, self.blame.as_ref());
+        [current].iter().chain(&former).map(Signature::to_string).collect()
+    }
+
+    /// What went wrong and why, for a person to read, if this is a finding.
+    pub fn narrative(&self) -> Option<String> {
+        let failure = self.failure()?;
+        let mut text = failure.message.clone();
+        if let Some(exec) = failure.exec
+            && !failure.values.is_empty()
+        {
+            text += &format!(" (EXEC {exec:#x})");
+        }
+
+        // An explanation has wrong values of its own, which are nearer to the cause.
+        let is_explained = self.blame.as_ref().is_some_and(|blame| blame.explanation.is_some());
+        for value in failure.values.iter().take(if is_explained { 1 } else { 3 }) {
+            text += &format!("\n  {value}");
+        }
+        if let Some(blame) = &self.blame {
+            text += &format!("\n{blame}");
+        }
+        Some(text)
+    }
+
+    /// What went wrong, if this is a finding.
+    pub fn failure(&self) -> Option<&Failure> {
+        if let Verdict::Finding(failure) = &self.verdict { Some(failure) } else { None }
+    }
+}
+
+/// The runs of one function.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FunctionReport {
+    /// Its name.
+    pub name: String,
+    /// A run for each strategy.
+    pub runs: Vec<Run>,
+}
+
+impl FunctionReport {
+    /// The first finding.
+    pub fn finding(&self) -> Option<&Run> {
+        self.runs.iter().find(|run| run.failure().is_some())
+    }
+
+    /// Whether any strategy was compared with the reference.
+    pub fn was_compared(&self) -> bool {
+        self.runs.iter().any(|run| !matches!(run.verdict, Verdict::Inconclusive(_)))
+    }
+}
