@@ -1,10 +1,9 @@
 //! What every pass is told beside the function: the target, the strategy, and the registers that these leave.
 
-use crate::query::InstrExt;
-use crate::registers::{self, Registers};
-use crate::{Error, Scratch, Strategy};
-use lanefuzz_isa::{self as isa, Processor, RegSet, ScratchMode, Space, Target, abi};
-use lanefuzz_mir::{Function, Instr, Module, Reg, Stage};
+use crate::budget::Registers;
+use crate::{Strategy, registers};
+use lanefuzz_isa::{self as isa, Processor, RegSet, ScratchMode, Target, abi};
+use lanefuzz_mir::{Function, Instr};
 
 #[derive(Clone)]
 pub(crate) struct Context {
@@ -66,43 +65,4 @@ impl Context {
             mask => self.clobbers[usize::from(registers::convention_of_mask(mask) == abi::Convention::Gfx)],
         }
     }
-}
-
-/// The scratch mode for a module: the one `wanted`, unless the processor or the input rules it out.
-pub(crate) fn scratch_mode(module: &Module, target: Target, wanted: Scratch) -> Result<ScratchMode, Error> {
-    let used = module.functions.iter().find_map(|function| implied_mode(function, target));
-    let mode = match wanted {
-        Scratch::Default => used.unwrap_or(target.processor.default_scratch_mode()),
-        Scratch::Mubuf => ScratchMode::Mubuf,
-        Scratch::Flat => ScratchMode::Flat,
-    };
-    if !target.processor.scratch_modes().contains(&mode) {
-        return Err(Error::StrategyMismatch("the processor has no MUBUF scratch"));
-    }
-    if used.is_some_and(|used| used != mode) {
-        return Err(Error::StrategyMismatch("the input was written for the other scratch mode"));
-    }
-    Ok(mode)
-}
-
-/// The scratch mode that a function already depends on.
-fn implied_mode(function: &Function, target: Target) -> Option<ScratchMode> {
-    let info = &function.info;
-    let descriptor = info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
-    if function.is_kernel() && !info.preloaded.is_empty() && info.preloaded("privateSegmentBuffer").is_none() {
-        return Some(ScratchMode::Flat);
-    }
-    if function.stage() == Stage::Generic || !target.processor.scratch_modes().contains(&ScratchMode::Mubuf) {
-        return None;
-    }
-    let is_descriptor = |reg: Reg| reg == info.scratch_descriptor || reg == Reg::Physical(descriptor);
-    function.instrs().find_map(|instr| match instr.op().and_then(isa::Op::access).map(|access| access.space) {
-        Some(Space::Scratch) => Some(ScratchMode::Flat),
-        Some(Space::Buffer) if instr.reads().any(|read| is_descriptor(read.reg)) => Some(ScratchMode::Mubuf),
-        _ => {
-            // Only code for flat scratch keeps its own values where the descriptor would be.
-            let overwrites = |reg: isa::Reg| reg.overlaps(descriptor) && reg != descriptor;
-            instr.defs().filter_map(|def| def.reg.as_physical()).any(overwrites).then_some(ScratchMode::Flat)
-        }
-    })
 }

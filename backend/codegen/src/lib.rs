@@ -26,6 +26,7 @@
 
 mod allocate;
 mod analysis;
+mod budget;
 mod build;
 pub mod calls;
 mod compiled;
@@ -35,20 +36,26 @@ mod error;
 mod finish;
 mod frame;
 mod legal;
+mod pass;
 mod path;
 mod pipeline;
 mod prepare;
 mod query;
+mod realign;
 mod registers;
+mod round;
+mod scratch_mode;
 mod select;
 mod session;
+mod state;
 mod strategy;
 
 pub use compiled::{Compiled, CompiledFunction};
 pub use error::{Error, Site};
 pub use frame::FrameLayout;
+pub use pass::Pass;
 pub use path::Path;
-pub use pipeline::{Compilation, Pass, compile};
+pub use pipeline::{Compilation, compile};
 pub use session::Session;
 pub use strategy::{
     Allocator, Axis, FarOffset, Indexing, ParseStrategyError, PointerSave, Scratch, SgprSpill, Splitting, Strategy,

@@ -1,9 +1,9 @@
-//! Questions that several passes ask about instructions and blocks.
+//! Questions that several passes ask about instructions, blocks and functions.
 
-use crate::allocate::Round;
+use crate::round::Round;
 use crate::{Error, Site, registers};
-use lanefuzz_isa::{self as isa, Flag, Op, RegFile, Role};
-use lanefuzz_mir::{BlockId, Function, Instr, Opcode, Operand, Pseudo, Reg, RegOperand, VRegInfo};
+use lanefuzz_isa::{self as isa, Flag, Op, RegFile, RegSet, Role};
+use lanefuzz_mir::{BlockId, Function, Instr, ObjectKind, Opcode, Operand, Pseudo, Reg, RegOperand, VRegInfo};
 
 pub(crate) trait InstrExt {
     /// The machine operation, if it is one.
@@ -214,6 +214,22 @@ pub(crate) fn prologue_length(function: &Function, instrs: &[Instr]) -> usize {
 
 pub(crate) fn has_calls(function: &Function) -> bool {
     function.instrs().any(|instr| instr.opcode.is_call())
+}
+
+pub(crate) fn has_dynamic_allocas(function: &Function) -> bool {
+    function.frame.objects.iter().any(|object| object.kind == ObjectKind::VariableSized)
+}
+
+/// The physical registers that `instr` names.
+pub(crate) fn named_by(instr: &Instr) -> RegSet {
+    instr.operands.iter().filter_map(Operand::as_physical).collect()
+}
+
+/// The physical registers that any instruction names.
+pub(crate) fn mentioned(function: &Function) -> RegSet {
+    let mut all = RegSet::EMPTY;
+    function.instrs().for_each(|instr| all.extend(instr.operands.iter().filter_map(Operand::as_physical)));
+    all
 }
 
 /// Replaces each instruction that is `wanted` by what `expand` pushes for it.

@@ -1,8 +1,7 @@
 //! The choices that the backend can make differently for one input.
 
-use crate::{Error, Pass};
-use lanefuzz_isa::{ScratchMode, Target};
-use lanefuzz_mir::{Module, Stage};
+use crate::Pass;
+use lanefuzz_mir::Stage;
 use std::fmt;
 use std::str::FromStr;
 
@@ -280,18 +279,6 @@ axes! {
     shrink_wrap: bool = false, "shrink-wrap", Allocated, LowerFrame, OFF_ON;
     /// How many bits of a branch offset may be used. Fewer bits make more branches long.
     branch_bits: Option<u32> = None, "branch-bits", Allocated, AllocateSgprs, ["max", "5", "7"];
-}
-
-impl Strategy {
-    /// The scratch mode that this strategy gives `module`, or an error if the input or the processor rules it out.
-    pub fn scratch_mode(&self, module: &Module, target: Target) -> Result<ScratchMode, Error> {
-        crate::context::scratch_mode(module, target, self.scratch)
-    }
-
-    /// Whether this strategy agrees with the input and the processor.
-    pub fn fits(&self, module: &Module, target: Target) -> bool {
-        self.scratch_mode(module, target).is_ok()
-    }
 }
 
 /// Why a string does not name a strategy.

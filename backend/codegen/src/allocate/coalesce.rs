@@ -6,12 +6,12 @@
 //!
 //! Two parts interfere as Chaitin has it: one is written while the other is live, by anything but a copy of that other.
 
-use super::Round;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::intervals::{Access, Accesses, Intervals, each_part, part_range};
 use crate::analysis::numbering::{self, InstrIndex, Numbering, Point};
 use crate::context::Context;
 use crate::query::InstrExt;
+use crate::round::Round;
 use crate::{build, registers};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo, RegFlags, RegOperand, SubReg, VReg};
 use smallvec::SmallVec;

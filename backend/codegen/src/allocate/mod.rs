@@ -21,12 +21,12 @@ mod transfers;
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::numbering::{self, Numbering};
-use crate::analysis::physical;
 use crate::context::Context;
-use crate::{Allocator, Error, SgprSpill, Splitting, frame};
+use crate::round::Round;
+use crate::{Allocator, Error, SgprSpill, Splitting, frame, query};
 use assignment::Assignment;
 use lanefuzz_isa::{RegFile, RegSet};
-use lanefuzz_mir::{Bank, Function, ObjectKind, VRegInfo};
+use lanefuzz_mir::{Function, ObjectKind};
 use problem::Problem;
 use rewrite::{Rewriter, VirtualMap};
 
@@ -34,39 +34,6 @@ use rewrite::{Rewriter, VirtualMap};
 const WHOLE_WAVE_SHARE: usize = 4;
 /// Whole-wave values may always take this many, which is what one instruction can need.
 const FEWEST_WHOLE_WAVE: usize = 4;
-
-/// A kind of register that is allocated on its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Round {
-    Sgpr,
-    WholeWave,
-    Vgpr,
-    Agpr,
-}
-
-impl Round {
-    pub(crate) fn of(vreg: &VRegInfo) -> Round {
-        match vreg.class.map(|class| class.bank()) {
-            Some(Bank::Sgpr | Bank::Bool) | None => Round::Sgpr,
-            Some(Bank::Agpr) => Round::Agpr,
-            Some(_) if vreg.whole_wave => Round::WholeWave,
-            Some(Bank::Vgpr | Bank::VgprOrAgpr) => Round::Vgpr,
-        }
-    }
-
-    pub(crate) fn file(self) -> RegFile {
-        match self {
-            Round::Sgpr => RegFile::Scalar,
-            Round::WholeWave | Round::Vgpr => RegFile::Vector,
-            Round::Agpr => RegFile::Accumulator,
-        }
-    }
-
-    /// Whether its spill code moves only the active lanes.
-    fn depends_on_exec(self) -> bool {
-        matches!(self, Round::Vgpr | Round::Agpr)
-    }
-}
 
 pub(crate) fn allocate_sgprs(function: &mut Function, context: &mut Context) -> Result<(), Error> {
     crate::finish::branches::reserve_pair(function, context);
@@ -79,7 +46,7 @@ pub(crate) fn allocate_whole_wave(function: &mut Function, context: &mut Context
     if !function.vregs.iter().any(|vreg| vreg.whole_wave) {
         return Ok(());
     }
-    let (all, mentioned) = (context.registers.allocatable, physical::mentioned(function));
+    let (all, mentioned) = (context.registers.allocatable, query::mentioned(function));
     let share = (all.in_file(RegFile::Vector).count() / WHOLE_WAVE_SHARE).max(FEWEST_WHOLE_WAVE);
     let mut candidates: Vec<_> = (all - mentioned).in_file(RegFile::Vector).take(share).collect();
     // Failing those, argument registers serve: they hold a value only on its way into or out of a call.
@@ -93,7 +60,7 @@ pub(crate) fn allocate_whole_wave(function: &mut Function, context: &mut Context
 
 /// The last rounds, after which the function has no virtual register.
 pub(crate) fn allocate_vectors(function: &mut Function, context: &mut Context) -> Result<(), Error> {
-    let mentioned = physical::mentioned(function);
+    let mentioned = query::mentioned(function);
     frame::reserve_vgpr_for_agpr_copies(function, context, mentioned);
     let allocatable = context.registers.allocatable - lanes_to_set_aside(function, context, mentioned);
     run_round(function, context, Round::Vgpr, allocatable)?;

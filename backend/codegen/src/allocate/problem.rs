@@ -1,12 +1,12 @@
 //! What one round of allocation is given: the intervals of one kind of register, and where code may be placed.
 
-use super::Round;
 use super::matrix::{Entry, Matrix};
 use crate::analysis::intervals::{Access, Accesses, Accessor, Intervals, Parts, each_part};
 use crate::analysis::numbering::{InstrIndex, Numbering, Position};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
 use crate::registers;
+use crate::round::Round;
 use lanefuzz_isa::{self as isa, Op, RegFile, RegSet};
 use lanefuzz_mir::{Function, Instr, Operand, Reg, VReg};
 use smallvec::SmallVec;

@@ -1,12 +1,12 @@
 //! Replaces the virtual registers of a round with physical ones, and inserts the transfers.
 
-use super::Round;
 use super::assignment::Assignment;
 use super::piece::Base;
 use super::transfers::{Move, Transfer};
 use crate::analysis::numbering::{InstrIndex, Numbering, Point};
 use crate::context::Context;
 use crate::query::InstrExt;
+use crate::round::Round;
 use crate::{Path, build, registers};
 use lanefuzz_isa::{self as isa, Half, RegSet};
 use lanefuzz_mir::{FrameIndex, Function, Instr, RegFlags, RegOperand, SpillBank, SubReg, VReg, VRegInfo};

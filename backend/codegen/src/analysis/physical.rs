@@ -1,22 +1,10 @@
-//! Which physical registers are mentioned, and where they are live.
+//! Where physical registers are live.
 
 use super::cfg::{Cfg, PerBlock};
 use crate::context::Context;
 use crate::query::InstrExt;
 use lanefuzz_isa::{Reg, RegSet};
-use lanefuzz_mir::{BlockId, Function, Instr, Operand};
-
-/// The registers that `instr` names.
-pub(crate) fn named_by(instr: &Instr) -> RegSet {
-    instr.operands.iter().filter_map(Operand::as_physical).collect()
-}
-
-/// The registers that any instruction names.
-pub(crate) fn mentioned(function: &Function) -> RegSet {
-    let mut all = RegSet::EMPTY;
-    function.instrs().for_each(|instr| all.extend(instr.operands.iter().filter_map(Operand::as_physical)));
-    all
-}
+use lanefuzz_mir::{BlockId, Function, Instr};
 
 /// The registers whose old values `instr` ends. Writing half of one does not.
 fn overwritten(instr: &Instr) -> impl Iterator<Item = Reg> {

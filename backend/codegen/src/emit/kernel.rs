@@ -1,7 +1,6 @@
 //! A kernel's descriptor and metadata, with what it and everything that it calls need.
 
-use crate::analysis::physical;
-use crate::{CompiledFunction, Path};
+use crate::{CompiledFunction, Path, query};
 use lanefuzz_isa::object::{Argument, KernelDescriptor, KernelMetadata, UserSgpr};
 use lanefuzz_isa::{Generation, Reg, RegFile, RegSet, Target};
 use lanefuzz_mir::ir::IrType;
@@ -61,7 +60,7 @@ impl Usage<'_> {
         self.depths[index] = Some(None);
         let (module, frame) = (self.module, &self.compiled[index].frame);
         let function = &module.functions[index];
-        self.registers |= physical::mentioned(function);
+        self.registers |= query::mentioned(function);
         self.is_unbounded |= frame.is_dynamic();
         let mut deepest = 0;
         for call in function.instrs().filter(|instr| instr.opcode.is_call() || instr.opcode.is_tail_call()) {

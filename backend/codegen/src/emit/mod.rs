@@ -6,7 +6,7 @@ mod memo;
 
 pub(crate) use memo::Memo;
 
-use crate::pipeline::State;
+use crate::state::State;
 use crate::{Compiled, CompiledFunction, Error};
 use lanefuzz_isa::object::{Data, ObjectBuilder, Reference, RelocationKind, Visibility};
 use lanefuzz_isa::{ScratchMode, Target};

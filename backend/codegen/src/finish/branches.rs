@@ -5,7 +5,7 @@
 
 use super::{hazards, pseudos, waits};
 use crate::analysis::cfg::PerBlock;
-use crate::analysis::physical::{self, Liveness};
+use crate::analysis::physical::Liveness;
 use crate::build::operands;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
@@ -29,7 +29,7 @@ pub(crate) fn reserve_pair(function: &Function, context: &mut Context) {
     if function.layout.len() > 1
         && (context.strategy.branch_bits.is_some() || function.instrs().count() > LARGE_FUNCTION)
     {
-        let unused = context.registers.allocatable - context.registers.callee_saved - physical::mentioned(function);
+        let unused = context.registers.allocatable - context.registers.callee_saved - query::mentioned(function);
         context.registers.long_branch = registers::find_tuple(context.processor(), unused, RegFile::Scalar, 2);
         context.registers.long_branch.into_iter().for_each(|pair| context.registers.allocatable.remove(pair));
     }

@@ -5,8 +5,9 @@
 //! have emergency slots of their own, because the prologue and the body then reach the frame through different
 //! registers.
 
+use crate::query;
 use lanefuzz_isa::abi;
-use lanefuzz_mir::{FrameIndex, Function, ObjectKind};
+use lanefuzz_mir::{FrameIndex, Function};
 use std::ops::Range;
 
 /// One for each source of an instruction that can be a frame index, and one for a spill while those are borrowed.
@@ -80,7 +81,7 @@ impl FrameLayout {
         FrameLayout {
             places,
             size: function.frame.size,
-            is_dynamic: has_dynamic_allocas(function),
+            is_dynamic: query::has_dynamic_allocas(function),
             ..FrameLayout::default()
         }
     }
@@ -94,7 +95,7 @@ impl FrameLayout {
     ) -> Option<FrameLayout> {
         let objects = &function.frame.objects;
         let mut layout = FrameLayout { places: vec![None; objects.len()], realignment, ..FrameLayout::default() };
-        layout.is_dynamic = has_dynamic_allocas(function);
+        layout.is_dynamic = query::has_dynamic_allocas(function);
         let declared = function.info.properties.scalar("bytesInStackArgArea").and_then(|bytes| bytes.parse().ok());
         let mut end: u64 = declared.unwrap_or(0u32).into();
         for (place, object) in layout.places.iter_mut().zip(objects).filter(|(_, object)| object.fixed) {
@@ -128,8 +129,4 @@ impl FrameLayout {
         layout.size = u32::try_from(size).ok().filter(|&size| size < 1 << 25)?;
         Some(layout)
     }
-}
-
-pub(crate) fn has_dynamic_allocas(function: &Function) -> bool {
-    function.frame.objects.iter().any(|object| object.kind == ObjectKind::VariableSized)
 }

@@ -18,21 +18,18 @@ mod shrink_wrap;
 mod spills;
 
 pub use layout::FrameLayout;
-pub(crate) use layout::has_dynamic_allocas;
 pub(crate) use scratch::recover_scc;
 
-use crate::analysis::physical::{self, Liveness};
+use crate::Error;
+use crate::analysis::physical::Liveness;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
-use crate::{Error, Strategy};
+use crate::realign::realignment;
 use homes::Homes;
 use lanefuzz_isa::{Op, Processor, Reg, RegFile, RegSet, abi};
 use lanefuzz_mir::{Bank, Function, Instr, Opcode, Pseudo};
 use prologue::Saves;
 use scavenger::Lowering;
-
-/// What `realign=on` aligns a frame to at least, in bytes.
-const FORCED_ALIGNMENT: u32 = 64;
 
 /// Everything that is settled about a frame before its instructions are lowered.
 struct Plan {
@@ -49,7 +46,7 @@ pub(crate) fn run(function: &mut Function, context: &mut Context) -> Result<Fram
     for block in &mut function.blocks {
         block.instrs.retain(|instr| !instr.is(Pseudo::ADJCALLSTACKUP) && !instr.is(Pseudo::ADJCALLSTACKDOWN));
     }
-    let mentioned = physical::mentioned(function);
+    let mentioned = query::mentioned(function);
     reserve_vgpr_for_agpr_copies(function, context, mentioned);
     let mut homes = Homes::new(function, mentioned, context);
     let first_save = function.frame.objects.len();
@@ -144,20 +141,6 @@ fn record(function: &mut Function, layout: &FrameLayout) {
     }
     function.frame.size = layout.size();
     function.frame.properties.set("isCalleeSavedInfoValid", true);
-}
-
-/// The alignment that the prologue must establish. A kernel's frame starts at 0, which is aligned to anything.
-fn realignment(function: &Function, strategy: &Strategy) -> Option<u32> {
-    let needed =
-        function.frame.objects.iter().filter(|object| !object.fixed).map(|object| object.align).max().unwrap_or(1);
-    let alignment = needed.max(if strategy.realign { FORCED_ALIGNMENT } else { 1 });
-    (alignment > abi::STACK_ALIGNMENT && !function.is_kernel()).then_some(alignment)
-}
-
-/// Whether the incoming stack pointer can be had from neither the frame pointer nor the stack pointer.
-pub(crate) fn needs_base_pointer(function: &Function, strategy: &Strategy) -> bool {
-    let has_arguments = function.frame.objects.iter().any(|object| object.fixed);
-    realignment(function, strategy).is_some() && (has_arguments || layout::has_dynamic_allocas(function))
 }
 
 /// On gfx908 an AGPR can be moved only to or from a VGPR, so a function with AGPRs keeps one VGPR for that.

@@ -6,11 +6,11 @@
 
 use super::homes::{Home, Homes};
 use super::scratch::add_constant;
-use super::{Plan, layout, shrink_wrap};
-use crate::analysis::physical;
+use super::{Plan, shrink_wrap};
 use crate::build::{self, operands};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
+use crate::realign::realignment;
 use crate::{Path, PointerSave, SgprSpill};
 use lanefuzz_isa::abi::{FRAME_POINTER, RETURN_ADDRESS, STACK_POINTER};
 use lanefuzz_isa::{Op, Reg, RegFile, RegSet};
@@ -53,10 +53,10 @@ impl Saves {
     /// Decides what to save and where, and adds the slots.
     pub(super) fn new(function: &mut Function, context: &Context, homes: &mut Homes) -> Saves {
         let strategy = &context.strategy;
-        let is_realigned = super::realignment(function, strategy).is_some();
+        let is_realigned = realignment(function, strategy).is_some();
         let has_frame_pointer = strategy.frame_pointer
             || is_realigned
-            || layout::has_dynamic_allocas(function)
+            || query::has_dynamic_allocas(function)
             || query::has_calls(function);
         let base_pointer = context.registers.base_pointer;
         let pointers = has_frame_pointer.then_some(FRAME_POINTER).into_iter().chain(base_pointer);
@@ -180,7 +180,7 @@ impl Saves {
 
 /// The registers that a return or a jump hands on, which the epilogue must leave as they are.
 fn results_of(exit: &Instr) -> RegSet {
-    let mut results = physical::named_by(exit);
+    let mut results = query::named_by(exit);
     results.remove(RETURN_ADDRESS);
     results
 }

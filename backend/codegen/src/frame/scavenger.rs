@@ -4,7 +4,6 @@
 use super::Plan;
 use super::layout::EMERGENCY_SLOTS;
 use super::scratch::Direction;
-use crate::analysis::physical;
 use crate::build::{MaskOp, operands};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
@@ -79,7 +78,7 @@ impl<'a> Lowering<'a> {
         after: RegSet,
     ) -> Result<(), Error> {
         let frame_flags = instr.flags & (InstrFlags::FRAME_SETUP | InstrFlags::FRAME_DESTROY);
-        self.busy = physical::named_by(instr);
+        self.busy = query::named_by(instr);
         self.free = if self.context.strategy.scavenge {
             self.context.registers.allocatable - (before | after | self.busy)
         } else {

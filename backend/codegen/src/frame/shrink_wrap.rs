@@ -4,7 +4,7 @@
 //! the region must be entered and left under the EXEC that the function was called with.
 
 use crate::analysis::cfg::{Cfg, Dominators, PerBlock};
-use crate::analysis::physical::{self, Liveness};
+use crate::analysis::physical::Liveness;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
 use lanefuzz_isa::{Reg, RegSet, abi};
@@ -35,7 +35,7 @@ fn leaves(function: &Function, block: BlockId) -> bool {
 fn shrink(function: &Function, context: &Context, mut saved: RegSet) -> Option<Region> {
     saved.insert(abi::STACK_POINTER);
     let needs_frame = |instr: &Instr| {
-        let mut named = physical::named_by(instr);
+        let mut named = query::named_by(instr);
         if instr.opcode.is_return() {
             named.remove(abi::RETURN_ADDRESS);
         }

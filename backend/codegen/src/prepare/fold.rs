@@ -3,11 +3,11 @@
 //! Only registers that are written once take part, so the function need not be in SSA form.
 
 use super::SingleDefs;
-use crate::allocate::Round;
 use crate::analysis::cfg::Cfg;
 use crate::build::operands;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
+use crate::round::Round;
 use crate::{legal, registers};
 use lanefuzz_isa::{Form, Op, RegFile, Role, Space};
 use lanefuzz_mir::{BlockId, Function, Instr, Operand, Pseudo, RegFlags, RegOperand, SubReg, VReg};

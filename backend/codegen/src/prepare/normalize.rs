@@ -45,7 +45,7 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
         vreg.class =
             vreg.class.map(|class| if class.bank() == Bank::Sgpr { RegClass::SREG_32 } else { RegClass::VGPR_32 });
     }
-    if !function.is_kernel() || crate::frame::has_dynamic_allocas(function) {
+    if !function.is_kernel() || query::has_dynamic_allocas(function) {
         function.info.frame_pointer = abi::FRAME_POINTER.into();
     }
     let info = &mut function.info;

@@ -5,6 +5,7 @@ mod errors;
 mod generated;
 mod kernels;
 mod known_answers;
+mod layers;
 mod llvm;
 mod selection;
 mod snapshots;

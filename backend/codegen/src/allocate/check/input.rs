@@ -5,9 +5,9 @@ use super::{starts, units};
 use crate::analysis::cfg::{Cfg, PerBlock};
 use crate::analysis::intervals::{Accesses, Intervals, each_part};
 use crate::analysis::numbering::Numbering;
-use crate::analysis::physical::{self, Liveness};
+use crate::analysis::physical::Liveness;
 use crate::context::Context;
-use crate::registers;
+use crate::{query, registers};
 use lanefuzz_isa::RegSet;
 use lanefuzz_mir::Function;
 
@@ -27,7 +27,7 @@ impl Input {
     pub(crate) fn new(function: &Function, context: &Context) -> Input {
         let (cfg, first_name) = (Cfg::new(function), starts(function.vregs.iter().map(|vreg| vreg.dwords())));
         let live_in = live_names(function, context, &cfg, &first_name);
-        Input { function: function.clone(), cfg, first_name, live_in, mentioned: physical::mentioned(function) }
+        Input { function: function.clone(), cfg, first_name, live_in, mentioned: query::mentioned(function) }
     }
 }
 

@@ -15,7 +15,6 @@ mod state;
 pub(crate) use input::Input;
 
 use crate::analysis::cfg::{PerBlock, Worklist};
-use crate::analysis::physical;
 use crate::context::Context;
 use crate::prepare::ties;
 use crate::query::{self, InstrExt};
@@ -81,8 +80,7 @@ impl<'a> Checker<'a> {
         let Input { function: before, first_name, .. } = input;
         let first_location = starts(after.frame.objects[before.frame.objects.len()..].iter().map(|slot| slot.size / 4));
         let state = State::new(first_name[first_name.len() - 1], first_location[first_location.len() - 1]);
-        let mentioned =
-            if query::has_calls(after) { input.mentioned | physical::mentioned(after) } else { RegSet::EMPTY };
+        let mentioned = if query::has_calls(after) { input.mentioned | query::mentioned(after) } else { RegSet::EMPTY };
         Checker { before, after, context, first_name, first_location, mentioned, state }
     }
 

@@ -1,0 +1,17 @@
+//! What a compilation keeps for one function, beside its MIR.
+
+use crate::allocate;
+use crate::context::Context;
+use crate::frame::FrameLayout;
+use lanefuzz_mir::Stage;
+use std::sync::Arc;
+
+/// What is kept for one function from pass to pass.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) context: Context,
+    pub(crate) frame: FrameLayout,
+    pub(crate) input_stage: Stage,
+    /// The allocator's input, for the checker.
+    pub(crate) unallocated: Option<Arc<allocate::check::Input>>,
+}
