@@ -212,6 +212,12 @@ pub(crate) fn prologue_length(function: &Function, instrs: &[Instr]) -> usize {
         .map_or(0, |(_, length)| length)
 }
 
+/// The short name of the intrinsic that `instr` calls: `if` for `llvm.amdgcn.if`.
+pub(crate) fn intrinsic<'a>(function: &'a Function, instr: &Instr) -> Option<&'a str> {
+    let name = function.intrinsic(instr)?;
+    name.strip_prefix("llvm.amdgcn.").or(name.strip_prefix("llvm."))
+}
+
 pub(crate) fn has_calls(function: &Function) -> bool {
     function.instrs().any(|instr| instr.opcode.is_call())
 }

@@ -11,6 +11,16 @@ pub fn value_types(ty: &IrType) -> Vec<Type> {
     leaves(ty).into_iter().map(|(_, ty)| ty).collect()
 }
 
+/// Whether the elements of `ty` travel in pairs.
+pub(super) fn is_packed(ty: Type) -> bool {
+    ty.is_vector() && ty.element.bits() == 16
+}
+
+/// How many parts a value of `ty` has.
+fn part_count(ty: Type) -> u32 {
+    if is_packed(ty) { ty.dwords() } else { ty.element_type().dwords() * u32::from(ty.count) }
+}
+
 /// The scalars and vectors in `ty`, each with its byte offset.
 pub(super) fn leaves(ty: &IrType) -> Vec<(u32, Type)> {
     match ty {
@@ -110,7 +120,7 @@ impl Assignment {
             (_, true) => Generic::G_SEXT,
             _ => Generic::G_ANYEXT,
         };
-        let places = (0..super::parts::count(ty)).map(|_| self.next_place(param.in_reg)).collect();
+        let places = (0..part_count(ty)).map(|_| self.next_place(param.in_reg)).collect();
         self.slots.push(Slot { ty, extension, places });
     }
 

@@ -3,19 +3,10 @@
 //! 16-bit elements travel in pairs. Every other element starts a part of its own.
 
 use super::Builder;
-use super::convention::Slot;
+use super::convention::{Slot, is_packed};
 use lanefuzz_mir::{Generic, Instr, Operand, Type, VReg};
 
 const PAIR: Type = Type::vector(2, 16);
-
-fn is_packed(ty: Type) -> bool {
-    ty.is_vector() && ty.element.bits() == 16
-}
-
-/// How many parts a value of `ty` has.
-pub(super) fn count(ty: Type) -> u32 {
-    if is_packed(ty) { ty.dwords() } else { ty.element_type().dwords() * u32::from(ty.count) }
-}
 
 impl Builder<'_> {
     pub(super) fn split(&mut self, slot: &Slot, value: VReg) -> Vec<VReg> {

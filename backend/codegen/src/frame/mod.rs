@@ -18,7 +18,7 @@ mod shrink_wrap;
 mod spills;
 
 pub use layout::FrameLayout;
-pub(crate) use scratch::recover_scc;
+pub(crate) use scavenger::recover_scc;
 
 use crate::Error;
 use crate::analysis::physical::Liveness;

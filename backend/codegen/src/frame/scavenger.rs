@@ -3,7 +3,6 @@
 
 use super::Plan;
 use super::layout::EMERGENCY_SLOTS;
-use super::scratch::Direction;
 use crate::build::{MaskOp, operands};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
@@ -18,6 +17,12 @@ pub(super) enum Stuck {
 }
 
 pub(super) type Step = Result<(), Stuck>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    Load,
+    Store,
+}
 
 /// Which lanes of the wave code runs in.
 #[derive(Clone, Copy, PartialEq)]
@@ -226,8 +231,14 @@ impl<'a> Lowering<'a> {
         stash.into_iter().for_each(|stash| self.emit(Op::S_ADDC_U32, operands![stash, stash, 0]));
         self.emit(self.context.mask_op(MaskOp::NOT), operands![self.context.exec(), self.context.exec()]);
         self.mark(Path::ExecFlipped);
-        stash.into_iter().for_each(|stash| super::scratch::recover_scc(self.context, stash, &mut self.out));
+        stash.into_iter().for_each(|stash| recover_scc(self.context, stash, &mut self.out));
         self.lanes = lanes;
         Ok(())
     }
+}
+
+/// Moves bit 0 of `reg` to SCC, and clears it.
+pub(crate) fn recover_scc(context: &Context, reg: Reg, out: &mut Vec<Instr>) {
+    out.push(Path::SccPreserved.on(context.instr(Op::S_BITCMP1_B32, operands![reg, 0])));
+    out.push(context.instr(Op::S_BITSET0_B32, operands![reg, 0, reg]));
 }

@@ -3,7 +3,7 @@
 //! Invariant: frame registers are even, since the stack is aligned. That leaves bit 0 free to carry SCC across an add.
 
 use super::layout::Area;
-use super::scavenger::{Lowering, Step, Stuck};
+use super::scavenger::{Direction, Lowering, Step, Stuck, recover_scc};
 use crate::build::{Address, operands};
 use crate::context::Context;
 use crate::{FarOffset, Path, registers};
@@ -14,12 +14,6 @@ const SCRATCH_LOADS: [Op; 4] =
     [Op::SCRATCH_LOAD_DWORD, Op::SCRATCH_LOAD_DWORDX2, Op::SCRATCH_LOAD_DWORDX3, Op::SCRATCH_LOAD_DWORDX4];
 const SCRATCH_STORES: [Op; 4] =
     [Op::SCRATCH_STORE_DWORD, Op::SCRATCH_STORE_DWORDX2, Op::SCRATCH_STORE_DWORDX3, Op::SCRATCH_STORE_DWORDX4];
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
-    Load,
-    Store,
-}
 
 /// A byte offset from a register. In a kernel the register holds 0, and may be missing.
 #[derive(Clone, Copy)]
@@ -52,12 +46,6 @@ pub(super) fn add_constant(
     } else {
         out.push(context.instr(Op::S_ADD_I32, operands![sum, even, constant]));
     }
-}
-
-/// Moves bit 0 of `reg` to SCC, and clears it.
-pub(crate) fn recover_scc(context: &Context, reg: Reg, out: &mut Vec<Instr>) {
-    out.push(Path::SccPreserved.on(context.instr(Op::S_BITCMP1_B32, operands![reg, 0])));
-    out.push(context.instr(Op::S_BITSET0_B32, operands![reg, 0, reg]));
 }
 
 impl Lowering<'_> {

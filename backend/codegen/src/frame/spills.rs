@@ -1,16 +1,11 @@
 //! Lowers the spill pseudos.
 
-use super::homes::Home;
-use super::scavenger::{Lowering, Step, Stuck};
-use super::scratch::{Direction, Place};
+use super::homes::{Home, extra_offset};
+use super::scavenger::{Direction, Lowering, Step, Stuck};
+use super::scratch::Place;
 use crate::{Path, build};
 use lanefuzz_isa::{Reg, RegFile};
 use lanefuzz_mir::{FrameIndex, Instr, Opcode, SpillBank};
-
-/// The byte offset into its slot that a vector spill pseudo gives.
-pub(super) fn extra_offset(instr: &Instr) -> i32 {
-    instr.operands.get(3).and_then(|offset| offset.as_imm()).unwrap_or(0) as i32
-}
 
 impl Lowering<'_> {
     /// Lowers a spill pseudo, or a `WWM_COPY`, which needs the same care for EXEC.

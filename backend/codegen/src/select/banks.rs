@@ -7,39 +7,13 @@
 //! outside a divergent loop that computes it, since lanes leave on different trips. For that last case the value is
 //! copied to a VGPR inside the loop. Unlike LLVM, divergent booleans go through PHIs as VGPRs, not as merged masks.
 
+use super::bank::Bank;
 use crate::analysis::cfg::{Cfg, Loops, PerBlock};
 use crate::prepare::SingleDefs;
 use crate::query::{self, InstrExt};
 use crate::{Error, build};
 use lanefuzz_mir::{AddressSpace, BlockId, Function, Generic, Instr, Opcode, Operand, Pseudo, Reg, Type, VReg};
 use rustc_hash::FxHashMap;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bank {
-    Scalar,
-    Vector,
-    Mask,
-}
-
-impl Bank {
-    const NAMES: [(Bank, &str); 3] = [(Bank::Scalar, "sgpr"), (Bank::Vector, "vgpr"), (Bank::Mask, "vcc")];
-
-    pub(super) fn of(function: &Function, vreg: VReg) -> Bank {
-        let named = Bank::NAMES.iter().find(|(_, name)| Some(*name) == function[vreg].bank).map(|named| named.0);
-        let by_class = || {
-            if function[vreg].class.is_none_or(|class| class.bank() == lanefuzz_mir::Bank::Sgpr) {
-                Bank::Scalar
-            } else {
-                Bank::Vector
-            }
-        };
-        named.unwrap_or_else(by_class)
-    }
-
-    fn name(self) -> &'static str {
-        Bank::NAMES[self as usize].1
-    }
-}
 
 /// In the order in which the analysis can change its mind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,12 +38,6 @@ pub(crate) fn run(function: &mut Function) -> Result<(), Error> {
     Ok(())
 }
 
-/// The short name of the intrinsic that `instr` calls: `if` for `llvm.amdgcn.if`.
-pub(super) fn intrinsic<'a>(function: &'a Function, instr: &Instr) -> Option<&'a str> {
-    let name = function.intrinsic(instr)?;
-    name.strip_prefix("llvm.amdgcn.").or(name.strip_prefix("llvm."))
-}
-
 struct Uniformity {
     defs: SingleDefs,
     loops: Loops,
@@ -84,7 +52,7 @@ impl Uniformity {
         let (mut follows_divergent_branch, mut heads_divergent_loop) =
             (PerBlock::new(function, false), PerBlock::new(function, false));
         for &block in &cfg.order {
-            for name in function[block].instrs.iter().filter_map(|instr| intrinsic(function, instr)) {
+            for name in function[block].instrs.iter().filter_map(|instr| query::intrinsic(function, instr)) {
                 match name {
                     "if" | "else" => {
                         function[block].successors.iter().for_each(|&next| follows_divergent_branch[next] = true)
@@ -140,7 +108,7 @@ impl Uniformity {
         let is_control = |read: &lanefuzz_mir::RegOperand| {
             read.reg.as_virtual().is_some_and(|vreg| self.kinds[vreg.0 as usize] == Kind::Control)
         };
-        let is_source = match (instr.opcode, intrinsic(function, instr)) {
+        let is_source = match (instr.opcode, query::intrinsic(function, instr)) {
             (_, Some("if" | "else")) if position == 1 => return Kind::Control,
             (_, Some("if.break")) => return Kind::Control,
             (_, Some("ballot" | "readlane" | "readfirstlane")) => return Kind::Uniform,

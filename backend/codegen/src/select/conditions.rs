@@ -1,7 +1,7 @@
 //! Booleans in their three forms: SCC, a lane mask, and bit 0 of a word.
 
 use super::arithmetic::Binary;
-use super::banks::Bank;
+use super::bank::Bank;
 use super::bits::Value;
 use super::words::{Words, number};
 use super::{Selected, Selector, vreg};

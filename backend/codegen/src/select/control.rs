@@ -1,10 +1,10 @@
 //! Branches, calls, and the waterfall loop that makes a divergent value uniform.
 
-use super::banks::{self, Bank};
+use super::bank::Bank;
 use super::{Selected, Selector, vreg};
 use crate::Path;
 use crate::build::{self, MaskOp, operands};
-use crate::query::InstrExt;
+use crate::query::{self, InstrExt};
 use lanefuzz_isa::{Op, Reg, RegFile};
 use lanefuzz_mir::{BlockId, Function, Generic, Instr, Operand, Pseudo, VReg};
 
@@ -17,7 +17,7 @@ pub(super) fn marker_of<'a>(
     let direct = def(condition)?;
     let is_negated = direct.opcode == Generic::G_XOR.into();
     let marker = if is_negated { def(direct.operands[1].as_virtual()?)? } else { direct };
-    matches!(banks::intrinsic(function, marker), Some("if" | "else" | "loop")).then_some((marker, is_negated))
+    matches!(query::intrinsic(function, marker), Some("if" | "else" | "loop")).then_some((marker, is_negated))
 }
 
 impl<'a> Selector<'a> {
@@ -35,7 +35,7 @@ impl<'a> Selector<'a> {
         if is_negated {
             std::mem::swap(&mut taken, &mut other);
         }
-        let (pseudo, explicit) = match banks::intrinsic(self.function, marker) {
+        let (pseudo, explicit) = match query::intrinsic(self.function, marker) {
             Some("if") => {
                 (Pseudo::SI_IF, operands![marker.operands[1], self.mask_of(vreg(marker, 3)?), other].to_vec())
             }

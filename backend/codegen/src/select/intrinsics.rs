@@ -1,12 +1,12 @@
 //! Intrinsics.
 
 use super::arithmetic::{Binary, Shift};
-use super::banks;
 use super::bits::Value;
 use super::words::{Words, number};
 use super::{Selected, Selector, immediate, vreg};
 use crate::build::{self, MaskOp, operands};
 use crate::calls::Input;
+use crate::query;
 use lanefuzz_isa::{Generation, Op, Reg, RegFile, Role, abi};
 use lanefuzz_mir::{Instr, Operand, Pseudo, RegFlags, Relocation};
 
@@ -22,7 +22,7 @@ impl Selector<'_> {
             self.define(vreg(instr, 0)?, &words);
             return Ok(());
         }
-        let name = banks::intrinsic(self.function, instr).unwrap_or_default().to_owned();
+        let name = query::intrinsic(self.function, instr).unwrap_or_default().to_owned();
         match name.as_str() {
             // These are selected with the branch that they mark. Until then their flag has no value.
             "if" | "else" | "loop" => self.out.push(build::implicit_def(vreg(instr, 0)?)),

@@ -1,6 +1,6 @@
 //! Loads and stores: cut into the pieces that the address space and the alignment allow, with offsets folded.
 
-use super::banks::Bank;
+use super::bank::Bank;
 use super::bits::Value;
 use super::words::{Words, number};
 use super::{Selected, Selector, vreg};

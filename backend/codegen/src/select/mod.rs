@@ -9,6 +9,7 @@
 
 mod arithmetic;
 mod atomics;
+mod bank;
 pub(crate) mod banks;
 mod bits;
 mod blocks;
@@ -30,7 +31,7 @@ use crate::context::Context;
 use crate::prepare::{self, SingleDefs};
 use crate::query::{self, InstrExt};
 use crate::{Error, build, registers};
-use banks::Bank;
+use bank::Bank;
 use lanefuzz_isa::{self as isa, RegFile};
 use lanefuzz_mir::{BlockId, Function, Generic, Instr, Opcode, Operand, Pseudo, Type, VReg, VRegInfo};
 

@@ -1,7 +1,7 @@
 //! Words, the copies between banks, and the single instructions that everything else is built from.
 
 use super::Selector;
-use super::banks::Bank;
+use super::bank::Bank;
 use crate::build::{self, operands};
 use crate::{legal, query, registers};
 use lanefuzz_isa::{self as isa, Accepts, Op, RegFile};
