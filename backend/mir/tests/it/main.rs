@@ -1,5 +1,7 @@
 //! The parser, the printer and the verifier, on text.
 
+mod dialects;
+
 use lanefuzz_isa::Processor;
 use lanefuzz_mir::ir::{Convention, IrType, Linkage};
 use lanefuzz_mir::{Stage, parse, parse_each, parse_ir, print, verify};

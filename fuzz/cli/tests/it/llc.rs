@@ -113,12 +113,10 @@ fn every_release_can_be_fuzzed_at_every_stage() {
 /// An llc that answers questions about itself, and runs `misdeed` when it is asked to compile.
 #[cfg(unix)]
 fn stand_in(folder: &Path, targets: &str, misdeed: &str) -> PathBuf {
-    use std::os::unix::fs::PermissionsExt;
-    let answers =
-        format!("*--version*) echo 'LLVM version 99.0.0git {targets}';; *help*) echo '  gfx900 - a processor';;");
-    fs::write(folder.join("llc"), format!("#!/bin/sh\ncase \"$*\" in {answers} *) {misdeed};; esac\n")).unwrap();
-    fs::set_permissions(folder.join("llc"), fs::Permissions::from_mode(0o755)).unwrap();
-    folder.join("llc")
+    let answers = format!(
+        "*--version*) echo 'LLVM version 99.0.0git {targets}';; *help*) echo '  gfx900 - a processor';; *=null*) ;;"
+    );
+    crate::script(folder, "llc", &format!("case \"$*\" in {answers} *) {misdeed};; esac"))
 }
 
 #[cfg(unix)]
@@ -131,6 +129,13 @@ fn each_way_for_llc_to_fail_is_its_own_kind() {
         ("amdgcn", verifier, 1, "VERIFIER"),
         ("amdgcn", "exec sleep 60", 1, "TIMEOUT"),
         ("amdgcn", "echo 'error: ran out of registers' >&2; exit 1", 3, "ran out of registers"),
+        ("amdgcn", "echo 'error: ran out of registers' >&2; kill -SEGV $$", 3, "ran out of registers"),
+        ("amdgcn", "echo 'this copy is not supported' >&2; kill -ABRT $$", 1, "CRASH"),
+        ("amdgcn", "echo 'llc: a.cpp:1: Assertion `ran out of registers` failed.' >&2; exit 134", 1, "CRASH"),
+        ("amdgcn", "echo 'LLVM ERROR: unsupported copy' >&2; kill -ABRT $$", 1, "CRASH"),
+        ("amdgcn", "echo '==7==ERROR: AddressSanitizer: unsupported access' >&2; exit 1", 1, "CRASH"),
+        ("amdgcn", "echo 'LLVM ERROR: Cannot select: intrinsic %llvm.x' >&2; kill -ABRT $$", 3, "declines"),
+        ("amdgcn", "echo 'LLVM ERROR: Broken module found' >&2; kill -ABRT $$", 2, "rejects this input"),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let llc = stand_in(folder.path(), targets, misdeed);
@@ -261,6 +266,7 @@ fn a_kernel_that_clobbers_the_descriptor_at_the_top_of_its_budget_is_no_finding(
         "#;
         fs::write(&file, kernel).unwrap();
         lanefuzz("check {} --llc llc-22 --target gfx900 -- -O2", &[&file]).ends(3, &["destroys s[28:31]"]);
+        lanefuzz("check {} --llc llc-22 --target gfx900 --json -- -O2", &[&file]).ends(3, &["destroyed-descriptor"]);
     }
 }
 

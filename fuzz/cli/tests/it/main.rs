@@ -1,6 +1,8 @@
 //! The commands, run as a user runs them.
 
 mod campaigns;
+#[cfg(unix)]
+mod compilers;
 mod files;
 mod findings;
 #[cfg(unix)]
@@ -8,6 +10,7 @@ mod interruptions;
 mod llc;
 mod manual;
 mod reducing;
+mod released;
 mod reports;
 
 use lanefuzz_testing::has;
@@ -48,6 +51,16 @@ fn command(line: &str, paths: &[&Path]) -> Command {
     );
     command.current_dir(root());
     command
+}
+
+/// An executable script in `folder`.
+#[cfg(unix)]
+fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
+    use std::os::unix::fs::PermissionsExt;
+    let path = folder.join(name);
+    std::fs::write(&path, format!("#!/usr/bin/env bash\n{body}\n")).unwrap();
+    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    path
 }
 
 fn lanefuzz(line: &str, paths: &[&Path]) -> Ran {
