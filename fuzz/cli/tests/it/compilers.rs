@@ -182,6 +182,22 @@ fn a_build_with_a_sanitizer_gets_no_limit_on_its_address_space() {
 }
 
 #[test]
+fn a_compiler_that_reports_an_error_has_not_compiled_whatever_its_status() {
+    if has(&["llc-22"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |said: &str, status: i32| {
+            let body = format!("llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900; echo '{said}' >&2; exit {status}");
+            lanefuzz(&format!("check {SELECT} --json --command {{}}"), &[&script(folder.path(), "cc", &body)])
+        };
+        run("error: <unknown>:0:0: ran out of registers during register allocation in function f", 0)
+            .ends(3, &["out of registers"]);
+        let asserted =
+            run("cc: X.cpp:7: void llvm::(anonymous namespace)::X::lower(int) const: Assertion a failed.", 1);
+        assert_eq!(signature(&asserted), "crash/assertion-in-lower");
+    }
+}
+
+#[test]
 fn a_command_s_wrong_instruction_is_named_from_an_object_or_from_assembly() {
     if has(&["llc-22", "llvm-mc-22"]) {
         let piped = "llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu={target} -filetype=obj";

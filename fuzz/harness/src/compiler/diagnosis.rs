@@ -71,7 +71,7 @@ impl Attempt<'_> {
         if is_about_flags && let Some(line) = said.line_with(&BAD_FLAGS) {
             return Err(Error::Usage(format!("{} does not take these options: {line}", self.compiler)).into());
         }
-        if finished.succeeded() {
+        if finished.succeeded() && !said.reports_error() {
             return Ok(finished);
         }
         Err(self.refusal(&finished, &said).in_function(said.function()))
@@ -101,7 +101,7 @@ impl Attempt<'_> {
             return Failure::of_compiler(Kind::Verifier, said.gist(), cause, pass).into();
         }
         let message = format!("{compiler} failed ({status})\n{}", said.gist());
-        Failure::of_compiler(Kind::Crash, message.trim_end(), said.cause_of_crash(), said.running_pass()).into()
+        Failure::of_compiler(Kind::Crash, message.trim_end(), &said.cause_of_crash(), said.running_pass()).into()
     }
 }
 
@@ -134,8 +134,14 @@ impl Said {
         self.diagnostics().take_while(|line| !has_any(line, &SELF_CHECKS)).find(declines)
     }
 
+    /// LLVM's library reports an error and goes on to emit broken code. Only llc and clang are sure to fail for it.
+    fn reports_error(&self) -> bool {
+        self.diagnostics().any(|line| line.starts_with("error:"))
+    }
+
+    /// clang prints no stack of passes for a fatal error, but the verifier's banner names the pass that it follows.
     fn is_before_passes(&self) -> bool {
-        !self.0.contains("Running pass") && self.line_with(&SELF_CHECKS).is_none()
+        !has_any(&self.0, &["Running pass", "# After "]) && self.line_with(&SELF_CHECKS).is_none()
     }
 
     /// A compiler parses and verifies its input before it runs any pass.
@@ -168,16 +174,22 @@ impl Said {
         self.0.lines().filter(|line| !line.starts_with("warning:")).find_map(name_in)
     }
 
-    fn cause_of_crash(&self) -> &str {
-        let line = self
-            .diagnostics()
-            .find(|line| has_any(line, &FATAL) || has_any(line, &SELF_CHECKS) || line.contains("error:"));
-        let line = line.unwrap_or("signal");
+    /// The words that name a crash in its signature.
+    fn cause_of_crash(&self) -> String {
+        let is_cause = |line: &&str| has_any(line, &FATAL) || has_any(line, &SELF_CHECKS) || line.contains("error:");
+        let line = self.diagnostics().find(is_cause).unwrap_or("signal");
+
+        // With no pass to tell two assertions apart, the function that holds each does.
+        if self.running_pass().is_none()
+            && let Some(function) = asserting_function(line)
+        {
+            return format!("assertion in {function}");
+        }
+
         let cause = FATAL.iter().chain(&["error:"]).find_map(|mark| Some(line.rsplit_once(mark)?.1)).unwrap_or(line);
-        // A diagnostic about a function starts with its name and type, and an assertion with its program and its place.
+        // A diagnostic about a function starts with its name and type, which are no part of the cause.
         let after_function = cause.split_once("in function ").and_then(|(_, rest)| rest.split_once("): "));
-        let assertion = cause.find("Assertion").map(|start| &cause[start..]);
-        after_function.map(|(_, rest)| rest).or(assertion).unwrap_or(cause)
+        after_function.map_or(cause, |(_, rest)| rest).to_owned()
     }
 
     /// The lines that say what went wrong, without the function's dump and the stack trace.
@@ -193,6 +205,13 @@ impl Said {
         lines.truncate(MESSAGE_LINES);
         lines.join("\n")
     }
+}
+
+/// The C++ function in `llc: File.cpp:12: void llvm::Class::function(int): Assertion ...`.
+fn asserting_function(line: &str) -> Option<&str> {
+    let (place, _) = line.split_once(": Assertion")?;
+    let place = place.rsplit("(anonymous namespace)").next()?.split('(').next()?;
+    place.rsplit([':', ' ']).next()
 }
 
 fn has_any(text: &str, phrases: &[&str]) -> bool {

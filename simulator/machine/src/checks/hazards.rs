@@ -150,6 +150,8 @@ impl WaitStates {
 /// The SGPRs and VCC: the registers that the later hazards concern.
 const HAZARDOUS: Scalars = (1 << Reg::VCC.end()) - 1;
 const VCC: Scalars = scalars(Reg::VCC);
+/// They lie in the SGPRs' file, and gfx12 passes the workgroup's IDs in them.
+const TRAP_TEMPORARIES: Scalars = scalars(Reg::ttmp(0)) * 0xffff;
 
 // The fields of `s_waitcnt_depctr`, each of which waits if it is zero.
 const SA_SDST: u16 = 1;
@@ -187,6 +189,8 @@ impl MaskWrites {
                 }
                 self.written &= !footprint.scalar_writes;
             }
+            // A load into the mask must be awaited before a SALU writes it, and by then the VALU is long done.
+            Class::Memory { .. } => self.mask &= !footprint.scalar_writes,
             _ => {}
         }
         Ok(())
@@ -210,7 +214,8 @@ impl SgprReads {
             Class::ScalarAlu => {
                 refuse(Hazard::SaluWriteAfterValuRead, reads & self.by_salu)?;
                 // A SALU that reads a register waits for all earlier VALU writes of that kind.
-                for kind in [VCC, !VCC].into_iter().filter(|kind| reads & kind != 0) {
+                let awaited = footprint.scalar_reads & (HAZARDOUS | TRAP_TEMPORARIES);
+                for kind in [VCC, !VCC].into_iter().filter(|kind| awaited & kind != 0) {
                     self.by_valu &= !kind;
                 }
                 self.by_valu &= !writes;
