@@ -283,7 +283,7 @@ fn hazards_of_rdna() {
 #[test]
 fn what_ends_a_hazard_of_rdna_without_a_wait() {
     let mask = "s_mov_b64 s[20:21], 0; v_cndmask_b32 v2, 0, 1, s[20:21]";
-    let load = "s_getpc_b64 s[24:25]; s_load_b64 {s[22:23]|s[20:21]}, s[24:25], 0; s_waitcnt lgkmcnt(0)";
+    let load = "s_load_b64 {s[22:23]|s[20:21]}, s[4:5], 0; s_waitcnt lgkmcnt(0)";
     check("gfx1100-w64", &format!("{mask}; {load}; s_mov_b32 s20, 5; s_mov_b32 s22, s20"), &["sa_sdst"]);
     let written = "v_mov_b32 v2, s20; v_readlane_b32 s20, v0, 0";
     check("gfx1200", &format!("{written}; s_mov_b32 s22, {{1|ttmp9}}; v_mov_b32 v3, s20"), &["va_sdst"]);
