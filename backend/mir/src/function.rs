@@ -19,12 +19,21 @@ pub struct Module {
     pub declarations: Vec<(String, Signature)>,
     /// The global variables.
     pub globals: Vec<Global>,
+    /// Each alias, and the symbol that it stands for.
+    pub aliases: Vec<(String, String)>,
 }
 
 impl Module {
     /// A module of these functions alone.
     pub fn new(functions: Vec<Function>) -> Module {
         Module { functions, ..Module::default() }
+    }
+
+    /// The symbol that `name` stands for: itself, unless it is an alias.
+    pub fn resolved<'m>(&'m self, name: &'m str) -> &'m str {
+        let next = |name: &&str| Some(self.aliases.iter().find(|(alias, _)| alias == name)?.1.as_str());
+        // A cycle of aliases is invalid, and must not hang.
+        std::iter::successors(Some(name), next).take(self.aliases.len() + 1).last().unwrap_or(name)
     }
 
     /// The function of this name.

@@ -10,6 +10,7 @@ mod named;
 mod asm;
 mod class;
 mod dialect;
+mod float_mode;
 mod frame;
 mod function;
 mod instr;

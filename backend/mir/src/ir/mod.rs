@@ -25,14 +25,26 @@ named! {
         Vertex = "amdgpu_vs",
         Geometry = "amdgpu_gs",
         Hull = "amdgpu_hs",
+        Export = "amdgpu_es",
+        Local = "amdgpu_ls",
     }
 }
 
 impl Convention {
     /// Whether the hardware starts such a function.
     pub fn is_entry(self) -> bool {
+        self == Convention::Kernel || self.is_shader()
+    }
+
+    /// Whether it is that of a stage of a graphics pipeline.
+    pub fn is_shader(self) -> bool {
         use Convention::*;
-        matches!(self, Kernel | Compute | Pixel | Vertex | Geometry | Hull)
+        matches!(self, Compute | Pixel | Vertex | Geometry | Hull | Export | Local)
+    }
+
+    /// Whether such a function is entered by a chain call, and never returns.
+    pub fn is_chain(self) -> bool {
+        matches!(self, Convention::Chain | Convention::ChainPreserve)
     }
 }
 
@@ -68,6 +80,8 @@ pub struct Param {
     pub align: Option<u32>,
     /// `range(T low, high)`: from `low` up to but without `high`, wrapping.
     pub range: Option<(i64, i64)>,
+    /// `nofpclass(..)`.
+    pub excludes_floats: bool,
 }
 
 impl Param {

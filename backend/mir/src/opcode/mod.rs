@@ -104,6 +104,7 @@ impl Opcode {
             Opcode::Target(opcode) => opcode.is(Flag::Terminator),
             Opcode::Generic(Generic::G_BRCOND) => true,
             Opcode::Pseudo(SI_IF | SI_ELSE | SI_LOOP | SI_WATERFALL_LOOP | SI_BR_UNDEF) => true,
+            Opcode::Pseudo(SI_KILL_I1_TERMINATOR) => true,
             Opcode::Pseudo(pseudo) if pseudo.terminator_of().is_some() => true,
             _ => self.is_barrier(),
         }

@@ -24,11 +24,20 @@ pub(super) fn parse(ir: &text::Module, first_line: u32) -> Result<Module> {
     for (item, mut cursor) in ir.items().iter().zip(cursors()) {
         match item.kind() {
             ItemKind::Definition | ItemKind::Declaration => module.declarations.push(context.function(&mut cursor)?),
+            ItemKind::Global if let Some(alias) = alias(item) => module.aliases.push(alias),
             ItemKind::Global => module.globals.extend(ir_global::parse(&context, &mut cursor)?),
             _ => {}
         }
     }
     Ok(module)
+}
+
+/// The two names of `@alias = alias T, ptr @symbol`. One that points into its symbol is left out.
+fn alias(item: &Item) -> Option<(String, String)> {
+    let has = |word: &str| item.head().iter().any(|token| token.text == word);
+    let symbol = item.head()[1..].iter().find(|token| token.kind == text::TokenKind::Global)?;
+    let names = (item.name()?.into_owned(), symbol.value().into_owned());
+    (has("alias") && !has("getelementptr")).then_some(names)
 }
 
 /// The head of an item on one line. It keeps its indentation, so that an error has the right column.
@@ -123,6 +132,7 @@ impl<'t> Context<'t> {
             "byref" => {
                 param.by_reference = Some(bracketed_type(cursor).and_then(|ty| cursor.expect(")").map(|()| ty))?)
             }
+            "nofpclass" => param.excludes_floats = true,
             "range" => {
                 let low = bracketed_type(cursor).and_then(|_| ir_type::integer(cursor))?;
                 let high = cursor.expect(",").and_then(|()| ir_type::integer(cursor))?;

@@ -10,7 +10,8 @@ pub(super) fn check(function: &Function, target: Target, opcode: isa::Opcode, in
     let (expected, given) = (opcode.operands(), instr.explicit());
     let needed = expected.iter().rposition(|info| info.ty != Type::Control).map_or(0, |last| last + 1);
     require(given.len() >= needed, "too few operands")?;
-    require(given.iter().skip(expected.len()).all(|extra| extra.as_imm().is_some()), "too many operands")?;
+    let is_harmless = |extra: &Operand| extra.as_imm().is_some() || matches!(extra, Operand::RegMask(_));
+    require(given.iter().skip(expected.len()).all(is_harmless), "too many operands")?;
     for (position, (info, operand)) in expected.iter().zip(given).enumerate() {
         fits(function, target, info, operand).map_err(|message| format!("operand {position} {message}"))?;
     }
