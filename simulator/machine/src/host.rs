@@ -23,6 +23,11 @@ pub trait Host {
         false
     }
 
+    /// The name of a function that lies at `address` in some other object, if there is one. It counts as declared.
+    fn foreign_function(&mut self, _address: u64) -> Option<String> {
+        None
+    }
+
     /// Called at each wave's `s_endpgm`.
     fn end_program(&mut self, _wave: &Wave) {}
 

@@ -95,6 +95,8 @@ impl<'a> Launch<'a> {
             },
             has_dynamic_stack: descriptor.has_dynamic_stack,
             allocation: Some(self.kernel.allocation()),
+            epilog: None,
+            is_chain: false,
         }
     }
 

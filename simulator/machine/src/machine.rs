@@ -1,5 +1,6 @@
 //! The simulator's entry points: launching a kernel, and calling a function.
 
+use lanefuzz_isa::abi::Convention;
 use lanefuzz_isa::{Reg, ScratchMode, Target, abi};
 use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave, Wide, Word, scratch_descriptor};
 
@@ -48,6 +49,9 @@ pub struct Call<'a> {
     pub caller_frame: &'a [Vector],
     /// Where the function expects the scratch descriptor, for MUBUF.
     pub scratch_descriptor: Reg,
+    /// How it is entered and left. With [`Convention::Kernel`] it is a shader: it has no caller, sets its own stack
+    /// up, and returns by running past its last instruction.
+    pub convention: Convention,
 }
 
 impl Call<'_> {
@@ -56,8 +60,15 @@ impl Call<'_> {
 
     /// A call with no arguments on the stack.
     pub fn new(function: u64, scratch_mode: ScratchMode, stack_pointer: u32) -> Self {
-        let scratch_descriptor = abi::SCRATCH_DESCRIPTOR;
-        Self { function, scratch_mode, stack_pointer, stack_arguments: &[], caller_frame: &[], scratch_descriptor }
+        Self {
+            function,
+            scratch_mode,
+            stack_pointer,
+            stack_arguments: &[],
+            caller_frame: &[],
+            scratch_descriptor: abi::SCRATCH_DESCRIPTOR,
+            convention: Convention::C,
+        }
     }
 }
 
@@ -137,9 +148,20 @@ impl Machine {
         thread.reset(entry, ([0; 3], 0), code.target, options);
         program.map_data(memory);
         self.lds.reset(code.target.processor.lds_bytes());
-        let setting = Setting { scratch_mode: call.scratch_mode, has_dynamic_stack: true, allocation: None };
+
+        let is_shader = call.convention == Convention::Kernel;
+        let shader = program.function_at(call.function).filter(|_| is_shader);
+        let setting = Setting {
+            scratch_mode: call.scratch_mode,
+            has_dynamic_stack: true,
+            allocation: None,
+            epilog: shader.and_then(|shader| code.position(program, shader.address + shader.size)),
+            is_chain: matches!(call.convention, Convention::Chain | Convention::ChainPreserve),
+        };
         let mut run = Run::new((program, code), options, setting, host, &mut self.records);
-        run.enter((thread, wave, scratch), call.function, Program::CALLER);
+        if !is_shader {
+            run.enter((thread, wave, scratch), call.function, Program::CALLER);
+        }
         let outcome = loop {
             match run.resume((thread, wave, scratch), (memory, &mut self.lds), u64::MAX) {
                 Ok(Pause::Turn | Pause::Barrier) => {}
@@ -155,6 +177,11 @@ impl Machine {
     /// The scratch as the last call left it.
     pub fn stack(&self) -> &Scratch {
         &self.callee.1
+    }
+
+    /// The scratch of the first wave of the last workgroup that was dispatched.
+    pub fn stack_of_first_wave(&self) -> Option<&Scratch> {
+        self.residents.first().map(|resident| &resident.scratch)
     }
 
     /// The wave-instructions that the last run executed.
@@ -182,6 +209,12 @@ fn prepare_call(call: &Call<'_>, target: Target, size: u32, wave: &mut Wave, scr
     let bottom = call.stack_pointer.saturating_sub(4 * call.caller_frame.len() as u32);
     for (offset, dword) in (bottom..).step_by(4).zip(call.caller_frame.iter().chain(call.stack_arguments)) {
         scratch.row(offset).copy_from(dword, wave.all_lanes());
+    }
+    if call.convention == Convention::Kernel {
+        if target.processor.has_architected_flat_scratch() {
+            wave.set_wide(Reg::FLAT_SCRATCH, Wide::defined(launch::SCRATCH));
+        }
+        return;
     }
     let mut stack_pointer = call.stack_pointer;
     if call.scratch_mode == ScratchMode::Mubuf {

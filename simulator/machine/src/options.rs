@@ -64,6 +64,8 @@ pub struct Options<'a> {
     /// Whether functions must preserve the inactive lanes of AGPRs, as they must those of VGPRs. LLVM's convention
     /// does not say so, and LLVM 22 overwrites them when it spills a whole-wave register to an AGPR.
     pub inactive_agprs: bool,
+    /// Whether a flat access may reach LDS, so that it must be awaited on that counter too.
+    pub flat_reaches_lds: bool,
     /// The most wave-instructions to execute, over all waves.
     pub step_limit: u64,
     /// Bytes of stack for each lane, above a called function's stack pointer or on top of the fixed size of a kernel
@@ -91,6 +93,7 @@ impl Default for Options<'_> {
         Self {
             checks: Checks::ALL,
             inactive_agprs: false,
+            flat_reaches_lds: true,
             step_limit: Self::STEP_LIMIT,
             stack_size: Self::STACK_SIZE,
             markers: &[],

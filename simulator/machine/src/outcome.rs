@@ -265,11 +265,16 @@ pub enum Error {
 /// What stopped a wave, before its locations are spelled out.
 #[derive(Debug)]
 pub(crate) enum Stop {
-    Fault { kind: FaultKind, cause: Option<Position> },
+    Fault {
+        kind: FaultKind,
+        cause: Option<Position>,
+    },
     Unsupported,
     UndefinedFunction(String),
     StepLimit,
     StackOverflow,
+    /// A shader has come to where its epilog would be.
+    Epilog,
 }
 
 /// An instruction's index in the decoded code.

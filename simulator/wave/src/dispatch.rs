@@ -14,6 +14,10 @@ pub mod address {
     pub const QUEUE: u64 = 0x7f00_0000_2000;
     /// The counters of `ds_ordered_count`, which stand for the global data share.
     pub(crate) const ORDERED_COUNTERS: u64 = 0x7f00_0000_3000;
+    /// Where a shader's exports are kept: a dword for each lane, for each of the four channels of each target.
+    pub const EXPORTS: u64 = 0x7f00_0001_0000;
+    /// Where address 0 of LDS is, for the part of it that [`Memory::set_lds_window`](crate::Memory::set_lds_window) names.
+    pub const LDS_WINDOW: u64 = 0x7f01_0000_0000;
     /// Flat addresses with this high dword are LDS.
     pub const SHARED_APERTURE: u64 = 0x0001_0000_0000_0000;
     /// Flat addresses with this high dword are scratch.

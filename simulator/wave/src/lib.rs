@@ -56,7 +56,7 @@ pub use branch::Condition;
 pub use chain::Interruption;
 pub use dispatch::{Dispatch, address};
 pub use lanes::{MAX_LANES, Row, lanes_of};
-pub use memory::{Access, Lds, Memories, Memory, Private, PrivateMemory, Scratch, accesses};
+pub use memory::{Access, Contents, Lds, Memories, Memory, Private, PrivateMemory, Scratch, accesses};
 pub use simd::Simd;
 pub use step::{Step, StepOptions};
 pub use trap::{Demand, Executed, Space, Trap, Unsupported};

@@ -105,6 +105,17 @@ impl CallStack {
         }
     }
 
+    /// The same for a chain function, which answers for no scalar register, and not for the first eight VGPRs.
+    pub(crate) fn record_for_chain(&mut self, wave: &Wave, saved: &RegSet) {
+        const FIRST_PRESERVED: u32 = 8;
+        let inactive = wave.all_lanes() & !wave.exec().bits;
+        let end = wave.extent(RegFile::Vector).min(RegFile::Vector.physical_count());
+        for reg in (FIRST_PRESERVED..end).map(Reg::vgpr) {
+            let lanes = if saved.contains(reg) { wave.all_lanes() } else { inactive };
+            self.record_vector(reg, wave.vector(reg), wave.vector(reg).lanes_with_defined_bits() & lanes);
+        }
+    }
+
     fn record_vector(&mut self, reg: Reg, vector: &Vector, lanes: u64) {
         if lanes != 0 {
             if self.values.len() == self.vectors.len() {

@@ -9,7 +9,7 @@ use lanefuzz_isa::Target;
 use rustc_hash::FxHashMap;
 
 use super::{Hazards, Waits};
-use crate::options::Checks;
+use crate::options::Options;
 use crate::outcome::{Position, Stop};
 use crate::program::Code;
 
@@ -67,8 +67,9 @@ pub(crate) struct Interlocks {
 pub(crate) type Failure = (Position, Box<Stop>);
 
 impl Interlocks {
-    pub(crate) fn reset(&mut self, target: Target, checks: Checks) {
-        self.state.waits.reset(target.processor);
+    pub(crate) fn reset(&mut self, target: Target, options: &Options<'_>) {
+        let checks = options.checks;
+        self.state.waits.reset(target.processor, options.flat_reaches_lds);
         self.state.hazards = if checks.hazards { Hazards::new(target) } else { Hazards::None };
         (self.id, self.checks_waits) = (None, checks.waits);
     }

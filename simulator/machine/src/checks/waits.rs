@@ -3,7 +3,7 @@
 //! Loads take effect at once in the simulator, so results cannot show a missing wait. This check keeps what the
 //! program *knows* to have returned: each counter is a queue, and waiting for N leaves its newest N. Scalar loads
 //! return in any order, so only a wait for 0 tells anything of them. A flat load must be waited for on both of its
-//! counters.
+//! counters, unless it cannot reach LDS.
 //!
 //! Proves: on the path taken, no instruction can meet a load in flight. Cannot see: the order of memory accesses.
 
@@ -31,13 +31,15 @@ pub(crate) struct Waits {
     limits: [u32; 4],
     /// The counters whose loads write their registers in order.
     ordered: u8,
+    flat_reaches_lds: bool,
 }
 
 /// Loads that are never waited for are dropped from the list when it reaches this length.
 const PRUNE_AT: usize = 256;
 
 impl Waits {
-    pub(crate) fn reset(&mut self, processor: Processor) {
+    pub(crate) fn reset(&mut self, processor: Processor, flat_reaches_lds: bool) {
+        self.flat_reaches_lds = flat_reaches_lds;
         let limits = WaitCounts::limits(processor);
         self.limits = Counter::ALL
             .map(|counter| counter.of(&limits).filter(|_| counter != Counter::Scalar).map_or(u32::MAX, u32::from));
@@ -95,6 +97,9 @@ impl Waits {
             if self.loads.len() >= PRUNE_AT {
                 self.wait(&WaitCounts::default());
             }
+            // Only a flat access has two counters. It counts on both, wherever its data comes from.
+            let is_awaited_on_all = self.flat_reaches_lds || counters.is_power_of_two();
+            let counters = if is_awaited_on_all { counters } else { counters & !Counter::Lds.bit() };
             self.loads.push(Load { position, counters, issued: self.issued, filter });
             self.filter |= filter;
         }

@@ -30,6 +30,7 @@ impl Run<'_> {
                 active.thread.signals += u64::from(signals);
                 pause = waits.then_some(Pause::Barrier);
             }
+            Control::Export(export) => export.send(active.wave, active.memories.global)?,
             Control::End => {
                 self.host.end_program(active.wave);
                 pause = Some(Pause::Ended);
@@ -69,12 +70,38 @@ impl Run<'_> {
         return_address: u64,
     ) {
         thread.calls.push(wave, self.setting.scratch_mode, callee, return_address);
-        if self.options.checks.convention && self.program.undefined_at(callee).is_none() {
+        if self.options.checks.convention && self.declared_at(callee).is_none() {
             let function = self.program.function_at(callee);
             let saved = function.map(|function| self.host.callee_saved(function)).unwrap_or_default();
-            thread.calls.record(wave, self.setting.scratch_mode, &saved, self.options.inactive_agprs);
+            if self.is_in_chain_function(thread) {
+                thread.calls.record_for_chain(wave, &saved);
+            } else {
+                thread.calls.record(wave, self.setting.scratch_mode, &saved, self.options.inactive_agprs);
+            }
         }
         self.cross_call(thread, scratch);
+    }
+
+    fn is_in_chain_function(&self, thread: &Thread) -> bool {
+        self.setting.is_chain && thread.calls.depth() == 1
+    }
+
+    /// The name of the function at `address`, if the object does not define it.
+    fn declared_at(&mut self, address: u64) -> Option<String> {
+        self.program.undefined_at(address).map(str::to_owned).or_else(|| self.host.foreign_function(address))
+    }
+
+    /// Ends the newest activation, which must have preserved what it recorded.
+    fn close_activation(&self, active: &mut Active<'_>) -> Checked {
+        let calls = &mut active.thread.calls;
+        if let (Some(breach), Some(activation)) = (calls.breach(active.wave), calls.top()) {
+            let function =
+                self.program.function_at(activation.callee).map_or("the function", |function| &function.name);
+            return Err(breach.by(function.to_owned()).after(None));
+        }
+        calls.pop();
+        self.cross_call(active.thread, scratch(&mut active.memories));
+        Ok(())
     }
 
     fn cross_call(&self, thread: &mut Thread, scratch: &mut Scratch) {
@@ -93,7 +120,12 @@ impl Run<'_> {
             return self.leave(target, active);
         }
         let is_entry = self.program.function_at(target).is_some_and(|function| function.address == target);
-        if is_entry || self.program.undefined_at(target).is_some() {
+        let is_call = is_entry || self.declared_at(target).is_some();
+        if is_call && self.is_in_chain_function(active.thread) {
+            // Nothing comes back from a chain call. What a later function does is not this one's to answer for.
+            self.close_activation(active)?;
+            self.setting.is_chain = false;
+        } else if is_call {
             active.thread.interlocks.state(&self.records.transitions).hazards.cross_call();
         } else if !is_relative && self.options.checks.convention {
             return Err(FaultKind::ReturnAddress { expected, actual: target }.after(None));
@@ -102,14 +134,7 @@ impl Run<'_> {
     }
 
     fn leave(&mut self, return_address: u64, active: &mut Active<'_>) -> Checked<Option<Pause>> {
-        let calls = &mut active.thread.calls;
-        if let (Some(breach), Some(activation)) = (calls.breach(active.wave), calls.top()) {
-            let function =
-                self.program.function_at(activation.callee).map_or("the function", |function| &function.name);
-            return Err(breach.by(function.to_owned()).after(None));
-        }
-        calls.pop();
-        self.cross_call(active.thread, scratch(&mut active.memories));
+        self.close_activation(active)?;
         if return_address != Program::CALLER {
             return self.go_to(return_address, active);
         }
@@ -125,12 +150,12 @@ impl Run<'_> {
             active.thread.position = position;
             return Ok(None);
         }
-        let name = self.program.undefined_at(address).ok_or_else(|| FaultKind::WildJump(address).after(None))?;
+        let name = self.declared_at(address).ok_or_else(|| FaultKind::WildJump(address).after(None))?;
         // A function begins by waiting for everything.
         active.thread.interlocks.state(&self.records.transitions).waits.wait_for_all();
         let link = active.wave.wide(abi::RETURN_ADDRESS);
-        if !self.host.call_undefined(name, active.wave, scratch(&mut active.memories)) {
-            return Err(Box::new(Stop::UndefinedFunction(name.to_owned())));
+        if !self.host.call_undefined(&name, active.wave, scratch(&mut active.memories)) {
+            return Err(Box::new(Stop::UndefinedFunction(name)));
         }
         active.wave.set_wide(abi::RETURN_ADDRESS, link);
         match (active.thread.calls.top().map(|activation| activation.return_address), link.get()) {

@@ -34,7 +34,7 @@ impl Thread {
     pub(crate) fn reset(&mut self, position: Position, id: ([u32; 3], u32), target: Target, options: &Options<'_>) {
         (self.position, self.id, self.signals, self.jumped) = (position, id, 0, false);
         self.calls.clear();
-        self.interlocks.reset(target, options.checks);
+        self.interlocks.reset(target, options);
         self.pipeline = options.timing.then(Box::default);
     }
 }
@@ -69,6 +69,10 @@ pub(crate) struct Setting {
     /// Whether the size of the stack is only a guess.
     pub(crate) has_dynamic_stack: bool,
     pub(crate) allocation: Option<Allocation>,
+    /// Where a shader returns, by running into it.
+    pub(crate) epilog: Option<Position>,
+    /// Whether the outermost function ends by a chain call.
+    pub(crate) is_chain: bool,
 }
 
 /// One run of a program.
@@ -149,7 +153,8 @@ impl<'a> Run<'a> {
         let mut active =
             Active { thread, wave, memories: Memories { global, lds, private: PrivateMemory::Swizzled(scratch) } };
         let until = self.records.clock.saturating_add(turn).min(self.deadline);
-        let observes = !markers.is_empty() || counts || trace || timing || self.setting.allocation.is_some();
+        let is_watched = self.setting.allocation.is_some() || self.setting.epilog.is_some();
+        let observes = !markers.is_empty() || counts || trace || timing || is_watched;
         let paused = self.run(&mut active, until, observes);
         match paused {
             Ok(Pause::Turn) if self.records.clock >= self.deadline => Err(self.conclude(Stop::StepLimit, &mut active)),
@@ -209,6 +214,7 @@ impl<'a> Run<'a> {
                 Err(Error::Unsupported { location, reason: self.program.refusal(self.code, position) })
             }
             Stop::UndefinedFunction(name) => Err(Error::UndefinedFunction { location, name }),
+            Stop::Epilog => Ok(Outcome::Returned),
             Stop::StepLimit => Err(Error::StepLimit { location, limit: self.options.step_limit }),
             Stop::StackOverflow => Err(Error::StackOverflow { location, size }),
         }

@@ -3,7 +3,7 @@
 use super::{Active, Run};
 use crate::counts::Coverage;
 use crate::options::Marker;
-use crate::outcome::{Checked, Position};
+use crate::outcome::{Checked, Position, Stop};
 
 impl Run<'_> {
     /// Observes the start of a row, and cuts it short where something is to be observed or the step limit falls.
@@ -11,6 +11,14 @@ impl Run<'_> {
         last = last.min(Position(
             first.0.saturating_add((self.deadline - self.records.clock - 1).min(u32::MAX.into()) as u32),
         ));
+        // A function that the shader calls may start at the same address.
+        if let Some(epilog) = self.setting.epilog.filter(|&epilog| first <= epilog && active.thread.calls.depth() == 0)
+        {
+            if first == epilog {
+                return Err(Box::new(Stop::Epilog));
+            }
+            last = last.min(Position(epilog.0 - 1));
+        }
         if !self.options.markers.is_empty() {
             last = self.visit_markers(active, first, last)?;
         }

@@ -7,6 +7,7 @@ use lanefuzz_isa::{Reg, Target};
 use lanefuzz_wave::{Condition, Step, StepOptions};
 
 use super::Program;
+use super::export::Export;
 use super::footprint::{Footprint, scalars};
 use super::prepare::{Prepared, with_preparer};
 use crate::checks::FrameAccesses;
@@ -46,6 +47,7 @@ pub(crate) enum Control {
         signals: bool,
         waits: bool,
     },
+    Export(Export),
     End,
     Trap,
     Unsupported,

@@ -144,6 +144,13 @@ impl Footprint {
         footprint.with_filters()
     }
 
+    /// An instruction that only reads a few vector registers.
+    pub(super) fn of_vector_reads(regs: impl Iterator<Item = Reg>) -> Self {
+        let mut footprint = Self::empty();
+        footprint.vector_reads.iter_mut().zip(regs).for_each(|(span, reg)| *span = Span::of(reg));
+        footprint.with_filters()
+    }
+
     pub(crate) fn empty() -> Self {
         Self {
             filter: 0,

@@ -5,10 +5,11 @@
 
 use lanefuzz_isa::Target;
 use lanefuzz_isa::object::{CodeObject, ReadError, Section, SectionKind, SymbolId, SymbolKind};
-use lanefuzz_wave::StepOptions;
+use lanefuzz_wave::{StepOptions, scratch_descriptor};
 use rustc_hash::FxHashMap;
 
 use super::{Data, Kernel, Program, Symbol};
+use crate::launch::SCRATCH;
 
 /// Why an object cannot be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,6 +30,7 @@ const DATA: u64 = Program::BASE + 2 * Program::MAX_BYTES;
 const GOT: u64 = Program::BASE + 4 * Program::MAX_BYTES;
 /// Data sections do not share a page of first-touch memory, whose protection they set.
 const DATA_ALIGNMENT: u64 = 256;
+const SCRATCH_SYMBOLS: [&str; 2] = ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"];
 
 pub(super) fn load(bytes: &[u8], options: StepOptions) -> Result<Program, LoadError> {
     let object = CodeObject::read(bytes)?;
@@ -100,6 +102,10 @@ impl Loader<'_> {
         Ok(match (symbol.section, symbol.kind) {
             (Some(section), _) => self.addresses[section.0] + symbol.offset,
             (None, SymbolKind::Absolute) => symbol.offset,
+            // Mesa fills these in with the start of the scratch descriptor.
+            (None, _) if let Some(dword) = SCRATCH_SYMBOLS.iter().position(|&name| name == symbol.name) => {
+                scratch_descriptor(SCRATCH, self.object.processor.into())[dword].into()
+            }
             (None, SymbolKind::Lds) => return Err(LoadError::UnplacedLds(symbol.name.to_owned())),
             (None, _) => {
                 let address = Program::undefined_address(symbol.name);

@@ -1,6 +1,7 @@
 //! A loaded code object.
 
 mod code;
+mod export;
 mod footprint;
 mod load;
 mod prepare;

@@ -12,6 +12,7 @@ use lanefuzz_wave::{Condition, Site, Step, StepOptions};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::code::{Callee, Control, Extents};
+use super::export::Export;
 use super::footprint::Footprint;
 
 /// An instruction, apart from its place.
@@ -36,6 +37,11 @@ impl Prepared {
             extents[reg.file() as usize] = extents[reg.file() as usize].max(reg.end() as u16);
         }
         Self { size, control, extents, footprint: Arc::new(Footprint::new(inst, target)), step }
+    }
+
+    fn of_export(export: Export, target: Target) -> Self {
+        let footprint = Arc::new(Footprint::of_vector_reads(export.sources().map(|(_, reg)| reg)));
+        Self { size: Export::SIZE, footprint, ..Self::inert(Control::Export(export), target) }
     }
 
     pub(super) fn inert(control: Control, target: Target) -> Self {
@@ -99,11 +105,15 @@ impl Preparer {
         let least = if word(0).is_some_and(|word| word >> 30 == 3) { 8 } else { 4 };
         let known = [least, least + 4].into_iter().find_map(|size| Some((*self.known.get(&key(size)?)?, size as u32)));
         known.unwrap_or_else(|| {
-            let Ok((inst, size)) = decode(code, self.target, 0) else { return (0, 4) };
-            let index = self.prepared.len() as u32;
-            self.prepared.push(Prepared::new(&inst, size as u32, self.target, self.options));
-            self.known.extend(key(size).map(|key| (key, index)));
-            (index, size as u32)
+            let prepared = match (decode(code, self.target, 0), Export::decode(code, self.target)) {
+                (Ok((inst, size)), _) => Prepared::new(&inst, size as u32, self.target, self.options),
+                (Err(_), Some(export)) => Prepared::of_export(export, self.target),
+                (Err(_), None) => return (0, 4),
+            };
+            let (index, size) = (self.prepared.len() as u32, prepared.size);
+            self.prepared.push(prepared);
+            self.known.extend(key(size as usize).map(|key| (key, index)));
+            (index, size)
         })
     }
 

@@ -212,24 +212,24 @@ pub(super) fn unswizzle(address: u64, scratch: &Scratch, wave: &Wave) -> Execute
 impl Route {
     #[inline(always)]
     pub(super) fn load(&self, memories: &mut Memories<'_>, offsets: &Row, into: &mut [Vector]) -> Executed {
-        let access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
+        let mut access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
         let memory = match (self.place, &mut memories.private) {
             (Place::Private, PrivateMemory::Swizzled(scratch)) => return scratch.load(&access, into),
             (Place::Private, PrivateMemory::Ideal(private)) => return private.load(&access, into),
             (Place::Global, _) => &mut *memories.global,
-            (Place::Lds, _) => memories.lds.memory(),
+            (Place::Lds, _) => memories.lds.or_window(memories.global, &mut access),
         };
         memory.load(&access, into)
     }
 
     #[inline(always)]
     pub(super) fn store(&self, memories: &mut Memories<'_>, offsets: &Row, from: &[Vector]) -> Executed {
-        let access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
+        let mut access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
         let memory = match (self.place, &mut memories.private) {
             (Place::Private, PrivateMemory::Swizzled(scratch)) => return scratch.store(&access, from),
             (Place::Private, PrivateMemory::Ideal(private)) => return private.store(&access, from),
             (Place::Global, _) => &mut *memories.global,
-            (Place::Lds, _) => memories.lds.memory(),
+            (Place::Lds, _) => memories.lds.or_window(memories.global, &mut access),
         };
         memory.store(&access, from)
     }

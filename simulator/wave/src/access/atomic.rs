@@ -110,6 +110,7 @@ fn execute(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Execute
     let dwords = atomic.bytes as usize / 4;
     let (mut old, mut new): ([Vector; 2], [Vector; 2]) = ([0, 1].map(|_| Vector::defined(ZEROS)), Default::default());
     let mut lanes = active;
+    memories.global.set_atomic(true);
     while lanes != 0 {
         let (route, offsets) = atomic.address.route(wave, memories, lanes, atomic.bytes)?;
         for lane in lanes_of(route.lanes).filter(|_| route.bytes == atomic.bytes) {
@@ -122,6 +123,7 @@ fn execute(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Execute
         }
         lanes &= !route.lanes;
     }
+    memories.global.set_atomic(false);
     if let Some(result) = atomic.result {
         wave.tuple_mut(result, dwords as u32)
             .iter_mut()

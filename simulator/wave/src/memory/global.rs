@@ -7,8 +7,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::races::Races;
+use super::{Access, Contents};
+use crate::dispatch::address;
 use crate::trap::{Executed, Space, Trap};
 use crate::value::{Value, Word};
+use crate::vector::Vector;
 
 /// First-touch memory appears in pages of this size: one dword for each lane of a wave64.
 const PAGE: u64 = 256;
@@ -38,6 +41,9 @@ pub struct Memory {
     pub(super) space: Space,
     /// Present if memory appears on first touch.
     pub(super) seed: Option<u64>,
+    contents: Contents,
+    /// The addresses of LDS that it holds.
+    pub(super) lds_window: Range<u32>,
     pub(super) races_are_undefined: bool,
     pub(super) races: Option<Box<Races>>,
     /// Strict memory's buffers, sorted by address.
@@ -59,6 +65,8 @@ impl Memory {
         Self {
             space: Space::Global,
             seed: None,
+            contents: Contents::Random,
+            lds_window: 0..0,
             races_are_undefined: false,
             races: None,
             buffers: Vec::new(),
@@ -80,6 +88,32 @@ impl Memory {
     pub fn reset(&mut self, seed: u64) {
         self.clear();
         self.seed = Some(seed);
+        self.contents = Contents::Random;
+        self.lds_window = 0..0;
+    }
+
+    /// Chooses what the pages of first-touch memory hold, before any is touched.
+    pub fn set_contents(&mut self, contents: Contents) {
+        debug_assert!(self.pages.is_empty(), "a page keeps what it was given");
+        self.contents = contents;
+    }
+
+    /// Takes these addresses of LDS in, at [`address::LDS_WINDOW`]. They then have contents and outlast the run, as the
+    /// LDS does that a function is handed a pointer to.
+    pub fn set_lds_window(&mut self, window: Range<u32>) {
+        self.lds_window = window;
+    }
+
+    /// Keeps one channel of a shader's export, at [`address::EXPORTS`].
+    pub fn export(&mut self, target: u32, channel: u32, value: &Vector, lanes: u64) -> Executed {
+        let offsets = std::array::from_fn(|lane| 4 * lane as u32);
+        let base = address::EXPORTS + u64::from(4 * target + channel) * PAGE;
+        self.store(&Access { base, offsets: &offsets, lanes, bytes: 4 }, std::slice::from_ref(value))
+    }
+
+    /// The addresses of each page of first-touch memory that has been touched, in no order.
+    pub fn touched_pages(&self) -> impl Iterator<Item = Range<u64>> + '_ {
+        self.pages.values().map(|page| page.start..page.start.saturating_add(PAGE))
     }
 
     pub(super) fn clear(&mut self) {
@@ -105,6 +139,11 @@ impl Memory {
     /// The address of the first race that was seen.
     pub fn first_race(&self) -> Option<u64> {
         self.races.as_ref()?.first
+    }
+
+    /// Says whether the accesses from now on are parts of atomics, which race with nothing.
+    pub fn set_atomic(&mut self, is_atomic: bool) {
+        self.races.iter_mut().for_each(|races| races.is_atomic = is_atomic);
     }
 
     /// Says that all lanes have met at a barrier, so that no later access races with an earlier one.
@@ -177,8 +216,14 @@ impl Memory {
         }
         let page = Span { start: address / PAGE * PAGE, size: PAGE, at: self.bytes.len(), writable: true };
         self.grow(PAGE as usize);
-        for (index, dword) in self.bytes[page.at..].as_chunks_mut().0.iter_mut().enumerate() {
-            *dword = Self::seeded_dword(seed, page.start | (index as u64 * 4 % PAGE)).to_le_bytes();
+        let dwords = self.bytes[page.at..].as_chunks_mut().0.iter_mut().enumerate();
+        let address_of = |index: usize| page.start | (index as u64 * 4 % PAGE);
+        // With no choice inside the loop, the host fills several dwords at once.
+        match &self.contents {
+            Contents::Random => {
+                dwords.for_each(|(index, dword)| *dword = Self::seeded_dword(seed, address_of(index)).to_le_bytes());
+            }
+            other => dwords.for_each(|(index, dword)| *dword = other.dword(seed, address_of(index)).to_le_bytes()),
         }
         self.pages.insert(address / PAGE, page);
         page
@@ -263,7 +308,7 @@ impl Memory {
             Some(seed) => match self.pages.get(&(address / PAGE)) {
                 Some(&page) => page,
                 None => {
-                    let bits = Self::seeded_dword(seed, address & !3).to_le_bytes()[address as usize % 4];
+                    let bits = self.contents.dword(seed, address & !3).to_le_bytes()[address as usize % 4];
                     return Some(Value { bits, undefined: 0 });
                 }
             },
@@ -380,6 +425,8 @@ impl Clone for Memory {
         (self.space, self.seed, self.recent) = (from.space, from.seed, from.recent);
         (self.races_are_undefined, self.undefined_writes) = (from.races_are_undefined, None);
         self.races.clone_from(&from.races);
+        self.contents.clone_from(&from.contents);
+        self.lds_window.clone_from(&from.lds_window);
         self.buffers.clone_from(&from.buffers);
         self.pages.clone_from(&from.pages);
         self.bytes.clone_from(&from.bytes);

@@ -1,6 +1,8 @@
 //! A workgroup's local data share.
 
-use super::Memory;
+use super::{Access, Memory};
+use crate::dispatch::address::LDS_WINDOW;
+use crate::lanes::lanes_of;
 use crate::trap::Space;
 
 /// Memory from address 0 up to a size, undefined at first. Its bytes are set up only if something uses them.
@@ -34,6 +36,23 @@ impl Lds {
     #[inline(always)]
     pub(crate) fn ready(&mut self) -> Option<&mut Memory> {
         self.pending.is_none().then_some(&mut self.memory)
+    }
+
+    /// Whether anything has used the bytes since they were last reset.
+    pub fn is_used(&self) -> bool {
+        self.pending.is_none()
+    }
+
+    /// The memory that holds what `access` reaches. If that is the window of `global`, the access is moved there.
+    #[inline]
+    pub fn or_window<'m>(&'m mut self, global: &'m mut Memory, access: &mut Access<'_>) -> &'m mut Memory {
+        let own = self.memory();
+        let window = u64::from(global.lds_window.start)..u64::from(global.lds_window.end);
+        if !lanes_of(access.lanes).all(|lane| window.contains(&access.address(lane))) {
+            return own;
+        }
+        access.base = access.base.wrapping_add(LDS_WINDOW);
+        global
     }
 
     /// The bytes, to load from and store to.

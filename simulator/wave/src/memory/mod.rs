@@ -1,11 +1,13 @@
 //! The memories that a wave can reach.
 
+mod contents;
 mod global;
 mod lds;
 mod races;
 mod scratch;
 mod transfer;
 
+pub use contents::Contents;
 pub use global::Memory;
 pub use lds::Lds;
 pub use scratch::Scratch;

@@ -1,7 +1,7 @@
 //! Finds lanes that pass values through memory from one instruction to another, with no barrier between.
 //!
 //! A compiler keeps two accesses in order only if one lane may make both. So what such a program does is not defined.
-//! Cannot see: atomics, scalar loads, and races between the same lane of two waves.
+//! Cannot see: scalar loads, and races between the same lane of two waves.
 
 use rustc_hash::FxHashMap;
 
@@ -13,11 +13,15 @@ pub(super) struct Races {
     /// For each byte, the lanes that stored it last, and those that have loaded it since.
     users: FxHashMap<u64, (u64, u64)>,
     pub(super) first: Option<u64>,
+    pub(super) is_atomic: bool,
 }
 
 impl Races {
     #[cold]
     pub(super) fn note(&mut self, access: &Access<'_>, is_store: bool) {
+        if self.is_atomic {
+            return;
+        }
         let mut reached = FxHashMap::<u64, u64>::default();
         for lane in lanes_of(access.lanes) {
             (0..access.bytes).for_each(|byte| {

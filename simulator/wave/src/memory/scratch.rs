@@ -48,6 +48,11 @@ impl Scratch {
         self.size
     }
 
+    /// Every row that has been touched, in no order.
+    pub fn touched_rows(&self) -> &[Vector] {
+        &self.rows[..self.touched.len()]
+    }
+
     /// From now on, notes accesses below the per-lane offset `floor`.
     pub fn set_floor(&mut self, floor: u32) {
         self.floor = floor;
