@@ -1,6 +1,6 @@
 //! The small steps that MIR is translated into.
 
-use crate::generic::{Field, Operation, Transfer};
+use crate::generic::{BufferAddress, Field, Operation, Transfer, WideOperation};
 use crate::{Marker, StopKind};
 use lanefuzz_isa::Reg;
 use lanefuzz_mir::{BlockId, FrameIndex};
@@ -20,8 +20,23 @@ pub(crate) enum Action {
     Step(Box<Step>),
     /// A generic instruction that touches only registers.
     Compute(Box<Operation>),
+    /// The same on a number of more than 64 bits.
+    ComputeWide(Box<WideOperation>),
     /// A generic instruction that touches memory.
     Transfer(Box<Transfer>),
+    /// Makes a pointer of a buffer descriptor, and turns off the lanes that are out of its range.
+    BufferAddress(Box<BufferAddress>),
+    /// Sends one channel of a shader's export.
+    Export {
+        target: u32,
+        channel: u32,
+        from: Reg,
+    },
+    /// Gives the undefined bits of the lowest `bits` some value.
+    Freeze {
+        reg: Reg,
+        bits: u32,
+    },
     Set {
         to: Reg,
         bits: u64,
@@ -98,6 +113,8 @@ pub(crate) enum Flow {
         results: Box<[Reg]>,
         link: Reg,
     },
+    /// Ends the lanes in which the condition is false.
+    Kill(Field),
     Barrier,
     End,
 }

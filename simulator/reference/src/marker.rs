@@ -1,7 +1,7 @@
 //! Marker instructions: those that emit nothing useful, and exist to define, use or clobber registers.
 
 use lanefuzz_isa::{Op, Reg, abi};
-use lanefuzz_mir::{Function, Instr, Opcode, Operand, Pseudo, RegFlags, RegOperand};
+use lanefuzz_mir::{Function, Instr, Operand, Pseudo, RegFlags, RegOperand};
 
 /// The registers of an `S_NOP`, an `S_ENDPGM`, or inline assembly that holds only labels, comments and `s_nop`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,19 +28,22 @@ impl Marker {
 
     /// Whether `instr` is of a kind that can be a marker.
     pub(crate) fn is_inert(function: &Function, instr: &Instr) -> bool {
+        if instr.opcode != Pseudo::INLINEASM.into() {
+            return matches!(instr.opcode.op(), Some(Op::S_NOP | Op::S_ENDPGM));
+        }
+        // Without side effects it may be moved or dropped, and markers are told apart by their order.
+        let has_side_effects = instr.operands.get(1).and_then(Operand::as_imm).is_some_and(|extra| extra & 1 != 0);
+        has_side_effects && Marker::has_no_code(function, instr)
+    }
+
+    /// Whether inline assembly holds only labels, comments and `s_nop`.
+    pub(crate) fn has_no_code(function: &Function, assembly: &Instr) -> bool {
         let does_nothing = |line: &str| {
-            let first = line.split(';').next().and_then(|code| code.split_whitespace().next());
+            let code = line.split([';', '#']).next().and_then(|code| code.split("//").next());
+            let first = code.and_then(|code| code.split_whitespace().next());
             first.is_none_or(|word| word == "s_nop" || word.ends_with(':') && line.trim() == word)
         };
-        match (instr.opcode, instr.operands.first()) {
-            (Opcode::Pseudo(Pseudo::INLINEASM), Some(&Operand::External(text))) => {
-                // Without side effects it may be moved or dropped, and markers are told apart by their order.
-                let has_side_effects =
-                    instr.operands.get(1).and_then(Operand::as_imm).is_some_and(|extra| extra & 1 != 0);
-                has_side_effects && function[text].lines().all(does_nothing)
-            }
-            (opcode, _) => matches!(opcode.op(), Some(Op::S_NOP | Op::S_ENDPGM)),
-        }
+        matches!(assembly.operands.first(), Some(&Operand::External(text)) if function[text].lines().all(does_nothing))
     }
 
     /// The marker that `written` is, with `register` giving the register of the operand at each position.

@@ -10,12 +10,34 @@ pub(crate) struct Stack {
     rows: BTreeMap<u32, Box<Vector>>,
     /// The objects of every activation, outermost first.
     pub(crate) live: Vec<Range<u32>>,
+    /// Whether the stores from now on are volatile, and of aligned dwords.
+    pub(crate) is_volatile: bool,
+    /// For each dword that such a store has written, the lanes in which that was the last write.
+    volatile: BTreeMap<u32, u64>,
 }
 
 impl Stack {
     pub(crate) fn clear(&mut self) {
         self.rows.clear();
         self.live.clear();
+        self.volatile.clear();
+    }
+
+    /// What volatile stores have left in `object`. The other lanes of each dword are undefined.
+    pub(crate) fn volatile_in(&self, object: Range<u32>) -> impl Iterator<Item = Vector> {
+        self.volatile.range(object).filter_map(|(offset, &lanes)| {
+            let mut stored = Vector::UNDEFINED;
+            stored.copy_from(self.rows.get(offset)?, lanes);
+            Some(stored)
+        })
+    }
+
+    fn note_store(&mut self, offset: u32, size: u32, lanes: u64) {
+        if self.is_volatile && size == 4 {
+            *self.volatile.entry(offset).or_default() |= lanes;
+            return;
+        }
+        self.volatile.range_mut(offset & !3..offset + size).for_each(|(_, volatile)| *volatile &= !lanes);
     }
 
     /// Forgets the contents from `offset` up, so that the next frame there starts undefined.
@@ -103,6 +125,7 @@ impl Private for Stack {
     fn store(&mut self, access: &Access, from: &[Vector]) -> Executed {
         self.for_each_offset(access, |stack, offset, lanes| {
             for ((offset, size), from) in dwords(offset, access.bytes).zip(from) {
+                stack.note_store(offset, size, lanes);
                 if size == 4 && offset.is_multiple_of(4) {
                     stack.row(offset).copy_from(from, lanes);
                 } else {

@@ -38,6 +38,15 @@ pub(super) fn is_modelled(opcode: Generic) -> bool {
                 | G_SMULO
                 | G_UADDE
                 | G_USUBE
+                | G_SADDE
+                | G_SSUBE
+                | G_USHLSAT
+                | G_SSHLSAT
+                | G_ABDU
+                | G_ABDS
+                | G_ASSERT_ZEXT
+                | G_ASSERT_SEXT
+                | G_ASSERT_ALIGN
                 | G_UADDSAT
                 | G_SADDSAT
                 | G_USUBSAT
@@ -137,8 +146,8 @@ fn compute(work: &mut Work, opcode: Generic, width: Width) {
         G_ADD | G_UADDO | G_SADDO => work.map(|a, b, _| a.wrapping_add(b)),
         G_PTR_ADD => work.map(|a, b, _| a.wrapping_add_signed(offset_width.signed(b))),
         G_SUB | G_USUBO | G_SSUBO => work.map(|a, b, _| a.wrapping_sub(b)),
-        G_UADDE => work.map(|a, b, carry| a.wrapping_add(b).wrapping_add(carry)),
-        G_USUBE => work.map(|a, b, borrow| a.wrapping_sub(b).wrapping_sub(borrow)),
+        G_UADDE | G_SADDE => work.map(|a, b, carry| a.wrapping_add(b).wrapping_add(carry)),
+        G_USUBE | G_SSUBE => work.map(|a, b, borrow| a.wrapping_sub(b).wrapping_sub(borrow)),
         G_MUL | G_UMULO | G_SMULO => work.map(|a, b, _| a.wrapping_mul(b)),
         G_UMULH => work.map(|a, b, _| ((u128::from(a) * u128::from(b)) >> bits) as u64),
         G_SMULH => work.map(|a, b, _| ((width.wide(a) * width.wide(b)) >> bits) as u64),
@@ -153,6 +162,10 @@ fn compute(work: &mut Work, opcode: Generic, width: Width) {
         G_USUBSAT => work.map(|a, b, _| a.saturating_sub(b)),
         G_SADDSAT => work.map(|a, b, _| width.saturate(width.wide(a) + width.wide(b))),
         G_SSUBSAT => work.map(|a, b, _| width.saturate(width.wide(a) - width.wide(b))),
+        G_USHLSAT => work.map(|a, by, _| (u128::from(a) << (by & 63)).min(mask(bits).into()) as u64),
+        G_SSHLSAT => work.map(|a, by, _| width.saturate(width.wide(a) << (by & 63))),
+        G_ABDU => work.map(|a, b, _| a.abs_diff(b)),
+        G_ABDS => work.map(|a, b, _| width.signed(a).abs_diff(width.signed(b))),
         G_UMIN => work.map(|a, b, _| a.min(b)),
         G_UMAX => work.map(|a, b, _| a.max(b)),
         G_SMIN => work.map(|a, b, _| width.signed(a).min(width.signed(b)) as u64),
@@ -199,7 +212,7 @@ fn spread(work: &Work, width: Width, lane: usize) -> u64 {
         [0, 1, 2].map(|index| if index < count { work.sources[index].lane(lane) } else { Wide::defined(0) });
     let any = a.undefined | b.undefined | c.undefined;
     match work.operation.rule {
-        Rule::Move => a.undefined,
+        Rule::Move | Rule::Of(G_ASSERT_ZEXT | G_ASSERT_SEXT | G_ASSERT_ALIGN) => a.undefined,
         Rule::Of(G_SELECT) if a.undefined & 1 == 0 => {
             if a.bits & 1 != 0 {
                 b.undefined
@@ -224,7 +237,10 @@ fn make_poison(work: &mut Work, opcode: Generic, width: Width) {
     let (flags, bits) = (work.operation.flags, u64::from(width.0));
     match opcode {
         G_ANYEXT => lanes_of(work.lanes).for_each(|lane| work.result.spoil(lane, !mask(width.0))),
-        G_SHL | G_LSHR | G_ASHR => work.poison_where(|_, by, _| by >= bits),
+        G_SHL | G_LSHR | G_ASHR | G_USHLSAT | G_SSHLSAT => work.poison_where(|_, by, _| by >= bits),
+        G_ASSERT_ZEXT => work.poison_where(|a, kept, _| a & !mask(kept.clamp(1, 64) as u32) != 0),
+        G_ASSERT_SEXT => work.poison_where(|a, kept, _| Width(kept.clamp(1, 64) as u32).signed(a) != width.signed(a)),
+        G_ASSERT_ALIGN => work.poison_where(|a, align, _| !a.is_multiple_of(align)),
         G_UBFX | G_SBFX => work.poison_where(|_, first, count| first >= bits || count > bits - first),
         G_CTLZ_ZERO_UNDEF | G_CTTZ_ZERO_UNDEF => work.poison_where(|a, _, _| a == 0),
         _ => {}
@@ -267,6 +283,10 @@ fn divide(work: &mut Work, opcode: Generic, width: Width) -> Outcome {
     for lane in lanes_of(work.lanes) {
         let [a, b, _] = work.bits(lane).map(extend);
         if b == 0 || work.sources[1].undefined(lane) != 0 || is_signed && !width.fits_signed(a / b) {
+            // No program divides truth values, so that is how a promise of LLVM IR is made to outlast translation.
+            if width.0 == 1 {
+                return undefined(format!("lane {lane} breaks an assumption or a promise of the IR"));
+            }
             return undefined(format!("lane {lane} divides by zero, by an undefined value, or with overflow"));
         }
         work.result.bits[lane] = if matches!(opcode, G_UDIV | G_SDIV) { a / b } else { a % b } as u64;
@@ -284,6 +304,8 @@ fn overflows(opcode: Generic, width: Width, a: u64, b: u64, carry: u64) -> bool 
         G_UMULO => !width.fits_unsigned(left.saturating_mul(right)),
         G_SADDO => !width.fits_signed(width.wide(a) + width.wide(b)),
         G_SSUBO => !width.fits_signed(width.wide(a) - width.wide(b)),
+        G_SADDE => !width.fits_signed(width.wide(a) + width.wide(b) + i128::from(carry)),
+        G_SSUBE => !width.fits_signed(width.wide(a) - width.wide(b) - i128::from(carry)),
         _ => !width.fits_signed(width.wide(a) * width.wide(b)),
     }
 }

@@ -24,6 +24,13 @@ pub(super) fn run(work: &mut Work, wave: &Wave) {
     for lane in lanes_of(work.lanes) {
         let result = match work.operation.rule {
             Rule::LaneNumber => Wide::defined(lane as u64),
+            Rule::Gather => {
+                // In wave64, RDNA reaches only the lane's own half.
+                let source =
+                    value.lane(lane).get().map(|address| (address / 4 % u64::from(wave.size().lanes())) as usize);
+                let reached = source.filter(|&source| work.lanes >> source & 1 != 0 && source / 32 == lane / 32);
+                reached.map_or(Wide::UNDEFINED, |source| selector.lane(source))
+            }
             Rule::WriteLane => {
                 selected.map_or(Wide::UNDEFINED, |selected| if selected == lane { shared } else { old.lane(lane) })
             }

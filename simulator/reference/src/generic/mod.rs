@@ -3,14 +3,20 @@
 //! A generic value lives in vector registers, packed bit by bit as it would be in memory, and is written only in the
 //! active lanes. Instructions are cut into operations on [`Field`]s of at most 64 bits.
 
+mod atomic;
+mod buffer;
 mod field;
 mod float;
 mod integer;
 mod lanes;
 mod transfer;
+mod wide;
 
+pub(crate) use buffer::BufferAddress;
 pub(crate) use field::Field;
+pub(crate) use float::Latitude;
 pub(crate) use transfer::{Spaces, Transfer, TransferKind};
+pub(crate) use wide::WideOperation;
 
 use crate::stop::Outcome;
 use field::Column;
@@ -35,6 +41,8 @@ pub(crate) enum Rule {
     ReadFirstLane,
     ReadLane,
     WriteLane,
+    /// The second source, in the lane that the first names by four times its number.
+    Gather,
     /// The number of the lane.
     LaneNumber,
 }
@@ -55,6 +63,7 @@ impl Rule {
 pub(crate) struct Operation {
     pub(crate) rule: Rule,
     pub(crate) flags: InstrFlags,
+    pub(crate) latitude: Latitude,
     pub(crate) to: Field,
     pub(crate) from: SmallVec<[Field; 3]>,
 }
@@ -84,7 +93,7 @@ impl Evaluator {
         };
         work.result.tainted = 0;
         match operation.rule {
-            Rule::Ballot | Rule::ReadFirstLane | Rule::ReadLane | Rule::WriteLane | Rule::LaneNumber => {
+            Rule::Ballot | Rule::ReadFirstLane | Rule::ReadLane | Rule::WriteLane | Rule::Gather | Rule::LaneNumber => {
                 lanes::run(&mut work, wave)
             }
             Rule::Choose(_) => integer::choose(&mut work, wave),

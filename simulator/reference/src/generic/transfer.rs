@@ -1,11 +1,12 @@
-//! Generic loads, stores and block moves.
+//! Generic loads, stores, atomics and block moves.
 
-use super::Field;
+use super::field::Column;
+use super::{Field, atomic};
 use crate::stop::{Outcome, undefined, unsupported};
 use lanefuzz_isa::Reg;
-use lanefuzz_mir::AddressSpace;
+use lanefuzz_mir::{AddressSpace, Generic};
 use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
-use lanefuzz_wave::{Access, Lds, MAX_LANES, Memory, Private, Row, Vector, Wave, accesses, lanes_of};
+use lanefuzz_wave::{Access, Lds, MAX_LANES, Memory, Private, Row, Vector, Wave, Wide, accesses, lanes_of};
 
 /// The longest block move that is run. Longer ones come from random inputs, and would only waste time.
 const MAX_BLOCK: u64 = 1 << 14;
@@ -15,13 +16,38 @@ pub(crate) struct Transfer {
     pub(crate) pointer: Reg,
     pub(crate) space: AddressSpace,
     pub(crate) align: u32,
+    /// Bytes from the pointer to a load or a store.
+    pub(crate) offset: u32,
+    pub(crate) is_volatile: bool,
+    pub(crate) is_atomic: bool,
 }
 
 pub(crate) enum TransferKind {
-    Load { to: Reg, bytes: u32 },
-    Store { from: Reg, bytes: u32 },
-    Move { source: Reg, space: AddressSpace, length: Field },
-    Fill { byte: Field, length: Field },
+    Load {
+        to: Reg,
+        bytes: u32,
+    },
+    Store {
+        from: Reg,
+        bytes: u32,
+    },
+    Move {
+        source: Reg,
+        space: AddressSpace,
+        align: u32,
+        length: Field,
+    },
+    Fill {
+        byte: Field,
+        length: Field,
+    },
+    /// `expected` is for a compare and exchange.
+    Atomic {
+        opcode: Generic,
+        old: Field,
+        data: Field,
+        expected: Field,
+    },
 }
 
 /// The memories of a wave, as generic instructions see them.
@@ -32,6 +58,7 @@ pub(crate) struct Spaces<'a> {
 }
 
 /// A pointer in each active lane.
+#[derive(Clone, Copy)]
 struct Pointers {
     low: Row,
     high: Row,
@@ -77,14 +104,46 @@ impl Pointers {
     }
 }
 
+impl Pointers {
+    /// Runs an atomic lane by lane, and gives what each found. Lanes that share an address take their turns in any order.
+    fn update(&self, spaces: &mut Spaces, opcode: Generic, operands: [Field; 2], wave: &Wave) -> Outcome<Column> {
+        let width = operands[0].width();
+        let address = |lane: usize| (self.low[lane], self.high[lane]);
+        let mut olds = Column::default();
+        for lane in lanes_of(self.lanes) {
+            let single = Pointers { lanes: 1 << lane, ..*self };
+            let mut words = [Vector::defined([0; MAX_LANES]), Vector::defined([0; MAX_LANES])];
+            single.access(spaces, 0, width / 8, &mut words, false)?;
+            let old = Wide::from_words(words[0].lane(lane), words[1].lane(lane));
+
+            let is_private =
+                self.space == AddressSpace::PRIVATE || u64::from(self.high[lane]) << 32 == PRIVATE_APERTURE;
+            let is_shared =
+                !is_private && lanes_of(self.lanes).any(|other| other != lane && address(other) == address(lane));
+            let new = match (old.get(), operands.map(|field| field.lane(wave, lane).get())) {
+                _ if is_shared && !atomic::is_commutative(opcode) => None,
+                (Some(old), [Some(data), Some(expected)]) => atomic::updated(opcode, width, old, data, expected),
+                _ => None,
+            };
+            let new = new.map_or(Wide::UNDEFINED, Wide::defined);
+            words[0].set_lane(lane, new.low());
+            words[1].set_lane(lane, new.high());
+            single.access(spaces, 0, width / 8, &mut words, true)?;
+            olds.set_lane(lane, if is_shared { Wide::UNDEFINED } else { old });
+        }
+        Ok(olds)
+    }
+}
+
 impl Spaces<'_> {
     fn access(&mut self, space: AddressSpace, access: &Access, data: &mut [Vector], store: bool) -> Outcome {
         let data = &mut data[..access.bytes.div_ceil(4) as usize];
+        let access = &mut { *access };
         let memory = match space {
             AddressSpace::PRIVATE if store => return Ok(self.private.store(access, data)?),
             AddressSpace::PRIVATE => return Ok(self.private.load(access, data)?),
             AddressSpace::CONSTANT if store => return undefined("a store to constant memory"),
-            AddressSpace::LOCAL => self.lds.memory(),
+            AddressSpace::LOCAL => self.lds.or_window(self.global, access),
             AddressSpace::FLAT | AddressSpace::GLOBAL | AddressSpace::CONSTANT => &mut *self.global,
             _ => return unsupported(format!("address space {}", space.0)),
         };
@@ -94,13 +153,26 @@ impl Spaces<'_> {
 
 impl Transfer {
     pub(crate) fn run(&self, wave: &mut Wave, spaces: &mut Spaces) -> Outcome {
+        spaces.global.set_atomic(self.is_atomic);
+        let outcome = self.move_data(wave, spaces);
+        spaces.global.set_atomic(false);
+        outcome
+    }
+
+    fn move_data(&self, wave: &mut Wave, spaces: &mut Spaces) -> Outcome {
         let pointers = Pointers::read(wave, self.pointer, self.space, self.align)?;
+        let offset = self.offset;
         match self.kind {
-            TransferKind::Load { to, bytes } => pointers.access(spaces, 0, bytes, wave.vectors_mut(to), false),
-            TransferKind::Store { from, bytes } => pointers.access(spaces, 0, bytes, wave.vectors_mut(from), true),
-            TransferKind::Move { source, space, length } => {
+            TransferKind::Load { to, bytes } => pointers.access(spaces, offset, bytes, wave.vectors_mut(to), false),
+            TransferKind::Store { from, bytes } => pointers.access(spaces, offset, bytes, wave.vectors_mut(from), true),
+            TransferKind::Atomic { opcode, old, data, expected } => {
+                let olds = pointers.update(spaces, opcode, [data, expected], wave)?;
+                old.write(wave, pointers.lanes, &olds);
+                Ok(())
+            }
+            TransferKind::Move { source, space, align, length } => {
                 // All is read before any is written, so the two may overlap.
-                let (source, length) = (Pointers::read(wave, source, space, 1)?, uniform_length(wave, length)?);
+                let (source, length) = (Pointers::read(wave, source, space, align)?, uniform_length(wave, length)?);
                 let mut pieces: Vec<_> = pieces(length).map(|piece| (piece, [Vector::UNDEFINED])).collect();
                 pieces
                     .iter_mut()

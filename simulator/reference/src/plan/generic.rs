@@ -1,9 +1,8 @@
 //! Cuts generic instructions into operations on single elements, and into moves of bits.
 
 use super::Planner;
-use crate::StopKind;
 use crate::action::{Action, Flow};
-use crate::generic::{Field, Operation, Rule, Transfer, TransferKind};
+use crate::generic::{Field, Latitude, Operation, Rule, WideOperation};
 use crate::stop::{Outcome, undefined, unsupported};
 use lanefuzz_isa::{Reg, RegFile};
 use lanefuzz_mir::Generic::{self, *};
@@ -34,12 +33,13 @@ impl Planner<'_> {
         self.clear_narrow_results(instr)?;
         match opcode {
             G_BR | G_BRCOND => self.branch(instr, block, next),
-            G_FENCE | G_DEBUGTRAP => Ok(()),
+            G_FENCE | G_DEBUGTRAP | G_PREFETCH => Ok(()),
             G_STACKRESTORE => self.typed(instr, 0)?.element(0).map(|top| self.emit(Action::Release { top })),
             G_TRAP => undefined("the program traps"),
             _ if self.function.intrinsic(instr).is_some() => self.intrinsic(instr),
             G_LOAD | G_ZEXTLOAD | G_SEXTLOAD | G_STORE => self.load_or_store(opcode, instr),
             G_MEMCPY | G_MEMCPY_INLINE | G_MEMMOVE | G_MEMSET => self.block_move(opcode, instr),
+            _ if opcode.name().starts_with("G_ATOMIC") => self.atomic(opcode, instr),
             G_MERGE_VALUES | G_BUILD_VECTOR | G_BUILD_VECTOR_TRUNC | G_CONCAT_VECTORS | G_UNMERGE_VALUES => {
                 self.regroup(instr)
             }
@@ -47,10 +47,21 @@ impl Planner<'_> {
             G_EXTRACT_VECTOR_ELT | G_INSERT_VECTOR_ELT => self.index_vector(opcode, instr),
             G_SHUFFLE_VECTOR => self.shuffle(instr),
             G_ADDRSPACE_CAST => self.cast(self.typed(instr, 0)?, self.typed(instr, 1)?),
-            G_ASSERT_ZEXT | G_ASSERT_SEXT | G_ASSERT_ALIGN | G_BITCAST | G_FREEZE | G_CONSTANT_FOLD_BARRIER => {
-                self.first_operands(instr).map(|[to, from]| self.copy(to, from))
+            G_BITCAST | G_CONSTANT_FOLD_BARRIER => self.first_operands(instr).map(|[to, from]| self.copy(to, from)),
+            G_FREEZE => {
+                let to = self.typed(instr, 0)?;
+                self.first_operands(instr).map(|[to, from]| self.copy(to, from))?;
+                self.emit(Action::Freeze { reg: to.reg, bits: to.ty.bits() });
+                Ok(())
             }
-            G_TRUNC | G_ZEXT | G_ANYEXT
+            G_CONSTANT if self.typed(instr, 0)?.ty.bits() > 64 => {
+                let value = instr.operands.get(1).and_then(Operand::as_imm).unwrap_or(0);
+                for (dword, to) in (0..).zip(self.typed(instr, 0)?.reg.units()) {
+                    self.emit(Action::Set { to, bits: (value >> (32 * dword).min(63)) as u64 });
+                }
+                Ok(())
+            }
+            G_TRUNC | G_ZEXT | G_ANYEXT | G_PTRTOINT | G_INTTOPTR
                 if self.typed(instr, 0)?.ty.element.bits().max(self.typed(instr, 1)?.ty.element.bits()) > 64 =>
             {
                 self.resize_wide(opcode, self.typed(instr, 0)?, self.typed(instr, 1)?)
@@ -95,7 +106,13 @@ impl Planner<'_> {
     }
 
     pub(super) fn compute(&mut self, rule: Rule, to: Field, from: &[Field]) {
-        self.emit(Action::Compute(Box::new(Operation { rule, flags: InstrFlags::empty(), to, from: from.into() })));
+        self.emit(Action::Compute(Box::new(Operation {
+            rule,
+            flags: InstrFlags::empty(),
+            latitude: Latitude::default(),
+            to,
+            from: from.into(),
+        })));
     }
 
     /// The instructions that make a value from something other than generic values.
@@ -124,28 +141,70 @@ impl Planner<'_> {
         }))
     }
 
+    /// Leaves the results of `instr` undefined, since their values are not modelled or are the compiler's choice.
+    pub(super) fn leave_open(&mut self, instr: &Instr) -> Outcome {
+        self.is_partial = true;
+        (0..instr.def_count())
+            .try_for_each(|result| self.operand(instr, result).map(|to| self.emit(Action::Undefine(to))))
+    }
+
     fn elementwise(&mut self, opcode: Generic, instr: &Instr) -> Outcome {
         let rule = match instr.operands.get(1) {
-            Some(&Operand::IntPredicate(predicate)) => Rule::Compare(predicate),
-            Some(&Operand::FloatPredicate(predicate)) => Rule::CompareFloats(predicate),
-            _ => Rule::of(opcode).ok_or_else(|| StopKind::Unsupported(opcode.name().into()))?,
+            Some(&Operand::IntPredicate(predicate)) => Some(Rule::Compare(predicate)),
+            Some(&Operand::FloatPredicate(predicate)) => Some(Rule::CompareFloats(predicate)),
+            _ => Rule::of(opcode),
         };
-        if rule.is_float() && self.flushes_denormals() {
-            return unsupported("generic arithmetic that flushes denormals");
+        // Every opcode that comes here is pure.
+        let Some(rule) = rule else { return self.leave_open(instr) };
+        let types = instr.regs().filter_map(|operand| self.function[operand.reg.as_virtual()?].ty);
+        if types.map(|ty| ty.element.bits()).any(|bits| bits > 64) {
+            return self.wide(rule, instr);
         }
+        if rule.is_float() && self.may_rewrite(instr) {
+            return self.leave_open(instr);
+        }
+
+        let latitude =
+            if rule.is_float() { self.latitude(opcode, self.typed(instr, 0)?.ty) } else { Latitude::default() };
+        self.is_partial |= latitude.may_round_otherwise;
         for (result, rule) in [rule, Rule::Overflow(opcode)].into_iter().enumerate().take(instr.def_count()) {
-            let to = self.typed(instr, result)?;
-            for index in 0..to.ty.count.into() {
-                let from = self.elements(instr, index)?;
-                self.emit(Action::Compute(Box::new(Operation {
-                    rule,
-                    flags: instr.flags,
-                    to: to.element(index)?,
-                    from,
-                })));
+            let values = self.typed(instr, result)?;
+            for index in 0..values.ty.count.into() {
+                let (to, from) = (values.element(index)?, self.elements(instr, index)?);
+                self.emit(Action::Compute(Box::new(Operation { rule, flags: instr.flags, latitude, to, from })));
             }
         }
         Ok(())
+    }
+
+    fn wide(&mut self, rule: Rule, instr: &Instr) -> Outcome {
+        let positions = (0..instr.explicit().len()).filter(|&position| instr.operands[position].as_reg().is_some());
+        let values = positions.map(|position| self.typed(instr, position)).collect::<Outcome<Vec<Typed>>>()?;
+        let fits = |value: &Typed| !value.ty.is_vector() && value.ty.bits() <= 128;
+        // Flags make poison, which is not worked out at this width.
+        let is_modelled = WideOperation::is_modelled(rule) && instr.flags.is_empty() && values.iter().all(fits);
+        if !is_modelled || values.len() < 2 || values[0].reg.is_scalar() {
+            return self.leave_open(instr);
+        }
+
+        let mut values = values.iter().map(|value| (value.reg.slice(0, value.ty.dwords()), value.ty.bits()));
+        let to = values.next().expect("there is a result");
+        self.emit(Action::ComputeWide(Box::new(WideOperation { rule, to, from: values.collect() })));
+        Ok(())
+    }
+
+    /// Whether a compiler may reorder the arithmetic that `instr` is part of. Even an exact result may then change.
+    fn may_rewrite(&self, instr: &Instr) -> bool {
+        instr.flags.contains(InstrFlags::REASSOC) || self.function.signature.attribute("unsafe-fp-math") == Some("true")
+    }
+
+    fn latitude(&self, opcode: Generic, ty: Type) -> Latitude {
+        // LLVM has long approximated these, with no flag to allow it.
+        let is_approximate = matches!(opcode, G_FSQRT | G_FMAD) || opcode == G_FDIV && ty.element.bits() == 16;
+        Latitude {
+            may_round_otherwise: is_approximate || self.setting.is_inexact,
+            may_flush: [32, 64].map(|bits| self.function.may_flush_denormals(bits)),
+        }
     }
 
     /// Element `index` of each source.
@@ -160,15 +219,13 @@ impl Planner<'_> {
         if (1..=3).contains(&fields.len()) { Ok(fields) } else { unsupported("this number of operands") }
     }
 
-    fn flushes_denormals(&self) -> bool {
-        let attributes = &self.function.signature.attributes;
-        attributes
-            .iter()
-            .any(|(key, value)| key.starts_with("denormal-fp-math") && value.split(',').any(|mode| mode != "ieee"))
-    }
-
     /// Moves `bits` bits between two places, each a register and a bit offset.
-    fn move_bits(&mut self, (to, to_offset): (Reg, u32), (from, from_offset): (Reg, u32), bits: u32) -> Outcome {
+    pub(super) fn move_bits(
+        &mut self,
+        (to, to_offset): (Reg, u32),
+        (from, from_offset): (Reg, u32),
+        bits: u32,
+    ) -> Outcome {
         if to_offset + bits > to.dwords() * 32 || from_offset + bits > from.dwords() * 32 {
             return unsupported("bits outside a value");
         } else if (to_offset | from_offset | bits).is_multiple_of(32) {
@@ -268,69 +325,31 @@ impl Planner<'_> {
             Some(AddressSpace::LOCAL) => Some(SHARED_APERTURE),
             _ => None,
         };
+        let is_flat = |value: Typed| value.ty.address_space() == Some(AddressSpace::FLAT);
+        let is_short = |value: Typed| value.ty.address_space() == Some(AddressSpace::CONSTANT_32);
+        let high_bits = self.high_address_bits();
         let (null, base, new_null) = match (aperture(from), aperture(to)) {
-            _ if to.ty.is_vector() => return unsupported("a cast of a vector of pointers"),
-            (Some(base), None) => (u32::MAX.into(), base, 0),
-            (None, Some(_)) => (0, 0, u64::MAX),
-            _ if to.ty.bits() == from.ty.bits() => (0, 0, 0),
+            (Some(base), None) if is_flat(to) => (u32::MAX.into(), base, 0),
+            (None, Some(_)) if is_flat(from) => (0, 0, u64::MAX),
+            (None, None) if is_short(from) => (0, high_bits, high_bits),
+            (None, None) if is_short(to) || to.ty.bits() == from.ty.bits() => (0, 0, 0),
             _ => return unsupported("a cast between these address spaces"),
         };
-        let (is_null, (to, from)) =
-            (field(self.registers.fresh(RegFile::Vector, 1), 0, 32)?, (to.element(0)?, from.element(0)?));
-        self.compute(Rule::Compare(IntPredicate::Eq), is_null, &[from, Field::Constant(null)]);
-        self.compute(Rule::Of(G_OR), to, &[from, Field::Constant(base)]);
-        self.compute(Rule::Of(G_SELECT), to, &[is_null, Field::Constant(new_null), to]);
-        Ok(())
-    }
 
-    fn transfer(&mut self, kind: TransferKind, pointer: Typed, align: u32) -> Outcome {
-        let space = pointer.ty.address_space().filter(|space| space.pointer_bits() <= 64 && !pointer.reg.is_scalar());
-        let space = space.ok_or_else(|| StopKind::Unsupported("this kind of pointer".into()))?;
-        self.emit(Action::Transfer(Box::new(Transfer { kind, pointer: pointer.reg, space, align })));
-        Ok(())
-    }
-
-    fn load_or_store(&mut self, opcode: Generic, instr: &Instr) -> Outcome {
-        let (value, pointer) = (self.typed(instr, 0)?, self.typed(instr, 1)?);
-        // llc gives each half of a pointer that is passed on the stack the memory type of the whole pointer.
-        let at_most_value =
-            |ty: Type, align: u32| if ty.dwords() > value.ty.dwords() { (value.ty, align.min(4)) } else { (ty, align) };
-        let memory = instr.memory.first().and_then(|memory| Some(at_most_value(memory.ty?, memory.align)));
-        let fits =
-            |(ty, _): &(Type, u32)| ty.bytes() % 4 != 3 && ty.dwords() <= value.reg.dwords() && !value.reg.is_scalar();
-        let Some((stored, align)) = memory.filter(fits) else { return unsupported("an access of this size") };
-        let (data, bytes) = (value.reg.slice(0, stored.dwords()), stored.bytes());
-        if opcode == G_STORE {
-            return self.store(data, stored, pointer, align);
-        }
-        self.transfer(TransferKind::Load { to: data, bytes }, pointer, align)?;
-        if stored.bits() < value.ty.bits() {
-            let extension = [(G_ZEXTLOAD, G_ZEXT), (G_SEXTLOAD, G_SEXT)]
-                .iter()
-                .find(|pair| pair.0 == opcode)
-                .map_or(G_ANYEXT, |pair| pair.1);
-            self.compute(Rule::Of(extension), value.element(0)?, &[field(data, 0, stored.bits())?]);
+        let is_null = field(self.registers.fresh(RegFile::Vector, 1), 0, 32)?;
+        for index in 0..to.ty.count.into() {
+            let (to, from) = (to.element(index)?, from.element(index)?);
+            self.compute(Rule::Compare(IntPredicate::Eq), is_null, &[from, Field::Constant(null)]);
+            self.compute(Rule::Of(G_OR), to, &[from, Field::Constant(base)]);
+            self.compute(Rule::Of(G_SELECT), to, &[is_null, Field::Constant(new_null), to]);
         }
         Ok(())
     }
 
-    /// The rest of the last byte of a value such as `s1` is not specified.
-    fn store(&mut self, mut from: Reg, stored: Type, pointer: Typed, align: u32) -> Outcome {
-        if !stored.bits().is_multiple_of(8) {
-            let padded = self.registers.fresh(RegFile::Vector, from.dwords());
-            self.move_bits((padded, 0), (from, 0), stored.bits())?;
-            from = padded;
-        }
-        self.transfer(TransferKind::Store { from, bytes: stored.bytes() }, pointer, align)
-    }
-
-    fn block_move(&mut self, opcode: Generic, instr: &Instr) -> Outcome {
-        let (to, source, length) = (self.typed(instr, 0)?, self.typed(instr, 1)?, self.typed(instr, 2)?.element(0)?);
-        let kind = match source.ty.address_space() {
-            Some(space) if opcode != G_MEMSET => TransferKind::Move { source: source.reg, space, length },
-            _ => TransferKind::Fill { byte: source.element(0)?, length },
-        };
-        self.transfer(kind, to, instr.memory.first().map_or(1, |memory| memory.align))
+    /// The high half of the addresses that 32-bit pointers to constants stand for.
+    pub(super) fn high_address_bits(&self) -> u64 {
+        let stated = self.function.info.properties.scalar("highBitsOf32BitAddress");
+        stated.and_then(|bits| bits.parse::<u32>().ok()).map_or(0, |bits| u64::from(bits) << 32)
     }
 
     fn branch(&mut self, instr: &Instr, block: BlockId, next: Option<BlockId>) -> Outcome {

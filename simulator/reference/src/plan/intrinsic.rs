@@ -7,9 +7,32 @@ use super::{Planner, registers};
 use crate::action::{Action, Flow};
 use crate::generic::{Field, Rule};
 use crate::stop::{Outcome, unsupported};
-use lanefuzz_isa::{Reg, RegFile};
+use lanefuzz_isa::{Generation, Reg, RegFile};
 use lanefuzz_mir::Generic::*;
-use lanefuzz_mir::Instr;
+use lanefuzz_mir::{FloatPredicate, Instr, IntPredicate, Opcode, Operand};
+use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
+
+/// The intrinsics that only order, delay or inform.
+const HINTS: [&str; 16] = [
+    "end.cf",
+    "unreachable",
+    "wave.barrier",
+    "sched.barrier",
+    "sched.group.barrier",
+    "iglp.opt",
+    "s.waitcnt",
+    "s.sleep",
+    "s.nop",
+    "s.setprio",
+    "s.barrier.signal",
+    "s.dcache.inv",
+    "s.dcache.wb",
+    "s.incperflevel",
+    "s.decperflevel",
+    "donothing",
+];
+/// The number of LLVM's first predicate for integers. Those for floats start at 0.
+const FIRST_INT_PREDICATE: i64 = 32;
 
 /// The intrinsics that read what the launch supplied.
 fn launch_value(name: &str) -> Option<Field> {
@@ -21,6 +44,9 @@ fn launch_value(name: &str) -> Option<Field> {
         "dispatch.ptr" => whole(registers::DISPATCH_POINTER),
         "queue.ptr" => whole(registers::QUEUE_POINTER),
         "dispatch.id" => whole(registers::DISPATCH_ID),
+        "wave.id" => Field::new(Reg::ttmp(8), 25, 5),
+        // No input has a helper lane.
+        "ps.live" | "live.mask" => Some(Field::Constant(1)),
         _ if name.starts_with("workgroup.id.") => whole(registers::WORKGROUP_IDS.dword(axis()?)),
         _ if name.starts_with("workitem.id.") => Field::new(registers::WORK_ITEM_IDS, axis()? * 10, 10),
         _ => None,
@@ -32,10 +58,36 @@ impl Planner<'_> {
         let full_name = self.function.intrinsic(instr).unwrap_or_default();
         let name = full_name.trim_start_matches("llvm.").trim_start_matches("amdgcn.");
         match name {
-            "end.cf" | "unreachable" | "wave.barrier" | "sched.barrier" | "s.waitcnt" | "s.sleep" | "s.nop"
-            | "s.setprio" => {}
-            "s.barrier" => self.emit(Action::Flow(Flow::Barrier)),
-            "strict.wwm" | "wwm" => {
+            _ if HINTS.contains(&name) => {}
+            _ if let Some((form, operation)) =
+                name.split_once(".buffer.").filter(|_| !instr.memory.is_empty() || name == "s.buffer.load") =>
+            {
+                self.buffer(instr, form, operation)?;
+            }
+            "make.buffer.rsrc" => self.make_descriptor(instr)?,
+            "s.barrier" | "s.barrier.wait" => self.emit(Action::Flow(Flow::Barrier)),
+            "kill" | "wqm.demote" => self.scalar(instr, 1).map(|lives| self.emit(Action::Flow(Flow::Kill(lives))))?,
+            "exp" | "exp.compr" => self.export(instr, name == "exp.compr")?,
+            "icmp" | "fcmp" => self.compare_lanes(instr, name == "fcmp")?,
+            "ubfe" | "sbfe" => self.bit_field(instr, name == "sbfe")?,
+            "is.shared" | "is.private" => {
+                let aperture = if name == "is.shared" { SHARED_APERTURE } else { PRIVATE_APERTURE };
+                let high = field(self.typed(instr, 2)?.reg, 32, 32)?;
+                self.compute(
+                    Rule::Compare(IntPredicate::Eq),
+                    self.scalar(instr, 0)?,
+                    &[high, Field::Constant(aperture >> 32)],
+                );
+            }
+            "inverse.ballot" => {
+                let shifted = field(self.registers.fresh(RegFile::Vector, 2), 0, 64)?;
+                let mask = self.scalar(instr, 2)?;
+                self.compute(Rule::ReadFirstLane, shifted, &[mask]);
+                let lane = field(self.registers.fresh(RegFile::Vector, 1), 0, 32)?;
+                self.compute(Rule::LaneNumber, lane, &[]);
+                self.compute(Rule::Of(G_LSHR), self.scalar(instr, 0)?, &[shifted, lane]);
+            }
+            "strict.wwm" | "wwm" | "wqm" | "softwqm" | "strict.wqm" => {
                 let (to, from) = (self.operand(instr, 0)?, self.operand(instr, 2)?);
                 self.copy(to, from);
             }
@@ -75,14 +127,82 @@ impl Planner<'_> {
             "readfirstlane" => Rule::ReadFirstLane,
             "readlane" => Rule::ReadLane,
             "writelane" => Rule::WriteLane,
+            "ds.bpermute" => Rule::Gather,
+            "class" => Rule::Of(G_IS_FPCLASS),
+            _ if is_pure(instr) => return self.leave_open(instr),
             _ => return unsupported(format!("the intrinsic `{full_name}`")),
         };
+        // These reach lanes in which a generic value has no meaning.
+        self.is_partial |= matches!(rule, Rule::Gather | Rule::ReadLane);
+        if self.typed(instr, 0)?.ty.bits() > 64 {
+            return self.leave_open(instr);
+        }
         let operands = (2..instr.explicit().len().min(5)).map(|position| self.scalar(instr, position));
         let from = given.map(Ok).into_iter().chain(operands).collect::<Outcome<Vec<_>>>()?;
         if from.is_empty() {
             return unsupported("too few operands");
         }
         self.compute(rule, self.scalar(instr, 0)?, &from);
+        Ok(())
+    }
+
+    /// A descriptor of its base, its stride, its number of records and its flags.
+    fn make_descriptor(&mut self, instr: &Instr) -> Outcome {
+        let to = self.typed(instr, 0)?;
+        if to.ty.bits() != 128 {
+            return unsupported("a fat pointer to a buffer");
+        }
+        for (position, (offset, bits)) in (2..).zip([(0, 48), (48, 16), (64, 32), (96, 32)]) {
+            self.compute(Rule::Move, field(to.reg, offset, bits)?, &[self.scalar(instr, position)?]);
+        }
+        Ok(())
+    }
+
+    /// The operands are the target, a bit for each channel or each half of one, and the values.
+    fn export(&mut self, instr: &Instr, is_compressed: bool) -> Outcome {
+        let [Some(target), Some(enabled)] = [1, 2].map(|position| instr.operands.get(position)?.as_imm()) else {
+            return unsupported("an export to no fixed target");
+        };
+        let (channels, bits) = if is_compressed { (2, 2) } else { (4, 1) };
+        let is_unpacked = is_compressed && self.setting.target.generation() >= Generation::Gfx11;
+        if is_unpacked {
+            return unsupported("a compressed export on this processor");
+        }
+        for channel in (0..channels).filter(|channel| enabled >> (bits * channel) & ((1 << bits) - 1) != 0) {
+            let from = self.typed(instr, 3 + channel as usize)?.reg;
+            self.emit(Action::Export { target: target as u32 & 63, channel, from });
+        }
+        Ok(())
+    }
+
+    /// A ballot of a comparison, whose predicate is given by its number.
+    fn compare_lanes(&mut self, instr: &Instr, is_float: bool) -> Outcome {
+        let number = instr.operands.get(4).and_then(Operand::as_imm).unwrap_or(-1);
+        let rule = if is_float {
+            FloatPredicate::ALL.get(number as usize).copied().map(Rule::CompareFloats)
+        } else {
+            IntPredicate::ALL.get((number - FIRST_INT_PREDICATE) as usize).copied().map(Rule::Compare)
+        };
+        let may_flush = is_float && self.function.may_flush_denormals(self.typed(instr, 2)?.ty.bits());
+        let Some(rule) = rule.filter(|_| !may_flush) else { return self.leave_open(instr) };
+
+        let holds = field(self.registers.fresh(RegFile::Vector, 1), 0, 1)?;
+        self.compute(rule, holds, &[self.scalar(instr, 2)?, self.scalar(instr, 3)?]);
+        self.compute(Rule::Ballot, self.scalar(instr, 0)?, &[holds]);
+        Ok(())
+    }
+
+    /// A field that passes the end of its value, or whose numbers the hardware would cut, is left undefined.
+    fn bit_field(&mut self, instr: &Instr, is_signed: bool) -> Outcome {
+        self.is_partial = true;
+        let [to, value, first, count] = [0, 2, 3, 4].map(|position| self.scalar(instr, position));
+        let (to, count) = (to?, count?);
+        self.compute(Rule::Of(if is_signed { G_SBFX } else { G_UBFX }), to, &[value?, first?, count]);
+        // A shift by the whole width is poison.
+        let nothing = field(self.registers.fresh(RegFile::Vector, 2), 0, to.width())?;
+        self.compute(Rule::Move, nothing, &[Field::Constant(0)]);
+        self.compute(Rule::Of(G_SHL), nothing, &[nothing, count]);
+        self.compute(Rule::Of(G_XOR), to, &[to, nothing]);
         Ok(())
     }
 
@@ -99,4 +219,9 @@ impl Planner<'_> {
         self.compute(Rule::Of(G_ADD), to, &[half, addend]);
         Ok(())
     }
+}
+
+/// Whether an intrinsic does nothing but give its results.
+fn is_pure(instr: &Instr) -> bool {
+    instr.def_count() > 0 && matches!(instr.opcode, Opcode::Generic(G_INTRINSIC | G_INTRINSIC_CONVERGENT))
 }

@@ -8,6 +8,7 @@ mod call;
 mod generic;
 mod intrinsic;
 mod machine;
+mod memory;
 mod pseudo;
 pub(crate) mod registers;
 mod whole_wave;
@@ -37,6 +38,7 @@ pub(crate) struct Setting {
     pub(crate) callee_saved: CalleeSaved,
     pub(crate) is_lowered: bool,
     is_traced: bool,
+    is_inexact: bool,
 }
 
 /// The translation of one function.
@@ -51,6 +53,7 @@ pub(crate) struct Routine {
     pub(crate) stack_pointer: Reg,
     /// How far above the stack pointer it may reach.
     pub(crate) headroom: u32,
+    is_partial: bool,
 }
 
 impl Program {
@@ -62,7 +65,10 @@ impl Program {
     /// Prepares `module`, for a compiler whose register masks hold `callee_saved`.
     pub fn with_masks(module: Arc<Module>, target: Target, scratch: ScratchMode, callee_saved: CalleeSaved) -> Program {
         let is_lowered = module.functions.iter().any(|function| function.stage() == Stage::Lowered);
-        Program::translate(module, Setting { target, scratch, callee_saved, is_lowered, is_traced: false })
+        Program::translate(
+            module,
+            Setting { target, scratch, callee_saved, is_lowered, is_traced: false, is_inexact: false },
+        )
     }
 
     /// The same program, calling [`Host::trace`](crate::Host::trace) before each instruction.
@@ -75,11 +81,23 @@ impl Program {
         Program::translate(self.module.clone(), Setting { is_lowered: true, ..self.setting })
     }
 
+    /// The same program, for a compiler that may fuse or approximate its generic floating-point operations. Only results
+    /// that need no rounding are then defined.
+    pub fn inexact(&self) -> Program {
+        Program::translate(self.module.clone(), Setting { is_inexact: true, ..self.setting })
+    }
+
+    /// Whether this function leaves results undefined that its compiled code gives a value: those of intrinsics that are
+    /// not modelled, and those that are the compiler's choice.
+    pub fn is_partial(&self, function: &str) -> bool {
+        self.routine(function).is_some_and(|routine| self.routines[routine.0].is_partial)
+    }
+
     fn translate(module: Arc<Module>, setting: Setting) -> Program {
         let mut symbols: Vec<String> = module.functions.iter().map(|function| function.name.clone()).collect();
         let mut next = registers::FIRST_FREE;
         let translate = |function| {
-            let routine = Planner::new(function, setting, next, &mut symbols).finish();
+            let routine = Planner::new((&module, function), setting, next, &mut symbols).finish();
             next = (routine.scalars.end, routine.vectors.end);
             routine
         };
@@ -123,6 +141,10 @@ impl Program {
         self.module.functions.iter().position(|function| function.name == name).map(RoutineId)
     }
 
+    pub(crate) fn is_shader(&self, routine: RoutineId) -> bool {
+        self.module.functions[routine.0].signature.convention.is_shader()
+    }
+
     pub(crate) fn stop(&self, kind: StopKind, routine: RoutineId, block: BlockId, position: u32) -> Stop {
         let function = &self.module.functions[routine.0];
         let instruction =
@@ -133,6 +155,7 @@ impl Program {
 
 /// The translation of one function, in progress.
 struct Planner<'a> {
+    module: &'a Module,
     function: &'a Function,
     setting: Setting,
     registers: Registers,
@@ -146,10 +169,17 @@ struct Planner<'a> {
     position: u32,
     /// The bytes of code since the last `S_GETPC_B64`.
     since_getpc: i32,
+    /// See [`Program::is_partial`].
+    is_partial: bool,
 }
 
 impl<'a> Planner<'a> {
-    fn new(function: &'a Function, setting: Setting, first: (u32, u32), symbols: &'a mut Vec<String>) -> Planner<'a> {
+    fn new(
+        (module, function): (&'a Module, &'a Function),
+        setting: Setting,
+        first: (u32, u32),
+        symbols: &'a mut Vec<String>,
+    ) -> Planner<'a> {
         let (mut definitions, mut named) = (vec![None; function.vregs.len()], RegSet::EMPTY);
         for (instr, operand) in function.instrs().flat_map(|instr| instr.regs().map(move |operand| (instr, operand))) {
             named.extend(operand.reg.as_physical().map(Reg::whole));
@@ -159,6 +189,7 @@ impl<'a> Planner<'a> {
         }
         let registers = Registers::new(function, first, setting.is_lowered);
         Planner {
+            module,
             function,
             setting,
             registers,
@@ -168,6 +199,7 @@ impl<'a> Planner<'a> {
             actions: Vec::new(),
             position: 0,
             since_getpc: 0,
+            is_partial: false,
         }
     }
 
@@ -188,6 +220,7 @@ impl<'a> Planner<'a> {
             writes: writes.iter().collect(),
             stack_pointer: self.registers.stack_pointer,
             headroom: headroom(function),
+            is_partial: self.is_partial,
         }
     }
 
@@ -214,6 +247,7 @@ impl<'a> Planner<'a> {
     }
 
     fn symbol(&mut self, name: &str) -> SymbolId {
+        let name = self.module.resolved(name);
         SymbolId(self.symbols.iter().position(|known| known == name).unwrap_or_else(|| {
             self.symbols.push(name.to_owned());
             self.symbols.len() - 1

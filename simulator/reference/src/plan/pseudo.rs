@@ -1,7 +1,9 @@
 //! Pseudo-instructions: copies, structured control flow, spills and indexing.
 
 use super::Planner;
+use super::generic::field;
 use super::registers::{Hidden, part};
+use crate::Marker;
 use crate::action::{Action, Flow};
 use crate::stop::{Outcome, unsupported};
 use lanefuzz_isa::{Inst, Op, Opcode, Reg, RegFile, Src};
@@ -27,12 +29,30 @@ impl Planner<'_> {
             | SCHED_GROUP_BARRIER
             | IGLP_OPT
             | ATOMIC_FENCE
+            | S_WAITCNT_soft
+            | S_WAITCNT_VSCNT_soft
+            | S_WAIT_LOADCNT_soft
+            | S_WAIT_STORECNT_soft
+            | S_WAIT_SAMPLECNT_soft
+            | S_WAIT_BVHCNT_soft
+            | S_WAIT_DSCNT_soft
+            | S_WAIT_KMCNT_soft
+            | S_WAITCNT_lds_direct
             | SI_MASKED_UNREACHABLE => Ok(()),
             KILL => self.kill(instr),
+            INLINEASM if Marker::has_no_code(self.function, instr) => self.empty_assembly(instr),
+            EXP | EXP_DONE => self.machine_export(instr),
+            SI_EARLY_TERMINATE_SCC0 => {
+                self.emit(Action::Flow(Flow::Kill(field(Reg::SCC, 0, 1)?)));
+                Ok(())
+            }
+            SI_PS_LIVE | SI_LIVE_MASK => self.operand(instr, 0).map(|to| self.copy(to, self.exec())),
             IMPLICIT_DEF if self.setting.is_lowered => Ok(()),
             IMPLICIT_DEF => self.operand(instr, 0).map(|reg| self.emit(Action::Undefine(reg))),
             COPY
             | STRICT_WWM
+            | WQM
+            | SOFT_WQM
             | S_INVERSE_BALLOT_U32
             | S_INVERSE_BALLOT_U64
             | EXIT_STRICT_WWM
@@ -67,6 +87,40 @@ impl Planner<'_> {
     fn kill(&mut self, instr: &Instr) -> Outcome {
         let is_copy = instr.def_count() == 1 && instr.explicit().len() == 2 && instr.operands[0].as_virtual().is_some();
         if is_copy { self.move_value(instr) } else { Ok(()) }
+    }
+
+    /// Assembly with no instruction and no side effect passes on each input that is tied to an output.
+    fn empty_assembly(&mut self, instr: &Instr) -> Outcome {
+        let mut passed = Vec::new();
+        for (position, operand) in instr.operands.iter().enumerate() {
+            let Some(output) = operand.as_reg().filter(|input| !input.is_def()).and_then(|input| input.tied) else {
+                continue;
+            };
+            passed.push((self.operand(instr, output.into())?, self.operand(instr, position)?));
+        }
+        for def in instr.defs() {
+            let reg = self.registers.named(def);
+            if !Marker::is_fixed(reg) && passed.iter().all(|&(to, _)| to != reg) {
+                self.emit(Action::Undefine(reg));
+            }
+        }
+        passed.into_iter().for_each(|(to, from)| self.copy(to, from));
+        Ok(())
+    }
+
+    /// The operands are the target, four values, `vm`, `compr`, and a bit for each channel or each half of one.
+    fn machine_export(&mut self, instr: &Instr) -> Outcome {
+        let [Some(target), Some(compressed), Some(enabled)] =
+            [0, 6, 7].map(|position| instr.operands.get(position)?.as_imm())
+        else {
+            return unsupported("this form of export");
+        };
+        let (channels, bits) = if compressed != 0 { (2, 2) } else { (4, 1) };
+        for channel in (0..channels).filter(|channel| enabled >> (bits * channel) & ((1 << bits) - 1) != 0) {
+            let from = self.operand(instr, 1 + channel as usize)?;
+            self.emit(Action::Export { target: target as u32 & 63, channel, from });
+        }
+        Ok(())
     }
 
     fn move_value(&mut self, instr: &Instr) -> Outcome {

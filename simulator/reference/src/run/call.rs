@@ -99,27 +99,28 @@ impl Run<'_> {
         if let Some(link) = call.link {
             wave.set_wide(link, Wide::defined(self.placement.return_address() + depth as u64));
         }
-        match self.addresses.iter().position(|&known| known == address) {
+        let name = match self.addresses.iter().position(|&known| known == address) {
             Some(symbol) if symbol < self.program.routines.len() => {
                 self.enter(RoutineId(symbol), incoming, thread, wave);
-                Ok(None)
+                return Ok(None);
             }
-            Some(symbol) => {
-                let dword =
-                    |offset| thread.stack.peek(offset).or(thread.scratch.peek(offset)).cloned().unwrap_or_default();
-                let bytes = if self.program.is_lowered() { MAX_STACK_ARGUMENTS } else { 0 }.max(call.stack_bytes);
-                let stack: Vec<_> = (incoming..incoming + bytes).step_by(4).map(dword).collect();
-                let (stack_arguments, possible_stack_arguments) =
-                    (&stack[..call.stack_bytes.div_ceil(4) as usize], &stack);
-                let (name, arguments, results) = (&self.program.symbols[symbol], &call.arguments, &call.results);
-                self.host.call_external(
-                    &ExternalCall { name, arguments, stack_arguments, possible_stack_arguments, results },
-                    wave,
-                );
-                Ok(Some(results))
-            }
-            None => undefined(format!("a call to {address:#x}, where there is no function")),
-        }
+            Some(symbol) => self.program.symbols[symbol].clone(),
+            None if address == 0 => return undefined("a call to null"),
+            None => ExternalCall::name_of(address),
+        };
+
+        let dword = |offset| thread.stack.peek(offset).or(thread.scratch.peek(offset)).cloned().unwrap_or_default();
+        let bytes = if self.program.is_lowered() { MAX_STACK_ARGUMENTS } else { 0 }.max(call.stack_bytes);
+        let stack: Vec<_> = (incoming..incoming + bytes).step_by(4).map(dword).collect();
+        let external = ExternalCall {
+            name: &name,
+            arguments: &call.arguments,
+            stack_arguments: &stack[..call.stack_bytes.div_ceil(4) as usize],
+            possible_stack_arguments: &stack,
+            results: &call.results,
+        };
+        self.host.call_external(&external, wave);
+        Ok(Some(&call.results))
     }
 
     /// Ends the current activation. Gives the exit, if it was the outermost.
@@ -147,11 +148,15 @@ impl Run<'_> {
         Ok(None)
     }
 
-    /// Checks that a lowered function goes back to where it came from.
+    /// Checks that a function goes back to where it came from. The usual register is saved when the frame is lowered.
     pub(super) fn check_link(&self, link: Reg, thread: &Thread, wave: &Wave) -> Outcome {
         let outermost = self.placement.return_address();
         let is_call = |address: u64| (outermost..outermost + thread.activations.len() as u64).contains(&address);
-        if !self.program.is_lowered() || wave.wide(link).get().is_some_and(is_call) {
+        let is_shader = thread.activations.len() == 1 && self.program.is_shader(thread.activations[0].routine);
+        if is_shader
+            || link == abi::RETURN_ADDRESS && !self.program.is_lowered()
+            || wave.wide(link).get().is_some_and(is_call)
+        {
             Ok(())
         } else {
             undefined("the return address is destroyed")

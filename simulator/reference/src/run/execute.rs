@@ -60,8 +60,16 @@ impl<'a> Run<'a> {
                 self.follow_stack_pointer(thread, wave);
             }
             Action::Compute(ref operation) => thread.evaluator.run(operation, wave)?,
+            Action::ComputeWide(ref operation) => thread.evaluator.has_poison |= operation.run(wave)?,
+            Action::BufferAddress(ref address) => address.run(wave)?,
+            Action::Export { target, channel, from } => {
+                self.memory.export(target, channel, wave.vector(from), wave.active()?)?;
+            }
+            Action::Freeze { reg, bits } => self.freeze(reg, bits, wave)?,
             Action::Transfer(ref transfer) => {
-                transfer.run(wave, &mut Spaces { global: self.memory, lds: self.lds, private: &mut thread.stack })?
+                thread.stack.is_volatile = transfer.is_volatile && transfer.align >= 4;
+                transfer.run(wave, &mut Spaces { global: self.memory, lds: self.lds, private: &mut thread.stack })?;
+                thread.stack.is_volatile = false;
             }
             Action::Set { to, bits } => set(wave, to, bits)?,
             Action::Copy { to, from } => {
@@ -100,6 +108,36 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// The value is one of the placement's choices, so whatever depends on it is seen to change with the placement.
+    fn freeze(&mut self, reg: Reg, bits: u32, wave: &mut Wave) -> Outcome {
+        let lanes = wave.active()?;
+        for (dword, unit) in (0..bits.div_ceil(32)).zip(reg.units().filter(|unit| !unit.is_scalar())) {
+            let used = u32::MAX >> (32 * (dword + 1)).saturating_sub(bits);
+            let chosen = Word::defined(self.placement.frozen_bits(self.record.steps));
+            let vector = wave.vector_mut(unit);
+            for lane in lanes_of(vector.tainted() & lanes) {
+                let word = vector.lane(lane);
+                self.record.has_frozen |= word.undefined & used != 0;
+                vector.set_lane(lane, word.merge(chosen, word.undefined));
+            }
+        }
+        Ok(())
+    }
+
+    /// Turns off for good the lanes in which `lives` is false. If none is left, those that wait go on.
+    fn kill(&mut self, lives: Field, thread: &mut Thread, wave: &mut Wave) -> Outcome<Next> {
+        let [_, survivors] = lanes_by_value(lives, wave)?;
+        wave.set_exec(survivors);
+        if survivors != 0 {
+            return Ok(Next::Continue);
+        }
+        match thread.current().waiting.last() {
+            Some(&(block, _)) => self.jump(block, thread, wave),
+            None => return Ok(Next::Exit(Exit::Ended)),
+        }
+        Ok(Next::Continue)
+    }
+
     /// What lies between the fixed part of the frame and the stack pointer is live: dynamic allocas have taken it.
     fn follow_stack_pointer(&self, thread: &mut Thread, wave: &Wave) {
         let (routine, top) = (thread.current().routine, thread.current().first_live);
@@ -126,9 +164,11 @@ impl<'a> Run<'a> {
     fn release(&self, top: Field, thread: &mut Thread, wave: &mut Wave) -> Outcome {
         let tops: Vec<Option<u64>> = lanes_of(wave.active()?).map(|lane| top.lane(wave, lane).get()).collect();
         let current = self.stack_pointer(thread.current().routine, wave)?;
+        let frame_top = thread.current().first_live;
+        let dynamic = u64::from(thread.stack.live[frame_top].start)..=current.into();
         match tops[..] {
             [] => {}
-            [Some(top), ..] if top <= current.into() && tops.iter().all(|&other| other == Some(top)) => {
+            [Some(top), ..] if dynamic.contains(&top) && tops.iter().all(|&other| other == Some(top)) => {
                 self.move_stack_top(top as u32, thread, wave)
             }
             _ => return undefined("the stack is restored to where it has not been"),
@@ -152,8 +192,11 @@ impl<'a> Run<'a> {
                 self.jump(to, thread, wave);
             }
             Flow::Call(ref call) => {
-                if let Some(results) = self.call(call, thread, wave)? {
-                    return self.come_back(results, thread, wave);
+                match self.call(call, thread, wave)? {
+                    // Nothing comes back from a chain call.
+                    Some(_) if call.exec.is_some() => return Ok(Next::Exit(Exit::Ended)),
+                    Some(results) => return self.come_back(results, thread, wave),
+                    None => {}
                 }
             }
             Flow::Return { ref results, link } => {
@@ -163,6 +206,7 @@ impl<'a> Run<'a> {
                     None => self.come_back(results, thread, wave),
                 };
             }
+            Flow::Kill(lives) => return self.kill(lives, thread, wave),
             Flow::Barrier => return Ok(Next::Wait),
             Flow::End => return Ok(Next::Exit(Exit::Ended)),
         }
@@ -229,6 +273,18 @@ fn indexed(wave: &mut Wave, (tuple, element): (Reg, Reg), (index, offset): (Reg,
     Ok(())
 }
 
+/// The active lanes in which `condition` is false, and those in which it is true.
+fn lanes_by_value(condition: Field, wave: &Wave) -> Outcome<[u64; 2]> {
+    let mut lanes = [0; 2];
+    for lane in lanes_of(wave.active()?) {
+        let Some(value) = condition.lane(wave, lane).get() else {
+            return undefined(format!("a branch in lane {lane} depends on undefined bits"));
+        };
+        lanes[value as usize & 1] |= 1 << lane;
+    }
+    Ok(lanes)
+}
+
 /// The block that the wave goes to. `targets` are for a false and for a true condition.
 fn split(
     condition: Field,
@@ -237,13 +293,7 @@ fn split(
     thread: &mut Thread,
     wave: &mut Wave,
 ) -> Outcome<BlockId> {
-    let mut bound_for = [0u64; 2];
-    for lane in lanes_of(wave.active()?) {
-        let Some(value) = condition.lane(wave, lane).get() else {
-            return undefined(format!("a branch in lane {lane} depends on undefined bits"));
-        };
-        bound_for[value as usize & 1] |= 1 << lane;
-    }
+    let bound_for = lanes_by_value(condition, wave)?;
     let staying = match (bound_for, join) {
         ([_, 0], _) => return Ok(targets[0]),
         ([0, _], _) => return Ok(targets[1]),

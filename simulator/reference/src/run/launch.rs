@@ -4,12 +4,13 @@ use super::{Caller, Run, Thread};
 use crate::action::RoutineId;
 use crate::plan::registers;
 use lanefuzz_isa::{Reg, ScratchMode, abi};
-use lanefuzz_mir::Preloaded;
+use lanefuzz_mir::{Info, Preloaded};
 use lanefuzz_wave::{Dispatch, Row, Wave, Wide, Word, address, scratch_descriptor};
 
 /// The global address of a wave's scratch, and its size for each lane, where lowered MIR needs them.
 const SCRATCH: u64 = 0x7e00_0000_0000;
 const SCRATCH_SIZE: u32 = 1 << 20;
+const MAX_USER_SGPRS: u32 = 32;
 
 /// Where the launch's values are kept, with their keys in `argumentInfo` and their place in the C convention.
 const SUPPLIED: [(Reg, &str, Option<Reg>); 8] = [
@@ -53,10 +54,13 @@ impl Run<'_> {
             registers::WORKGROUP_IDS.units().zip(ids).for_each(|(reg, id)| wave.set_scalar(reg, id));
         }
         wave.copy(registers::WORK_ITEM_IDS, abi::WORK_ITEM_IDS, wave.all_lanes());
-        wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(self.placement.return_address()));
-        wave.set_scalar(abi::STACK_POINTER, Word::defined(caller.stack_pointer << self.stack_scale()));
-        if self.program.setting.scratch == ScratchMode::Mubuf {
-            self.set_descriptor(self.program.module.functions[routine.0].scratch_descriptor(), wave);
+        // A shader has no caller, and may have its arguments in these registers.
+        if !self.program.is_shader(routine) {
+            wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(self.placement.return_address()));
+            wave.set_scalar(abi::STACK_POINTER, Word::defined(caller.stack_pointer << self.stack_scale()));
+            if self.program.setting.scratch == ScratchMode::Mubuf {
+                self.set_descriptor(self.program.module.functions[routine.0].scratch_descriptor(), wave);
+            }
         }
         let bottom = caller.stack_pointer - 4 * caller.frame.len() as u32;
         for (offset, dword) in (bottom..).step_by(4).zip(caller.frame.iter().chain(&caller.stack_arguments)) {
@@ -93,11 +97,25 @@ impl Run<'_> {
         if target.processor.has_architected_sgprs() {
             wave.set_scalar(Reg::ttmp(9), Word::defined(group[0]));
             wave.set_scalar(Reg::ttmp(7), Word::defined(group[1] | group[2] << 16));
+            wave.set_scalar(Reg::ttmp(8), Word { bits: number << 25, undefined: !(31 << 25) });
         }
-        for preloaded in &self.program.module.functions[routine.0].info.preloaded {
+        let kernel = &self.program.module.functions[routine.0];
+        wave.set_scalar(Reg::MODE, Word::defined(kernel.float_mode()));
+        for preloaded in &kernel.info.preloaded {
             self.preload(preloaded, &ids, wave);
         }
+        self.preload_arguments(&kernel.info, wave);
         self.enter(routine, 0, thread, wave);
+    }
+
+    /// The first dwords of the arguments come in SGPRs too, where the kernel asks for that.
+    fn preload_arguments(&mut self, info: &Info, wave: &mut Wave) {
+        let Some(first) = info.preloaded("firstKernArgPreloadReg") else { return };
+        let count = info.properties.scalar("numKernargPreloadSGPRs").and_then(|count| count.parse().ok());
+        for dword in 0..count.unwrap_or(0u32).min(MAX_USER_SGPRS) {
+            let word = self.memory.read(address::KERNARG + 4 * u64::from(dword), 4).unwrap_or(Word::UNDEFINED);
+            wave.set_scalar(Reg::sgpr(first.reg.index() + dword), word);
+        }
     }
 
     fn preload(&self, preloaded: &Preloaded, ids: &Row, wave: &mut Wave) {

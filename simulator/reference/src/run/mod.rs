@@ -16,6 +16,9 @@ use lanefuzz_isa::Reg;
 use lanefuzz_mir::BlockId;
 use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave};
 
+/// Far more than any processor has.
+const MAX_LDS: u32 = 1 << 20;
+
 /// Gives meaning to what the program leaves open.
 pub trait Host {
     /// Called at each marker instruction.
@@ -56,6 +59,13 @@ pub struct ExternalCall<'a> {
     pub results: &'a [Reg],
 }
 
+impl ExternalCall<'_> {
+    /// The name of a callee that is known only by its address, as that of a pointer among the inputs is.
+    pub fn name_of(address: u64) -> String {
+        format!("{address:#x}")
+    }
+}
+
 /// The stack that a function is called with.
 #[derive(Clone, Debug, Default)]
 pub struct Caller {
@@ -92,6 +102,7 @@ struct Record {
     /// For each function, whether each block ran.
     reached: Vec<Vec<bool>>,
     step_limit: Option<u64>,
+    has_frozen: bool,
 }
 
 /// One wave's state, apart from its registers.
@@ -151,7 +162,7 @@ impl Interpreter {
             self.threads.resize_with(count.max(self.threads.len()), Thread::default);
             self.waves.resize_with(count.max(self.waves.len()), || Wave::new(size));
             let mut running: Vec<_> = self.threads.iter_mut().zip(&mut self.waves).take(count).collect();
-            run.lds.reset(program.setting.target.processor.lds_bytes());
+            run.lds.reset(placement.lds_size(program, routine).saturating_add(dispatch.dynamic_lds).min(MAX_LDS));
             for (number, (thread, wave)) in (0..).zip(&mut running) {
                 run.start_wave(routine, dispatch, (group, number), thread, wave);
             }
@@ -193,6 +204,24 @@ impl Interpreter {
         thread.stack.peek(offset).or_else(|| thread.scratch.peek(offset))
     }
 
+    /// The dwords that volatile stores of generic MIR left in the objects of the function that was last run, in its first
+    /// wave. Their other lanes are undefined.
+    pub fn volatile_dwords(&self) -> Vec<Vector> {
+        let Some(thread) = self.threads.first() else { return Vec::new() };
+        let objects = thread.activations.first().into_iter().flat_map(|outermost| &outermost.objects);
+        objects.flat_map(|object| thread.stack.volatile_in(object.clone())).collect()
+    }
+
+    /// Whether the last run froze an undefined value. A compiler may have given that any other.
+    pub fn has_frozen(&self) -> bool {
+        self.record.has_frozen
+    }
+
+    /// Whether the last run reached LDS.
+    pub fn has_used_lds(&self) -> bool {
+        self.lds.is_used()
+    }
+
     /// The actions that the last run executed.
     pub fn steps(&self) -> u64 {
         self.record.steps
@@ -221,6 +250,7 @@ impl<'a> Run<'a> {
     ) -> Run<'a> {
         *record = Record {
             steps: 0,
+            has_frozen: false,
             step_limit: record.step_limit,
             reached: program.routines.iter().map(|routine| vec![false; routine.blocks.len()]).collect(),
         };

@@ -1,7 +1,8 @@
 //! Where things are. The program cannot know, so a result that changes with the placement is not defined.
 
 use crate::Program;
-use lanefuzz_mir::{AddressSpace, Frame, FrameIndex, StackObject};
+use crate::action::RoutineId;
+use lanefuzz_mir::{AddressSpace, Frame, FrameIndex, StackObject, Stage};
 use lanefuzz_wave::Memory;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -31,6 +32,27 @@ impl Placement {
     /// What `s[30:31]` holds on entry. Each deeper call gets the next number. Like any address, it varies with the seed.
     pub fn return_address(&self) -> u64 {
         u64::from(self.noise("caller") >> 1) << 32 | u64::from(self.noise("call"))
+    }
+
+    /// What `freeze` makes of undefined bits at this step. Compilers favour 0 and all ones, so those are among them.
+    pub(super) fn frozen_bits(&self, step: u64) -> u32 {
+        [0, u32::MAX].get(self.noise("freeze") as usize % 4).copied().unwrap_or_else(|| self.noise(step))
+    }
+
+    /// The bytes of LDS that a kernel has for its variables.
+    pub(super) fn lds_size(&self, program: &Program, kernel: RoutineId) -> u32 {
+        let locals = program.module.globals.iter().filter(|global| global.space == AddressSpace::LOCAL);
+        let ends = locals.map(|local| (self.address(program, &local.name) as u32).saturating_add(local.ty.size()));
+        ends.fold(program.module.functions[kernel.0].info.lds_size, u32::max)
+    }
+
+    /// How far all LDS variables are moved up. Once MIR is selected, it has their addresses as numbers.
+    fn lds_shift(&self, program: &Program) -> u32 {
+        let module = &program.module;
+        let is_generic = module.functions.iter().all(|function| function.stage() == Stage::Generic);
+        let locals = module.globals.iter().filter(|global| global.space == AddressSpace::LOCAL);
+        let align = locals.map(|local| local.align).fold(16, u32::max);
+        if is_generic { (self.noise("lds") % 64).saturating_mul(align) } else { 0 }
     }
 
     /// Places a frame's objects from `floor` up, with gaps, and gives them and the stack pointer above them all.
@@ -88,6 +110,7 @@ impl Placement {
     }
 
     fn address(&self, program: &Program, name: &str) -> u64 {
+        let name = program.module.resolved(name);
         let mut locals = program.module.globals.iter().filter(|global| global.space == AddressSpace::LOCAL);
         if let Some(&(_, address)) = self.symbols.iter().find(|(given, _)| given == name) {
             address
@@ -101,7 +124,7 @@ impl Placement {
                 .into_iter()
                 .take_while(is_before)
                 .fold(0, |end, global| aligned(end, global.align).saturating_add(global.ty.size()));
-            local.address.unwrap_or(aligned(end, local.align)).into()
+            local.address.unwrap_or(aligned(end, local.align)).saturating_add(self.lds_shift(program)).into()
         } else {
             SYMBOLS + (u64::from(self.noise(name)) << 12)
         }
