@@ -65,6 +65,16 @@ impl<'t> Statement<'t> {
         operation.iter().map(|token| token.text).find(|word| !CALL_MARKS.contains(word)).unwrap_or_default()
     }
 
+    /// Its tokens, cut at each comma that is outside all brackets. The first part has the result and the opcode too.
+    pub fn operands(&self) -> Vec<&[Token<'t>]> {
+        let mut depth = 0;
+        let is_separator = |token: &Token| {
+            depth += token.nesting();
+            depth == 0 && token.text == ","
+        };
+        self.tokens.split(is_separator).collect()
+    }
+
     /// Whether it ends its block.
     pub fn is_terminator(&self) -> bool {
         TERMINATORS.contains(&self.opcode())

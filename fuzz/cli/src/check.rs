@@ -2,7 +2,9 @@
 
 use crate::Result;
 use crate::output::{Status, counted, indented, print_json};
-use lanefuzz_harness::{self as harness, CheckArgs, CheckOptions, Finding, FunctionReport, Origin, Run, Verdict};
+use lanefuzz_harness::{
+    self as harness, CheckArgs, CheckOptions, FileReport, Finding, FunctionReport, Origin, Run, Verdict,
+};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -34,10 +36,16 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let (options, mut worst, mut files) = (args.check.options()?, Status::Clean, Vec::new());
     for path in &args.files {
         match verify(path, &options) {
-            Ok(reports) => {
+            Ok(FileReport { functions: reports, unused_lines, .. }) => {
                 worst = worst.max(status(&reports));
-                files.push(json!({ "file": path.to_string_lossy(), "status": status(&reports), "functions": reports.iter().map(as_json).collect::<Vec<_>>() }));
+                files.push(json!({ "file": path.to_string_lossy(), "status": status(&reports), "functions": reports.iter().map(as_json).collect::<Vec<_>>(), "unused_run_lines": unused_lines }));
                 if !args.json {
+                    for unused in &unused_lines {
+                        say!("{}:{}: this RUN line is not followed: {}", path.display(), unused.line, unused.reason);
+                    }
+                    if reports.is_empty() {
+                        say!("{}: inconclusive\n  it defines no function", path.display());
+                    }
                     reports.iter().for_each(|report| print(path, report));
                 }
                 args.save.iter().try_for_each(|parent| save(path, &reports, &options, parent))?;
@@ -57,8 +65,8 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     Ok(worst)
 }
 
-pub(crate) fn verify(path: &Path, options: &CheckOptions) -> std::result::Result<Vec<FunctionReport>, harness::Error> {
-    harness::check(&options.compiler.read(path)?, options)
+pub(crate) fn verify(path: &Path, options: &CheckOptions) -> std::result::Result<FileReport, harness::Error> {
+    harness::check_file(&options.compiler.read(path)?, options)
 }
 
 fn save(path: &Path, reports: &[FunctionReport], options: &CheckOptions, parent: &Path) -> Result<()> {
@@ -138,6 +146,11 @@ fn print_clean(heading: &str, report: &FunctionReport) {
         first.strategy.target,
         counted(compared, "input")
     );
+    // The strategy with the most spill code has the most to show.
+    let evidence = clean.iter().filter_map(|(run, ..)| run.evidence.as_ref());
+    if let Some(evidence) = evidence.max_by_key(|evidence| evidence.spills.present + evidence.reloads.present) {
+        say!("  {evidence}");
+    }
     for (origin, words) in [
         (Origin::IrTranslator, "the reference is the MIR that llc's irtranslator prints"),
         (Origin::Selection, "the reference is the MIR after instruction selection, so selection itself is not checked"),

@@ -131,7 +131,7 @@ fn finding(folder: &Path, args: &Args) -> Result<Replayed> {
 
 fn corpus_file(path: &Path) -> Result<Vec<Replayed>> {
     let replay = |header: Header| {
-        let reports = check::verify(path, &header.options()?)?;
+        let reports = check::verify(path, &header.options()?)?.functions;
         Ok(judge(path, header.text(), header.expected(), &reports))
     };
     Header::all_in(&Source::read(path, None)?)?.into_iter().map(replay).collect()

@@ -25,7 +25,7 @@ mod verdict;
 pub use campaign::{
     Campaign, Cost, Found, PathCounts, Progress, Pruned, Shard, Summary, Tally, Unmet, fuzz_one, prune,
 };
-pub use check::{CheckOptions, check};
+pub use check::{CheckOptions, FileReport, check, check_file};
 pub use compiler::{Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Plant, RULES, Rule};
 pub use error::Error;
 pub use finding::Finding;
@@ -36,5 +36,6 @@ pub use reduce::Reducer;
 pub use report::{KnownFindings, merge, write_reports};
 pub use text::read_at_most;
 pub use verdict::{
-    Blame, Cause, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Reason, Run, Strategy, Verdict, WrongValue,
+    Blame, Cause, Coverage, Edits, Evidence, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Reason, Run,
+    Steering, Strategy, UnusedLine, Verdict, WrongValue,
 };

@@ -45,6 +45,10 @@ impl Stack {
         self.rows.split_off(&offset);
     }
 
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &Vector> {
+        self.rows.values().map(|row| &**row)
+    }
+
     pub(crate) fn peek(&self, offset: u32) -> Option<&Vector> {
         self.rows.get(&offset).map(|row| &**row)
     }

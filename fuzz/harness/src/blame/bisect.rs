@@ -40,7 +40,7 @@ impl Inquiry<'_> {
 
     /// The stack and frame pointers are not the program's to keep until its frame is lowered.
     pub(super) fn first_suspect(&self) -> usize {
-        match self.evidence.fault.as_ref().map(|fault| &fault.kind) {
+        match self.witness.fault.as_ref().map(|fault| &fault.kind) {
             Some(FaultKind::Convention { duty: Duty::StackPointer | Duty::FramePointer, .. }) => {
                 self.frame_lowering().unwrap_or(0)
             }

@@ -4,7 +4,7 @@
 //! still be said. A compare whose result is overwritten before anything reads it has been lost, since no compiler leaves
 //! a dead one. And a wrong result can be followed back, through copies and spills, to the instruction that computed it.
 
-use crate::oracle::{Evidence, Limits, MachineTracer, Recorder, Runner, Start};
+use crate::oracle::{Limits, MachineTracer, Recorder, Runner, Start, Witness};
 use crate::verdict::{Cause, Explanation, WrongValue};
 use lanefuzz_isa::{AccessKind, Inst, Op, Reg, Space, Src};
 use lanefuzz_machine::Checks;
@@ -37,14 +37,14 @@ struct CodeTrace {
     watched: Option<u64>,
 }
 
-pub(super) fn explain(start: Start, evidence: &Evidence, runner: &mut Runner) -> Option<Explanation> {
+pub(super) fn explain(start: Start, witness: &Witness, runner: &mut Runner) -> Option<Explanation> {
     // Only a first run can tell which store to look out for.
     let mut run = |trace: &mut CodeTrace| {
-        let mut recorder = Recorder::checking(start.input.seed, &evidence.expected.events);
+        let mut recorder = Recorder::checking(start, &witness.expected);
         recorder.machine_tracer = Some(trace);
-        let checks = if evidence.fault.is_some() { start.build.checks } else { Checks::NONE };
+        let checks = if witness.fault.is_some() { start.build.checks } else { Checks::NONE };
         let actual = runner.simulate(start, Limits { checks, steps: MAX_STEPS }, recorder, &[]).ok()?;
-        evidence.expected.difference(&actual)
+        witness.expected.difference(&actual)
     };
     let watched = run(&mut CodeTrace::default()).and_then(|difference| difference.values.first()?.address);
     let mut trace = CodeTrace { watched, ..CodeTrace::default() };

@@ -3,7 +3,7 @@
 use super::flaw;
 use super::trace::Trace;
 use crate::compiler::Snapshots;
-use crate::oracle::{Evidence, Recorder, Runner, Start};
+use crate::oracle::{Recorder, Runner, Start, Witness};
 use crate::program::{Unit, calls, marker};
 use crate::verdict::{Flaw, PassRole, Reason};
 use lanefuzz_mir::{FrameIndex, Function, Module};
@@ -39,7 +39,7 @@ pub(super) struct Inquiry<'a> {
     pub(super) input: Snapshot,
     function: &'a Function,
     pub(super) start: Start<'a>,
-    pub(super) evidence: &'a Evidence,
+    pub(super) witness: &'a Witness,
     pub(super) snapshots: Snapshots<'a>,
     unreadable: OnceCell<Reason>,
 }
@@ -49,11 +49,11 @@ impl<'a> Inquiry<'a> {
         unit: &'a Unit,
         input: Snapshot,
         start: Start<'a>,
-        evidence: &'a Evidence,
+        witness: &'a Witness,
         snapshots: Snapshots<'a>,
         function: &'a Function,
     ) -> Inquiry<'a> {
-        Inquiry { unit, input, function, start, evidence, snapshots, unreadable: OnceCell::new() }
+        Inquiry { unit, input, function, start, witness, snapshots, unreadable: OnceCell::new() }
     }
 
     /// The first MIR that was asked for and could not be read.
@@ -94,7 +94,7 @@ impl<'a> Inquiry<'a> {
 
         match runner.interpret(&snapshot.program, self.start, &snapshot.placement, self.recorder()) {
             Ok(actual)
-                if self.evidence.expected.difference(&actual).is_none() && self.keeps_convention(&snapshot, runner) =>
+                if self.witness.expected.difference(&actual).is_none() && self.keeps_convention(&snapshot, runner) =>
             {
                 State::Right(snapshot)
             }
@@ -123,7 +123,7 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(super) fn recorder(&self) -> Recorder<'_> {
-        Recorder::new(self.evidence.input.seed, Some(&self.evidence.expected.events))
+        Recorder::new(self.start, Some(&self.witness.expected))
     }
 
     /// The input's placement, for the same objects in a later module.

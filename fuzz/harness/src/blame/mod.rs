@@ -13,7 +13,7 @@ mod timing;
 mod trace;
 
 use crate::compiler::{Build, Compilation};
-use crate::oracle::{Evidence, Oracle, Reference, Runner, Start};
+use crate::oracle::{Oracle, Reference, Runner, Start, Witness};
 use crate::verdict::{Blame, Explanation, PassRole, Reason};
 use bisect::Bisection;
 use inquiry::{Flawed, Inquiry, Snapshot, State};
@@ -29,23 +29,23 @@ pub(crate) fn blame(
     compilation: Compilation,
     oracle: &Oracle,
     build: &Build,
-    evidence: &Evidence,
+    witness: &Witness,
     runner: &mut Runner,
 ) -> (Option<Blame>, Option<Reason>) {
-    let start = Start { function: &oracle.function().name, input: &evidence.input, build };
+    let start = Start { function: &oracle.function().name, input: &witness.input, build };
     let Some(snapshots) = compilation.snapshots() else {
-        let explanation = code::explain(start, evidence, runner);
+        let explanation = code::explain(start, witness, runner);
         return (Some(Blame { explanation, ..Blame::of_passes(Vec::new(), build.scratch) }), None);
     };
 
-    if let Some(pass) = evidence.fault.as_ref().and_then(|fault| timing::guilty_pass(&snapshots, build, fault)) {
+    if let Some(pass) = witness.fault.as_ref().and_then(|fault| timing::guilty_pass(&snapshots, build, fault)) {
         return (Some(Blame::of_passes(vec![pass], build.scratch)), None);
     }
     // Where the reference is other code, no MIR can be run.
     let Reference::Mir(program) = &oracle.reference else { return (None, None) };
 
-    let input = Snapshot { program: program.clone(), placement: oracle.placement(build, &evidence.input, 0) };
-    let inquiry = Inquiry::new(compilation.unit, input, start, evidence, snapshots, oracle.function());
+    let input = Snapshot { program: program.clone(), placement: oracle.placement(build, &witness.input, 0) };
+    let inquiry = Inquiry::new(compilation.unit, input, start, witness, snapshots, oracle.function());
     let blame = inquiry.blame(runner);
     (Some(blame), inquiry.into_unreadable())
 }
@@ -94,7 +94,7 @@ impl Inquiry<'_> {
         }
 
         // The reference does not check all of the convention and the frame that the simulator does.
-        let check = self.evidence.fault.as_ref().map(|fault| fault.kind.name());
+        let check = self.witness.fault.as_ref().map(|fault| fault.kind.name());
         if let (Some("convention" | "scratch"), Some(lowering)) = (check, self.frame_lowering()) {
             return Blame::of_passes(self.snapshots.passes[lowering..].to_vec(), scratch);
         }
@@ -112,7 +112,7 @@ impl Inquiry<'_> {
 
     /// What frame lowering did wrong, for an access that only the simulator knows to be out of bounds.
     fn stray_access(&self, runner: &mut Runner) -> Option<Explanation> {
-        let fault = self.evidence.fault.as_ref().filter(|fault| fault.kind.name() == "scratch")?;
+        let fault = self.witness.fault.as_ref().filter(|fault| fault.kind.name() == "scratch")?;
         let lowering = self.frame_lowering()?;
         let State::Right(lowered) = self.state(lowering, runner) else { return None };
 

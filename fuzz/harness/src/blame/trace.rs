@@ -64,7 +64,7 @@ struct OpenCall {
 impl Inquiry<'_> {
     /// The lane that the compiled code should have preserved and did not, if that is what the simulator reported.
     pub(super) fn preserved_lane(&self) -> Option<PreservedLane<'_>> {
-        let fault = self.evidence.fault.as_ref()?;
+        let fault = self.witness.fault.as_ref()?;
         let FaultKind::Convention { function, duty, reg, lane, .. } = &fault.kind else { return None };
 
         // The reference has a scratch base of its own, so a run of MIR cannot show that fault.

@@ -99,7 +99,7 @@ impl Case {
         loop {
             let generated = generate_seeded(random.random(), &config);
             let traits = steering::traits(&generated.module, &config);
-            let inputs = Inputs { seed: random.random(), count: INPUTS, ..Inputs::default() };
+            let inputs = Inputs::drawn(random.random(), INPUTS);
             if random.random_bool(search.steering.chance(&traits)) {
                 return Case { number, generated, traits, inputs };
             }
@@ -160,7 +160,7 @@ impl<'a> Cases<'a> {
     fn judge(&self, cases: &[usize], strategy: &Strategy, depth: Depth, runner: &mut Runner) -> Result<Vec<Outcome>> {
         let member = |&case: &usize| {
             let Case { number, generated, inputs, .. } = &self.cases[case];
-            Member { function: &generated.entry, prefix: Some(prefix(*number)), inputs }
+            Member { function: &generated.entry, prefix: Some(prefix(*number)), inputs, is_internal: false }
         };
         let members: Vec<Member> = cases.iter().map(member).collect();
         let link = |members: &[usize]| {

@@ -50,7 +50,7 @@ fn compare(search: &Search, sample: u64, runner: &mut Runner) -> Option<Vec<(Str
         Language::Mir => Unit::of_module("generated.mir", program.module),
     };
 
-    let inputs = Inputs { seed: random.random(), count: 1, ..Inputs::default() };
+    let inputs = Inputs::drawn(random.random(), 1);
     let question = Question::new(&program.entry, &inputs, Depth::Screening);
     let mut cycles = |strategy: &Strategy| {
         let run = Compilation::new(compiler, &unit, strategy).run(question, runner);

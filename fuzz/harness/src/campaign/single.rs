@@ -53,7 +53,7 @@ pub(super) fn run_case(
     let (module, function) = recipe.program();
     let unit = Unit::of_module("generated.mir", module);
     let instructions = instruction_count(&unit.module);
-    let inputs = Inputs { seed: random.random(), count: INPUTS, ..Inputs::default() };
+    let inputs = Inputs::drawn(random.random(), INPUTS);
     let setting = Setting {
         target: recipe.config.target,
         stage: recipe.config.stage,

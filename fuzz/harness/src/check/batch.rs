@@ -16,6 +16,9 @@ pub(crate) struct Member<'a> {
     /// For a generated program, what the names of all its functions start with.
     pub(crate) prefix: Option<String>,
     pub(crate) inputs: &'a Inputs,
+    /// Whether it may have been compiled for its callers' arguments. It is then run by itself only if none reaches it,
+    /// so it comes after them.
+    pub(crate) is_internal: bool,
 }
 
 /// What became of a member. Members are known by their positions.
@@ -83,7 +86,10 @@ impl Batch<'_> {
             let mut judge = Judge::default();
             let neighbours: Arc<[usize]> = members.into();
             for &member in members {
-                let run = judge.judge(compilation, &build, self.question(member), runner);
+                let run = match self.through_caller(member, outcomes) {
+                    Some(run) => run,
+                    None => judge.judge(compilation, &build, self.question(member), runner),
+                };
                 outcomes.push(Outcome { member, run, neighbours: neighbours.clone() });
             }
             Ok(())
@@ -91,20 +97,33 @@ impl Batch<'_> {
         judge_all().err()
     }
 
+    /// The run of an internal function that a caller has reached.
+    fn through_caller(&self, member: usize, outcomes: &[Outcome]) -> Option<Run> {
+        let Member { function, is_internal: true, .. } = self.members[member] else { return None };
+        let has_reached = |caller: &&Outcome| {
+            let mut callees = caller.run.evidence.iter().flat_map(|evidence| &evidence.callees);
+            matches!(caller.run.verdict, Verdict::Clean { .. }) && callees.any(|callee| callee == function)
+        };
+        let caller = outcomes.iter().find(has_reached)?;
+        let mut run = Run { unreached_blocks: Vec::new(), ..caller.run.clone() };
+        run.notes = vec![format!("it is internal, and ran as part of @{}", self.members[caller.member].function)];
+        Some(run)
+    }
+
     fn question(&self, member: usize) -> Question<'_> {
         Question::new(self.members[member].function, self.members[member].inputs, self.depth)
     }
 
-    /// Input that the compiler rejects is an error only if it is all as the user gave it.
+    /// Input that the compiler rejects is an error only if it is all as the user gave it, and no function is to blame.
     fn verdict_of(&self, refusal: Refusal, members: &[usize]) -> Result<Verdict> {
         let is_generated = self.members[members[0]].prefix.is_some();
-        match refusal.outcome {
-            Err(Error::Input(message)) if is_generated => Ok(Verdict::Inconclusive(Reason::Unsupported(message))),
-            Err(Error::Input(message)) if members.len() < self.members.len() => {
-                Ok(Verdict::Inconclusive(inseparable(&message)))
-            }
-            outcome => outcome,
-        }
+        let reason = match refusal.outcome {
+            Err(Error::Input(message)) if is_generated => Reason::Unsupported(message),
+            Err(Error::Input(message)) if refusal.function.is_some() => Reason::BadInput(message),
+            Err(Error::Input(message)) if members.len() < self.members.len() => inseparable(&message),
+            outcome => return outcome,
+        };
+        Ok(Verdict::Inconclusive(reason))
     }
 
     /// The outcome of the member that the compiler stopped at, with this verdict, while it compiled `neighbours`.
@@ -113,7 +132,9 @@ impl Batch<'_> {
         // A campaign runs each failure again by itself, when it has the time. A user's function is given its due here:
         // the time may have run out on the others, or the compiler may have failed on one that is no member.
         let is_generated = self.members[member].prefix.is_some();
+        let is_bad = matches!(run.verdict, Verdict::Inconclusive(Reason::BadInput(_)));
         if !is_generated
+            && !is_bad
             && let Ok(unit) = (self.link)(neighbours)
             && unit.module.functions.len() > 1
         {

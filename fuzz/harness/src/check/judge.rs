@@ -1,10 +1,12 @@
 //! The one way to judge a function: `check`, campaigns and the reducer all come here.
 
 use crate::blame::blame;
-use crate::compiler::{Build, Compilation, Compiler};
+use crate::compiler::{Build, Compilation, Compiler, SpillSite};
 use crate::error::{Error, Result};
-use crate::oracle::{Inputs, Oracle, Reference, References, Runner};
-use crate::verdict::{Reason, Run, Verdict};
+use crate::oracle::{Choice, Inputs, Judgement, Oracle, Reference, References, Runner};
+use crate::program::calls;
+use crate::verdict::{Evidence, Origin, Reason, Run, Strategy, Verdict};
+use lanefuzz_mir::ir::Linkage;
 
 /// How far a failure is followed.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +39,8 @@ pub(crate) struct Judge {
     references: References,
     /// That of the last question.
     oracle: Option<Oracle>,
+    /// The spills of the last build that was searched, and its strategy.
+    spills: Option<(Strategy, Vec<SpillSite>)>,
 }
 
 impl Judge {
@@ -47,21 +51,46 @@ impl Judge {
         question: Question,
         runner: &mut Runner,
     ) -> Run {
-        let Compilation { compiler, unit, strategy } = compilation;
-        let inconclusive = |reason| Run::new(strategy, Verdict::Inconclusive(reason));
         let choice = match self.references.choose(compilation, build, question.function) {
             Ok(choice) => choice,
-            Err(reason) => return inconclusive(reason),
+            Err(reason) => return Run::new(compilation.strategy, Verdict::Inconclusive(reason)),
         };
+        let is_generic = choice.origin == Origin::IrTranslator;
+        let is_partial = is_generic && choice.reference.is_partial(question.function);
+        let first = self.judge_against(choice, compilation, build, question, runner);
+
+        let wants_second = match first.verdict {
+            Verdict::Clean { .. } => is_partial,
+            Verdict::Finding(_) => false,
+            Verdict::Inconclusive(_) => is_partial || is_generic && question.inputs.searches,
+        };
+        let second = wants_second.then(|| self.references.second(compilation, build, question.function)).flatten();
+        match second {
+            Some(choice) => better(first, self.judge_against(choice, compilation, build, question, runner)),
+            None => first,
+        }
+    }
+
+    fn judge_against(
+        &mut self,
+        choice: Choice,
+        compilation: Compilation,
+        build: &Build,
+        question: Question,
+        runner: &mut Runner,
+    ) -> Run {
+        let Compilation { compiler, unit, strategy } = compilation;
+        let inconclusive = |reason| Run::new(strategy, Verdict::Inconclusive(reason));
+        let sites = self.spills_of(&choice, compilation, build, question);
         let oracle = self.oracle_for(choice.reference, choice.function, question);
-        let (verdict, evidence) = oracle.judge(runner, build, question.first_input);
+        let Judgement { verdict, witness, evidence } = oracle.judge(runner, build, question.first_input, &sites);
 
         // A compiler whose MIR cannot be read would else be called clean on ever weaker evidence, with nobody the wiser.
         let unreadable = choice.passed_over.iter().find(|(_, reason)| matches!(reason, Reason::Unreadable(_)));
         if let (Verdict::Clean { .. }, Some((_, reason))) = (&verdict, unreadable) {
             return inconclusive(reason.clone());
         }
-        if evidence.is_some()
+        if witness.is_some()
             && question.depth != Depth::Screening
             && let Some(reason) = compiler.excuse(unit, strategy, question.function)
         {
@@ -73,12 +102,41 @@ impl Judge {
         run.notes = choice.passed_over.iter().map(|(origin, reason)| origin.note(reason)).collect();
         run.is_hashed = matches!(&oracle.reference, Reference::Mir(program) if program.has_opaque_instructions());
         run.unreached_blocks = oracle.unreached_blocks();
-        if let (Some(evidence), Depth::Blame) = (&evidence, question.depth) {
-            let (blame, unreadable) = blame(compilation, oracle, build, evidence, runner);
+        let stages_not_covered = choice.origin.shared_stages().iter().map(|&stage| stage.to_owned()).collect();
+        run.evidence = evidence.map(|evidence| Evidence { stages_not_covered, ..evidence });
+        if let (Some(witness), Depth::Blame) = (&witness, question.depth) {
+            let (blame, unreadable) = blame(compilation, oracle, build, witness, runner);
             run.blame = blame;
             run.notes.extend(unreadable.map(|reason| format!("blame may be vague: {reason}")));
         }
         run
+    }
+
+    /// The spills of the function, and of the internal ones that it may call, which only their callers answer for.
+    fn spills_of(
+        &mut self,
+        choice: &Choice,
+        compilation: Compilation,
+        build: &Build,
+        question: Question,
+    ) -> Vec<SpillSite> {
+        let Compilation { compiler, unit, strategy } = compilation;
+        if !question.inputs.searches {
+            return Vec::new();
+        }
+        self.spills.take_if(|(known, _)| known != strategy);
+        let (_, all) =
+            self.spills.get_or_insert_with(|| (strategy.clone(), compiler.spill_sites(unit, strategy, build)));
+
+        let callees = calls::called(choice.reference.module(), question.function);
+        let is_internal =
+            |name: &str| unit.module.function(name).is_some_and(|callee| callee.signature.linkage == Linkage::Internal);
+        let owners = callees.into_iter().filter(|&name| name == question.function || is_internal(name));
+        let code: Vec<_> = owners
+            .filter_map(|name| build.program.symbol(name))
+            .map(|symbol| symbol.address..symbol.address + symbol.size)
+            .collect();
+        all.iter().copied().filter(|site| code.iter().any(|range| range.contains(&site.address))).collect()
     }
 
     /// The last oracle if it was for the same, since it has the reference's results, or else a new one.
@@ -91,6 +149,26 @@ impl Judge {
                 || last.inputs != *question.inputs
         });
         self.oracle.get_or_insert_with(|| Oracle::new(reference, function, question.inputs.clone(), is_screening))
+    }
+}
+
+/// The run to report, of one against generic MIR and one against selected MIR.
+fn better(mut generic: Run, mut selected: Run) -> Run {
+    match (&generic.verdict, &selected.verdict) {
+        // Selection may have given a meaning to a program that has none, and later passes need not keep that.
+        (Verdict::Inconclusive(Reason::Undefined(_) | Reason::Unfair { .. }), Verdict::Finding(_)) => generic,
+        (_, Verdict::Finding(_)) => selected,
+        (Verdict::Inconclusive(reason), Verdict::Clean { .. }) => {
+            selected.notes.push(Origin::IrTranslator.note(reason));
+            selected
+        }
+        (Verdict::Clean { .. }, verdict) => {
+            let is_checked = matches!(verdict, Verdict::Clean { .. });
+            let fate = if is_checked { "were compared only with the MIR after selection" } else { "were not compared" };
+            generic.notes.push(format!("results that generic MIR leaves open {fate}"));
+            generic
+        }
+        _ => generic,
     }
 }
 

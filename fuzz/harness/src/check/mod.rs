@@ -1,21 +1,19 @@
 //! Verifies a program: every function, under every strategy.
 
 mod batch;
+mod file;
 mod judge;
+mod scrutiny;
 
 pub(crate) use batch::{Batch, Member, Outcome};
 pub(crate) use judge::{Depth, Judge, Question};
 
-use crate::compiler::{Compilation, Compiler};
+use crate::compiler::Compiler;
 use crate::error::{Error, Result};
-use crate::oracle::{Inputs, Runner};
-use crate::program::{Source, Unit};
-use crate::verdict::{FunctionReport, Reason, Run, Strategy, Verdict};
+use crate::oracle::Inputs;
+use crate::program::{RunLine, Source};
+use crate::verdict::{FunctionReport, Reason, UnusedLine, Verdict};
 use lanefuzz_isa::Target;
-use lanefuzz_mir::Function;
-use lanefuzz_mir::ir::Linkage;
-use rayon::prelude::*;
-use std::sync::Arc;
 
 /// What to check a program with.
 #[derive(Clone, Debug)]
@@ -46,93 +44,75 @@ impl CheckOptions {
     }
 }
 
-/// Verifies `source`. An internal function that others call is checked through its callers, whose arguments it may
-/// have been compiled for.
+/// All that is known of one file.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FileReport {
+    /// Each function, in the order of the file.
+    pub functions: Vec<FunctionReport>,
+    /// Each `RUN` line that gave no verdict.
+    pub unused_lines: Vec<UnusedLine>,
+}
+
+/// Verifies `source`. An internal function is checked through the callers that reach it, since it may have been
+/// compiled for their arguments, and by itself if none does.
 pub fn check(source: &Source, options: &CheckOptions) -> Result<Vec<FunctionReport>> {
-    let unit = Arc::new(Unit::parse(source)?);
-    let strategies = options.compiler.under_test().strategies(&unit, options.target, options.flags.as_deref())?;
-    if unit.ir.is_none() {
-        for same_target in strategies.chunk_by(|one, next| one.target == next.target) {
-            source.verify(&unit.module, same_target[0].target)?;
-        }
-    }
-
-    let names = entry_points(&unit, options)?;
-    let mut reports: Vec<_> =
-        names.iter().map(|&name| FunctionReport { name: name.to_owned(), runs: Vec::new() }).collect();
-    let judge_all = |runner: &mut Runner, strategy| judge_all(&unit, &names, strategy, options, runner);
-    for outcomes in strategies.par_iter().map_init(Runner::default, judge_all).collect::<Result<Vec<_>>>()? {
-        debug_assert_eq!(outcomes.len(), names.len(), "each function has a run under each strategy");
-        for Outcome { member, run, .. } in outcomes {
-            reports[member].runs.push(run);
-        }
-    }
-    reports
-        .par_iter_mut()
-        .try_for_each_init(Runner::default, |runner, report| follow_up(&unit, report, options, runner))?;
-
-    for (name, error) in unit.rejected.iter().filter(|(name, _)| options.wants(name)) {
-        let verdict = Verdict::Inconclusive(Reason::Unsupported(format!("{}:{error}", source.name)));
-        reports.push(FunctionReport { name: name.clone(), runs: vec![Run::new(&strategies[0], verdict)] });
-    }
-    Ok(reports)
+    Ok(check_file(source, options)?.functions)
 }
 
-fn judge_all(
-    unit: &Arc<Unit>,
-    names: &[&str],
-    strategy: &Strategy,
-    options: &CheckOptions,
-    runner: &mut Runner,
-) -> Result<Vec<Outcome>> {
-    let members: Vec<_> =
-        names.iter().map(|function| Member { function, prefix: None, inputs: &options.inputs }).collect();
-    let link = |members: &[usize]| {
-        if members.len() == names.len() {
-            return Ok(unit.clone());
+/// Does what [`check`] does, and says which `RUN` lines could not be followed too.
+pub fn check_file(source: &Source, options: &CheckOptions) -> Result<FileReport> {
+    let lines = source.run_lines();
+    let mut report = FileReport::default();
+    for same_text in by_text(&lines, options) {
+        report.merge(file::check(source, same_text, options)?);
+    }
+    report.unused_lines.sort_by_key(|unused| unused.line);
+
+    // A test may be of what a compiler says to bad input, or be for a processor on which it is valid.
+    let runs = report.functions.iter().flat_map(|function| &function.runs);
+    let is_meant = lines.iter().any(|line| line.must_fail) || runs.clone().any(|run| !run.notes.is_empty());
+    let faults: Option<Vec<&str>> = runs.map(|run| bad_input(&run.verdict)).collect();
+    match faults {
+        Some(mut faults) if !faults.is_empty() && !is_meant => {
+            faults.dedup();
+            Err(Error::Input(faults.join("\n")))
         }
-        unit.only(&members.iter().map(|&member| names[member]).collect::<Vec<_>>()).map(Arc::new)
-    };
-    let compiler = &options.compiler;
-    Batch { compiler, strategy, members: &members, link: &link, depth: Depth::Verdict, should_stop: &|| false }
-        .run(runner)
+        _ => Ok(report),
+    }
 }
 
-/// Sets aside the findings that the baseline shares, and blames the first of the rest.
-fn follow_up(unit: &Unit, report: &mut FunctionReport, options: &CheckOptions, runner: &mut Runner) -> Result<()> {
-    let FunctionReport { name, runs } = report;
-    if let Some(baseline) = &options.baseline {
-        for run in runs.iter_mut().filter(|run| run.failure().is_some()) {
-            let compilation = Compilation::new(&options.compiler, unit, &run.strategy);
-            if let Some(reason) = compilation.excuse(baseline, name, &options.inputs, runner) {
-                run.verdict = Verdict::Inconclusive(reason);
+fn bad_input(verdict: &Verdict) -> Option<&str> {
+    if let Verdict::Inconclusive(Reason::BadInput(message)) = verdict { Some(message) } else { None }
+}
+
+/// The lines, in groups that `sed` makes the same text for. Flags from the user are for the first text.
+fn by_text(lines: &[RunLine], options: &CheckOptions) -> Vec<Vec<RunLine>> {
+    let mut groups: Vec<Vec<RunLine>> = Vec::new();
+    for line in lines {
+        match groups.iter_mut().find(|group| group[0].substitutions == line.substitutions) {
+            Some(group) => group.push(line.clone()),
+            None => groups.push(vec![line.clone()]),
+        }
+    }
+    if options.flags.is_some() || groups.is_empty() {
+        groups.resize(1, Vec::new());
+    }
+    groups
+}
+
+impl FileReport {
+    fn merge(&mut self, other: FileReport) {
+        self.unused_lines.extend(other.unused_lines);
+        if self.functions.is_empty() {
+            self.functions = other.functions;
+            return;
+        }
+        for function in other.functions {
+            match self.functions.iter_mut().find(|known| known.name == function.name) {
+                Some(known) => known.runs.extend(function.runs),
+                None => self.functions.push(function),
             }
         }
     }
-
-    // A compiler that gave no code has already said all that there is to know.
-    let first = runs.iter_mut().find(|run| run.failure().is_some());
-    if let Some(run) = first.filter(|run| run.failure().is_some_and(|failure| failure.kind.is_wrong_code())) {
-        *run = Compilation::new(&options.compiler, unit, &run.strategy).investigate(name, &options.inputs, runner)?;
-    }
-    Ok(())
-}
-
-/// The functions to run.
-fn entry_points<'a>(unit: &'a Unit, options: &CheckOptions) -> Result<Vec<&'a str>> {
-    let functions = &unit.module.functions;
-    if let Some(wanted) = &options.function {
-        return match unit.module.function(wanted) {
-            Some(function) => Ok(vec![&function.name]),
-            None if unit.rejected.iter().any(|(name, _)| name == wanted) => Ok(Vec::new()),
-            None => Err(Error::Usage(format!("{}: there is no function `{wanted}`", unit.name))),
-        };
-    }
-
-    let is_internal = |function: &Function| function.signature.linkage == Linkage::Internal;
-    let are_all_internal = functions.iter().all(is_internal);
-    let used = unit.used_functions();
-    let is_entry =
-        |function: &&Function| !is_internal(function) || are_all_internal || !used.contains(function.name.as_str());
-    Ok(functions.iter().filter(is_entry).map(|function| function.name.as_str()).collect())
 }

@@ -1,7 +1,7 @@
 //! A code object, with the facts about it that an object does not hold.
 
 use super::Frame;
-use crate::program::{Unit, marker};
+use crate::program::{System, Unit, marker};
 use crate::verdict::Reason;
 use lanefuzz_codegen::Path;
 use lanefuzz_isa::abi::{self, CalleeSaved};
@@ -16,12 +16,14 @@ use std::sync::Arc;
 /// The first callee-saved VGPR, and the end of those in which an `amdgpu_gfx` function returns values.
 const FIRST_SAVED_VGPR: u32 = 40;
 const GFX_RESULT_VGPRS: u32 = 136;
+const CHAIN_DESCRIPTOR: Reg = Reg::sgprs(48, 4);
 
 pub(crate) struct Build {
     pub(crate) object: Vec<u8>,
     pub(crate) program: machine::Program,
     pub(crate) target: Target,
     pub(crate) scratch: ScratchMode,
+    pub(crate) system: System,
     /// The registers that its callers count on to survive a call.
     pub(crate) masks: CalleeSaved,
     pub(crate) checks: Checks,
@@ -33,7 +35,8 @@ pub(crate) struct Build {
     pub(crate) touched: RegSet,
     /// The address of each spill or frame path that the compiler says it emitted.
     pub(crate) paths: Vec<(Path, u64)>,
-    input: Arc<Module>,
+    /// What was compiled. For LLVM IR, its functions have only their signatures.
+    pub(crate) input: Arc<Module>,
 }
 
 /// What says which registers the markers of an object were given.
@@ -80,13 +83,18 @@ pub(crate) struct Facts {
     pub(crate) callee_saved: RegSet,
     /// Whether it is started through its kernel descriptor.
     pub(crate) is_dispatched: bool,
+    /// How it is entered and left, if it is not dispatched.
+    pub(crate) convention: abi::Convention,
     pub(crate) scratch_descriptor: Reg,
 }
 
 impl Facts {
     /// Leaves the registers of the function's results out of `callee_saved`.
     pub(super) fn new(input: &Function, frame: Frame, mut callee_saved: RegSet) -> Facts {
-        let returned = input.instrs().filter(|instr| instr.opcode.is_return()).flat_map(Instr::reads);
+        // What a chain call passes is as little the caller's as a result is.
+        let is_chain = input.signature.convention.is_chain();
+        let is_exit = |instr: &&Instr| instr.opcode.is_return() || is_chain && instr.opcode.is_tail_call();
+        let returned = input.instrs().filter(is_exit).flat_map(Instr::reads);
         for reg in returned.filter(|operand| operand.is_implicit()).filter_map(|operand| operand.reg.as_physical()) {
             callee_saved.remove(reg.whole());
         }
@@ -95,12 +103,20 @@ impl Facts {
         if input.layout.is_empty() && input.signature.convention != Convention::C && is_long {
             callee_saved.remove(Reg::vgprs(0, GFX_RESULT_VGPRS));
         }
+        // Nor does it name those of a chain call's arguments.
+        if input.layout.is_empty() && is_chain {
+            callee_saved = RegSet::EMPTY;
+        }
+
+        // An entry function of MIR that is no shader comes with its stack set up, as if it were called.
+        let is_called_entry = input.is_kernel() && !input.signature.convention.is_shader();
         Facts {
+            convention: if is_called_entry { abi::Convention::C } else { abi_convention(input.signature.convention) },
             name: input.name.clone(),
             frame,
             callee_saved,
             is_dispatched: input.is_kernel(),
-            scratch_descriptor: input.scratch_descriptor(),
+            scratch_descriptor: if is_chain { CHAIN_DESCRIPTOR } else { input.scratch_descriptor() },
         }
     }
 }
@@ -148,6 +164,7 @@ impl Build {
             program,
             target,
             scratch: target.processor.default_scratch_mode(),
+            system: System::Hsa,
             masks,
             checks: Checks::ALL,
             functions: Vec::new(),
@@ -174,7 +191,7 @@ impl Build {
     }
 
     pub(crate) fn address(&self, symbol: &str) -> Option<u64> {
-        self.program.symbol(symbol).map(|symbol| symbol.address)
+        self.program.symbol(self.input.resolved(symbol)).map(|symbol| symbol.address)
     }
 
     /// The address of every function and variable of the input, defined or not. Those in LDS are not the object's to place.

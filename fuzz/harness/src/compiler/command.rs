@@ -5,9 +5,10 @@
 
 use super::build::{Build, Conventions, Facts, Markers};
 use super::diagnosis::Attempt;
-use super::{Assembler, Compiler, Details, Frame, Llc, Profile, Record, Refusal, Setting, Tool, UnderTest};
+use super::plan::target_of_file;
+use super::{Assembler, Compiler, Details, Frame, Llc, Plans, Profile, Record, Refusal, Setting, Tool, UnderTest};
 use crate::error::{Error, Result};
-use crate::program::{Unit, marker, run_line};
+use crate::program::{Unit, marker};
 use crate::text;
 use crate::verdict::{Origin, Reason, Strategy};
 use lanefuzz_isa::{Encoding, ScratchMode, Target};
@@ -155,13 +156,13 @@ impl UnderTest for Command {
         self.reference.check_target(target)
     }
 
-    fn strategies(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Vec<Strategy>> {
+    fn plans(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Plans> {
         if unit.ir.is_none() {
             return Err(takes_no_mir(unit));
         }
-        let target = target.map_or_else(|| run_line::target(unit), Ok)?;
+        let (target, departure) = target_of_file(unit, target)?;
         self.check_target(target)?;
-        Ok(vec![Strategy::new(target, flags.unwrap_or_default().to_vec())])
+        Ok(Plans::of(vec![Strategy::new(target, flags.unwrap_or_default().to_vec())], departure))
     }
 
     fn random_strategies(&self, _: &Unit, setting: Setting, _: &mut Xoshiro256PlusPlus) -> Vec<Strategy> {

@@ -14,7 +14,8 @@ const OUT_OF_REGISTERS: [&str; 7] = [
     "couldn't allocate",
     "exceeds limit",
 ];
-const UNSUPPORTED: [&str; 2] = ["unsupported", "not supported"];
+/// The last two are faults of the input that only the assembler or the selector sees.
+const UNSUPPORTED: [&str; 4] = ["unsupported", "not supported", "<inline asm>", "inline asm constraint"];
 /// How LLVM says that the processor lacks an intrinsic, or that GlobalISel lacks an operation. It has no way to say so
 /// but a fatal error. SelectionDAG has no such excuse for any other node.
 const NOT_SELECTED: [&str; 6] = [

@@ -1,7 +1,7 @@
 //! The rules that a compiler may rely on. What it makes of an input that breaks one is inconclusive, and no finding.
 
 use super::{Build, Refusal};
-use crate::program::{written, written_by_assembly};
+use crate::program::{System, written, written_by_assembly};
 use crate::verdict::{Failure, Kind, PassRole, Reason, Strategy};
 use lanefuzz_isa::{Op, Reg, RegFile, RegSet, ScratchMode, abi};
 use lanefuzz_mir::{Function, Instr, Module, Pseudo};
@@ -40,6 +40,14 @@ rules! {
         "Allocated MIR destroys its return address, and comes after the pass that would have saved it.",
     NO_SCRATCH_INPUTS = "no-scratch-inputs":
         "An entry function has a frame, and its `argumentInfo` lacks what a prologue needs to reach scratch.",
+    NOT_AS_WRITTEN = "not-as-written":
+        "The compiler fails only after what lanefuzz changed to get code that runs: the start, the end, the processor or the text.",
+    EXPECTED_FAILURE = "expected-failure":
+        "The test runs the compiler under `not`, so it is meant to fail.",
+    UNCHECKED_PROMISE = "unchecked-promise":
+        "The code is wrong only with a promise such as `!tbaa`, which the input may have broken.",
+    FROZEN_VALUE = "frozen-value":
+        "The code uses an undefined value that `freeze` has fixed, and which any register's contents may stand for.",
     RACE = "race":
         "Lanes race for a byte of global memory, so its value depends on an order that a compiler may change.",
     ADDRESS_AS_NUMBER = "address-as-number":
@@ -142,9 +150,14 @@ pub(crate) fn can_reach_scratch(function: &Function, build: &Build) -> Result<()
     let needs_inputs = function.is_kernel()
         && !function.frame.objects.is_empty()
         && !build.target.processor.has_architected_flat_scratch();
-    let base = if build.scratch == ScratchMode::Mubuf { "privateSegmentBuffer" } else { "flatScratchInit" };
-    if needs_inputs && [base, "privateSegmentWaveByteOffset"].iter().any(|name| function.info.preloaded(name).is_none())
-    {
+    let base = match (build.scratch, build.system) {
+        (ScratchMode::Mubuf, System::Hsa) => Some("privateSegmentBuffer"),
+        // The prologue makes the descriptor, or loads it from a table.
+        (ScratchMode::Mubuf, _) | (_, System::Pal) => None,
+        _ => Some("flatScratchInit"),
+    };
+    let mut needed = base.into_iter().chain(["privateSegmentWaveByteOffset"]);
+    if needs_inputs && needed.any(|name| function.info.preloaded(name).is_none()) {
         return Err(
             NO_SCRATCH_INPUTS.broken("an entry function with a frame needs its scratch inputs in `argumentInfo`")
         );

@@ -10,9 +10,11 @@ mod diagnosis;
 pub(crate) mod fairness;
 mod frame;
 mod llvm;
+mod plan;
 mod process;
 mod record;
 mod refusal;
+mod spills;
 mod under_test;
 
 pub use assembler::Assembler;
@@ -22,9 +24,11 @@ pub use command::Command;
 pub use fairness::{RULES, Rule};
 pub(crate) use frame::Frame;
 pub use llvm::{LLC_AXES, Llc, LlcAxis};
+pub(crate) use plan::{Plan, Plans};
 pub(crate) use process::Tool;
 pub(crate) use record::{Details, Record};
 pub(crate) use refusal::Refusal;
+pub(crate) use spills::SpillSite;
 pub(crate) use under_test::{Compilation, Profile, Setting, Snapshots, UnderTest};
 
 /// A compiler to test.

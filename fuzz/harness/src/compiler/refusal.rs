@@ -1,6 +1,7 @@
 //! Why a compiler gave no code.
 
 use crate::error::{Error, Result};
+use crate::program::{Language, Source};
 use crate::verdict::{Failure, Reason, Verdict};
 
 #[derive(Debug)]
@@ -14,6 +15,15 @@ pub(crate) struct Refusal {
 impl Refusal {
     pub(crate) fn in_function(self, function: Option<String>) -> Refusal {
         Refusal { function, ..self }
+    }
+
+    /// Names the function, where the compiler has rejected a line of one in `text`.
+    pub(super) fn located(self, language: Language, text: &str) -> Refusal {
+        let (Err(Error::Input(message)), None) = (&self.outcome, &self.function) else { return self };
+        // The line is the first number between colons, as in `file.ll:12:3: error`.
+        let line = message.split(':').find_map(|part| part.parse().ok());
+        let function = line.and_then(|line| Source::new("", language, text).function_at(line));
+        self.in_function(function)
     }
 
     pub(crate) fn failure(&self) -> Option<&Failure> {

@@ -1,11 +1,11 @@
 //! All that the harness may ask of a compiler. docs/extending.md says how to add a kind.
 
-use super::{Build, Compiler, Llc, Record, Refusal, Tool};
+use super::{Build, Compiler, Llc, Plan, Plans, Record, Refusal, SpillSite, Tool, spills};
 use crate::error::Result;
-use crate::program::{Language, Source, Unit};
+use crate::program::{Language, RunLine, Source, Unit};
 use crate::verdict::{Origin, PassRole, Reason, Strategy};
 use lanefuzz_isa::{ScratchMode, Target};
-use lanefuzz_mir::{Module, Parsed, Stage};
+use lanefuzz_mir::{Function, Module, Parsed, Stage};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -24,8 +24,8 @@ pub(crate) trait UnderTest: Sync {
     /// Fails if it cannot compile for `target`.
     fn check_target(&self, target: Target) -> Result<()>;
 
-    /// The strategies that `check` tries for `unit`. With `flags`, that is the one that they spell.
-    fn strategies(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Vec<Strategy>>;
+    /// The ways in which `check` compiles `unit`. With `flags`, that is the one that they spell.
+    fn plans(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Plans>;
 
     /// The strategies that a campaign gives a generated program.
     fn random_strategies(&self, unit: &Unit, setting: Setting, random: &mut Xoshiro256PlusPlus) -> Vec<Strategy>;
@@ -41,6 +41,21 @@ pub(crate) trait UnderTest: Sync {
     /// Does what [`UnderTest::compile`] does for each strategy, as far as the caller goes on asking.
     fn compile_each<'a>(&'a self, unit: &'a Unit, strategies: &'a [Strategy]) -> Builds<'a> {
         Box::new(strategies.iter().map(move |strategy| self.compile(unit, strategy).map(Rc::new)))
+    }
+
+    /// The strategy under which `plan` compiles this function.
+    fn strategy_for(&self, _unit: &Unit, plan: &Plan, _function: &Function) -> Result<Strategy, Reason> {
+        Ok(plan.strategy.clone())
+    }
+
+    /// Whether it gives no code for `source` either when that is left as it is, and compiled as `line` says.
+    fn fails_as_written(&self, _source: &Source, _line: Option<&RunLine>, _strategy: &Strategy) -> bool {
+        true
+    }
+
+    /// The spills and reloads in what it made of `unit`.
+    fn spill_sites(&self, unit: &Unit, strategy: &Strategy, build: &Build) -> Vec<SpillSite> {
+        spills::find(build, || self.assembly(unit, strategy))
     }
 
     /// `base` with each other value of each axis.

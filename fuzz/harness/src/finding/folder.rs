@@ -42,7 +42,7 @@ impl Finding {
     /// it was reduced to `source`.
     pub fn save(&self, folder: &Path, source: &Source, original: Option<&Source>, compiler: &Compiler) -> Result<()> {
         // The files are for the compiler to read as they stand.
-        let source = &compiler.respelled(source, self.run.strategy.target);
+        let source = &compiler.respelled(&self.program(source), self.run.strategy.target);
         let assembly = match Unit::parse(source) {
             Ok(unit) if self.kind.is_wrong_code() => compiler.under_test().assembly(&unit, &self.run.strategy),
             _ => None,

@@ -58,9 +58,14 @@ impl Finding {
             details,
             language: source.language,
             function: function.to_owned(),
-            inputs: inputs.clone(),
+            inputs: inputs.meeting(run.failure()?),
             run,
         })
+    }
+
+    /// What was compiled for `source`. `check` may have edited the file first, and a finding is of the edited text.
+    pub(crate) fn program(&self, source: &Source) -> Source {
+        source.edited(&self.run.edits)
     }
 
     /// The compiler that it was found with.
@@ -97,6 +102,7 @@ impl Finding {
 
     /// Compiles and runs the program again.
     pub fn replay(&self, source: &Source, compiler: Compiler) -> Result<Run> {
+        let source = &self.program(source);
         let mut runs = check(source, &self.options(compiler))?.into_iter().flat_map(|report| report.runs);
         runs.next().ok_or_else(|| Error::Input(format!("{}: there is no function `{}`", source.name, self.function)))
     }

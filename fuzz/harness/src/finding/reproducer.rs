@@ -9,7 +9,7 @@ use std::path::Path;
 impl Finding {
     /// Writes the program with a line that says how to compile it, whole or not at all.
     pub fn write_reproducer(&self, path: &Path, source: &Source) -> Result<()> {
-        stored::write(path, &self.reproducer(source))
+        stored::write(path, &self.reproducer(&self.program(source)))
     }
 
     /// Where lanefuzz itself has to run the compiler, this is a corpus file too.

@@ -87,9 +87,12 @@ pub struct CheckArgs {
     /// Seeds the inputs
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// How many inputs to try
+    /// How many inputs to draw, before more are searched for
     #[arg(long, value_name = "N", default_value_t = Inputs::default().count, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     inputs: u32,
+    /// The dynamic LDS of a launch [default: all that is left, for a kernel that declares some]
+    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u32).range(..=1 << 20))]
+    lds: Option<u32>,
     /// Launches kernels on this many work-items, in place of chosen inputs: X, X,Y or X,Y,Z
     #[arg(long, value_name = "N", value_parser = parse_shape, requires = "block")]
     grid: Option<[u32; 3]>,
@@ -112,7 +115,8 @@ impl CheckArgs {
 
     /// Opens the compilers and reads the files that they name.
     pub fn options(&self) -> Result<CheckOptions> {
-        let inputs = Inputs { seed: self.seed, count: self.inputs, launch: self.launch()?, ..Inputs::default() };
+        let inputs =
+            Inputs { seed: self.seed, count: self.inputs, launch: self.launch()?, lds: self.lds, ..Inputs::default() };
         Ok(CheckOptions {
             compiler: self.compiler.compiler()?,
             baseline: self.compiler.baseline()?,

@@ -4,9 +4,9 @@
 //! lays those out alike, and no other.
 
 use super::comparison::Expected;
-use super::input::{Input, Pool};
+use super::input::{Input, LdsPlan, Pick, Pool};
 use crate::verdict::Reason;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 /// How many layouts keep their trials. A case's strategies come back to only a few.
 const LAYOUTS: usize = 7;
@@ -20,6 +20,7 @@ pub(super) struct Layout {
     /// The values that inputs are drawn from, among them the addresses of stack objects.
     pub(super) pool: Pool,
     pub(super) symbols: Vec<(String, u64)>,
+    pub(super) lds: LdsPlan,
 }
 
 /// An input, and what the reference made of it.
@@ -30,8 +31,8 @@ pub(super) struct Trial {
 
 #[derive(Default)]
 pub(super) struct TrialCache {
-    /// Each layout with its trials, by the numbers of their inputs. The current one is last.
-    layouts: Vec<(Layout, BTreeMap<u32, Trial>)>,
+    /// Each layout with its trials, by their inputs. The current one is last.
+    layouts: Vec<(Layout, FxHashMap<Pick, Trial>)>,
 }
 
 impl TrialCache {
@@ -43,7 +44,7 @@ impl TrialCache {
 
         let entry = match self.layouts.iter().position(|(known, _)| *known == layout) {
             Some(position) => self.layouts.remove(position),
-            None => (layout, BTreeMap::new()),
+            None => (layout, FxHashMap::default()),
         };
         self.layouts.push(entry);
 
@@ -57,19 +58,19 @@ impl TrialCache {
         &self.layouts.last().expect("there is a current layout").0
     }
 
-    pub(super) fn get(&self, number: u32) -> Option<&Trial> {
-        self.layouts.last()?.1.get(&number)
+    pub(super) fn get(&self, pick: &Pick) -> Option<&Trial> {
+        self.layouts.last()?.1.get(pick)
     }
 
-    pub(super) fn insert(&mut self, number: u32, trial: Trial) {
-        self.current_trials().insert(number, trial);
+    pub(super) fn insert(&mut self, pick: &Pick, trial: Trial) {
+        self.current_trials().insert(pick.clone(), trial);
     }
 
-    pub(super) fn take(&mut self, number: u32) -> Trial {
-        self.current_trials().remove(&number).expect("the input has been tried")
+    pub(super) fn take(&mut self, pick: &Pick) -> Trial {
+        self.current_trials().remove(pick).expect("the input has been tried")
     }
 
-    fn current_trials(&mut self) -> &mut BTreeMap<u32, Trial> {
+    fn current_trials(&mut self) -> &mut FxHashMap<Pick, Trial> {
         &mut self.layouts.last_mut().expect("there is a current layout").1
     }
 

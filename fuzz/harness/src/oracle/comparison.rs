@@ -1,10 +1,12 @@
 //! Runs compiled code on one input, and says how it departs from what the reference did.
 
+use super::compares::CompareLog;
 use super::runner::{Halt, Limits};
 use super::{Observation, Recorder, Runner, Start};
 use crate::verdict::{Failure, Kind, Reason};
 use lanefuzz_machine as machine;
 use lanefuzz_reference::{Stop, StopKind};
+use lanefuzz_wave::Trap;
 
 /// No amount of spilling, and no expansion of an instruction, takes this many steps for each of the reference's.
 const STEPS_PER_STEP: u64 = 400;
@@ -17,6 +19,8 @@ pub(super) struct Expected {
     pub(super) steps: u64,
     pub(super) has_values: bool,
     pub(super) keeps_convention: bool,
+    /// Whether `freeze` gave an undefined value one.
+    pub(super) has_frozen: bool,
     /// Whether all that depends on an address has been made undefined, and the lanes have been seen not to race.
     pub(super) is_confirmed: bool,
 }
@@ -30,14 +34,35 @@ pub(super) struct Disagreement {
 
 impl Expected {
     pub(super) fn new(observation: Observation, steps: u64, keeps_convention: bool) -> Expected {
-        Expected { has_values: observation.has_values(), observation, steps, keeps_convention, is_confirmed: false }
+        let has_values = observation.has_values();
+        Expected { has_values, observation, steps, keeps_convention, has_frozen: false, is_confirmed: false }
     }
 }
 
-pub(super) fn compare(runner: &mut Runner, start: Start, expected: &Expected) -> Result<Option<Disagreement>, Reason> {
+impl Disagreement {
+    /// Whether the simulator only lacks a value, and has no wrong one.
+    pub(super) fn is_of_undefined_bits(&self) -> bool {
+        match &self.fault {
+            Some(fault) => matches!(fault.kind, machine::FaultKind::Trap(Trap::Undefined { .. })),
+            None => self.failure.values.iter().any(|value| value.actual.contains('?')),
+        }
+    }
+
+    pub(super) fn is_outside_scratch(&self) -> bool {
+        self.fault.as_ref().is_some_and(|fault| fault.kind.name() == "scratch")
+    }
+}
+
+pub(super) fn compare<'a>(
+    runner: &mut Runner,
+    start: Start<'a>,
+    expected: &'a Expected,
+    watcher: Option<&'a mut CompareLog>,
+) -> Result<Option<Disagreement>, Reason> {
     let mut limits = Limits { checks: start.build.checks, steps: SPARE_STEPS + STEPS_PER_STEP * expected.steps };
     limits.checks.convention &= expected.keeps_convention;
-    let recorder = Recorder::checking(start.input.seed, &expected.observation.events);
+    let mut recorder = Recorder::checking(start, &expected.observation);
+    recorder.machine_tracer = watcher.map(|watcher| watcher as _);
 
     match runner.simulate(start, limits, recorder, &[]) {
         Ok(actual) => {

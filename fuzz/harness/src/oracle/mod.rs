@@ -4,6 +4,8 @@
 //! functions: what changes with the placement is not defined, and is not compared. Nor is a run whose lanes race.
 
 mod cache;
+mod callee;
+mod compares;
 mod comparison;
 mod convention;
 mod input;
@@ -11,22 +13,29 @@ mod observation;
 mod recorder;
 mod reference;
 mod runner;
+mod search;
+mod steering;
 
 pub(crate) use input::hash;
 pub use input::{Argument, Inputs, Launch};
 pub(crate) use observation::{Observation, Sample};
 pub(crate) use recorder::{MachineTracer, Recorder};
-pub(crate) use reference::{Reference, References};
+pub(crate) use reference::{Choice, Reference, References};
 pub(crate) use runner::{Limits, Runner, Start};
 
-use crate::compiler::{Build, fairness};
-use crate::verdict::{Reason, Verdict};
+use crate::compiler::{Build, SpillSite, fairness};
+use crate::program::calls;
+use crate::verdict::{Evidence, Reason, Steering, Verdict};
 use cache::{Layout, Trial, TrialCache};
+use compares::CompareLog;
 use comparison::{Disagreement, Expected, compare};
-use input::{Input, Interface, Pool, result_registers};
+use input::{Input, Interface, LdsPlan, Pick, Pool};
 use lanefuzz_machine::{self as machine, Checks};
-use lanefuzz_mir::{AddressSpace, BlockId, Function, Stage};
+use lanefuzz_mir::ir::Signature;
+use lanefuzz_mir::{AddressSpace, BlockId, Function, Instr, Pseudo, Stage};
 use lanefuzz_reference::{Interpreter, Placement};
+use runner::STACK_SIZE;
+use search::Search;
 
 /// Each placement has an even chance of showing that a bit depends on an address, so this many miss one in millions.
 const PLACEMENTS: u64 = 24;
@@ -50,10 +59,32 @@ pub(crate) struct Oracle {
     trials: TrialCache,
     /// For each block of the function, whether the reference has run it.
     is_reached: Vec<bool>,
+    /// For each function of the module, whether the reference has run it. Only a search keeps this.
+    is_called: Vec<bool>,
+    /// Whether the reference leaves results open that the code gives a value.
+    pub(crate) is_partial: bool,
+    /// Whether what is stored to a stack object stays there. If not, the compiler may give its place to another.
+    keeps_objects: bool,
+}
+
+pub(crate) struct Judgement {
+    pub(crate) verdict: Verdict,
+    /// For a finding that an input showed.
+    pub(crate) witness: Option<Witness>,
+    /// For a search that found nothing.
+    pub(crate) evidence: Option<Evidence>,
+}
+
+/// How code did on an input on which the reference is defined.
+enum Tried {
+    Agreed,
+    /// It passed every check, but there was no value to compare.
+    ShowedNothing,
+    Disagreed(Disagreement),
 }
 
 /// What blame needs to know of a finding.
-pub(crate) struct Evidence {
+pub(crate) struct Witness {
     pub(crate) input: Input,
     pub(crate) expected: Observation,
     pub(crate) fault: Option<Box<machine::Fault>>,
@@ -62,7 +93,13 @@ pub(crate) struct Evidence {
 impl Oracle {
     pub(crate) fn new(reference: Reference, function: usize, inputs: Inputs, is_screening: bool) -> Oracle {
         let tested = &reference.module().functions[function];
+        let frees_objects =
+            |instr: &Instr| instr.opcode == Pseudo::LIFETIME_START.into() || instr.opcode.is_tail_call();
+        let keeps_objects = !tested.instrs().any(frees_objects);
         Oracle {
+            is_called: vec![false; reference.module().functions.len()],
+            is_partial: inputs.searches && reference.is_partial(&tested.name),
+            keeps_objects,
             stage: tested.stage(),
             is_reached: vec![false; tested.blocks.len()],
             trials: TrialCache::default(),
@@ -87,34 +124,57 @@ impl Oracle {
         unreached.map(|&block| function[block].number).collect()
     }
 
-    /// The verdict on `build`, and the evidence if it is a finding. The inputs are numbered from `first`.
-    pub(crate) fn judge(&mut self, runner: &mut Runner, build: &Build, first: u32) -> (Verdict, Option<Evidence>) {
+    /// The verdict on `build`, whose spills are at `sites`. Plain inputs are numbered from `first`.
+    pub(crate) fn judge(&mut self, runner: &mut Runner, build: &Build, first: u32, sites: &[SpillSite]) -> Judgement {
+        let judgement = |verdict, witness| Judgement { verdict, witness, evidence: None };
         let facts = build.facts(&self.function().name);
         if let Some(failure) = facts.and_then(|facts| facts.frame.fault(self.function())) {
-            return (Verdict::Finding(Box::new(failure)), None);
+            return judgement(Verdict::Finding(Box::new(failure)), None);
         }
         self.trials.switch_to(self.layout(build));
+        if self.inputs.searches {
+            return Search::run(self, runner, build, sites);
+        }
 
-        let is_single = self.given_launch(build).is_some() || self.inputs.only.is_some();
         let mut compared = 0;
         let mut dropped = Vec::new();
-        for number in first..first + if is_single { 1 } else { self.inputs.count } {
-            match self.try_input(runner, build, number) {
-                Ok(None) => compared += 1,
-                Ok(Some(disagreement)) => return self.finding(disagreement, number),
+        for number in first..first + if self.has_one_input(build) { 1 } else { self.inputs.count } {
+            let pick = self.pick(number);
+            match self.try_input(runner, build, &pick, None) {
+                Ok(Tried::Agreed) => compared += 1,
+                Ok(Tried::ShowedNothing) => dropped.push(Reason::NothingObserved),
+                Ok(Tried::Disagreed(disagreement)) => {
+                    let (verdict, witness) = self.finding(disagreement, &pick);
+                    return judgement(verdict, Some(witness));
+                }
                 Err(reason) => dropped.push(reason),
             }
-            if dropped.iter().filter(|reason| matches!(reason, Reason::Limit(_))).count() >= MAX_LIMITS {
+            if are_too_long(&dropped) {
                 break;
             }
         }
-        (verdict_without_finding(compared, dropped), None)
+        judgement(verdict_without_finding(compared, dropped), None)
     }
 
-    fn finding(&mut self, Disagreement { failure, fault }: Disagreement, number: u32) -> (Verdict, Option<Evidence>) {
-        let Trial { input, expected } = self.trials.take(number);
+    fn has_one_input(&self, build: &Build) -> bool {
+        self.given_launch(build).is_some() || self.inputs.only.is_some()
+    }
+
+    fn has_caller(&self) -> bool {
+        !self.function().is_kernel()
+    }
+
+    fn pick(&self, number: u32) -> Pick {
+        Pick { index: self.inputs.only.unwrap_or(number), steering: self.inputs.steering.clone().unwrap_or_default() }
+    }
+
+    fn finding(&mut self, Disagreement { mut failure, fault }: Disagreement, pick: &Pick) -> (Verdict, Witness) {
+        let Trial { input, expected } = self.trials.take(pick);
         let expected = expected.expect("the code disagreed with a result of the reference");
-        (Verdict::Finding(Box::new(failure)), Some(Evidence { input, expected: expected.observation, fault }))
+        if pick.steering != Steering::default() {
+            failure.steering = Some(pick.steering.clone());
+        }
+        (Verdict::Finding(Box::new(failure)), Witness { input, expected: expected.observation, fault })
     }
 
     fn is_dispatched(&self, build: &Build) -> bool {
@@ -128,7 +188,12 @@ impl Oracle {
 
     fn layout(&self, build: &Build) -> Layout {
         let frame = build.facts(&self.function().name).map(|facts| facts.frame.clone()).unwrap_or_default();
-        Layout { pool: Pool::new(self.function(), frame), symbols: self.symbols(build) }
+        let lds = LdsPlan::new(build, &self.function().name, self.signature(build), self.inputs.lds);
+        Layout { pool: Pool::new(self.function(), frame), symbols: self.symbols(build), lds }
+    }
+
+    fn signature<'a>(&'a self, build: &'a Build) -> &'a Signature {
+        &build.input.function(&self.function().name).unwrap_or(self.function()).signature
     }
 
     /// Variables are compared where the object has them, and may hold the addresses of functions.
@@ -148,79 +213,116 @@ impl Oracle {
         placement
     }
 
-    /// `Ok(None)` if the input was compared and agrees. An error says why it was dropped.
-    fn try_input(&mut self, runner: &mut Runner, build: &Build, number: u32) -> Result<Option<Disagreement>, Reason> {
-        if self.trials.get(number).is_none() {
-            let trial = self.new_trial(runner, build, number);
-            self.trials.insert(number, trial);
+    /// An error says why the input was dropped. Its trial is in the cache afterwards.
+    fn try_input(
+        &mut self,
+        runner: &mut Runner,
+        build: &Build,
+        pick: &Pick,
+        watcher: Option<&mut CompareLog>,
+    ) -> Result<Tried, Reason> {
+        if self.trials.get(pick).is_none() {
+            let trial = self.new_trial(runner, build, pick);
+            self.trials.insert(pick, trial);
         }
-        let Trial { input, expected } = self.trials.get(number).expect("it was just made");
+        let Trial { input, expected } = self.trials.get(pick).expect("it was just made");
         let expected = expected.as_ref().map_err(Reason::clone)?;
 
         let start = Start { function: &self.function().name, input, build };
-        let Some(disagreement) = compare(runner, start, expected)? else {
-            return if expected.has_values { Ok(None) } else { Err(Reason::NothingObserved) };
+        let Some(disagreement) = compare(runner, start, expected, watcher)? else {
+            return Ok(if expected.has_values { Tried::Agreed } else { Tried::ShowedNothing });
         };
+        if expected.has_frozen && disagreement.is_of_undefined_bits() {
+            return Err(fairness::FROZEN_VALUE.broken("the code uses an undefined value that `freeze` has fixed"));
+        }
+        if disagreement.is_outside_scratch() && self.outgrows_stack() {
+            return Err(Reason::Limit(format!(
+                "its frames need more than the simulator's {STACK_SIZE} bytes of stack"
+            )));
+        }
         if expected.is_confirmed || self.is_screening {
-            return Ok(Some(disagreement));
+            return Ok(Tried::Disagreed(disagreement));
         }
 
         let trial = Trial { input: input.clone(), expected: self.confirmed(runner, build, input) };
         debug_assert!(trial.expected.iter().all(|expected| expected.is_confirmed), "so it is tried only once more");
-        self.trials.insert(number, trial);
-        self.try_input(runner, build, number)
+        self.trials.insert(pick, trial);
+        self.try_input(runner, build, pick, None)
     }
 
-    fn new_trial(&mut self, runner: &mut Runner, build: &Build, number: u32) -> Trial {
-        let input = self.input(build, number);
+    /// Whether the stack objects of the function and its callees may not fit. A quarter is left for spills.
+    fn outgrows_stack(&self) -> bool {
+        let module = self.reference.module();
+        let reachable = calls::reachable(module, &[&self.function().name]);
+        let functions = module.functions.iter().filter(|function| reachable.contains(function.name.as_str()));
+        let objects = functions.flat_map(|function| &function.frame.objects);
+        let bytes: u64 = objects.map(|object| u64::from(object.size) + u64::from(object.align)).sum();
+        bytes > u64::from(STACK_SIZE / 4 * 3)
+    }
+
+    fn new_trial(&mut self, runner: &mut Runner, build: &Build, pick: &Pick) -> Trial {
+        let input = self.input(build, pick);
         let expected = self.expect(runner, build, &input, Purpose::First);
-        if expected.is_ok() && matches!(self.reference, Reference::Mir(_)) {
+        if let (Ok(_), Reference::Mir(program)) = (&expected, &self.reference) {
             for (block, is_reached) in (0..).map(BlockId).zip(&mut self.is_reached) {
                 *is_reached |= runner.interpreter.reached(self.function, block);
+            }
+            let functions = program.module().functions.iter().enumerate().filter(|_| self.inputs.searches);
+            for (position, function) in functions {
+                self.is_called[position] |=
+                    function.layout.first().is_some_and(|&entry| runner.interpreter.reached(position, entry));
             }
         }
         Trial { input, expected }
     }
 
-    fn input(&self, build: &Build, number: u32) -> Input {
+    fn input(&self, build: &Build, pick: &Pick) -> Input {
+        let Layout { pool, lds, .. } = self.trials.layout();
         if let Some(launch) = self.given_launch(build) {
-            return launch.input(self.inputs.seed, build, &self.function().name);
+            return launch.input(self.inputs.seed, build, &self.function().name, *lds);
         }
         let interface = Interface {
             function: self.function(),
+            signature: self.signature(build),
             is_dispatched: self.is_dispatched(build),
-            target: build.target,
-            scratch: build.scratch,
-            pool: &self.trials.layout().pool,
-            seed: self.inputs.seed,
-            lanes: self.inputs.lanes,
+            build,
+            lds: *lds,
+            pool,
+            inputs: &self.inputs,
         };
-        interface.input(self.inputs.only.unwrap_or(number))
+        interface.input(pick)
     }
 
     /// What the reference does on `input`.
     fn expect(&self, runner: &mut Runner, build: &Build, input: &Input, purpose: Purpose) -> Result<Expected, Reason> {
         let function = self.function();
         let start = Start { function: &function.name, input, build };
-        let mut recorder = Recorder::new(input.seed, None);
+        let mut recorder = Recorder::new(start, None);
         match &self.reference {
             Reference::Mir(program) => {
                 let seed = if let Purpose::OtherPlacement(seed) = purpose { seed } else { 0 };
                 let placement = self.placement(build, input, seed);
                 recorder.watches_races = purpose == Purpose::FindingRaces;
                 runner.interpreter.set_step_limit(self.step_limit());
-                let observation = runner.interpret(program, start, &placement, recorder)?;
+                let mut observation = runner.interpret(program, start, &placement, recorder)?;
+                if !self.keeps_objects {
+                    observation.volatile.clear();
+                }
 
                 convention::check_fairness(function, self.stage, start, &placement, &runner.reference_wave)?;
                 let keeps_convention =
                     convention::is_kept_by_input(function, self.stage, start, &runner.reference_wave);
-                Ok(Expected::new(observation, runner.interpreter.steps(), keeps_convention))
+                let expected = Expected::new(observation, runner.interpreter.steps(), keeps_convention);
+                Ok(Expected { has_frozen: runner.interpreter.has_frozen(), ..expected })
             }
             Reference::Peer(peer, _) => {
                 let limits = Limits { checks: Checks::ALL, steps: Interpreter::STEP_LIMIT };
-                let results = result_registers(&function.signature);
-                let observation = runner.simulate(Start { build: peer, ..start }, limits, recorder, &results)?;
-                Ok(Expected::new(observation, runner.machine.steps(), true))
+                let results = callee::result_registers(&function.signature);
+                // The counts are of the code under test.
+                let was_counting = std::mem::replace(&mut runner.counts, false);
+                let observation = runner.simulate(Start { build: peer, ..start }, limits, recorder, &results);
+                runner.counts = was_counting;
+                Ok(Expected::new(observation?, runner.machine.steps(), true))
             }
         }
     }
@@ -260,6 +362,10 @@ enum Purpose {
     FindingRaces,
     /// With this seed for the addresses that the compiler does not fix.
     OtherPlacement(u64),
+}
+
+fn are_too_long(dropped: &[Reason]) -> bool {
+    dropped.iter().filter(|reason| matches!(reason, Reason::Limit(_))).count() >= MAX_LIMITS
 }
 
 fn verdict_without_finding(compared: u32, dropped: Vec<Reason>) -> Verdict {

@@ -4,6 +4,7 @@ use crate::verdict::WrongValue;
 use lanefuzz_isa::Reg;
 use lanefuzz_wave::{Memory, Origin, Vector, Wave, Word, lanes_of};
 use std::fmt;
+use std::iter::repeat;
 
 /// The most differing values that a [`Difference`] lists from memory.
 const MAX_DWORDS: usize = 64;
@@ -13,6 +14,11 @@ pub(crate) struct Observation {
     pub(crate) agreed: usize,
     pub(crate) events: Vec<Event>,
     pub(crate) memory: Memory,
+    /// What volatile stores have left in the function's own stack objects. Only generic MIR says which those are.
+    pub(super) volatile: Vec<Vector>,
+    /// Every dword of the stack at the end, if the run was held against one with such stores.
+    pub(super) stack: Vec<Vector>,
+    pub(super) has_used_lds: bool,
 }
 
 /// A moment at which registers are observed.
@@ -116,16 +122,46 @@ pub(crate) struct Difference {
 impl Observation {
     /// Whether any defined value was observed. If none was, agreement proves nothing.
     pub(crate) fn has_values(&self) -> bool {
-        let is_defined = |sample: &Sample, exec| lanes_of(exec).any(|lane| sample.lane(lane).undefined != u32::MAX);
-        self.events.iter().any(|event| event.values.iter().any(|sample| is_defined(sample, event.exec)))
-            || self.memory.written().any(|(_, byte)| byte.undefined != u8::MAX)
+        self.kinds().next().is_some()
+    }
+
+    /// The ways in which defined values were observed. One may come many times.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        let in_events = self.events.iter().filter(|event| event.has_values()).map(|event| match event.occasion {
+            Occasion::Marker => "markers",
+            Occasion::Call(_) => "calls",
+            Occasion::Return | Occasion::End => "results",
+        });
+        let in_memory = self.memory.written().filter(|(_, byte)| byte.undefined != u8::MAX).take(1).map(|_| "memory");
+        let on_stack = self.volatile.iter().filter(|dword| dword.lanes_with_defined_bits() != 0).take(1);
+        in_events.chain(in_memory).chain(on_stack.map(|_| "volatile stores to the stack"))
     }
 
     /// Where `actual` departs from what this defines.
     pub(crate) fn difference(&self, actual: &Observation) -> Option<Difference> {
         let mut pairs = self.events.iter().enumerate().skip(actual.agreed).zip(&actual.events);
         let in_event = pairs.find_map(|((position, expected), actual)| expected.difference(actual, position));
-        in_event.or_else(|| self.memory_difference(actual))
+        in_event.or_else(|| self.memory_difference(actual)).or_else(|| self.stack_difference(actual))
+    }
+
+    /// Where a compiler puts an object is not known, so each volatile dword need only be somewhere on the stack.
+    fn stack_difference(&self, actual: &Observation) -> Option<Difference> {
+        let wrong_lanes =
+            |stored: &Vector, row: &Vector| stored.lanes_not_refined_by(row, stored.lanes_with_defined_bits());
+        let is_lost = |stored: &&Vector| {
+            stored.lanes_with_defined_bits() != 0 && actual.stack.iter().all(|row| wrong_lanes(stored, row) != 0)
+        };
+        let lost = self.volatile.iter().find(is_lost)?;
+
+        let nearest = actual.stack.iter().min_by_key(|row| wrong_lanes(lost, row).count_ones());
+        let nearest = nearest.unwrap_or(&Vector::UNDEFINED);
+        let [expected, found] = [lost, nearest].map(|dword| Sample::Vector(Box::new(dword.clone())));
+        Some(Difference {
+            what: "what was stored to the stack by `volatile` is not there at the end".into(),
+            exec: None,
+            values: WrongValue::in_lanes(&expected, &found, wrong_lanes(lost, nearest)),
+            register: None,
+        })
     }
 
     fn memory_difference(&self, actual: &Observation) -> Option<Difference> {
@@ -168,6 +204,11 @@ impl Observation {
             }
         }
 
+        for (stored, other) in self.volatile.iter_mut().zip(other.volatile.iter().chain(repeat(&Vector::UNDEFINED))) {
+            stored
+                .make_undefined(stored.lanes_not_refined_by(other, stored.lanes_with_defined_bits()), Origin::Unknown);
+        }
+
         // Some bytes of an address are the same under every placement that is tried, so the whole dword goes.
         let differs = |&address: &u64| dword(&self.memory, address & !3) != dword(&other.memory, address & !3);
         let differing: Vec<u64> = written.into_iter().filter(differs).collect();
@@ -186,6 +227,11 @@ fn dword(memory: &Memory, address: u64) -> Word {
 }
 
 impl Event {
+    fn has_values(&self) -> bool {
+        let is_defined = |sample: &Sample| lanes_of(self.exec).any(|lane| sample.lane(lane).undefined != u32::MAX);
+        self.values.iter().any(is_defined)
+    }
+
     /// Whether EXEC, the `observed` registers and the `stack` hold all that this defines. Halves of registers never do.
     pub(super) fn is_met_by(&self, observed: &[Reg], stack: &[&Vector], wave: &Wave) -> bool {
         let is_vector_right = |sample: &Sample, actual: &Vector| matches!(sample, Sample::Vector(expected) if expected.lanes_not_refined_by(actual, self.exec) == 0);

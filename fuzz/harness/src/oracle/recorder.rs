@@ -1,11 +1,13 @@
 //! Gives markers and undefined callees their meaning, the same in the reference and in the simulator, and records
 //! what they observe.
 
-use super::hash;
-use super::observation::{Event, Occasion, Sample};
+use super::observation::{Event, Observation, Occasion, Sample};
+use super::{Start, callee, hash};
 use crate::compiler::Build;
 use lanefuzz_isa::{Inst, Reg, RegSet, ScratchMode, abi};
 use lanefuzz_machine as machine;
+use lanefuzz_mir::Module;
+use lanefuzz_mir::ir::Signature;
 use lanefuzz_reference::{self as reference, ExternalCall, Marker, Site};
 use lanefuzz_wave::{Row, Scratch, Vector, Wave, Word};
 
@@ -33,8 +35,10 @@ pub(crate) struct Recorder<'a> {
     /// How many events came before `events`, and were not kept because they agreed with the guide.
     pub(crate) agreed: usize,
     drops_agreeing: bool,
-    /// The reference's events. Compiled code does not say which registers a call or a return passes, so these do.
-    guide: Option<&'a [Event]>,
+    /// What the reference did. Compiled code does not say which registers a call or a return passes, so its events do.
+    pub(super) guide: Option<&'a Observation>,
+    /// Has the declarations of the callees.
+    module: &'a Module,
     pub(crate) tracer: Option<Tracer<'a>>,
     pub(crate) machine_tracer: Option<&'a mut dyn MachineTracer>,
     /// Whether the reference looks for races in global memory.
@@ -42,9 +46,10 @@ pub(crate) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub(crate) fn new(seed: u64, guide: Option<&'a [Event]>) -> Recorder<'a> {
+    pub(crate) fn new(start: Start<'a>, guide: Option<&'a Observation>) -> Recorder<'a> {
         Recorder {
-            seed,
+            seed: start.input.seed,
+            module: &start.build.input,
             count: 0,
             events: Vec::new(),
             agreed: 0,
@@ -57,12 +62,12 @@ impl<'a> Recorder<'a> {
     }
 
     /// A recorder that keeps nothing until an event departs from `expected`, which saves copying most registers.
-    pub(crate) fn checking(seed: u64, expected: &'a [Event]) -> Recorder<'a> {
-        Recorder { drops_agreeing: true, ..Recorder::new(seed, Some(expected)) }
+    pub(crate) fn checking(start: Start<'a>, expected: &'a Observation) -> Recorder<'a> {
+        Recorder { drops_agreeing: true, ..Recorder::new(start, Some(expected)) }
     }
 
     fn guide(&self, occasion: &Occasion) -> Option<&'a Event> {
-        let guide = self.guide?;
+        let guide = &self.guide?.events;
         let event =
             if *occasion == Occasion::Return { guide.last() } else { guide.get(self.agreed + self.events.len()) };
         event.filter(|event| event.occasion == *occasion)
@@ -72,7 +77,7 @@ impl<'a> Recorder<'a> {
         self.count += 1;
         let has_agreed_so_far = self.drops_agreeing && self.events.is_empty();
         let agrees = |next: &Event| next.occasion == occasion && next.is_met_by(observed, stack, wave);
-        if has_agreed_so_far && self.guide.and_then(|guide| guide.get(self.agreed)).is_some_and(agrees) {
+        if has_agreed_so_far && self.guide.and_then(|guide| guide.events.get(self.agreed)).is_some_and(agrees) {
             self.agreed += 1;
         } else if self.agreed + self.events.len() < MAX_EVENTS || matches!(occasion, Occasion::Return | Occasion::End) {
             let stack = stack.iter().map(|&dword| Sample::Vector(Box::new(dword.clone())));
@@ -139,15 +144,30 @@ impl<'a> Recorder<'a> {
         destroy: RegSet,
         wave: &mut Wave,
     ) {
-        self.record(Occasion::Call(name.to_owned()), arguments, stack, wave);
-        if let Some(event) = self.events.last_mut() {
-            event.results = results.to_vec();
-        }
+        let signature = self.declaration(name);
         let lanes = wave.exec().bits;
-        for reg in destroy.iter() {
-            wave.make_undefined(reg, lanes);
+        let clobber = |wave: &mut Wave| destroy.iter().for_each(|reg| wave.make_undefined(reg, lanes));
+        if let Some(pure) = signature.filter(|signature| callee::is_pure(signature)) {
+            // A compiler may make such a call more often or less, so it is no event.
+            let digests =
+                callee::digests(pure, name.bytes().fold(self.seed, |seed, byte| hash(seed, byte.into())), wave);
+            clobber(wave);
+            callee::set_pure_results(pure, &digests, wave);
+        } else {
+            self.record(Occasion::Call(name.to_owned()), arguments, stack, wave);
+            if let Some(event) = self.events.last_mut() {
+                event.results = results.to_vec();
+            }
+            clobber(wave);
+            self.define(results, wave);
         }
-        self.define(results, wave);
+        if let Some(signature) = signature {
+            callee::constrain_result(&signature.result, wave);
+        }
+    }
+
+    fn declaration(&self, name: &str) -> Option<&'a Signature> {
+        self.module.declarations.iter().find(|(declared, _)| declared == name).map(|(_, signature)| signature)
     }
 }
 
@@ -216,6 +236,13 @@ impl machine::Host for MachineHost<'_, '_> {
         let registers = guide.map_or((&[][..], &[][..]), |event| (&event.observed, &event.results));
         self.recorder.call(name, registers, &stack, volatile(self.build, name), wave);
         true
+    }
+
+    /// A jump to anywhere else is wild, and stays a fault.
+    fn foreign_function(&mut self, address: u64) -> Option<String> {
+        let call = Occasion::Call(ExternalCall::name_of(address));
+        let is_made = self.recorder.guide?.events.iter().any(|event| event.occasion == call);
+        is_made.then(|| ExternalCall::name_of(address))
     }
 
     fn switch_wave(&mut self, _group: [u32; 3], number: u32, _wave: &Wave) {

@@ -9,8 +9,9 @@ use crate::compiler::{Build, Compilation};
 use crate::program::calls;
 use crate::verdict::{Origin, Reason, Strategy};
 use lanefuzz_isa::{ScratchMode, Target};
-use lanefuzz_mir::Module;
+use lanefuzz_mir::{Function, Module};
 use lanefuzz_reference::Program;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 /// What compiled code is held against.
@@ -45,6 +46,8 @@ pub(crate) struct References {
 /// MIR of LLVM IR, ready to run.
 struct Translation {
     program: Arc<Program>,
+    /// The same, for functions whose floating-point results are the compiler's choice.
+    inexact: OnceCell<Arc<Program>>,
     /// The functions that it lacks, and why.
     missing: Vec<(String, String)>,
 }
@@ -57,6 +60,12 @@ impl Reference {
         }
     }
 
+    /// Whether it leaves results of this function or its callees open, which the code gives a value.
+    pub(crate) fn is_partial(&self, name: &str) -> bool {
+        let Reference::Mir(program) = self else { return false };
+        calls::called(program.module(), name).into_iter().any(|function| program.is_partial(function))
+    }
+
     pub(crate) fn is_same(&self, other: &Reference) -> bool {
         match (self, other) {
             (Reference::Mir(one), Reference::Mir(other)) => Arc::ptr_eq(one, other),
@@ -66,18 +75,39 @@ impl Reference {
     }
 }
 
+impl Choice {
+    fn new(
+        reference: Reference,
+        origin: Origin,
+        name: &str,
+        passed_over: Vec<(Origin, Reason)>,
+    ) -> Result<Choice, Reason> {
+        let function = reference.module().functions.iter().position(|function| function.name == name);
+        let function =
+            function.ok_or_else(|| Reason::Unsupported("the compiler emits no code for this function".into()))?;
+        Ok(Choice { reference, origin, function, passed_over })
+    }
+}
+
 impl References {
-    /// The reference for the function of this name in `build`.
+    /// The best reference for the function of this name in `build`.
     pub(crate) fn choose(&mut self, compilation: Compilation, build: &Build, name: &str) -> Result<Choice, Reason> {
         let mut passed_over = Vec::new();
         let (reference, origin) = match compilation.unit.ir {
             None => (self.of_input(compilation, build), Origin::Input),
             Some(_) => self.of_ir(compilation, build, name, &mut passed_over)?,
         };
-        let function = reference.module().functions.iter().position(|function| function.name == name);
-        let function =
-            function.ok_or_else(|| Reason::Unsupported("the compiler emits no code for this function".into()))?;
-        Ok(Choice { reference, origin, function, passed_over })
+        Choice::new(reference, origin, name, passed_over)
+    }
+
+    /// The MIR after selection, for a function that [`References::choose`] gave generic MIR. It is only the compiler's
+    /// own that has its choices of what the IR leaves open.
+    pub(crate) fn second(&mut self, compilation: Compilation, build: &Build, name: &str) -> Option<Choice> {
+        if !compilation.compiler.profile().shows_selection {
+            return None;
+        }
+        let reference = self.of_translation(compilation, build, name, Origin::Selection).ok()?;
+        Choice::new(reference, Origin::Selection, name, Vec::new()).ok()
     }
 
     fn of_input(&mut self, compilation: Compilation, build: &Build) -> Reference {
@@ -104,6 +134,7 @@ impl References {
             // Only the compiler's own selection says how it has chosen to round.
             let shows_rounding = origin == Origin::Selection && compilation.compiler.profile().shows_selection;
             let reference = match origin {
+                Origin::IrTranslator => self.of_translation(compilation, build, name, origin),
                 _ if is_inexact && !shows_rounding => {
                     Err(Reason::Unsupported("its floating-point operations may be contracted or approximated".into()))
                 }
@@ -129,7 +160,8 @@ impl References {
             self.translations.push((origin, Translation::new(compilation, build, origin)));
             self.translations.len() - 1
         });
-        let Translation { program, missing } = self.translations[position].1.as_ref().map_err(Reason::clone)?;
+        let Translation { program, inexact, missing } =
+            self.translations[position].1.as_ref().map_err(Reason::clone)?;
 
         let mut needed: Vec<&str> = calls::reachable(program.module(), &[name]).into_iter().collect();
         needed.sort_unstable();
@@ -141,17 +173,19 @@ impl References {
                 return Err(stop.into());
             }
         }
+        if origin == Origin::IrTranslator && is_inexact(compilation, name) {
+            return Ok(Reference::Mir(inexact.get_or_init(|| Arc::new(program.inexact())).clone()));
+        }
         Ok(Reference::Mir(program.clone()))
     }
 
     fn of_peer(&mut self, compilation: Compilation, build: &Build, name: &str) -> Result<Reference, Reason> {
         let Compilation { compiler, unit, strategy } = compilation;
-        let takes_inreg = unit
-            .module
-            .function(name)
-            .is_some_and(|function| function.signature.params.iter().any(|param| param.in_reg));
-        if takes_inreg {
-            return Err(Reason::Unsupported("only MIR says where `inreg` arguments go".into()));
+        let is_placed_by_mir = |function: &Function| {
+            unit.is_graphics(function) || function.signature.params.iter().any(|param| param.in_reg)
+        };
+        if unit.module.function(name).is_some_and(is_placed_by_mir) {
+            return Err(Reason::Unsupported("only MIR says where its arguments go".into()));
         }
         match self.peer.get_or_insert_with(|| compiler.peer(unit, strategy, build).map(Arc::new)) {
             Some(peer) => Ok(Reference::Peer(peer.clone(), unit.module.clone())),
@@ -171,7 +205,7 @@ impl Translation {
         for function in module.functions.extract_if(.., |function| function.properties.is_true("failedISel")) {
             missing.push((function.name, "GlobalISel gives up".to_owned()));
         }
-        Ok(Translation { program: build.reference_for(Arc::new(module)), missing })
+        Ok(Translation { program: build.reference_for(Arc::new(module)), inexact: OnceCell::new(), missing })
     }
 }
 

@@ -4,13 +4,14 @@ use super::input::Input;
 use super::observation::Observation;
 use super::recorder::{MachineHost, Recorder};
 use crate::compiler::Build;
+use lanefuzz_isa::abi::Convention;
 use lanefuzz_isa::{Reg, RegSet, WaveSize};
 use lanefuzz_machine::{self as machine, Checks, Machine, Outcome};
 use lanefuzz_reference::{Caller, Exit, Interpreter, Placement, Program, Stop};
 use lanefuzz_wave::{Memory, Vector, Wave};
 
 /// Bytes of stack for each lane: enough for the reference's deepest recursion in frames of some size.
-const STACK_SIZE: u32 = 1 << 19;
+pub(super) const STACK_SIZE: u32 = 1 << 19;
 
 /// The interpreter and the simulator, with all that they can reuse from run to run.
 pub(crate) struct Runner {
@@ -77,6 +78,16 @@ impl Start<'_> {
             registers.set(wave);
         }
     }
+
+    /// Whether it is a shader whose lanes have all been killed. It may end the program, or go on to its epilog.
+    fn has_died(&self, wave: &Wave) -> bool {
+        wave.exec().bits == 0
+            && self.build.facts(self.function).is_some_and(|facts| facts.convention == Convention::Kernel)
+    }
+}
+
+fn needs_stack(recorder: &Recorder) -> bool {
+    recorder.guide.is_some_and(|guide| !guide.volatile.is_empty())
 }
 
 /// The dwords of the caller's frame after a call.
@@ -123,6 +134,7 @@ impl Runner {
             }
             Some((caller, _)) => {
                 match self.interpreter.call(entry, (caller, wave), placement, &mut memory, &mut recorder)? {
+                    Exit::Returned(_) if start.has_died(wave) => recorder.finish(None, &[], wave),
                     Exit::Returned(results) => recorder.finish(
                         Some(&results),
                         &caller_frame(caller, |offset| self.interpreter.stack(offset)),
@@ -132,7 +144,14 @@ impl Runner {
                 }
             }
         }
-        Ok(Observation { agreed: recorder.agreed, events: recorder.events, memory })
+        Ok(Observation {
+            stack: if needs_stack(&recorder) { self.interpreter.stack_dwords() } else { Vec::new() },
+            volatile: self.interpreter.volatile_dwords(),
+            has_used_lds: self.interpreter.has_used_lds(),
+            agreed: recorder.agreed,
+            events: recorder.events,
+            memory,
+        })
     }
 
     /// `results` are the registers that a function returns, where the recorder has no guide.
@@ -152,6 +171,7 @@ impl Runner {
         options.markers = &build.marker_sites;
         options.counts = self.counts;
         options.timing = self.cycles.is_some();
+        options.flat_reaches_lds = recorder.guide.is_none_or(|guide| guide.has_used_lds);
         options.trace = recorder.machine_tracer.is_some();
 
         let mut host = MachineHost { recorder, build };
@@ -171,8 +191,10 @@ impl Runner {
                 );
                 call.stack_arguments = &caller.stack_arguments;
                 call.caller_frame = &caller.frame;
-                call.scratch_descriptor =
-                    build.facts(start.function).map_or(call.scratch_descriptor, |facts| facts.scratch_descriptor);
+                if let Some(facts) = build.facts(start.function) {
+                    call.scratch_descriptor = facts.scratch_descriptor;
+                    call.convention = facts.convention;
+                }
                 self.machine.call(&build.program, &call, wave, &mut memory, &options, &mut host)
             }
         };
@@ -181,7 +203,7 @@ impl Runner {
         self.cycles = self.cycles.map(|cycles| cycles + self.machine.timing().cycles);
         match (outcome.map_err(Halt::Error)?, &start.input.call) {
             (Outcome::Fault(fault), _) => return Err(Halt::Fault(fault)),
-            (Outcome::Returned, Some((caller, _))) => {
+            (Outcome::Returned, Some((caller, _))) if !start.has_died(wave) => {
                 host.recorder.finish(
                     Some(results),
                     &caller_frame(caller, |offset| self.machine.stack().peek(offset)),
@@ -190,6 +212,17 @@ impl Runner {
             }
             _ => host.recorder.finish(None, &[], wave),
         }
-        Ok(Observation { agreed: host.recorder.agreed, events: host.recorder.events, memory })
+        let scratch =
+            if start.input.call.is_some() { Some(self.machine.stack()) } else { self.machine.stack_of_first_wave() };
+        let stack = scratch.filter(|_| needs_stack(&host.recorder)).map(|scratch| scratch.touched_rows().to_vec());
+        Ok(Observation {
+            stack: stack.unwrap_or_default(),
+            volatile: Vec::new(),
+            // Code does not say where its flat accesses can go.
+            has_used_lds: true,
+            agreed: host.recorder.agreed,
+            events: host.recorder.events,
+            memory,
+        })
     }
 }

@@ -5,11 +5,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The names of these functions, of all that they may call, and of the globals that they use.
 pub(crate) fn reachable<'a>(module: &'a Module, names: &[&'a str]) -> FxHashSet<&'a str> {
+    closure(module, names.iter().copied().chain(pointed_to(module)).collect())
+}
+
+/// The same for one function, without what it could only reach through a variable.
+pub(crate) fn called<'a>(module: &'a Module, name: &'a str) -> FxHashSet<&'a str> {
+    closure(module, vec![name])
+}
+
+fn closure<'a>(module: &'a Module, mut pending: Vec<&'a str>) -> FxHashSet<&'a str> {
     let functions: FxHashMap<&str, &Function> =
         module.functions.iter().map(|function| (function.name.as_str(), function)).collect();
-    let mut pending: Vec<&str> = names.iter().copied().chain(pointed_to(module)).collect();
     let mut reached = FxHashSet::default();
     while let Some(name) = pending.pop() {
+        let name = module.resolved(name);
         if reached.insert(name) {
             pending.extend(functions.get(name).into_iter().flat_map(|function| symbols(function)));
         }
@@ -24,6 +33,7 @@ pub(crate) fn only(module: &Module, names: &[&str]) -> Module {
     let mut kept = Module::new(functions.cloned().collect());
     kept.declarations = module.declarations.clone();
     kept.globals = module.globals.clone();
+    kept.aliases = module.aliases.clone();
     // llc expects MIR for all that the IR section defines.
     if kept.functions.len() == module.functions.len() {
         kept.ir = module.ir.clone();

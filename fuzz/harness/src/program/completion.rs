@@ -7,10 +7,13 @@ use lanefuzz_mir::{self as mir, Function, Instr, Operand, Stage};
 /// Supplies what tests that stop after one pass leave out: an end for the last block, and the frame's registers.
 pub(super) fn complete(function: &mut Function) {
     renumber_emergency_slot(function);
+    let is_generic = function.stage() == Stage::Generic;
     for block in function.layout.clone() {
         let is_open = !function[block].instrs.iter().any(|instr| instr.opcode.is_barrier());
-        if is_open && function[block].successors.is_empty() && function.stage() != Stage::Generic {
-            function[block].instrs.push(Instr::new(Op::S_ENDPGM, [Operand::Imm(0)]));
+        if is_open && function[block].successors.is_empty() {
+            let results = if is_generic { results(&function[block].instrs) } else { Vec::new() };
+            let operands = [Operand::Imm(0)].into_iter().chain(results.into_iter().map(Operand::implicit));
+            function[block].instrs.push(Instr::new(Op::S_ENDPGM, operands));
         }
     }
     let is_unset = |reg: mir::Reg| reg.as_physical().is_none();
@@ -34,6 +37,17 @@ pub(super) fn complete(function: &mut Function) {
     if is_unset(info.frame_pointer) && !has_frame_pointer {
         info.frame_pointer = abi::FRAME_POINTER.into();
     }
+}
+
+/// A test of GlobalISel keeps a value alive by copying it to a physical register.
+fn results(instrs: &[Instr]) -> Vec<Reg> {
+    let copies = instrs.iter().filter(|instr| instr.opcode == mir::Pseudo::COPY.into());
+    let mut results: Vec<Reg> = Vec::new();
+    for reg in copies.filter_map(|copy| copy.operands.first()?.as_physical()) {
+        results.retain(|earlier| !earlier.overlaps(reg));
+        results.push(reg);
+    }
+    results
 }
 
 /// Whether it has a stack object, or may get one for a spill or a save.

@@ -1,118 +1,152 @@
-//! The `RUN` lines of a lit test, as ways to compile it to the end.
+//! The runs of llc that a lit test asks for.
 
-use super::setting::processor_in_triple;
-use super::{Unit, unknown_processor, with_wave};
-use crate::error::Result;
-use lanefuzz_isa::{Processor, Target, WaveSize};
+use super::command_line::{options, spelled};
+use super::lit::{self, Command};
+use super::{CommandLine, Source};
 
-/// Options that only say where text goes, or when to stop. The bool is for those that may take the next word.
-const DROPPED: [(&str, bool); 13] = [
-    ("o", true),
-    ("march", true),
-    ("x", true),
-    ("filetype", true),
-    ("stop-after", true),
-    ("stop-before", true),
-    ("simplify-mir", false),
-    ("show-mc-encoding", false),
-    ("asm-verbose", false),
-    ("debug-only", true),
-    ("debug", false),
-    ("print-after", true),
-    ("enable-new-pm", false),
-];
-const VALUED: [&str; 7] = ["mtriple", "mcpu", "mattr", "run-pass", "passes", "start-before", "start-after"];
-
-/// What a command line of llc says.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct CommandLine {
-    pub(crate) processor: Option<String>,
-    pub(crate) wave: Option<WaveSize>,
-    /// The rest, each option as one word with one dash, and `-run-pass` turned into `-start-before`.
-    pub(crate) flags: Vec<String>,
+/// One run of llc.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RunLine {
+    pub(crate) line: u32,
+    pub(crate) command: CommandLine,
+    /// Its options as they are written, without those that name files.
+    pub(crate) written: Vec<String>,
+    pub(crate) must_fail: bool,
+    /// What `sed` replaces in the file first, and with what.
+    pub(crate) substitutions: Vec<(String, String)>,
+    /// The program that makes llc's input, if that is not just the file.
+    pub(crate) feeder: Option<String>,
 }
 
-impl CommandLine {
-    pub(crate) fn parse<'a>(words: impl IntoIterator<Item = &'a str>) -> CommandLine {
-        let (mut line, mut words) = (CommandLine::default(), words.into_iter());
-        while let Some(word) = words.next() {
-            let Some(option) =
-                word.strip_prefix('-').map(|option| option.trim_start_matches('-')).filter(|option| !option.is_empty())
-            else {
-                continue;
-            };
-            let (name, value) = option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));
-            let dropped = DROPPED.iter().find(|(dropped, _)| *dropped == name);
-            let takes_next = VALUED.contains(&name) || dropped.is_some_and(|&(_, takes_value)| takes_value);
-            let value =
-                value.or_else(|| takes_next.then(|| words.next())?).map(|value| value.trim_matches(['\'', '"']));
-            if dropped.is_none() {
-                line.add(name, value);
-            }
-        }
-        line
-    }
-
-    fn add(&mut self, name: &str, value: Option<&str>) {
-        match (name, value) {
-            ("mcpu", Some(processor)) => self.processor = Some(processor.to_owned()),
-            ("mtriple", Some(triple)) => self.processor = self.processor.take().or(processor_in_triple(triple)),
-            ("mattr", Some(features)) => features.split(',').for_each(|feature| match feature {
-                "+wavefrontsize64" | "wavefrontsize64" | "-wavefrontsize32" => self.wave = Some(WaveSize::W64),
-                "+wavefrontsize32" | "wavefrontsize32" | "-wavefrontsize64" => self.wave = Some(WaveSize::W32),
-                "" => {}
-                _ => self.flags.push(format!("-mattr={feature}")),
-            }),
-            ("run-pass" | "passes", Some(passes)) => {
-                let first = passes.split([',', '<']).next().unwrap_or_default();
-                let is_first = !self.flags.iter().any(|flag| is_start(flag))
-                    && !["none", "require", "machineverifier"].contains(&first);
-                if is_first {
-                    self.flags.push(format!("-start-before={first}"));
-                }
-            }
-            (_, Some(value)) => self.flags.push(format!("-{name}={value}")),
-            (_, None) => self.flags.push(format!("-{name}")),
-        }
-    }
-
-    /// The target, if the processor is named and known.
-    pub(crate) fn target(&self) -> Option<Target> {
-        Some(with_wave(Processor::from_name(self.processor.as_deref()?)?, self.wave))
-    }
+/// What a command reads or writes, in terms of the test's own file.
+#[derive(Clone, Default)]
+struct Stream {
+    substitutions: Vec<(String, String)>,
+    feeder: Option<String>,
 }
 
-/// Whether the flag says at which pass llc starts.
-pub(crate) fn is_start(flag: &str) -> bool {
-    flag.starts_with("-start-")
-}
-
-/// Each distinct run of llc that the file asks for, apart from those that it expects to fail.
-pub(crate) fn parse(unit: &Unit) -> Vec<CommandLine> {
-    let lines = unit.comments.iter().filter_map(|comment| comment.strip_prefix("RUN:"));
-    let script: String =
-        lines.map(|line| line.trim_end().strip_suffix('\\').map_or(format!("{line}\n"), str::to_owned)).collect();
-    let mut runs = Vec::new();
-    for command in script.split(['\n', '|']) {
-        let mut words = command.split_whitespace();
-        if words.next().is_some_and(|program| program == "llc" || program.starts_with("llc-")) {
-            let line = CommandLine::parse(words);
-            if !runs.contains(&line) {
-                runs.push(line);
+/// Each distinct run, in order.
+pub(super) fn all_in(source: &Source) -> Vec<RunLine> {
+    let mut runs: Vec<RunLine> = Vec::new();
+    let mut files: Vec<(String, Stream)> = Vec::new();
+    let mut piped = Stream::default();
+    for command in lit::commands(source) {
+        let input = input_of(&command, &files, piped);
+        if is_llc(&command.words[0]) {
+            let run = RunLine::new(&command, input.clone());
+            if !runs.iter().any(|known| known.is_like(&run)) {
+                runs.push(run);
             }
         }
+
+        piped = output_of(&command, input);
+        let named = command.words.windows(2).find(|pair| pair[0] == "-o").map(|pair| pair[1].clone());
+        files.extend(command.output.or(named).map(|name| (name, piped.clone())));
     }
     runs
 }
 
-/// The first target that a `RUN` line names and the simulator has, or else the one that the program is for.
-pub(crate) fn target(unit: &Unit) -> Result<Target> {
-    let runs = parse(unit);
-    if let Some(target) = runs.iter().find_map(CommandLine::target) {
-        return Ok(target);
+impl RunLine {
+    fn new(command: &Command, input: Stream) -> RunLine {
+        let words = || command.words[1..].iter().map(String::as_str);
+        RunLine {
+            line: command.line,
+            command: CommandLine::parse(words()),
+            written: options(words()).into_iter().map(spelled).collect(),
+            must_fail: command.must_fail,
+            substitutions: input.substitutions,
+            feeder: input.feeder,
+        }
     }
-    match runs.iter().find_map(|run| run.processor.as_ref()) {
-        Some(name) => Err(unknown_processor(name)),
-        None => unit.inferred_target(),
+
+    fn is_like(&self, other: &RunLine) -> bool {
+        self.command == other.command
+            && self.must_fail == other.must_fail
+            && self.substitutions == other.substitutions
+            && self.feeder == other.feeder
+    }
+}
+
+/// Such as `llc`, `/build/bin/llc-22`, `llc.exe`, `%llc`, `%{llc}` and `%llc_dwarf`.
+fn is_llc(program: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or_default().trim_start_matches(['%', '{']);
+    name.strip_prefix("llc").is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
+}
+
+fn input_of(command: &Command, files: &[(String, Stream)], piped: Stream) -> Stream {
+    let arguments = command.words.windows(2).filter(|pair| pair[0] != "-o").map(|pair| &pair[1]);
+    let is_file = |word: &&String| word.starts_with('%') || word.starts_with('$');
+    match command.input.as_ref().or_else(|| arguments.clone().find(is_file)) {
+        None if command.is_piped => piped,
+        Some(name) if name != "%s" => match files.iter().rfind(|(written, _)| written == name) {
+            Some((_, stream)) => stream.clone(),
+            None => Stream { feeder: Some(format!("the file {name}")), ..Stream::default() },
+        },
+        _ => Stream::default(),
+    }
+}
+
+fn output_of(command: &Command, mut stream: Stream) -> Stream {
+    match command.words[0].as_str() {
+        // These leave the program as it is.
+        "cat" | "llvm-as" | "llvm-dis" => {}
+        "sed" if let Some(substitutions) = substitutions(&command.words[1..]) => {
+            stream.substitutions.extend(substitutions);
+        }
+        program => drop(stream.feeder.get_or_insert_with(|| format!("the output of `{program}`"))),
+    }
+    stream
+}
+
+/// What the scripts of a `sed` replace, if each is of the form `s/plain text/plain text/`.
+fn substitutions(arguments: &[String]) -> Option<Vec<(String, String)>> {
+    let scripts = arguments.iter().filter(|word| !word.starts_with(['-', '%']));
+    let substitution = |script: &str| {
+        let rest = script.trim().strip_prefix('s')?;
+        let [_, from, to, _] = rest.split(rest.chars().next()?).collect::<Vec<_>>()[..] else { return None };
+        let is_plain = !from.is_empty() && !from.contains(['\\', '[', '*', '^', '$']) && !to.contains(['\\', '&']);
+        is_plain.then(|| (from.to_owned(), to.to_owned()))
+    };
+    scripts.flat_map(|script| script.split(';')).map(substitution).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::Language;
+
+    fn runs(script: &str) -> Vec<RunLine> {
+        let text: String = script.lines().map(|line| format!("; {line}\n")).collect();
+        all_in(&Source::new("test.ll", Language::Ir, &text))
+    }
+
+    fn flags(script: &str) -> Vec<String> {
+        runs(script).iter().map(|run| run.command.flags.join(" ")).collect()
+    }
+
+    #[test]
+    fn llc_is_known_by_any_of_its_names() {
+        let script = "RUN: /a/b/llc -O1 %s\nRUN: %llc -O2 %s\nRUN: env A=1 llc-22 -O3 %s\nRUN: llcx -O0 %s";
+        assert_eq!(flags(script), ["-O1", "-O2", "-O3"]);
+    }
+
+    #[test]
+    fn redirections_need_no_spaces() {
+        assert_eq!(flags("RUN: llc -O2<%s 2>&1|FileCheck -x %s\nRUN: llc -O1 2>%t -a 5 <%s >%t"), ["-O2", "-O1 -a=5"]);
+    }
+
+    #[test]
+    fn continuations_definitions_and_conditions_are_expanded() {
+        let script = "DEFINE: %{go} = llc -a\nRUN: %{go} \\\nRUN: %if x %{ -b %if y %{ -c %} %} %else %{ -d %} %s";
+        assert_eq!(flags(script), ["-a -b -c", "-a -b", "-a -d"]);
+    }
+
+    #[test]
+    fn the_input_is_followed_through_pipes_and_files() {
+        let script = "RUN: sed 's/A/1/g' %s | llc\nRUN: sed -e s,A,2, <%s >%t.ll && not llc %t.ll\nRUN: opt %s | llc";
+        let [piped, stored, optimized] = &runs(script)[..] else { panic!("three runs") };
+        assert_eq!(piped.substitutions, [("A".to_owned(), "1".to_owned())]);
+        assert_eq!((&stored.substitutions[0].1[..], stored.must_fail, &stored.feeder), ("2", true, &None));
+        assert_eq!(optimized.feeder.as_deref(), Some("the output of `opt`"));
     }
 }

@@ -23,18 +23,25 @@ pub(crate) fn unknown_processor(name: &str) -> Error {
 impl Unit {
     /// The target that the attributes or the triple name, or else the first on which all the MIR verifies.
     pub(crate) fn inferred_target(&self) -> Result<Target> {
-        let wave = self.stated_wave();
-        let in_attribute = self.attribute("target-cpu").filter(|name| !name.is_empty()).map(str::to_owned);
-        if let Some(name) = in_attribute.or_else(|| processor_in_triple(&self.triple()?)) {
-            let unknown = || Error::Usage(format!("{}: {}", self.name, unknown_processor(&name)));
-            return Ok(with_wave(Processor::from_name(&name).ok_or_else(unknown)?, wave));
-        }
+        let Some(name) = self.stated_processor() else { return Ok(self.fitting_target()) };
+        let unknown = || Error::Usage(format!("{}: {}", self.name, unknown_processor(&name)));
+        Ok(with_wave(Processor::from_name(&name).ok_or_else(unknown)?, self.stated_wave()))
+    }
 
+    /// The name that the attributes or the triple give.
+    pub(crate) fn stated_processor(&self) -> Option<String> {
+        let in_attribute = self.attribute("target-cpu").filter(|name| !name.is_empty()).map(str::to_owned);
+        in_attribute.or_else(|| processor_in_triple(&self.triple()?))
+    }
+
+    /// The first target on which all the MIR verifies.
+    pub(crate) fn fitting_target(&self) -> Target {
+        let wave = self.stated_wave();
         let fits = |target: &Target| {
             let verifies = |function| self.ir.is_some() || mir::verify(function, *target).is_empty();
             wave.is_none_or(|wave| wave == target.wave) && self.module.functions.iter().all(verifies)
         };
-        Ok(Target::all().find(fits).unwrap_or(Processor::GFX900.into()))
+        Target::all().find(fits).unwrap_or(Processor::GFX900.into())
     }
 
     /// The wave size that the attributes name, or else that the MIR's own EXEC has.

@@ -1,9 +1,11 @@
 //! A program as text.
 
+use super::{RunLine, pointers, run_line};
 use crate::error::{Error, Result};
 use crate::text;
+use crate::verdict::Edits;
 use lanefuzz_isa::Target;
-use lanefuzz_mir::{self as mir, Module, ParseError};
+use lanefuzz_mir::{self as mir, Function, Module, ParseError};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -64,8 +66,16 @@ impl Source {
             return Err(Error::Input(format!("{name}: this is not text; expected a .mir, .ll or .bc file")));
         }
 
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let has_documents = || text.lines().any(|line| line.starts_with("---") || line.starts_with("name:"));
+        if let Some(line) = text.lines().position(is_banner_of_dump).filter(|_| !has_documents()) {
+            return Err(Error::Input(format!(
+                "{name}:{}: this is a dump from -print-after or -print-before, which not even llc can read; \
+                 `llc -stop-after=PASS -o FILE.mir` writes the MIR at the same point",
+                line + 1
+            )));
+        }
+
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_mir = extension == "mir" || extension != "ll" && has_documents();
         Ok(Source::new(name, if is_mir { Language::Mir } else { Language::Ir }, &text))
     }
@@ -74,6 +84,32 @@ impl Source {
     pub(crate) fn comments(&self) -> impl Iterator<Item = (u32, &str)> {
         let lines = (1..).zip(self.text.lines());
         lines.filter_map(|(number, line)| Some((number, line.trim_start().strip_prefix(['#', ';'])?.trim_start())))
+    }
+
+    /// The runs of llc that it asks for.
+    pub(crate) fn run_lines(&self) -> Vec<RunLine> {
+        run_line::all_in(self)
+    }
+
+    /// The program that is compiled in its place.
+    pub(crate) fn edited(&self, edits: &Edits) -> Source {
+        let mut text = edits.substitutions.iter().fold(self.text.clone(), |text, (from, to)| text.replace(from, to));
+        if edits.defines_pointers && self.language == Language::Ir {
+            text = pointers::defined(&text).unwrap_or(text);
+        }
+        Source { text, name: self.name.clone(), language: self.language }
+    }
+
+    /// The function whose definition has this line.
+    pub(crate) fn function_at(&self, line: u32) -> Option<String> {
+        if self.language == Language::Mir {
+            let earlier = self.text.lines().take(line as usize);
+            let name = earlier.filter_map(|text| text.strip_prefix("name:")).last()?;
+            return Some(name.trim().trim_matches(['\'', '"']).to_owned());
+        }
+        let module = lanefuzz_ir::Module::read(&self.text);
+        let function = module.definitions().find(|function| function.tokens().any(|token| token.line == line))?;
+        Some(function.name()?.into_owned())
     }
 
     /// How many instructions it has.
@@ -97,13 +133,24 @@ impl Source {
     }
 
     pub(crate) fn verify(&self, module: &Module, target: Target) -> Result<()> {
-        let faults = module.functions.iter().flat_map(|function| mir::verify(function, target));
-        let messages: Vec<String> =
-            faults.map(|fault| format!("{}:{}: {fault}", self.name, fault.line.max(1))).collect();
-        if messages.is_empty() { Ok(()) } else { Err(Error::Input(messages.join("\n"))) }
+        let faults: Vec<String> =
+            module.functions.iter().filter_map(|function| self.faults(function, target)).collect();
+        if faults.is_empty() { Ok(()) } else { Err(Error::Input(faults.join("\n"))) }
+    }
+
+    /// A line for each fault that the verifier finds in one of its functions, if there is any.
+    pub(crate) fn faults(&self, function: &Function, target: Target) -> Option<String> {
+        let faults = mir::verify(function, target);
+        let lines: Vec<String> =
+            faults.iter().map(|fault| format!("{}:{}: {fault}", self.name, fault.line.max(1))).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     pub(crate) fn syntax_error(&self, error: &ParseError) -> Error {
         Error::Input(format!("{}:{error}", self.name))
     }
+}
+
+fn is_banner_of_dump(line: &str) -> bool {
+    line.starts_with("# Machine code for function ") && line.contains(':')
 }

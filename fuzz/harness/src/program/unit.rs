@@ -2,12 +2,13 @@
 
 use super::completion::complete;
 use super::marker::{self, AssemblyMarker};
-use super::{Language, Source, calls, precision};
+use super::{Language, RunLine, Source, calls, precision, promises};
 use crate::error::{Error, Result};
 use crate::memo::Memo;
 use crate::verdict::Reason;
 use lanefuzz_ir::{self as ir, References};
 use lanefuzz_isa::Processor;
+use lanefuzz_mir::ir::Convention;
 use lanefuzz_mir::{self as mir, Dialect, Function, Module, ParseError, Parsed, Stage};
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};
@@ -20,8 +21,8 @@ pub(crate) struct Unit {
     /// The functions that the parser does not understand.
     pub(crate) rejected: Vec<(String, ParseError)>,
     pub(crate) has_markers: bool,
-    /// The comments of the file, which may hold `RUN` lines.
-    pub(crate) comments: Vec<String>,
+    /// Those of the file's that compile this text.
+    pub(crate) run_lines: Vec<RunLine>,
     /// `None` for MIR.
     pub(crate) ir: Option<Ir>,
     /// MIR as the user wrote it, if that says just what `module` does.
@@ -44,21 +45,24 @@ pub(crate) struct Ir {
     pub(crate) inexact: FxHashSet<String>,
     /// The functions that another function or a variable names.
     used: FxHashSet<String>,
+    /// The functions that only a system for graphics takes, and those that may call one.
+    graphics: FxHashSet<String>,
+    /// The same program with a check after each promise, if it makes any.
+    checked: OnceLock<Option<Box<Unit>>>,
 }
 
 impl Unit {
     pub(crate) fn parse(source: &Source) -> Result<Unit> {
-        let unit = match source.language {
-            Language::Mir => Unit::parse_mir(source)?,
-            Language::Ir => Unit::parse_ir(source)?,
-        };
-        Ok(Unit { comments: source.comments().map(|(_, comment)| comment.to_owned()).collect(), ..unit })
+        match source.language {
+            Language::Mir => Unit::parse_mir(source),
+            Language::Ir => Unit::parse_ir(source),
+        }
     }
 
     fn parse_mir(source: &Source) -> Result<Unit> {
         let Parsed { mut module, rejected, .. } =
             mir::parse_each(&source.text).map_err(|error| source.syntax_error(&error))?;
-        if let Some((_, error)) = rejected.iter().find(|(_, error)| !error.unsupported) {
+        if let Some((_, error)) = rejected.iter().find(|(_, error)| !error.unsupported && module.functions.is_empty()) {
             return Err(source.syntax_error(error));
         }
         let as_parsed = module.clone();
@@ -88,6 +92,12 @@ impl Unit {
 
         let references = References::new(&text);
         let used = text.items().iter().enumerate().filter(|&(item, _)| references.is_used(item));
+        let is_for_graphics = |item: &ir::Item| {
+            let has_convention = |token: &ir::Token| Convention::from_name(token.text).is_some_and(is_for_graphics);
+            item.kind() == ir::ItemKind::Definition && item.head().iter().any(has_convention)
+        };
+        let reaches_graphics = references.reaching(text.items().iter().map(is_for_graphics).collect());
+        let graphics = text.items().iter().zip(reaches_graphics).filter(|(_, reaches)| *reaches);
         let markers = AssemblyMarker::all_in(&text);
         let ir = Ir {
             source: source.clone(),
@@ -95,6 +105,8 @@ impl Unit {
             markers,
             inexact: precision::inexact_functions(&text, &references),
             used: used.filter_map(|(_, item)| Some(item.name()?.into_owned())).collect(),
+            graphics: graphics.filter_map(|(item, _)| Some(item.name()?.into_owned())).collect(),
+            checked: OnceLock::new(),
         };
         Ok(Unit {
             name: source.name.clone(),
@@ -144,6 +156,31 @@ impl Unit {
         }
     }
 
+    /// Whether the function needs a system for graphics.
+    pub(crate) fn is_graphics(&self, function: &Function) -> bool {
+        match &self.ir {
+            Some(ir) => ir.graphics.contains(&function.name),
+            None => function.signature.convention.is_shader(),
+        }
+    }
+
+    /// Whether the function is a kernel that a dispatch can start. llc makes the descriptor from the IR, which agrees
+    /// with `argumentInfo` only if llc wrote that too.
+    pub(crate) fn is_launched(&self, function: &Function) -> bool {
+        let is_real = self.ir.is_some() || function.info.preloaded("workItemIDX").is_some();
+        is_real && function.is_kernel() && !function.signature.convention.is_shader()
+    }
+
+    /// What the generic reference is made from: the same program, which is undefined where it breaks a promise.
+    pub(crate) fn with_promises_checked(&self) -> &Unit {
+        let Some(ir) = &self.ir else { return self };
+        let checked = ir.checked.get_or_init(|| {
+            let text = promises::checked(&ir.source.text)?;
+            Unit::parse_ir(&Source::new(&self.name, Language::Ir, &text)).ok().map(Box::new)
+        });
+        checked.as_deref().unwrap_or(self)
+    }
+
     /// These functions, and all that they may call.
     pub(crate) fn only(&self, names: &[&str]) -> Result<Unit> {
         let Some(Ir { source, .. }) = &self.ir else {
@@ -159,4 +196,8 @@ impl Unit {
         let text = self.ir.as_ref().map(|ir| ir.source.text.as_str()).or(self.module.ir.as_deref())?;
         Some(ir::Module::read(text).triple()?.into_owned())
     }
+}
+
+fn is_for_graphics(convention: Convention) -> bool {
+    convention.is_shader() || convention.is_chain() || [Convention::Gfx, Convention::GfxWholeWave].contains(&convention)
 }

@@ -84,6 +84,7 @@ impl<'a> Reducer<'a> {
 
     /// The smallest program, strategy and inputs found that fail as `finding` says that `source` does.
     pub fn reduce(&self, finding: Finding, source: &Source) -> Result<(Finding, Source)> {
+        let source = &finding.program(source);
         let unit = Unit::parse(source)?;
         let not_failing = || Error::Input(format!("{}: this does not fail with {}", source.name, finding.signature));
         let mut finding = finding.rerun(self.compiler, &unit)?.ok_or_else(not_failing)?;

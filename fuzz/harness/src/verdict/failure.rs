@@ -67,6 +67,21 @@ pub struct Failure {
     pub exec: Option<u64>,
     /// The wrong values.
     pub values: Vec<WrongValue>,
+    /// What the search changed in that input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steering: Option<Steering>,
+}
+
+/// Changes to a drawn input, which make it go another way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Steering {
+    /// The dwords of arguments that have one value in all lanes, each by the place from which it would be drawn.
+    pub arguments: Vec<(u64, u32)>,
+    /// The dwords of memory that have a given value, each by its address.
+    pub memory: Vec<(u64, u32)>,
+    /// The lanes that are on.
+    pub exec: Option<u64>,
 }
 
 impl Failure {
@@ -80,6 +95,7 @@ impl Failure {
             input: None,
             exec: None,
             values: Vec::new(),
+            steering: None,
         }
     }
 

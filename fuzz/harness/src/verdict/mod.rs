@@ -3,6 +3,7 @@
 //! All of it is plain data, which findings store.
 
 mod blame;
+mod evidence;
 mod failure;
 mod pass;
 mod run;
@@ -10,9 +11,10 @@ mod signature;
 mod strategy;
 
 pub use blame::{Blame, Cause, Explanation, Flaw};
-pub use failure::{Failure, Kind, WrongValue};
+pub use evidence::{Coverage, Evidence};
+pub use failure::{Failure, Kind, Steering, WrongValue};
 pub(crate) use pass::{PassRole, is_same_pass};
-pub use run::{FunctionReport, Origin, Run};
+pub use run::{Edits, FunctionReport, Origin, Run, UnusedLine};
 pub(crate) use signature::Signature;
 pub use strategy::Strategy;
 
@@ -69,6 +71,12 @@ pub enum Reason {
     /// The compiler prints MIR in a spelling that lanefuzz does not know.
     #[error("the compiler's MIR CANNOT BE READ, so it needs a later lanefuzz: {0}")]
     Unreadable(String),
+    /// The function is not valid, though others of its file are.
+    #[error("{0}")]
+    BadInput(String),
+    /// What ran agreed with the reference, but it was too little to go by.
+    #[error("{0}")]
+    TooLittleRan(String),
 }
 
 impl Reason {
@@ -83,6 +91,8 @@ impl Reason {
             Reason::Baseline(_) => "baseline",
             Reason::Unfair { .. } => "unfair",
             Reason::Unreadable(_) => "unreadable",
+            Reason::BadInput(_) => "bad-input",
+            Reason::TooLittleRan(_) => "too-little-ran",
         }
     }
 

@@ -1,6 +1,6 @@
 //! One function under one strategy, and under all.
 
-use super::{Blame, Failure, Reason, Signature, Strategy, Verdict};
+use super::{Blame, Evidence, Failure, Reason, Signature, Strategy, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// What compiled code is compared with.
@@ -19,6 +19,16 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// The stages whose faults this reference would have too.
+    pub(crate) fn shared_stages(self) -> &'static [&'static str] {
+        match self {
+            Origin::Input => &[],
+            Origin::IrTranslator => &["the IR passes of -O0"],
+            Origin::Selection => &["IR passes", "instruction selection"],
+            Origin::OtherStrategy => &["whatever two optimization levels share"],
+        }
+    }
+
     /// Says that this reference could not be used, and why.
     pub(crate) fn note(self, reason: &Reason) -> String {
         let name = match self {
@@ -51,6 +61,38 @@ pub struct Run {
     /// Why each better reference could not be used, and what else makes the verdict weaker than it could be.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// How much of the code ran, where inputs were searched and no finding cut that short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+    /// How the program that was compiled differs from the file.
+    #[serde(default, skip_serializing_if = "Edits::is_empty")]
+    pub edits: Edits,
+}
+
+/// Changes to a file before it is compiled.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Edits {
+    /// What the `sed` of a `RUN` line replaces, and with what.
+    pub substitutions: Vec<(String, String)>,
+    /// Whether `undef` and `poison` pointers are given addresses.
+    pub defines_pointers: bool,
+}
+
+impl Edits {
+    fn is_empty(&self) -> bool {
+        *self == Edits::default()
+    }
+}
+
+/// A `RUN` line under which nothing was compiled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct UnusedLine {
+    /// Its number in the file.
+    pub line: u32,
+    /// Why.
+    pub reason: String,
 }
 
 impl Run {
@@ -63,6 +105,8 @@ impl Run {
             unreached_blocks: Vec::new(),
             blame: None,
             notes: Vec::new(),
+            evidence: None,
+            edits: Edits::default(),
         }
     }
 

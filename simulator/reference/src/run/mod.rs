@@ -212,6 +212,12 @@ impl Interpreter {
         objects.flat_map(|object| thread.stack.volatile_in(object.clone())).collect()
     }
 
+    /// Every dword that the last run touched on the stack of its first wave, in no order.
+    pub fn stack_dwords(&self) -> Vec<Vector> {
+        let Some(thread) = self.threads.first() else { return Vec::new() };
+        thread.stack.rows().chain(thread.scratch.touched_rows()).cloned().collect()
+    }
+
     /// Whether the last run froze an undefined value. A compiler may have given that any other.
     pub fn has_frozen(&self) -> bool {
         self.record.has_frozen

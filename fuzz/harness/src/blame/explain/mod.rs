@@ -83,7 +83,7 @@ fn pinned(inquiry: &Inquiry, right: &Snapshot, wrong: &Snapshot) -> Snapshot {
         && let Some(after) = wrong.program.module().function(inquiry.start.function)
     {
         pinned.placement.objects =
-            Frame::of_printed_pass(before, after).addresses(inquiry.evidence.input.stack_pointer());
+            Frame::of_printed_pass(before, after).addresses(inquiry.witness.input.stack_pointer());
     }
     pinned
 }

@@ -8,13 +8,14 @@ mod strategy;
 
 pub use plant::Plant;
 
+use super::plan::target_of_file;
 use super::under_test::Builds;
-use super::{Build, Compiler, Profile, Record, Refusal, Setting, Snapshots, UnderTest};
+use super::{Build, Compiler, Plans, Profile, Record, Refusal, Setting, Snapshots, SpillSite, UnderTest};
 use crate::error::{Error, Result};
-use crate::program::{Unit, run_line};
+use crate::program::Unit;
 use crate::verdict::Strategy;
 use backend::Backend;
-use lanefuzz_codegen::Pass;
+use lanefuzz_codegen::{Pass, Path};
 use lanefuzz_isa::{Target, abi};
 use lanefuzz_mir::{Function, Module, Stage};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -55,15 +56,16 @@ impl UnderTest for Option<Plant> {
         Ok(())
     }
 
-    fn strategies(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Vec<Strategy>> {
+    fn plans(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Plans> {
         if unit.ir.is_some() {
             return Err(Error::Usage(format!("{}: the built-in backend takes MIR; LLVM IR needs --llc", unit.name)));
         }
-        let target = target.map_or_else(|| run_line::target(unit), Ok)?;
-        Ok(match flags {
+        let (target, departure) = target_of_file(unit, target)?;
+        let strategies = match flags {
             Some(flags) => vec![Strategy::new(target, flags.to_vec())],
             None => strategy::all(unit, target),
-        })
+        };
+        Ok(Plans::of(strategies, departure))
     }
 
     fn random_strategies(&self, unit: &Unit, setting: Setting, random: &mut Xoshiro256PlusPlus) -> Vec<Strategy> {
@@ -96,6 +98,12 @@ impl UnderTest for Option<Plant> {
 
     fn with_time_limit(&self, _: Duration) -> Compiler {
         Compiler::Builtin(*self)
+    }
+
+    fn spill_sites(&self, _: &Unit, _: &Strategy, build: &Build) -> Vec<SpillSite> {
+        const RELOADS: [Path; 4] = [Path::SgprFromLane, Path::SgprFromMemory, Path::MubufReload, Path::FlatReload];
+        let spills = build.paths.iter().filter(|(path, _)| path.is_spill());
+        spills.map(|&(path, address)| SpillSite { address, is_reload: RELOADS.contains(&path) }).collect()
     }
 
     fn variations(&self, unit: &Unit, base: &Strategy) -> Vec<Strategy> {

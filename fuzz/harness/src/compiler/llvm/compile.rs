@@ -9,9 +9,9 @@ use crate::compiler::diagnosis::Attempt;
 use crate::compiler::frame::has_placed_objects;
 use crate::compiler::{Frame, Refusal, fairness};
 use crate::error::Error;
+use crate::program::is_start;
 use crate::program::marker::AssemblyMarker;
-use crate::program::run_line::is_start;
-use crate::program::{Language, Unit, written};
+use crate::program::{Language, System, Unit, written};
 use crate::text;
 use crate::verdict::{Origin, PassRole, Reason, Strategy};
 use lanefuzz_isa::{Generation, Processor, RegFile, RegSet, Target};
@@ -20,7 +20,8 @@ use std::sync::Arc;
 
 /// Parts of the flags that decide how arguments are passed and how IR is read. Code for one program can be compared
 /// only where these are the same.
-const CONVENTION_FLAGS: [&str; 4] = ["mattr", "flat-scratch", "code-object", "opaque-pointers"];
+const CONVENTION_FLAGS: [&str; 6] =
+    ["mtriple", "mattr", "kernarg-preload", "flat-scratch", "code-object", "opaque-pointers"];
 
 impl Llc {
     /// What it writes for `text`, which the user calls `name`.
@@ -35,7 +36,7 @@ impl Llc {
         let attempt = Attempt { tool: &self.tool, compiler: self.driver.name(), input: name, input_alias: "<stdin>" };
         match attempt.run(&arguments, text.as_bytes()) {
             Ok(finished) => Ok(finished.stdout),
-            Err(refusal) => Err(fairness::excuse_short_branches(refusal, strategy)),
+            Err(refusal) => Err(fairness::excuse_short_branches(refusal.located(language, text), strategy)),
         }
     }
 
@@ -114,10 +115,13 @@ impl Llc {
         let markers = if needs_mir { Markers::InMir(final_mir) } else { Markers::ByLabels };
         let mut build = Build::load(object, unit, markers, strategy.target, conventions.masks)?;
         build.scratch = scratch_mode(unit, strategy);
+        build.system = System::of(strategy);
         build.checks.hazards = self.knows_hazards(strategy.target);
         for input in &unit.module.functions {
             let saved = still_saved(input, conventions.duty_of(input), strategy);
-            let facts = facts(input, saved, final_mir, &build);
+            let facts = facts(input, saved, final_mir);
+            let is_dispatched = unit.is_launched(input) && build.program.kernel(&input.name).is_some();
+            let facts = facts.map(|facts| Facts { is_dispatched, ..facts });
             build.functions.push(facts.map_err(|reason| Refusal::from(reason).in_function(Some(input.name.clone())))?);
         }
         Ok(build)
@@ -134,7 +138,8 @@ impl Llc {
     pub(super) fn translation(&self, unit: &Unit, strategy: &Strategy, origin: Origin) -> Result<Arc<Parsed>, Reason> {
         match origin {
             Origin::IrTranslator => {
-                self.mir_after(unit, &conventional(strategy).with(TRANSLATING), PassRole::Translation.name())
+                let translating = conventional(strategy).with(TRANSLATING);
+                self.mir_after(unit.with_promises_checked(), &translating, PassRole::Translation.name())
             }
             _ => self.mir_after(unit, strategy, PassRole::Selection.name()),
         }
@@ -178,13 +183,10 @@ fn still_saved(input: &Function, mut saved: RegSet, strategy: &Strategy) -> RegS
 }
 
 /// Fails if the function is unfair.
-fn facts(input: &Function, saved: RegSet, final_mir: &Module, build: &Build) -> Result<Facts, Reason> {
+fn facts(input: &Function, saved: RegSet, final_mir: &Module) -> Result<Facts, Reason> {
     fairness::keeps_off_agpr_copy_vgpr(input, final_mir)?;
     fairness::ends_outside_saved(input, saved)?;
 
     let frame = final_mir.function(&input.name).map_or(Frame::Unknown, |lowered| Frame::of_llvm(input, lowered));
-    // llc makes the descriptor from the IR, which agrees with `argumentInfo` only if llc wrote that too.
-    let is_real = input.layout.is_empty() || input.info.preloaded("workItemIDX").is_some();
-    let is_dispatched = is_real && build.program.kernel(&input.name).is_some();
-    Ok(Facts { is_dispatched, ..Facts::new(input, frame, saved) })
+    Ok(Facts::new(input, frame, saved))
 }

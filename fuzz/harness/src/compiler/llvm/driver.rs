@@ -1,6 +1,6 @@
 //! The two programs that run LLVM's code generator, and how each is told what llc's flags say.
 
-use crate::program::Language;
+use crate::program::{Language, System};
 use crate::verdict::Strategy;
 use lanefuzz_isa::{Processor, WaveSize};
 
@@ -31,8 +31,9 @@ impl Driver {
     /// The arguments that spell a strategy.
     pub(in crate::compiler) fn arguments(self, strategy: &Strategy, has_processor_in_triple: bool) -> Vec<String> {
         let processor = strategy.target.processor;
-        let triple = triple(processor, has_processor_in_triple);
+        let triple = System::of(strategy).triple(&architecture(processor, has_processor_in_triple));
         let mut flags = strategy.flags.clone();
+        flags.retain(|flag| !System::is_flag(flag));
         if processor.has_wave32() && strategy.target.wave == WaveSize::W64 {
             flags.insert(0, "-mattr=+wavefrontsize64".to_owned());
         }
@@ -79,13 +80,13 @@ impl Driver {
     }
 }
 
-/// `amdgcn-amd-amdhsa`, or the likes of `amdgpu9.0a-amd-amdhsa`.
-fn triple(processor: Processor, has_processor: bool) -> String {
+/// `amdgcn`, or the likes of `amdgpu9.0a`.
+fn architecture(processor: Processor, has_processor: bool) -> String {
     if !has_processor {
-        return "amdgcn-amd-amdhsa".to_owned();
+        return "amdgcn".to_owned();
     }
     // The last two characters are the minor version and the stepping.
     let version = processor.name().trim_start_matches("gfx");
     let (major, rest) = version.split_at(version.len() - 2);
-    format!("amdgpu{major}.{rest}-amd-amdhsa")
+    format!("amdgpu{major}.{rest}")
 }

@@ -5,6 +5,7 @@
 mod compile;
 mod driver;
 mod passes;
+mod plans;
 mod probe;
 mod start;
 mod strategy;

@@ -3,7 +3,7 @@
 use super::Llc;
 use crate::compiler::{Refusal, Snapshots};
 use crate::program::Unit;
-use crate::program::run_line::is_start;
+use crate::program::is_start;
 use crate::verdict::{PassRole, Strategy, is_same_pass};
 use std::sync::Arc;
 

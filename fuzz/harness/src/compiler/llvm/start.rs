@@ -2,18 +2,24 @@
 
 use super::Llc;
 use crate::program::Unit;
-use crate::program::run_line::is_start;
+use crate::program::is_start;
 use crate::verdict::{PassRole, Strategy};
 use lanefuzz_mir::Pseudo::{self, *};
 use lanefuzz_mir::{Bank, Function, Instr, Opcode, RegFlags, RegOperand, SpillBank, Stage, VReg};
 use rustc_hash::FxHashSet;
 
+const GLOBAL_ISEL: &str = "-global-isel";
 const GREEDY: &str = "-start-before=greedy";
 
 impl Llc {
     /// `strategy` with a start that llc can make: its own, or else the inferred one.
-    pub(super) fn started(&self, unit: &Unit, strategy: Strategy) -> Strategy {
+    pub(super) fn started(&self, unit: &Unit, mut strategy: Strategy) -> Strategy {
         let has_start = strategy.flags.iter().any(|flag| is_start(flag));
+        // `-run-pass` finds a pass of GlobalISel without this, and `-start-before` does not.
+        if unit.stage() == Some(Stage::Generic) && !strategy.flags.iter().any(|flag| flag == GLOBAL_ISEL) {
+            strategy.flags.retain(|flag| !flag.starts_with("-global-isel="));
+            strategy.flags.push(GLOBAL_ISEL.to_owned());
+        }
         if has_start && self.can_start(unit, &strategy) {
             return strategy;
         }
@@ -70,9 +76,12 @@ impl Llc {
 /// The flags that start llc at the pass that `unit` is ready for.
 fn inferred(unit: &Unit) -> &'static [&'static str] {
     let is_sgpr_spill = |opcode| matches!(opcode, Opcode::Spill(spill) if spill.bank == SpillBank::Sgpr);
+    let all_are = |property: &str| unit.module.functions.iter().all(|function| function.properties.is_true(property));
     match unit.stage() {
         None => &[],
-        Some(Stage::Generic) => &["-global-isel", "-start-after=irtranslator"],
+        Some(Stage::Generic) if all_are("regBankSelected") => &[GLOBAL_ISEL, "-start-before=instruction-select"],
+        Some(Stage::Generic) if all_are("legalized") => &[GLOBAL_ISEL, "-start-after=legalizer"],
+        Some(Stage::Generic) => &[GLOBAL_ISEL, "-start-after=irtranslator"],
         Some(Stage::Selected) => before_allocation(unit),
         Some(Stage::Allocated) if opcodes(unit).any(is_sgpr_spill) => &["-start-before=si-lower-sgpr-spills"],
         Some(Stage::Allocated) => &["-start-before=prologepilog"],

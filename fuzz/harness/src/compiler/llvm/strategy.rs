@@ -1,10 +1,7 @@
 //! The switches of llc that change how it spills and lays out frames.
 
 use super::Llc;
-use crate::compiler::UnderTest;
-use crate::error::{Error, Result};
-use crate::program::run_line::{self, CommandLine};
-use crate::program::{Unit, unknown_processor, with_wave};
+use crate::program::Unit;
 use crate::verdict::Strategy;
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::Stage;
@@ -78,7 +75,7 @@ impl Llc {
     }
 
     /// Completes `flags` with the starting pass and the scratch mode that the input needs.
-    fn completed(&self, unit: &Unit, target: Target, flags: Vec<String>) -> Strategy {
+    pub(super) fn completed(&self, unit: &Unit, target: Target, flags: Vec<String>) -> Strategy {
         let strategy = self.respelled_passes(&self.started(unit, Strategy::new(target, flags)));
         let mode = unit.scratch_mode().filter(|&mode| mode != scratch_mode(unit, &strategy));
         self.in_scratch_mode(strategy, mode.unwrap_or(ScratchMode::Mubuf))
@@ -129,50 +126,5 @@ impl Llc {
             }
         }
         base
-    }
-
-    /// The strategy for a command line, on the `given` target if there is one.
-    fn strategy_of(&self, unit: &Unit, line: CommandLine, given: Option<Target>) -> Result<Strategy> {
-        let target = match (given.or(line.target()), &line.processor) {
-            (Some(target), _) => target,
-            (None, Some(name)) => return Err(unknown_processor(name)),
-            (None, None) => run_line::target(unit)?,
-        };
-        let target = with_wave(target.processor, line.wave.or(Some(target.wave)));
-
-        let is_other = |stated: &&str| !stated.is_empty() && *stated != target.processor.name();
-        if let Some(stated) = unit.attribute("target-cpu").filter(is_other) {
-            let name = &unit.name;
-            let clash =
-                format!("its functions have \"target-cpu\"=\"{stated}\", which llc would use in place of {target}");
-            return Err(Error::Usage(format!("{name}: {clash}")));
-        }
-        self.check_target(target)?;
-        Ok(self.completed(unit, target, line.flags))
-    }
-
-    /// The one strategy that the user's flags spell.
-    pub(super) fn strategy_of_flags(&self, unit: &Unit, target: Option<Target>, flags: &[String]) -> Result<Strategy> {
-        self.strategy_of(unit, CommandLine::parse(flags.iter().map(String::as_str)), target)
-    }
-
-    /// The strategies of the file's `RUN` lines, or with none, the default and each of its variations.
-    pub(super) fn strategies_of_file(&self, unit: &Unit, target: Option<Target>) -> Result<Vec<Strategy>> {
-        let lines = run_line::parse(unit);
-        let Some(first) = lines.first() else {
-            let default = self.strategy_of(unit, CommandLine::default(), target)?;
-            let variations = self.single_variations(unit, &default);
-            return Ok([default].into_iter().chain(variations).collect());
-        };
-
-        // A target given by the user chooses among the lines, or else takes over the first.
-        let is_wanted =
-            |named: Target| target.map_or_else(|| self.check_target(named).is_ok(), |target| target == named);
-        let mut chosen: Vec<CommandLine> =
-            lines.iter().filter(|line| line.target().is_some_and(is_wanted)).cloned().collect();
-        if chosen.is_empty() {
-            chosen.push(CommandLine { flags: first.flags.clone(), ..CommandLine::default() });
-        }
-        chosen.into_iter().map(|line| self.strategy_of(unit, line, target)).collect()
     }
 }

@@ -3,14 +3,16 @@
 use super::driver::Output;
 use super::strategy::{is_flat_scratch, scratch_mode};
 use super::{Driver, Llc};
-use crate::compiler::{Build, Compiler, Details, Profile, Record, Refusal, Setting, Snapshots, UnderTest, fairness};
+use crate::compiler::{
+    Build, Compiler, Details, Plan, Plans, Profile, Record, Refusal, Setting, Snapshots, UnderTest, fairness,
+};
 use crate::error::{Error, Result};
-use crate::program::run_line::is_start;
-use crate::program::{Language, Source, Unit};
+use crate::program::is_start;
+use crate::program::{Language, RunLine, Source, System, Unit};
 use crate::text;
 use crate::verdict::{Origin, Reason, Strategy};
 use lanefuzz_isa::{ScratchMode, Target};
-use lanefuzz_mir::{self as mir, Parsed, Stage};
+use lanefuzz_mir::{self as mir, Function, Parsed, Stage};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::sync::Arc;
 use std::time::Duration;
@@ -58,12 +60,20 @@ impl UnderTest for Llc {
         )))
     }
 
-    fn strategies(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Vec<Strategy>> {
+    fn plans(&self, unit: &Unit, target: Option<Target>, flags: Option<&[String]>) -> Result<Plans> {
         self.check_language(unit)?;
         match flags {
-            Some(flags) => Ok(vec![self.strategy_of_flags(unit, target, flags)?]),
-            None => self.strategies_of_file(unit, target),
+            Some(flags) => self.plans_of_flags(unit, target, flags),
+            None => self.plans_of_file(unit, target),
         }
+    }
+
+    fn strategy_for(&self, unit: &Unit, plan: &Plan, function: &Function) -> Result<Strategy, Reason> {
+        self.strategy_of_function(unit, plan, function)
+    }
+
+    fn fails_as_written(&self, source: &Source, line: Option<&RunLine>, strategy: &Strategy) -> bool {
+        self.fails_by_hand(source, line, strategy)
     }
 
     fn random_strategies(&self, unit: &Unit, setting: Setting, random: &mut Xoshiro256PlusPlus) -> Vec<Strategy> {
@@ -90,7 +100,8 @@ impl UnderTest for Llc {
     }
 
     fn needs_flag(&self, unit: &Unit, flag: &str) -> bool {
-        unit.ir.is_none() && (is_start(flag) || is_flat_scratch(flag) || flag.starts_with("-global-isel"))
+        let says_what_mir = is_start(flag) || is_flat_scratch(flag) || flag.starts_with("-global-isel");
+        System::is_flag(flag) || unit.ir.is_none() && says_what_mir
     }
 
     fn plainest(&self, unit: &Unit, strategy: &Strategy) -> Strategy {

@@ -1,15 +1,15 @@
 //! The synthetic caller of a function.
 
 use super::Interface;
+use super::shader::INPUT_SGPRS;
 use super::values::{PRIVATE_REGION, Values, hash};
-use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
-use lanefuzz_mir::ir::{IrType, Param, Signature};
+use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, Target, abi};
+use lanefuzz_mir::ir::{Convention, IrType, Param};
 use lanefuzz_mir::{AddressSpace, Function, Instr};
 use lanefuzz_reference::Caller;
 use lanefuzz_wave::{Dispatch, Row, Vector, Wave, Wide, Word, address};
+use std::ops::Range;
 
-/// The VGPRs that take arguments: all below the one with the work-item IDs.
-const ARGUMENT_VGPRS: usize = 31;
 const MAX_STACK_ARGUMENTS: u32 = 1 << 14;
 
 /// The registers that a function receives.
@@ -48,7 +48,11 @@ impl Registers {
         self.vectors.iter().rfind(|(argument, _)| *argument == reg).map(|(_, row)| Vector::defined(*row))
     }
 
-    fn set_wide(&mut self, reg: Reg, bits: u64) {
+    pub(super) fn scalar(&self, reg: Reg) -> Option<u32> {
+        self.scalars.iter().rfind(|(argument, _)| *argument == reg).map(|&(_, bits)| bits)
+    }
+
+    pub(super) fn set_wide(&mut self, reg: Reg, bits: u64) {
         let value = Wide::defined(bits);
         self.scalars.extend(reg.units().zip([value.low().bits, value.high().bits]));
     }
@@ -58,7 +62,12 @@ pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) 
     let function = interface.function;
     let mut registers = Registers { exec: interface.exec(values), scalars: Vec::new(), vectors: Vec::new() };
     let live_ins = live_ins(interface);
-    live_ins.iter().for_each(|&reg| set_untyped(&mut registers, reg, values));
+    let convention = interface.signature.convention;
+    if convention.is_shader() {
+        // Which of them has the offset of the wave's scratch is only settled when the frame is lowered.
+        registers.scalars.extend((0..INPUT_SGPRS).map(|index| (Reg::sgpr(index), 0)));
+    }
+    live_ins.iter().for_each(|&reg| set_untyped(&mut registers, reg, values, interface.build.target));
     let end = function
         .frame
         .objects
@@ -68,10 +77,10 @@ pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) 
         .max();
     let dwords = 0..u64::from(end.unwrap_or(0).min(MAX_STACK_ARGUMENTS).div_ceil(4));
     let stack_arguments = dwords.map(|dword| Vector::defined(values.divergent(0x1000 + dword))).collect();
-    let stack_pointer = if function.is_kernel() { 0 } else { values.stack_pointer };
+    let stack_pointer = if function.is_kernel() || convention.is_chain() { 0 } else { values.stack_pointer };
     let mut caller = Caller { stack_pointer, stack_arguments, frame: Vec::new() };
-    if !function.is_kernel() {
-        set_typed(function, values, &live_ins, (&mut caller, &mut registers));
+    if !function.is_kernel() || convention.is_shader() {
+        set_typed(interface, values, &live_ins, (&mut caller, &mut registers));
     }
     set_implicit(function, values, dispatch, &mut registers);
     (caller, registers)
@@ -85,20 +94,28 @@ fn live_ins(interface: &Interface) -> Vec<Reg> {
     if !function.tracks_liveness {
         regs.extend(function.instrs().flat_map(Instr::reads).filter_map(|operand| operand.reg.as_physical()));
     }
-    let is_descriptor =
-        |reg: Reg| interface.scratch == ScratchMode::Mubuf && function.scratch_descriptor().overlaps(reg);
+    // A shader makes its own descriptor and stack pointer, and has no return address.
+    let is_shader = interface.signature.convention.is_shader();
+    let descriptor = interface.build.facts(&function.name).filter(|facts| facts.convention != abi::Convention::C);
+    let descriptor = descriptor.map_or(function.scratch_descriptor(), |facts| facts.scratch_descriptor);
+    let is_descriptor = |reg: Reg| interface.build.scratch == ScratchMode::Mubuf && descriptor.overlaps(reg);
+    let is_machine_s = |reg: Reg| is_descriptor(reg) || Reg::sgprs(30, 3).contains(reg);
     let is_general = |reg: Reg| {
         !reg.is_scalar() || reg.is_sgpr() || [Reg::VCC, Reg::SCC, Reg::M0].iter().any(|other| other.contains(reg))
     };
-    regs.retain(|&reg| is_general(reg) && !is_descriptor(reg) && !Reg::sgprs(30, 3).contains(reg));
+    regs.retain(|&reg| is_general(reg) && (is_shader || !is_machine_s(reg)));
     regs.sort_by_key(|reg| (reg.dwords(), *reg));
     regs.dedup();
     regs.into_iter().map(Reg::whole).collect()
 }
 
 /// With no type to go by, a pair of registers is most likely a pointer.
-fn set_untyped(registers: &mut Registers, reg: Reg, values: &Values) {
+fn set_untyped(registers: &mut Registers, reg: Reg, values: &Values, target: Target) {
     let place = u64::from(reg.index()) + if reg.is_scalar() { 0 } else { 0x400 };
+    let ty = IrType::Vector(reg.dwords(), Box::new(IrType::Int(32)));
+    if let Some(descriptor) = values.descriptor(&ty, reg.index(), target).filter(|_| reg.is_scalar()) {
+        return registers.scalars.extend(reg.units().zip(descriptor));
+    }
     let is_pointer = reg.dwords() == 2 && reg != Reg::VCC && !values.random(place + 0x2000).is_multiple_of(8);
     let pointer = values.pointer(AddressSpace::GLOBAL, place as u32 % 0x3f0);
     for (dword, unit) in (0..).zip(reg.units()) {
@@ -114,7 +131,7 @@ fn set_untyped(registers: &mut Registers, reg: Reg, values: &Values) {
 }
 
 /// The scalars of a type, in the order of their registers. Vectors of 16-bit elements travel two to a register.
-fn scalars(ty: &IrType) -> Vec<IrType> {
+pub(in crate::oracle) fn scalars(ty: &IrType) -> Vec<IrType> {
     match ty {
         IrType::Void => Vec::new(),
         IrType::Vector(count, element) if element.bits() == 16 => {
@@ -128,13 +145,23 @@ fn scalars(ty: &IrType) -> Vec<IrType> {
     }
 }
 
-/// The VGPRs in which a function of this signature returns its result.
-pub(crate) fn result_registers(signature: &Signature) -> Vec<Reg> {
-    let dwords: u32 = scalars(&signature.result.ty).iter().map(|ty| ty.bits().div_ceil(32)).sum();
-    (0..if dwords <= 32 { dwords } else { 0 }).map(Reg::vgpr).collect()
+/// The VGPRs that take arguments. An ordinary function has the work-item IDs in the next.
+fn argument_vgprs(convention: Convention) -> Range<u32> {
+    match convention {
+        _ if convention.is_shader() => 0..136,
+        _ if convention.is_chain() => 8..256,
+        Convention::Gfx | Convention::GfxWholeWave => 0..32,
+        _ => 0..31,
+    }
 }
 
-fn dwords(param: &Param, index: u32, values: &Values) -> Vec<Row> {
+fn dwords(param: &Param, index: u32, values: &Values, target: Target) -> Vec<Row> {
+    if let Some(descriptor) = values.descriptor(&param.ty, index, target) {
+        // One that is not uniform differs in its base, which makes a compiler loop over the lanes.
+        let step = |dword| if dword == 0 && !param.in_reg { 0x1000 } else { 0 };
+        let row = |dword: usize| std::array::from_fn(|lane| descriptor[dword] + lane as u32 % 3 * step(dword));
+        return (0..4).map(row).collect();
+    }
     let split = |(part, ty): (u32, &IrType)| {
         let value = values.of_type((param, ty), index * 8 + part, param.in_reg);
         (0..ty.bits().div_ceil(32)).map(move |dword| value.map(|value| (value >> (32 * dword)) as u32))
@@ -174,21 +201,26 @@ fn supplied(function: &Function) -> impl Iterator<Item = &lanefuzz_mir::Preloade
 
 /// Replaces the arguments with values of their IR types, placed as LLVM's convention places them.
 fn set_typed(
-    function: &Function,
+    interface: &Interface,
     values: &Values,
     live_ins: &[Reg],
     (caller, registers): (&mut Caller, &mut Registers),
 ) {
+    let function = interface.function;
+    if !function.signature.params.is_empty() {
+        values.start_again();
+    }
     let is_implicit = |reg: Reg| supplied(function).any(|preloaded| preloaded.reg.overlaps(reg));
     let free: RegSet = live_ins.iter().copied().filter(|&reg| reg.is_sgpr() && !is_implicit(reg)).collect();
-    let (mut sgprs, mut vgprs, mut stack) = (free.iter(), (0..ARGUMENT_VGPRS as u32).map(Reg::vgpr), 0);
+    let (mut sgprs, mut vgprs, mut stack) =
+        (free.iter(), argument_vgprs(function.signature.convention).map(Reg::vgpr), 0);
     for (index, param) in (0..).zip(&function.signature.params) {
         if let Some(ty) = &param.by_value {
             stack = (stack * 4usize).next_multiple_of(param.align.unwrap_or(4) as usize) / 4
                 + ty.size().div_ceil(4) as usize;
             continue;
         }
-        for row in dwords(param, index, values) {
+        for row in dwords(param, index, values, interface.build.target) {
             match param.in_reg.then(|| sgprs.next()).flatten().or_else(|| vgprs.next()) {
                 Some(reg) if reg.is_scalar() => registers.scalars.push((reg, row[0])),
                 Some(reg) => registers.vectors.push((reg, row)),
@@ -199,11 +231,10 @@ fn set_typed(
             }
         }
     }
-    if function
-        .signature
-        .params
-        .iter()
-        .any(|param| param.by_value.is_none() && scalars(&param.ty).contains(&IrType::Pointer(AddressSpace::PRIVATE)))
+    if caller.stack_pointer > 0
+        && function.signature.params.iter().any(|param| {
+            param.by_value.is_none() && scalars(&param.ty).contains(&IrType::Pointer(AddressSpace::PRIVATE))
+        })
     {
         let dword = |index| Vector::defined(std::array::from_fn(|lane| hash(values.random(index), lane as u64) as u32));
         caller.frame = (0..u64::from(9 * PRIVATE_REGION / 4)).map(dword).collect();
@@ -213,7 +244,8 @@ fn set_typed(
 /// What a kernel passes on to every function: its pointers and its IDs.
 fn set_implicit(function: &Function, values: &Values, dispatch: &Dispatch, registers: &mut Registers) {
     let group = values.random(0x3000) % 4;
-    registers.scalars.extend([(Reg::ttmp(9), group as u32), (Reg::ttmp(7), 0)]);
+    registers.scalars.extend([(Reg::ttmp(9), group as u32), (Reg::ttmp(7), 0), (Reg::ttmp(8), 0)]);
+    registers.scalars.push((Reg::MODE, function.float_mode()));
     for preloaded in supplied(function) {
         let value = match preloaded.name.as_str() {
             "dispatchPtr" => address::DISPATCH_PACKET,

@@ -10,7 +10,7 @@ use lanefuzz_wave::Dispatch;
 const MAX_KERNARG: u32 = 1 << 16;
 
 pub(super) fn dispatch(interface: &Interface, values: &Values) -> Dispatch {
-    let signature = &interface.function.signature;
+    let signature = interface.signature;
     let bounds = signature.attribute("amdgpu-flat-work-group-size").and_then(|text| {
         let (least, most) = text.split_once(',')?;
         Some((least.trim().parse::<u32>().ok()?.clamp(1, 1024), most.trim().parse::<u32>().ok()?))
@@ -23,7 +23,7 @@ pub(super) fn dispatch(interface: &Interface, values: &Values) -> Dispatch {
 }
 
 pub(super) fn arguments(interface: &Interface, values: &Values) -> Vec<u8> {
-    let signature = &interface.function.signature;
+    let signature = interface.signature;
     if signature.params.is_empty() {
         // With no types to go by, a pointer is the value that is of use in the most ways.
         let size = interface.function.info.kernarg_size.min(MAX_KERNARG) as usize;
@@ -35,7 +35,11 @@ pub(super) fn arguments(interface: &Interface, values: &Values) -> Vec<u8> {
     let (offsets, size) = signature.kernarg_layout();
     let mut bytes = vec![0; size.min(MAX_KERNARG) as usize];
     for (param, offset) in signature.params.iter().zip(offsets) {
-        fill(&mut bytes, offset, (param, param.by_reference.as_ref().unwrap_or(&param.ty)), values);
+        let ty = param.by_reference.as_ref().unwrap_or(&param.ty);
+        match values.descriptor(ty, offset, interface.build.target) {
+            Some(descriptor) => put(&mut bytes, offset, descriptor.into_iter().flat_map(u32::to_le_bytes)),
+            None => fill(&mut bytes, offset, (param, ty), values),
+        }
     }
     bytes
 }
@@ -46,6 +50,9 @@ fn fill(bytes: &mut [u8], offset: u32, (param, ty): (&Param, &IrType), values: &
         return within.for_each(|(member, ty)| fill(bytes, offset + member, (param, ty), values));
     }
     let value = values.of_type((param, ty), offset / 4, true)[0].to_le_bytes();
-    let field = bytes.iter_mut().skip(offset as usize).take(ty.bits().div_ceil(8) as usize);
-    field.zip(value.into_iter().cycle()).for_each(|(byte, value)| *byte = value);
+    put(bytes, offset, value.into_iter().cycle().take(ty.bits().div_ceil(8) as usize));
+}
+
+fn put(bytes: &mut [u8], offset: u32, field: impl Iterator<Item = u8>) {
+    bytes.iter_mut().skip(offset as usize).zip(field).for_each(|(byte, value)| *byte = value);
 }

@@ -1,9 +1,9 @@
 //! A launch that the user describes.
 
-use super::Input;
+use super::{Input, LdsPlan};
 use crate::compiler::Build;
 use lanefuzz_machine::{self as machine, Arguments};
-use lanefuzz_wave::Dispatch;
+use lanefuzz_wave::{Contents, Dispatch};
 use serde::{Deserialize, Serialize};
 
 /// A launch that the user describes, in place of the chosen ones.
@@ -72,7 +72,7 @@ impl Launch {
     }
 
     /// The launch of the kernel with this name in `build`.
-    pub(in crate::oracle) fn input(&self, seed: u64, build: &Build, kernel: &str) -> Input {
+    pub(in crate::oracle) fn input(&self, seed: u64, build: &Build, kernel: &str, lds: LdsPlan) -> Input {
         let mut dispatch = Dispatch::new(self.grid, self.block, self.kernarg.clone());
         let mut buffers = self.buffers.clone();
         if let Some(placed) = self.place(build, kernel) {
@@ -81,7 +81,12 @@ impl Launch {
             dispatch.kernarg = placed.kernarg;
             dispatch.dynamic_lds = placed.dynamic_lds;
         }
-        Input { index: 0, seed, dispatch, buffers, call: None }
+        // Arguments that point into dynamic LDS have said how much of it there is.
+        if dispatch.dynamic_lds == 0 {
+            dispatch.dynamic_lds = lds.dynamic;
+        }
+        let contents = Contents::Random;
+        Input { index: 0, seed, dispatch, buffers, contents, has_lds_window: false, drawn: Vec::new(), call: None }
     }
 
     /// One launch serves all the kernels of a file. Where it does not fit one's metadata, the arguments are packed.

@@ -6,16 +6,26 @@
 mod function;
 mod kernel;
 mod launch;
+mod lds;
+mod shader;
+mod style;
 mod values;
 
-pub(crate) use function::{Registers, result_registers};
+pub(crate) use function::Registers;
+pub(super) use function::scalars;
 pub use launch::{Argument, Launch};
+pub(super) use lds::LdsPlan;
+pub(super) use style::{FIRST_STYLED, STYLES};
+pub(super) use values::keep_promises;
 pub(crate) use values::{Pool, hash};
 
-use lanefuzz_isa::{ScratchMode, Target};
+use crate::compiler::Build;
+use crate::program::LDS_WINDOW;
+use crate::verdict::{Failure, Steering};
 use lanefuzz_mir::Function;
+use lanefuzz_mir::ir::Signature;
 use lanefuzz_reference::Caller;
-use lanefuzz_wave::{Dispatch, Memory};
+use lanefuzz_wave::{Contents, Dispatch, Memory, Row};
 use std::fmt;
 
 /// Which inputs a function is run on.
@@ -34,6 +44,45 @@ pub struct Inputs {
     /// Leaves only these lanes of a chosen input on. A kernel gets as many work-items as are left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lanes: Option<u64>,
+    /// Whether more inputs are searched for, until all the spill code has run. A verdict then has its evidence.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub searches: bool,
+    /// Changes the input that `only` names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steering: Option<Steering>,
+    /// The bytes of dynamic LDS. Without them, a kernel that declares some gets all that is left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lds: Option<u32>,
+}
+
+impl Inputs {
+    /// Just this many plain inputs.
+    pub(crate) fn drawn(seed: u64, count: u32) -> Inputs {
+        Inputs { seed, count, searches: false, ..Inputs::default() }
+    }
+
+    /// Inputs that meet `failure` again with no search.
+    pub(crate) fn meeting(&self, failure: &Failure) -> Inputs {
+        let mut inputs = Inputs { searches: false, ..self.clone() };
+        if failure.steering.is_some() || failure.input.is_some_and(|index| index >= FIRST_STYLED) {
+            inputs.only = failure.input;
+            inputs.steering = failure.steering.clone();
+        }
+        inputs
+    }
+}
+
+/// Which input of a seed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Pick {
+    pub(super) index: u32,
+    pub(super) steering: Steering,
+}
+
+impl Pick {
+    pub(super) fn plain(index: u32) -> Pick {
+        Pick { index, steering: Steering::default() }
+    }
 }
 
 impl fmt::Display for Inputs {
@@ -51,7 +100,7 @@ impl fmt::Display for Inputs {
 
 impl Default for Inputs {
     fn default() -> Inputs {
-        Inputs { seed: 0, count: 48, launch: None, only: None, lanes: None }
+        Inputs { seed: 0, count: 48, launch: None, only: None, lanes: None, searches: true, steering: None, lds: None }
     }
 }
 
@@ -63,8 +112,13 @@ pub(crate) struct Input {
     pub(crate) seed: u64,
     /// For a function, this is the launch that its implicit arguments describe.
     pub(crate) dispatch: Dispatch,
-    /// Buffers whose contents the user gave.
+    /// The parts of memory whose contents are given.
     pub(crate) buffers: Vec<(u64, Vec<u8>)>,
+    /// What all the rest holds.
+    pub(super) contents: Contents,
+    has_lds_window: bool,
+    /// For a search, the value of each dword of the arguments, by its place.
+    pub(super) drawn: Vec<(u64, Row)>,
     /// `None` for a kernel.
     pub(crate) call: Option<(Caller, Registers)>,
 }
@@ -72,39 +126,59 @@ pub(crate) struct Input {
 /// What inputs are chosen from.
 pub(crate) struct Interface<'a> {
     pub(crate) function: &'a Function,
-    pub(crate) target: Target,
-    pub(crate) scratch: ScratchMode,
+    /// As the input has it. A compiler may give a kernel more parameters.
+    pub(crate) signature: &'a Signature,
+    pub(crate) build: &'a Build,
+    pub(super) lds: LdsPlan,
     /// Whether a dispatch starts it. Other entry functions are called, with what their `argumentInfo` lists.
     pub(crate) is_dispatched: bool,
     pub(crate) pool: &'a Pool,
-    pub(crate) seed: u64,
-    /// The lanes that may be on.
-    pub(crate) lanes: Option<u64>,
+    pub(crate) inputs: &'a Inputs,
 }
 
 impl Interface<'_> {
     fn exec(&self, values: &values::Values) -> u64 {
-        let chosen = values.exec(self.target.wave);
-        let lanes = self.lanes.unwrap_or(u64::MAX) & self.target.wave.full_mask();
+        let wave = self.build.target.wave;
+        let chosen = values.exec(wave);
+        let lanes = self.inputs.lanes.unwrap_or(u64::MAX) & wave.full_mask();
         // No function is entered with every lane off.
         [chosen & lanes, lanes].into_iter().find(|&exec| exec != 0).unwrap_or(chosen)
     }
 
-    pub(crate) fn input(&self, index: u32) -> Input {
-        let values = self.pool.values(self.seed, index);
+    pub(super) fn input(&self, pick: &Pick) -> Input {
+        let target = self.build.target;
+        let values = self.pool.values(self.inputs.seed, pick, self.inputs.searches);
+        let steered = pick.steering.memory.iter();
+        let mut buffers: Vec<_> = steered.map(|(address, dword)| (*address, dword.to_le_bytes().into())).collect();
+
+        let mut call = None;
+        let mut dispatch;
         if self.is_dispatched {
-            return Input {
-                index,
-                seed: values.seed,
-                dispatch: kernel::dispatch(self, &values),
-                buffers: Vec::new(),
-                call: None,
-            };
+            dispatch = kernel::dispatch(self, &values);
+        } else {
+            let is_shader = self.signature.convention.is_shader();
+            let has_kernarg = self.function.is_kernel() && !is_shader;
+            let kernarg = if has_kernarg { kernel::arguments(self, &values) } else { Vec::new() };
+            dispatch = Dispatch::new([1024, 1, 1], [target.wave.lanes(), 1, 1], kernarg);
+
+            let (caller, mut registers) = function::call(self, &values, &dispatch);
+            if is_shader {
+                buffers.push(shader::scratch_table(self, &mut registers));
+            }
+            call = Some((caller, registers));
         }
-        let kernarg = if self.function.is_kernel() { kernel::arguments(self, &values) } else { Vec::new() };
-        let dispatch = Dispatch::new([1024, 1, 1], [self.target.wave.lanes(), 1, 1], kernarg);
-        let call = Some(function::call(self, &values, &dispatch));
-        Input { index, seed: values.seed, dispatch, buffers: Vec::new(), call }
+        dispatch.dynamic_lds = self.lds.dynamic;
+
+        Input {
+            index: pick.index,
+            seed: values.seed,
+            dispatch,
+            buffers,
+            contents: values.style.map(|style| style.contents(values.seed, target)).unwrap_or_default(),
+            has_lds_window: self.lds.has_window,
+            drawn: values.drawn.unwrap_or_default().into_inner(),
+            call,
+        }
     }
 }
 
@@ -117,6 +191,10 @@ impl Input {
     /// Makes `memory` what the run starts with.
     pub(crate) fn prepare(&self, memory: &mut Memory, code_object_version: u32) {
         memory.reset(self.seed);
+        memory.set_contents(self.contents.clone());
+        if self.has_lds_window {
+            memory.set_lds_window(LDS_WINDOW);
+        }
         for (address, contents) in &self.buffers {
             memory.map(*address, contents, true);
         }

@@ -1,10 +1,15 @@
 //! Values that are likely to expose a fault.
 
+use super::Pick;
+use super::style::{Style, descriptor, exact_float};
 use crate::compiler::Frame;
-use lanefuzz_isa::WaveSize;
+use crate::program::LDS_WINDOW;
+use crate::verdict::Steering;
+use lanefuzz_isa::{Target, WaveSize};
 use lanefuzz_mir::ir::{IrType, Param};
 use lanefuzz_mir::{AddressSpace, Function, Operand};
 use lanefuzz_wave::Row;
+use std::cell::{Cell, RefCell};
 
 /// The bytes of the synthetic caller's frame that each private pointer among the arguments may reach.
 pub(super) const PRIVATE_REGION: u32 = 256;
@@ -43,7 +48,9 @@ impl Pool {
         Pool { frame, constants }
     }
 
-    pub(super) fn values(&self, seed: u64, index: u32) -> Values {
+    /// With `keeps_drawn`, it remembers what it gives.
+    pub(super) fn values<'a>(&self, seed: u64, pick: &'a Pick, keeps_drawn: bool) -> Values<'a> {
+        let index = pick.index;
         let seed = hash(seed, index.into());
         // At least 8 KiB, so that a negative offset lands in the caller's frame, and only 16-byte aligned.
         let stack_pointer = 0x2000 + (hash(seed, 0) % 512) as u32 * 16;
@@ -54,21 +61,36 @@ impl Pool {
             .chain(self.constants.iter().copied())
             .collect();
         let swept = index.checked_sub(FIRST_SWEEP).and_then(|position| special.get(position as usize)).copied();
-        Values { seed, index, stack_pointer, special, swept }
+        Values {
+            seed,
+            index,
+            stack_pointer,
+            special,
+            swept,
+            style: Style::of_input(index),
+            steering: &pick.steering,
+            position: Cell::new(0),
+            drawn: keeps_drawn.then(RefCell::default),
+        }
     }
 }
 
 /// The values of one input. A `place` is any number that tells arguments apart.
-pub(super) struct Values {
+pub(super) struct Values<'a> {
     pub(super) seed: u64,
     index: u32,
     /// In bytes for each lane.
     pub(super) stack_pointer: u32,
     special: Vec<u32>,
     swept: Option<u32>,
+    pub(super) style: Option<Style>,
+    steering: &'a Steering,
+    /// How many arguments have been given a value of the style.
+    position: Cell<u32>,
+    pub(super) drawn: Option<RefCell<Vec<(u64, Row)>>>,
 }
 
-impl Values {
+impl Values<'_> {
     pub(super) fn random(&self, place: u64) -> u64 {
         hash(self.seed, place + 1)
     }
@@ -84,10 +106,65 @@ impl Values {
             6 => lane | (lane - 1),
             _ => bits & bits >> 7 | lane,
         };
-        mask & wave.full_mask()
+        self.steering.exec.unwrap_or(mask) & wave.full_mask()
+    }
+
+    /// Forgets the arguments so far, which those that follow replace.
+    pub(super) fn start_again(&self) {
+        self.position.set(0);
+        self.drawn.iter().for_each(|drawn| drawn.borrow_mut().clear());
     }
 
     pub(super) fn uniform(&self, place: u64) -> u32 {
+        self.dword(place, true)[0]
+    }
+
+    pub(super) fn divergent(&self, place: u64) -> Row {
+        self.dword(place, false)
+    }
+
+    fn dword(&self, place: u64, is_uniform: bool) -> Row {
+        let row = match self.styled(place, is_uniform) {
+            Some(values) => values.map(|value| value as u32),
+            None => self.plain(place, is_uniform),
+        };
+        self.steered(place, row)
+    }
+
+    /// `row`, unless the search has chosen a value for its place.
+    fn steered(&self, place: u64, row: Row) -> Row {
+        let chosen = self.steering.arguments.iter().find(|(steered, _)| *steered == place);
+        let row = chosen.map_or(row, |&(_, value)| [value; _]);
+        self.drawn.iter().for_each(|drawn| drawn.borrow_mut().push((place, row)));
+        row
+    }
+
+    fn styled(&self, place: u64, is_uniform: bool) -> Option<[u64; 64]> {
+        let style = self.style?;
+        let position = self.position.replace(self.position.get() + 1);
+        let noise = self.random(place);
+        Some(std::array::from_fn(|lane| {
+            style.argument(position, hash(noise, if is_uniform { 0 } else { lane as u64 }))
+        }))
+    }
+
+    /// A descriptor for an argument that may be one, unless the input is after random bits or edge values.
+    pub(super) fn descriptor(&self, ty: &IrType, region: u32, target: Target) -> Option<[u32; 4]> {
+        let is_wanted = match ty {
+            IrType::Pointer(space) => space.pointer_bits() == 128,
+            IrType::Vector(4, element) => {
+                **element == IrType::Int(32) && self.style.is_some_and(|style| !style.is_extreme())
+            }
+            _ => false,
+        };
+        is_wanted.then(|| descriptor(region, target))
+    }
+
+    fn plain(&self, place: u64, is_uniform: bool) -> Row {
+        if is_uniform { [self.plain_uniform(place); _] } else { self.plain_divergent(place) }
+    }
+
+    fn plain_uniform(&self, place: u64) -> u32 {
         self.swept.unwrap_or_else(|| self.draw(self.random(place)))
     }
 
@@ -101,11 +178,11 @@ impl Values {
         }
     }
 
-    pub(super) fn divergent(&self, place: u64) -> Row {
+    fn plain_divergent(&self, place: u64) -> Row {
         let bits = self.random(place + 0x8000);
         let own = |lane: usize| hash(bits, lane as u64);
         match if self.index == 0 { 7 } else { bits % 8 } {
-            kind if kind == 0 || self.swept.is_some() => [self.uniform(place); _],
+            kind if kind == 0 || self.swept.is_some() => [self.plain_uniform(place); _],
             1 => std::array::from_fn(|lane| lane as u32 * [1, 4, 8, 16][(bits >> 8) as usize % 4]),
             2 => std::array::from_fn(|lane| own(lane) as u32 % 4),
             3 => std::array::from_fn(|lane| self.draw(own(lane))),
@@ -119,7 +196,7 @@ impl Values {
             AddressSpace::PRIVATE => {
                 (self.stack_pointer & !(PRIVATE_REGION - 1)).saturating_sub((region % 8 + 1) * PRIVATE_REGION).into()
             }
-            AddressSpace::LOCAL | AddressSpace::REGION => 0x8000 + u64::from(region % 8) * 0x1000,
+            AddressSpace::LOCAL | AddressSpace::REGION => u64::from(LDS_WINDOW.start + region % 8 * 0x1000),
             _ if space.pointer_bits() == 32 => u64::from(region % 8 + 1) << 28,
             _ => GLOBAL_REGIONS + (u64::from(region) << 36),
         }
@@ -127,20 +204,35 @@ impl Values {
 
     /// A value for each lane of one scalar of a parameter, within what its attributes allow.
     pub(super) fn of_type(&self, (param, ty): (&Param, &IrType), place: u32, is_uniform: bool) -> [u64; 64] {
-        let [low, high] = [0, 0x100]
-            .map(|half| u64::from(place) * 0x200 + half)
-            .map(|place| if is_uniform { [self.uniform(place); 64] } else { self.divergent(place) });
+        if let IrType::Pointer(space) = *ty {
+            let is_shared = is_uniform || space == AddressSpace::PRIVATE;
+            let stride = param.align.unwrap_or(0).max(if space.pointer_bits() == 32 { 64 } else { 4096 });
+            let stride = if is_shared { 0 } else { u64::from(stride) };
+            return std::array::from_fn(|lane| self.pointer(space, place) + lane as u64 * stride);
+        }
+
+        let places = [0, 0x100].map(|half| u64::from(place) * 0x200 + half);
+        let values = match (self.styled(places[0], is_uniform), ty) {
+            (Some(small), &IrType::Float(bits)) if !self.style.is_some_and(Style::is_extreme) => {
+                small.map(|small| exact_float(small.wrapping_add(self.random(places[1])), bits))
+            }
+            (Some(values), _) => values,
+            (None, _) => self.plain_of_type(ty, place, places.map(|place| self.plain(place, is_uniform))),
+        };
+
+        let low = self.steered(places[0], values.map(|value| value as u32));
+        let high = values.map(|value| (value >> 32) as u32);
+        let high = if ty.bits() > 32 { self.steered(places[1], high) } else { high };
+        std::array::from_fn(|lane| keep_promises(param, ty, u64::from(low[lane]) | u64::from(high[lane]) << 32))
+    }
+
+    fn plain_of_type(&self, ty: &IrType, place: u32, [low, high]: [Row; 2]) -> [u64; 64] {
         // Small numbers matter at 64 bits too.
         let is_narrow = self.random(place.into()).is_multiple_of(2);
         std::array::from_fn(|lane| match *ty {
-            IrType::Pointer(space) => {
-                let is_shared = is_uniform || space == AddressSpace::PRIVATE;
-                let stride = param.align.unwrap_or(0).max(if space.pointer_bits() == 32 { 64 } else { 4096 });
-                self.pointer(space, place) + if is_shared { 0 } else { lane as u64 * u64::from(stride) }
-            }
             IrType::Float(bits) if !high[lane].is_multiple_of(4) => float(low[lane], bits),
-            _ if is_narrow => constrain(param, ty.bits(), low[lane] as i32 as u64),
-            _ => constrain(param, ty.bits(), u64::from(low[lane]) | u64::from(high[lane]) << 32),
+            _ if is_narrow => low[lane] as i32 as u64,
+            _ => u64::from(low[lane]) | u64::from(high[lane]) << 32,
         })
     }
 }
@@ -152,8 +244,13 @@ fn float(bits: u32, width: u16) -> u64 {
     (bits >> 63) << (width - 1) | (bias - 2 + (bits >> 56) % 8) << fraction | bits & ((1 << fraction) - 1)
 }
 
-fn constrain(param: &Param, bits: u32, value: u64) -> u64 {
-    let unused = 64 - bits.clamp(1, 64);
+/// A value of one scalar of `param` that is made from `value`, and is as its attributes promise.
+pub(in crate::oracle) fn keep_promises(param: &Param, ty: &IrType, value: u64) -> u64 {
+    // `nofpclass` nearly always rules out only NaNs, infinities, zeros or denormal numbers.
+    if let (&IrType::Float(bits), true) = (ty, param.excludes_floats) {
+        return float(value as u32, bits);
+    }
+    let unused = 64 - ty.bits().clamp(1, 64);
     let value = match param.range {
         Some((low, high)) => {
             (low as u64).wrapping_add(value % (high.wrapping_sub(low) as u64 & u64::MAX >> unused).max(1))

@@ -1,0 +1,160 @@
+//! Judges every function of one text under every plan. Neither a bad function nor a bad `RUN` line stops the others.
+
+use super::scrutiny::Scrutiny;
+use super::{Batch, CheckOptions, Depth, FileReport, Member};
+use crate::compiler::{Plan, Plans};
+use crate::error::{Error, Result};
+use crate::oracle::Runner;
+use crate::program::{Language, RunLine, Source, Unit};
+use crate::verdict::{Edits, FunctionReport, Reason, Run, Strategy, Verdict};
+use lanefuzz_mir::Function;
+use lanefuzz_mir::ir::Linkage;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+const POINTERS_NOTE: &str = "`undef` and `poison` pointers were given addresses, so that what goes through them counts";
+
+struct File<'a> {
+    source: &'a Source,
+    unit: Arc<Unit>,
+    /// Those that the user wants, in the order of the file.
+    functions: Vec<&'a Function>,
+    options: &'a CheckOptions,
+}
+
+/// Verifies `source` as `lines` ask, which all have the same substitutions.
+pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions) -> Result<FileReport> {
+    let mut edits = Edits::default();
+    edits.substitutions = lines.first().map(|line| line.substitutions.clone()).unwrap_or_default();
+    let written = source.edited(&edits);
+
+    // A finding that is run again has the addresses in its text. Any `undef` that it has is a reducer's, and stays.
+    edits.defines_pointers = options.inputs.searches;
+    let compiled = source.edited(&edits);
+    edits.defines_pointers = compiled != written;
+
+    if !lines.is_empty() && compiled.language == Language::Ir && compiled.instructions() == 0 {
+        return Ok(FileReport::default());
+    }
+    let mut unit = Unit::parse(&compiled)?;
+    unit.run_lines = lines;
+    let Plans { plans, unused } =
+        options.compiler.under_test().plans(&unit, options.target, options.flags.as_deref())?;
+
+    let module = unit.module.clone();
+    let functions: Vec<&Function> = module.functions.iter().filter(|function| options.wants(&function.name)).collect();
+    let file = File { source: &written, unit: Arc::new(unit), functions, options };
+    let mut functions = file.judge(&plans)?;
+    functions.extend(file.unread(&plans[0].strategy));
+    if let (Some(wanted), []) = (&options.function, &functions[..]) {
+        return Err(Error::Usage(format!("{}: there is no function `{wanted}`", source.name)));
+    }
+
+    for run in functions.iter_mut().flat_map(|function| &mut function.runs) {
+        run.edits = edits.clone();
+        if edits.defines_pointers && run.failure().is_some() {
+            run.notes.push(POINTERS_NOTE.to_owned());
+        }
+    }
+    Ok(FileReport { functions, unused_lines: unused })
+}
+
+impl File<'_> {
+    fn judge(&self, plans: &[Plan]) -> Result<Vec<FunctionReport>> {
+        let report = |function: &&Function| FunctionReport { name: function.name.clone(), runs: Vec::new() };
+        let mut reports: Vec<_> = self.functions.iter().map(report).collect();
+
+        let under_plan = |runner: &mut Runner, plan| self.judge_under(plan, runner);
+        for runs in plans.par_iter().map_init(Runner::default, under_plan).collect::<Result<Vec<_>>>()? {
+            debug_assert_eq!(runs.len(), reports.len(), "each function has a run under each plan");
+            runs.into_iter().for_each(|(function, run)| reports[function].runs.push(run));
+        }
+
+        let scrutiny = Scrutiny::new(self.source, &self.unit, plans, self.options);
+        reports
+            .par_iter_mut()
+            .try_for_each_init(Runner::default, |runner, report| scrutiny.follow_up(report, runner))?;
+        for (run, plan) in reports.iter_mut().flat_map(|report| report.runs.iter_mut().zip(plans)) {
+            run.notes.splice(..0, plan.departure.clone());
+        }
+        Ok(reports)
+    }
+
+    /// A run for each function, with its position. Those that get the same strategy are compiled together.
+    fn judge_under(&self, plan: &Plan, runner: &mut Runner) -> Result<Vec<(usize, Run)>> {
+        let mut runs = Vec::new();
+        let mut groups: Vec<(Strategy, Vec<usize>)> = Vec::new();
+        for (position, function) in self.functions.iter().enumerate() {
+            match self.strategy_for(plan, function) {
+                Err(reason) => runs.push((position, Run::new(&plan.strategy, Verdict::Inconclusive(reason)))),
+                Ok(strategy) => match groups.iter_mut().find(|(known, _)| *known == strategy) {
+                    Some((_, group)) => group.push(position),
+                    None => groups.push((strategy, vec![position])),
+                },
+            }
+        }
+
+        for (strategy, group) in groups {
+            let reason = match self.judge_together(&strategy, group.clone(), runner) {
+                Ok(judged) => {
+                    runs.extend(judged);
+                    continue;
+                }
+                Err(Error::Usage(message)) if plan.line.is_some() => Reason::Unsupported(message),
+                Err(Error::Input(message)) => Reason::BadInput(message),
+                Err(error) => return Err(error),
+            };
+            let run = Run::new(&strategy, Verdict::Inconclusive(reason));
+            runs.extend(group.into_iter().map(|position| (position, run.clone())));
+        }
+        Ok(runs)
+    }
+
+    fn strategy_for(&self, plan: &Plan, function: &Function) -> Result<Strategy, Reason> {
+        let strategy = self.options.compiler.under_test().strategy_for(&self.unit, plan, function)?;
+        let faults = if self.unit.ir.is_none() { self.source.faults(function, strategy.target) } else { None };
+        faults.map_or(Ok(strategy), |faults| Err(Reason::BadInput(faults)))
+    }
+
+    fn judge_together(
+        &self,
+        strategy: &Strategy,
+        mut group: Vec<usize>,
+        runner: &mut Runner,
+    ) -> Result<Vec<(usize, Run)>> {
+        let used = self.unit.used_functions();
+        let is_internal = |position: usize| {
+            let function = self.functions[position];
+            function.signature.linkage == Linkage::Internal && used.contains(function.name.as_str())
+        };
+        group.sort_by_key(|&position| is_internal(position));
+        let member = |&position: &usize| Member {
+            function: &self.functions[position].name,
+            prefix: None,
+            inputs: &self.options.inputs,
+            is_internal: is_internal(position),
+        };
+        let members: Vec<Member> = group.iter().map(member).collect();
+
+        // One function that the user asks for is compiled among the others, as they would compile it.
+        let link = |linked: &[usize]| {
+            if linked.len() == self.functions.len() {
+                return Ok(self.unit.clone());
+            }
+            self.unit.only(&linked.iter().map(|&member| members[member].function).collect::<Vec<_>>()).map(Arc::new)
+        };
+        let compiler = &self.options.compiler;
+        let batch =
+            Batch { compiler, strategy, members: &members, link: &link, depth: Depth::Verdict, should_stop: &|| false };
+        Ok(batch.run(runner)?.into_iter().map(|outcome| (group[outcome.member], outcome.run)).collect())
+    }
+
+    /// The reports of the functions that the parser gave up on.
+    fn unread(&self, strategy: &Strategy) -> impl Iterator<Item = FunctionReport> {
+        self.unit.rejected.iter().filter(|(name, _)| self.options.wants(name)).map(|(name, error)| {
+            let message = format!("{}:{error}", self.source.name);
+            let reason = if error.unsupported { Reason::Unsupported(message) } else { Reason::BadInput(message) };
+            FunctionReport { name: name.clone(), runs: vec![Run::new(strategy, Verdict::Inconclusive(reason))] }
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! What a finding in a user's file must survive before it is reported. Each step costs a compilation.
+
+use super::{CheckOptions, Depth, Question};
+use crate::compiler::{Compilation, Plan, fairness};
+use crate::error::Result;
+use crate::memo::Memo;
+use crate::oracle::Runner;
+use crate::program::{Language, Source, Unit, promises};
+use crate::verdict::{FunctionReport, Reason, Run, Strategy, Verdict};
+
+pub(super) struct Scrutiny<'a> {
+    /// As the user has it.
+    source: &'a Source,
+    unit: &'a Unit,
+    plans: &'a [Plan],
+    options: &'a CheckOptions,
+    /// By the position of a plan and the strategy that it gave.
+    fails_as_written: Memo<(usize, Strategy), bool>,
+}
+
+impl<'a> Scrutiny<'a> {
+    pub(super) fn new(
+        source: &'a Source,
+        unit: &'a Unit,
+        plans: &'a [Plan],
+        options: &'a CheckOptions,
+    ) -> Scrutiny<'a> {
+        Scrutiny { source, unit, plans, options, fails_as_written: Memo::default() }
+    }
+
+    /// Sets aside the findings that are not the compiler's fault, or not news, and blames the first of the rest.
+    pub(super) fn follow_up(&self, report: &mut FunctionReport, runner: &mut Runner) -> Result<()> {
+        let FunctionReport { name, runs } = report;
+        debug_assert_eq!(runs.len(), self.plans.len(), "the runs are in the order of the plans");
+        for (plan, run) in runs.iter_mut().enumerate() {
+            if let Some(reason) = self.excuse(plan, name, run, runner) {
+                run.verdict = Verdict::Inconclusive(reason);
+            }
+        }
+
+        // A compiler that gave no code has already said all that there is to know.
+        let Some(run) = runs.iter_mut().find(|run| run.failure().is_some()) else { return Ok(()) };
+        if run.failure().is_some_and(|failure| failure.kind.is_wrong_code()) {
+            let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
+            let blamed = compilation.investigate(name, &self.options.inputs, runner)?;
+            if blamed.failure().is_some() {
+                *run = blamed;
+            }
+        }
+        Ok(())
+    }
+
+    fn excuse(&self, plan: usize, function: &str, run: &Run, runner: &mut Runner) -> Option<Reason> {
+        let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
+        let unfair = if run.failure()?.kind.is_wrong_code() {
+            self.broken_promise(compilation, function, runner)
+        } else {
+            self.own_doing(plan, run)
+        };
+        unfair.or_else(|| compilation.excuse(self.options.baseline.as_ref()?, function, &self.options.inputs, runner))
+    }
+
+    /// Why it is no fault of the compiler's that it gave no code.
+    fn own_doing(&self, plan: usize, run: &Run) -> Option<Reason> {
+        let line = self.plans[plan].line.as_ref();
+        let failure = run.failure()?.message.lines().take(2).collect::<Vec<_>>().join(" ");
+        if line.is_some_and(|line| line.must_fail) {
+            return Some(fairness::EXPECTED_FAILURE.broken(format!("the test expects llc to fail: {failure}")));
+        }
+
+        let fails = || self.options.compiler.under_test().fails_as_written(self.source, line, &run.strategy);
+        if !self.options.inputs.searches || self.fails_as_written.get((plan, run.strategy.clone()), fails) {
+            return None;
+        }
+        let how =
+            line.map_or_else(|| "the file as it is".to_owned(), |line| format!("line {} as it is written", line.line));
+        Some(
+            fairness::NOT_AS_WRITTEN
+                .broken(format!("llc takes {how}, and fails only on what lanefuzz made of it: {failure}")),
+        )
+    }
+
+    /// A finding that goes away with the promises that cannot be checked may come from an input that breaks one.
+    fn broken_promise(&self, compilation: Compilation, function: &str, runner: &mut Runner) -> Option<Reason> {
+        let alone = self.unit.only(&[function]).ok().filter(|_| self.options.inputs.searches)?;
+        let (text, names) = promises::without_unchecked(&alone.ir.as_ref()?.source.text)?;
+        let unit = Unit::parse(&Source::new(&self.source.name, Language::Ir, &text)).ok()?;
+
+        let question = Question::new(function, &self.options.inputs, Depth::Verdict);
+        let run = Compilation { unit: &unit, ..compilation }.run(question, runner).ok()?;
+        if run.failure().is_some() {
+            return None;
+        }
+        let names = names.join(", ");
+        Some(fairness::UNCHECKED_PROMISE.broken(format!(
+            "the code disagrees with the reference only with {names}, which the input may have broken"
+        )))
+    }
+}
