@@ -49,9 +49,11 @@ pub struct Call<'a> {
     pub caller_frame: &'a [Vector],
     /// Where the function expects the scratch descriptor, for MUBUF.
     pub scratch_descriptor: Reg,
-    /// How it is entered and left. With [`Convention::Kernel`] it is a shader: it has no caller, sets its own stack
-    /// up, and returns by running past its last instruction.
+    /// How it is entered and left. With [`Convention::Kernel`] it is a shader: it has no caller, and sets its own stack
+    /// up.
     pub convention: Convention,
+    /// The address after its last instruction, if it returns by running on into an epilog there.
+    pub epilog: Option<u64>,
 }
 
 impl Call<'_> {
@@ -68,6 +70,7 @@ impl Call<'_> {
             caller_frame: &[],
             scratch_descriptor: abi::SCRATCH_DESCRIPTOR,
             convention: Convention::C,
+            epilog: None,
         }
     }
 }
@@ -138,6 +141,11 @@ impl Machine {
         options: &Options<'_>,
         host: &mut dyn Host,
     ) -> Result<Outcome, Error> {
+        if call.epilog == Some(call.function) {
+            self.steps = 0;
+            self.callee.1.reset(launch::SCRATCH, 0);
+            return Ok(Outcome::Returned);
+        }
         let code = program.code(wave.size());
         let entry = code.position(program, call.function).ok_or_else(|| no_entry("the function"))?;
         let (thread, scratch) = &mut self.callee;
@@ -150,12 +158,11 @@ impl Machine {
         self.lds.reset(code.target.processor.lds_bytes());
 
         let is_shader = call.convention == Convention::Kernel;
-        let shader = program.function_at(call.function).filter(|_| is_shader);
         let setting = Setting {
             scratch_mode: call.scratch_mode,
             has_dynamic_stack: true,
             allocation: None,
-            epilog: shader.and_then(|shader| code.position(program, shader.address + shader.size)),
+            epilog: call.epilog.and_then(|address| Some((code.position(program, address)?, usize::from(!is_shader)))),
             is_chain: matches!(call.convention, Convention::Chain | Convention::ChainPreserve),
         };
         let mut run = Run::new((program, code), options, setting, host, &mut self.records);

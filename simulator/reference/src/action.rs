@@ -3,6 +3,7 @@
 use crate::generic::{BufferAddress, Field, Operation, Transfer, WideOperation};
 use crate::{Marker, StopKind};
 use lanefuzz_isa::Reg;
+use lanefuzz_isa::abi::Convention;
 use lanefuzz_mir::{BlockId, FrameIndex};
 use lanefuzz_wave::{Condition, Step};
 
@@ -128,6 +129,7 @@ pub(crate) struct Call {
     pub(crate) results: Vec<Reg>,
     /// The registers that the caller names somewhere, and that do not survive this call.
     pub(crate) clobbers: Vec<Reg>,
+    pub(crate) convention: Convention,
     /// How many bytes of arguments are on the stack.
     pub(crate) stack_bytes: u32,
     /// For a chain call, the callee's EXEC.

@@ -20,17 +20,21 @@ pub(crate) struct Opaque {
     /// The sources that every dword of the result depends on.
     shared: Box<[Source]>,
     addend: Src,
+    /// The dwords after which the addend repeats. A constant stands for every element.
+    period: u32,
 }
 
 pub(crate) fn build(builder: Builder, inst: &Inst) -> Built {
     let result = inst.dst.filter(|reg| !reg.is_scalar()).ok_or(Unsupported(inst.op().name()))?;
-    let has_addend = inst.src[2].reg().is_some_and(|reg| reg.dwords() == result.dwords());
+    let has_addend = inst.src[2].reg().map_or(inst.src[2] != Src::None, |reg| reg.dwords() == result.dwords());
     let others =
         inst.src.into_iter().enumerate().filter(|&(position, src)| src != Src::None && !(has_addend && position == 2));
     let shared =
         others.flat_map(|(_, src)| (0..src.reg().map_or(1, Reg::dwords)).map(move |dword| Source::of(src, dword)));
     let addend = if has_addend { inst.src[2] } else { Src::None };
-    Ok(builder.step(execute, Action::Opaque(Opaque { result, shared: shared.collect(), addend })))
+    let element = if inst.op().name().contains("MFMA_F64") { 2 } else { 1 };
+    let period = addend.reg().map_or(element, Reg::dwords);
+    Ok(builder.step(execute, Action::Opaque(Opaque { result, shared: shared.collect(), addend, period })))
 }
 
 fn absorb(state: &mut Vector, wave: &Wave, source: Source, lanes: u64) {
@@ -52,7 +56,7 @@ fn execute(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
     let dword = |dword| {
         let mut state = shared.clone();
         absorb(&mut state, wave, Source::Constant(dword), lanes);
-        absorb(&mut state, wave, Source::of(opaque.addend, dword), lanes);
+        absorb(&mut state, wave, Source::of(opaque.addend, dword % opaque.period), lanes);
         state
     };
     let results: Vec<Vector> = (0..opaque.result.dwords()).map(dword).collect();

@@ -273,7 +273,12 @@ impl<'data> Reader<'data> {
     }
 
     fn read_relocations(&mut self, header: &'data SectionHeader64<Le>) -> Result<(), ReadError> {
-        let Some((entries, link)) = header.rela(Le, self.data)? else { return Ok(()) };
+        // Up to release 18, only objects for HSA have addends in their relocations. The others have them in the code.
+        let (entries, link): (Vec<_>, _) = match (header.rela(Le, self.data)?, header.rel(Le, self.data)?) {
+            (Some((entries, link)), _) => (entries.iter().map(|entry| (*entry, true)).collect(), link),
+            (_, Some((entries, link))) => (entries.iter().map(|entry| (entry.clone().into(), false)).collect(), link),
+            (None, None) => return Ok(()),
+        };
         let symbols = self.symbol_tables.iter().find(|table| table.0 == link).map_or(0..0, |table| table.1.clone());
         let patched = self.loaded.get(header.sh_info(Le) as usize).copied().flatten();
         let is_dynamic = header.sh_flags(Le) & u64::from(elf::SHF_ALLOC) != 0;
@@ -281,14 +286,16 @@ impl<'data> Reader<'data> {
         if !applies {
             return Ok(());
         }
-        for entry in entries.iter().filter(|entry| entry.r_type(Le, false) != 0) {
+        for (entry, has_addend) in entries.iter().filter(|(entry, _)| entry.r_type(Le, false) != 0) {
             let number = entry.r_type(Le, false);
             let kind = RelocationKind::from_elf(number).ok_or_else(|| corrupt(format!("relocation type {number}")))?;
             let named =
                 |index| symbols.clone().nth(index as usize).ok_or_else(|| corrupt("a relocation has no symbol"));
             let symbol = entry.r_sym(Le, false).checked_sub(1).map(named).transpose()?.map(SymbolId);
             let (section, offset) = self.place(patched, entry.r_offset(Le), kind)?;
-            section.relocations.push(Relocation { offset, kind, symbol, addend: entry.r_addend(Le) });
+            let in_place = || signed(&section.bytes[offset as usize..][..kind.size()]);
+            let addend = if *has_addend { entry.r_addend(Le) } else { in_place() };
+            section.relocations.push(Relocation { offset, kind, symbol, addend });
         }
         Ok(())
     }
@@ -333,4 +340,11 @@ impl<'data> Reader<'data> {
 
 fn text(bytes: &[u8]) -> Result<&str, ReadError> {
     str::from_utf8(bytes).map_err(|_| corrupt("a name is not UTF-8"))
+}
+
+/// The number that up to eight bytes spell, lowest first.
+fn signed(bytes: &[u8]) -> i64 {
+    let mut top = [0; 8];
+    top[8 - bytes.len()..].copy_from_slice(bytes);
+    i64::from_le_bytes(top) >> (64 - 8 * bytes.len())
 }

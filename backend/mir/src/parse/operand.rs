@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::scope::Scope;
-use super::{Result, float, ir_type};
+use super::{ParseError, Result, float, ir_type};
 use crate::ir::IrType;
 use crate::{
     AddressSpace, FloatPredicate, IntPredicate, NumberKind, Operand, Reg, RegFlags, RegOperand, Relocation, SubReg,
@@ -182,9 +182,8 @@ fn element_type(cursor: &mut Cursor) -> Result<(Type, Option<NumberKind>)> {
         Some((Type::scalar(bits), kind))
     };
     let pointer = || Some((Type::pointer(AddressSpace(word.strip_prefix('p')?.parse().ok()?)), None));
-    NumberKind::PREFIXES
-        .into_iter()
-        .find_map(scalar)
-        .or_else(pointer)
-        .ok_or_else(|| start.expected("a type such as `s32`"))
+    NumberKind::PREFIXES.into_iter().find_map(scalar).or_else(pointer).ok_or_else(|| {
+        let is_pointer = word.strip_prefix('p').is_some_and(|space| space.parse::<u32>().is_ok());
+        ParseError { unsupported: is_pointer, ..start.expected("a type such as `s32`") }
+    })
 }

@@ -113,7 +113,9 @@ impl File<'_> {
     fn strategy_for(&self, plan: &Plan, function: &Function) -> Result<Strategy, Reason> {
         let strategy = self.options.compiler.under_test().strategy_for(&self.unit, plan, function)?;
         let faults = if self.unit.ir.is_none() { self.source.faults(function, strategy.target) } else { None };
-        faults.map_or(Ok(strategy), |faults| Err(Reason::BadInput(faults)))
+        // Tests of one pass have instructions that are not yet legal, and llc's verifier lets more through than ours.
+        let reason = if plan.line.is_some() { Reason::Unsupported } else { Reason::BadInput };
+        faults.map_or(Ok(strategy), |faults| Err(reason(faults)))
     }
 
     fn judge_together(

@@ -7,6 +7,7 @@ use crate::oracle::{Choice, Inputs, Judgement, Oracle, Reference, References, Ru
 use crate::program::calls;
 use crate::verdict::{Evidence, Origin, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::ir::Linkage;
+use lanefuzz_mir::{Instr, Module};
 
 /// How far a failure is followed.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,18 +58,27 @@ impl Judge {
         };
         let is_generic = choice.origin == Origin::IrTranslator;
         let is_partial = is_generic && choice.reference.is_partial(question.function);
+        let generic = choice.reference.module().clone();
         let first = self.judge_against(choice, compilation, build, question, runner);
 
         let wants_second = match first.verdict {
             Verdict::Clean { .. } => is_partial,
-            Verdict::Finding(_) => false,
+            Verdict::Finding(_) => is_generic && question.inputs.searches,
+            Verdict::Inconclusive(Reason::Limit(_)) => false,
             Verdict::Inconclusive(_) => is_partial || is_generic && question.inputs.searches,
         };
         let second = wants_second.then(|| self.references.second(compilation, build, question.function)).flatten();
-        match second {
-            Some(choice) => better(first, self.judge_against(choice, compilation, build, question, runner)),
-            None => first,
+        let Some(second) = second else { return first };
+        if first.failure().is_none() {
+            return better(first, self.judge_against(second, compilation, build, question, runner));
         }
+        if passes_values_alike(&generic, second.reference.module(), question.function) {
+            return first;
+        }
+        let mut run = self.judge_against(second, compilation, build, question, runner);
+        let reason = Reason::Unsupported("the two selectors pass its arguments or results differently".into());
+        run.notes.push(Origin::IrTranslator.note(&reason));
+        run
     }
 
     fn judge_against(
@@ -150,6 +160,26 @@ impl Judge {
         });
         self.oracle.get_or_insert_with(|| Oracle::new(reference, function, question.inputs.clone(), is_screening))
     }
+}
+
+/// GlobalISel and SelectionDAG may differ on when a result is too long for registers. And a pixel shader is not given
+/// the inputs that it does not use, of which optimization may have made more. Likewise, `inreg` arguments take the
+/// place of the implicit ones that a function is found not to need.
+fn passes_values_alike(one: &Module, other: &Module, name: &str) -> bool {
+    let passing = |module: &Module| {
+        let function = module.function(name)?;
+        let returns = function.instrs().filter(|instr| instr.opcode.is_return());
+        let has_results =
+            returns.flat_map(Instr::reads).any(|operand| operand.reg.as_physical().is_some_and(|reg| !reg.is_scalar()));
+        let is_long = function.signature.result.ty.bits() > 32 * 32;
+        let inputs = function.info.properties.scalar("psInputAddr").map(str::to_owned);
+
+        let mut declined: Vec<String> = function.signature.attributes.iter().map(|(key, _)| key.clone()).collect();
+        declined
+            .retain(|key| key.starts_with("amdgpu-no-") && function.signature.params.iter().any(|param| param.in_reg));
+        Some((is_long && has_results, inputs, declined))
+    };
+    passing(one) == passing(other)
 }
 
 /// The run to report, of one against generic MIR and one against selected MIR.

@@ -42,8 +42,13 @@ impl<'a> Scrutiny<'a> {
         let Some(run) = runs.iter_mut().find(|run| run.failure().is_some()) else { return Ok(()) };
         if run.failure().is_some_and(|failure| failure.kind.is_wrong_code()) {
             let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
-            let blamed = compilation.investigate(name, &self.options.inputs, runner)?;
-            if blamed.failure().is_some() {
+            let is_wrong = |run: &Run| run.failure().is_some_and(|failure| failure.kind.is_wrong_code());
+            let mut blamed = compilation.investigate(name, &self.options.inputs, runner)?;
+            // A crash on the function alone is on a program that the user never wrote.
+            if !is_wrong(&blamed) {
+                blamed = compilation.run(Question::new(name, &self.options.inputs, Depth::Blame), runner)?;
+            }
+            if is_wrong(&blamed) {
                 *run = blamed;
             }
         }
@@ -66,6 +71,9 @@ impl<'a> Scrutiny<'a> {
         let failure = run.failure()?.message.lines().take(2).collect::<Vec<_>>().join(" ");
         if line.is_some_and(|line| line.must_fail) {
             return Some(fairness::EXPECTED_FAILURE.broken(format!("the test expects llc to fail: {failure}")));
+        }
+        if self.unit.calls_entry_function() {
+            return Some(fairness::CALLED_ENTRY.broken(format!("the file calls an entry function: {failure}")));
         }
 
         let fails = || self.options.compiler.under_test().fails_as_written(self.source, line, &run.strategy);

@@ -8,7 +8,7 @@ use lanefuzz_isa::abi::{self, CalleeSaved};
 use lanefuzz_isa::{Processor, Reg, RegSet, ScratchMode, Target};
 use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::ir::{Convention, Linkage};
-use lanefuzz_mir::{AddressSpace, Function, Instr, Module};
+use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Pseudo};
 use lanefuzz_reference::{self as reference, Marker};
 use lanefuzz_wave::StepOptions;
 use std::sync::Arc;
@@ -67,12 +67,15 @@ impl Conventions {
     }
 
     /// The registers that LLVM has this function preserve.
-    pub(super) fn duty_of(&self, function: &Function) -> RegSet {
+    pub(super) fn duty_of(&self, function: &Function, processor: Processor) -> RegSet {
         // Under IPRA, a function whose callers are all known saves nothing.
         if function.signature.linkage == Linkage::Internal {
             return RegSet::EMPTY;
         }
-        self.duties.under(abi_convention(function.signature.convention))
+        let mut duty = self.duties.under(abi_convention(function.signature.convention));
+        // The masks are the same for every processor, and list SGPRs that some lack.
+        (processor.sgpr_count()..Processor::GFX1030.sgpr_count()).for_each(|index| duty.remove(Reg::sgpr(index)));
+        duty
     }
 }
 
@@ -85,6 +88,8 @@ pub(crate) struct Facts {
     pub(crate) is_dispatched: bool,
     /// How it is entered and left, if it is not dispatched.
     pub(crate) convention: abi::Convention,
+    /// Whether it may return by running past its last instruction.
+    pub(crate) has_epilog: bool,
     pub(crate) scratch_descriptor: Reg,
 }
 
@@ -110,8 +115,12 @@ impl Facts {
 
         // An entry function of MIR that is no shader comes with its stack set up, as if it were called.
         let is_called_entry = input.is_kernel() && !input.signature.convention.is_shader();
+        let mut instrs = input.instrs();
+        let has_epilog = input.signature.convention.is_shader()
+            || instrs.any(|instr| instr.opcode == Pseudo::SI_RETURN_TO_EPILOG.into());
         Facts {
             convention: if is_called_entry { abi::Convention::C } else { abi_convention(input.signature.convention) },
+            has_epilog,
             name: input.name.clone(),
             frame,
             callee_saved,
@@ -186,6 +195,16 @@ impl Build {
         self.input.functions.iter().all(|function| function.layout.is_empty())
     }
 
+    /// Whether the function's code has an instruction that may reach scratch.
+    pub(crate) fn has_scratch_access(&self, function: &str) -> bool {
+        let mut code = self
+            .program
+            .symbol(function)
+            .into_iter()
+            .flat_map(|symbol| self.program.instructions(symbol, self.target.wave));
+        code.any(|(_, inst)| super::spills::may_reach_scratch(&inst))
+    }
+
     pub(crate) fn facts(&self, function: &str) -> Option<&Facts> {
         self.functions.iter().find(|facts| facts.name == function)
     }
@@ -210,9 +229,9 @@ impl Build {
         variables.chain(functions).map(address).collect()
     }
 
-    /// What a function that is only declared must preserve.
-    pub(crate) fn saved_by_declared(&self, name: &str) -> RegSet {
-        let declared = self.input.declarations.iter().find(|(declared, _)| declared == name);
-        self.masks.under(abi_convention(declared.map_or(Convention::C, |(_, signature)| signature.convention)))
+    /// That of a function that is only declared.
+    pub(crate) fn declared_convention(&self, name: &str) -> Option<abi::Convention> {
+        let (_, signature) = self.input.declarations.iter().find(|(declared, _)| declared == name)?;
+        Some(abi_convention(signature.convention))
     }
 }

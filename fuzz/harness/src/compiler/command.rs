@@ -192,7 +192,7 @@ impl UnderTest for Command {
         }
         build.scratch = self.scratch_mode(unit, strategy, &build.program);
         for function in &unit.module.functions {
-            let mut facts = Facts::new(function, Frame::Unknown, conventions.duty_of(function));
+            let mut facts = Facts::new(function, Frame::Unknown, conventions.duty_of(function, processor));
             facts.is_dispatched = build.program.kernel(&function.name).is_some();
             build.functions.push(facts);
         }

@@ -26,6 +26,8 @@ const NOT_SELECTED: [&str; 6] = [
     "unable to lower",
     "unable to map instruction",
 ];
+/// Where LLVM only warns, and emits a trap in place of the code.
+const TRAPS: [&str; 1] = ["local memory global used by non-kernel function"];
 const BAD_FLAGS: [&str; 7] = [
     "Unknown command line argument",
     "for the --",
@@ -71,6 +73,10 @@ impl Attempt<'_> {
         let is_about_flags = finished.signal().is_none() || said.is_before_passes();
         if is_about_flags && let Some(line) = said.line_with(&BAD_FLAGS) {
             return Err(Error::Usage(format!("{} does not take these options: {line}", self.compiler)).into());
+        }
+        if let Some(warning) = said.0.lines().find(|line| line.starts_with("warning:") && has_any(line, &TRAPS)) {
+            let reason = Reason::Unsupported(format!("{} declines: {warning}", self.compiler));
+            return Err(Refusal::from(reason).in_function(function_in(warning)));
         }
         if finished.succeeded() && !said.reports_error() {
             return Ok(finished);
@@ -158,21 +164,7 @@ impl Said {
 
     /// The function that the first message about one names.
     fn function(&self) -> Option<String> {
-        /// What comes before a function's name, and what after it.
-        const MENTIONS: [(&str, char); 7] = [
-            ("on function '@", '\''),
-            ("in function '", '\''),
-            ("(in function: ", ')'),
-            ("In function: ", '\n'),
-            ("- function:", '\n'),
-            ("in function ", ' '),
-            (") in '", '\''),
-        ];
-        let name_in = |line: &str| {
-            let mention = |&(before, after): &(&str, char)| line.split_once(before)?.1.split(after).next();
-            Some(MENTIONS.iter().find_map(mention)?.trim().trim_matches('"').to_owned())
-        };
-        self.0.lines().filter(|line| !line.starts_with("warning:")).find_map(name_in)
+        self.0.lines().filter(|line| !line.starts_with("warning:")).find_map(function_in)
     }
 
     /// The words that name a crash in its signature.
@@ -206,6 +198,22 @@ impl Said {
         lines.truncate(MESSAGE_LINES);
         lines.join("\n")
     }
+}
+
+/// The function that a message is about.
+fn function_in(line: &str) -> Option<String> {
+    /// What comes before a function's name, and what after it.
+    const MENTIONS: [(&str, char); 7] = [
+        ("on function '@", '\''),
+        ("in function '", '\''),
+        ("(in function: ", ')'),
+        ("In function: ", '\n'),
+        ("- function:", '\n'),
+        ("in function ", ' '),
+        (") in '", '\''),
+    ];
+    let mention = |&(before, after): &(&str, char)| line.split_once(before)?.1.split(after).next();
+    Some(MENTIONS.iter().find_map(mention)?.trim().trim_matches('"').to_owned())
 }
 
 /// The C++ function in `llc: File.cpp:12: void llvm::Class::function(int): Assertion ...`.

@@ -3,7 +3,7 @@
 use super::{Build, Refusal};
 use crate::program::{System, written, written_by_assembly};
 use crate::verdict::{Failure, Kind, PassRole, Reason, Strategy};
-use lanefuzz_isa::{Op, Reg, RegFile, RegSet, ScratchMode, abi};
+use lanefuzz_isa::{Encoding, Op, Reg, RegFile, RegSet, ScratchMode, abi};
 use lanefuzz_mir::{Function, Instr, Module, Pseudo};
 
 /// A reason to set an input aside as unfair.
@@ -48,6 +48,16 @@ rules! {
         "The code is wrong only with a promise such as `!tbaa`, which the input may have broken.",
     FROZEN_VALUE = "frozen-value":
         "The code uses an undefined value that `freeze` has fixed, and which any register's contents may stand for.",
+    MUBUF_UNDER_FLAT = "mubuf-under-flat-scratch":
+        "MIR reaches a stack object by MUBUF, and is compiled for flat scratch, which has no descriptor.",
+    CALLED_ENTRY = "called-entry-function":
+        "The program calls a kernel or a shader, which only the hardware can start.",
+    WIDE_ADDRESS = "wide-address":
+        "A global address has more than the hardware's 48 bits, and a compiler may use the others for something else.",
+    UNDEFINED_FLAG = "undefined-flag":
+        "MIR branches on an `undef` SCC or VCC, so a compiler may make it go either way.",
+    NO_REFERENCE = "no-reference":
+        "Only other code can be the reference, which cannot tell whether a program is defined on a wild input.",
     RACE = "race":
         "Lanes race for a byte of global memory, so its value depends on an order that a compiler may change.",
     ADDRESS_AS_NUMBER = "address-as-number":
@@ -145,11 +155,9 @@ pub(crate) fn may_lose_return_address(function: &Function, build: &Build) -> Res
     Ok(())
 }
 
-/// [`NO_SCRATCH_INPUTS`].
-pub(crate) fn can_reach_scratch(function: &Function, build: &Build) -> Result<(), Reason> {
-    let needs_inputs = function.is_kernel()
-        && !function.frame.objects.is_empty()
-        && !build.target.processor.has_architected_flat_scratch();
+/// [`NO_SCRATCH_INPUTS`]. `has_frame` says whether the function uses scratch at all.
+pub(crate) fn can_reach_scratch(function: &Function, has_frame: bool, build: &Build) -> Result<(), Reason> {
+    let needs_inputs = function.is_kernel() && has_frame && !build.target.processor.has_architected_flat_scratch();
     let base = match (build.scratch, build.system) {
         (ScratchMode::Mubuf, System::Hsa) => Some("privateSegmentBuffer"),
         // The prologue makes the descriptor, or loads it from a table.
@@ -161,6 +169,17 @@ pub(crate) fn can_reach_scratch(function: &Function, build: &Build) -> Result<()
         return Err(
             NO_SCRATCH_INPUTS.broken("an entry function with a frame needs its scratch inputs in `argumentInfo`")
         );
+    }
+    Ok(())
+}
+
+/// [`MUBUF_UNDER_FLAT`].
+pub(super) fn keeps_to_scratch_mode(input: &Function, scratch: ScratchMode) -> Result<(), Reason> {
+    let is_mubuf =
+        |instr: &&Instr| instr.opcode.as_target().is_some_and(|opcode| opcode.encoding() == Encoding::Buffer);
+    let names_object = |instr: &Instr| instr.operands.iter().any(|operand| operand.as_frame().is_some());
+    if scratch == ScratchMode::Flat && input.instrs().filter(is_mubuf).any(names_object) {
+        return Err(MUBUF_UNDER_FLAT.broken("it reaches a stack object by MUBUF, and the strategy has flat scratch"));
     }
     Ok(())
 }

@@ -49,9 +49,11 @@ pub(super) fn find(build: &Build, assembly: impl FnOnce() -> Option<String>) -> 
 }
 
 fn may_be_spill(inst: &Inst) -> bool {
-    let reaches_scratch =
-        inst.opcode.access().is_some_and(|access| [Space::Scratch, Space::Buffer].contains(&access.space));
-    reaches_scratch || inst.op().name().starts_with("V_ACCVGPR")
+    may_reach_scratch(inst) || inst.op().name().starts_with("V_ACCVGPR")
+}
+
+pub(super) fn may_reach_scratch(inst: &Inst) -> bool {
+    inst.opcode.access().is_some_and(|access| [Space::Scratch, Space::Buffer].contains(&access.space))
 }
 
 /// For each mnemonic, whether each of its uses is remarked on, from the last to the first. A listing with no comments

@@ -19,7 +19,7 @@ pub(super) fn is_pure(signature: &Signature) -> bool {
 }
 
 /// For each register that a value of this type takes, the bits that belong to the value.
-fn used_bits(ty: &IrType) -> Vec<u32> {
+pub(super) fn used_bits(ty: &IrType) -> Vec<u32> {
     let of_scalar =
         |ty: IrType| (0..ty.bits()).step_by(32).map(move |start| u32::MAX >> (start + 32).saturating_sub(ty.bits()));
     let mut masks: Vec<u32> = scalars(ty).into_iter().flat_map(of_scalar).collect();

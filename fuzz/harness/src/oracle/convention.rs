@@ -34,7 +34,7 @@ pub(super) fn check_fairness(
     if stage == Stage::Allocated && after.wide(abi::RETURN_ADDRESS).get() != Some(placement.return_address()) {
         fairness::may_lose_return_address(function, start.build)?;
     }
-    fairness::can_reach_scratch(function, start.build)
+    fairness::can_reach_scratch(function, !function.frame.objects.is_empty(), start.build)
 }
 
 /// Whether the input kept EXEC, the frame registers and the inactive lanes.

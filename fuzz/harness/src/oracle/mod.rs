@@ -30,8 +30,8 @@ use cache::{Layout, Trial, TrialCache};
 use compares::CompareLog;
 use comparison::{Disagreement, Expected, compare};
 use input::{Input, Interface, LdsPlan, Pick, Pool};
-use lanefuzz_machine::{self as machine, Checks};
-use lanefuzz_mir::ir::Signature;
+use lanefuzz_machine as machine;
+use lanefuzz_mir::ir::{Global, Signature};
 use lanefuzz_mir::{AddressSpace, BlockId, Function, Instr, Pseudo, Stage};
 use lanefuzz_reference::{Interpreter, Placement};
 use runner::STACK_SIZE;
@@ -39,6 +39,8 @@ use search::Search;
 
 /// Each placement has an even chance of showing that a bit depends on an address, so this many miss one in millions.
 const PLACEMENTS: u64 = 24;
+/// What a buffer's descriptor has room for.
+const ADDRESS_BITS: u32 = 48;
 /// After this many inputs on which the reference runs too long, the rest are not tried.
 const MAX_LIMITS: usize = 4;
 
@@ -65,6 +67,10 @@ pub(crate) struct Oracle {
     pub(crate) is_partial: bool,
     /// Whether what is stored to a stack object stays there. If not, the compiler may give its place to another.
     keeps_objects: bool,
+    /// Whether it has the likes of `S_CBRANCH_SCC1 implicit undef $scc`. Inputs then give both flags a value.
+    reads_undefined_flags: bool,
+    /// Whether an input has met the limit on steps.
+    has_run_long: bool,
 }
 
 pub(crate) struct Judgement {
@@ -100,6 +106,8 @@ impl Oracle {
             is_called: vec![false; reference.module().functions.len()],
             is_partial: inputs.searches && reference.is_partial(&tested.name),
             keeps_objects,
+            reads_undefined_flags: input::reads_undefined_flags(tested),
+            has_run_long: false,
             stage: tested.stage(),
             is_reached: vec![false; tested.blocks.len()],
             trials: TrialCache::default(),
@@ -235,6 +243,11 @@ impl Oracle {
         if expected.has_frozen && disagreement.is_of_undefined_bits() {
             return Err(fairness::FROZEN_VALUE.broken("the code uses an undefined value that `freeze` has fixed"));
         }
+        if self.reads_undefined_flags && disagreement.is_of_undefined_bits() && disagreement.fault.is_some() {
+            return Err(
+                fairness::UNDEFINED_FLAG.broken("the code has overwritten the flag that an `undef` operand reads")
+            );
+        }
         if disagreement.is_outside_scratch() && self.outgrows_stack() {
             return Err(Reason::Limit(format!(
                 "its frames need more than the simulator's {STACK_SIZE} bytes of stack"
@@ -263,6 +276,7 @@ impl Oracle {
     fn new_trial(&mut self, runner: &mut Runner, build: &Build, pick: &Pick) -> Trial {
         let input = self.input(build, pick);
         let expected = self.expect(runner, build, &input, Purpose::First);
+        self.has_run_long |= matches!(expected, Err(Reason::Limit(_)));
         if let (Ok(_), Reference::Mir(program)) = (&expected, &self.reference) {
             for (block, is_reached) in (0..).map(BlockId).zip(&mut self.is_reached) {
                 *is_reached |= runner.interpreter.reached(self.function, block);
@@ -289,6 +303,7 @@ impl Oracle {
             lds: *lds,
             pool,
             inputs: &self.inputs,
+            sets_flags: self.reads_undefined_flags,
         };
         interface.input(pick)
     }
@@ -316,13 +331,15 @@ impl Oracle {
                 Ok(Expected { has_frozen: runner.interpreter.has_frozen(), ..expected })
             }
             Reference::Peer(peer, _) => {
-                let limits = Limits { checks: Checks::ALL, steps: Interpreter::STEP_LIMIT };
+                let limits = Limits { checks: peer.checks, steps: Interpreter::STEP_LIMIT };
                 let results = callee::result_registers(&function.signature);
                 // The counts are of the code under test.
                 let was_counting = std::mem::replace(&mut runner.counts, false);
                 let observation = runner.simulate(Start { build: peer, ..start }, limits, recorder, &results);
                 runner.counts = was_counting;
-                Ok(Expected::new(observation?, runner.machine.steps(), true))
+                let mut observation = observation?;
+                observation.forget_padding(&callee::used_bits(&function.signature.result.ty));
+                Ok(Expected::new(observation, runner.machine.steps(), true))
             }
         }
     }
@@ -330,9 +347,29 @@ impl Oracle {
     fn step_limit(&self) -> u64 {
         match self.inputs.launch {
             Some(_) => LAUNCH_STEP_LIMIT,
+            // What has once run for ever is likely to again, and a search has many more inputs to try.
+            None if self.inputs.searches && self.has_run_long => SCREENING_STEP_LIMIT,
             None if self.is_screening => SCREENING_STEP_LIMIT,
             None => Interpreter::STEP_LIMIT,
         }
+    }
+
+    /// A variable that the run reached, and that the code has at another address than the reference. A constant may be
+    /// anywhere, since only its contents count.
+    fn unplaced_variable(&self, build: &Build, input: &Input, run: &Observation) -> Option<&str> {
+        let symbols = self.placement(build, input, 0).symbols;
+        let is_unplaced = |global: &&Global| {
+            let is_unnamed = global.name.parse::<u32>().is_ok();
+            let needs_symbol = if global.initializer.is_some() { !global.constant } else { is_unnamed };
+            let address = symbols.iter().find(|(name, _)| *name == global.name).map(|&(_, address)| address);
+            let is_reached = |address: u64| {
+                run.memory.touched_pages().any(|page| {
+                    page.contains(&address) || (address..address + u64::from(global.ty.size())).contains(&page.start)
+                })
+            };
+            needs_symbol && build.address(&global.name).is_none() && address.is_some_and(is_reached)
+        };
+        self.reference.module().globals.iter().find(is_unplaced).map(|global| global.name.as_str())
     }
 
     /// What the reference does on `input` in any order of the lanes, and wherever the compiler puts things.
@@ -340,6 +377,22 @@ impl Oracle {
         let mut expected = self.expect(runner, build, input, Purpose::FindingRaces)?;
         if let Some(address) = expected.observation.memory.first_race() {
             return Err(fairness::RACE.broken(format!("lanes race for the byte at {address:#x}")));
+        }
+        if let Some(page) = expected.observation.memory.touched_pages().find(|page| page.start >> ADDRESS_BITS != 0) {
+            return Err(fairness::WIDE_ADDRESS.broken(format!("the program reaches the address {:#x}", page.start)));
+        }
+        if let Some(name) = self.unplaced_variable(build, input, &expected.observation) {
+            return Err(Reason::Unsupported(format!("the object does not say where the variable @{name} is")));
+        }
+        if !build.is_from_ir() && input.call.is_some() {
+            // It may have got a frame only when it was allocated.
+            fairness::can_reach_scratch(self.function(), build.has_scratch_access(&self.function().name), build)?;
+        }
+        if self.reads_undefined_flags {
+            let other = self.expect(runner, build, &input.with_other_flags(), Purpose::First)?;
+            if !expected.observation.keep_what_agrees(&other.observation) {
+                return Err(fairness::UNDEFINED_FLAG.broken("what the program does depends on an `undef` SCC or VCC"));
+            }
         }
 
         // A peer is code, whose addresses cannot be changed.

@@ -2,6 +2,7 @@
 
 use crate::verdict::WrongValue;
 use lanefuzz_isa::Reg;
+use lanefuzz_isa::abi::Convention;
 use lanefuzz_wave::{Memory, Origin, Vector, Wave, Word, lanes_of};
 use std::fmt;
 use std::iter::repeat;
@@ -28,6 +29,8 @@ pub(crate) struct Event {
     /// The registers observed, and for a call those of its results.
     pub(crate) observed: Vec<Reg>,
     pub(crate) results: Vec<Reg>,
+    /// For a call, what its site counts on. A callee that is known only by its address has no declaration to say that.
+    pub(super) convention: Convention,
     /// A value for each dword of `observed`, then one for each dword observed on the stack.
     pub(crate) values: Vec<Sample>,
 }
@@ -135,6 +138,17 @@ impl Observation {
         let in_memory = self.memory.written().filter(|(_, byte)| byte.undefined != u8::MAX).take(1).map(|_| "memory");
         let on_stack = self.volatile.iter().filter(|dword| dword.lanes_with_defined_bits() != 0).take(1);
         in_events.chain(in_memory).chain(on_stack.map(|_| "volatile stores to the stack"))
+    }
+
+    /// Makes undefined the bits of the returned registers that are outside their masks.
+    pub(super) fn forget_padding(&mut self, masks: &[u32]) {
+        let Some(returned) = self.events.last_mut().filter(|event| event.occasion == Occasion::Return) else { return };
+        for (sample, &mask) in returned.values.iter_mut().zip(masks).take(returned.observed.len()) {
+            if let Sample::Vector(vector) = sample {
+                lanes_of(returned.exec)
+                    .for_each(|lane| vector.set_lane(lane, vector.lane(lane).merge(Word::UNDEFINED, !mask)));
+            }
+        }
     }
 
     /// Where `actual` departs from what this defines.

@@ -87,6 +87,7 @@ impl<'a> Recorder<'a> {
                 exec: wave.exec().bits,
                 observed: observed.to_vec(),
                 results: Vec::new(),
+                convention: abi::Convention::C,
                 values,
             });
         }
@@ -195,7 +196,9 @@ impl reference::Host for Recorder<'_> {
         if let Some(event) = guide {
             stack.resize(event.stack_dwords(), &Vector::UNDEFINED);
         }
+        let earlier = self.events.len();
         self.call(call.name, registers, &stack, RegSet::EMPTY, wave);
+        self.events[earlier..].iter_mut().for_each(|event| event.convention = call.convention);
     }
 
     fn trace(&mut self, site: Site, registers: &[Option<Reg>], wave: &Wave) {
@@ -234,7 +237,9 @@ impl machine::Host for MachineHost<'_, '_> {
             .take(guide.map_or(0, Event::stack_dwords));
         let stack: Vec<_> = offsets.map(|offset| scratch.peek(offset).unwrap_or(&Vector::UNDEFINED)).collect();
         let registers = guide.map_or((&[][..], &[][..]), |event| (&event.observed, &event.results));
-        self.recorder.call(name, registers, &stack, volatile(self.build, name), wave);
+        let of_site = guide.map_or(abi::Convention::C, |event| event.convention);
+        let saved = self.build.masks.under(self.build.declared_convention(name).unwrap_or(of_site));
+        self.recorder.call(name, registers, &stack, volatile(self.build, saved), wave);
         true
     }
 
@@ -260,15 +265,13 @@ impl machine::Host for MachineHost<'_, '_> {
 }
 
 /// All that the convention lets a callee destroy.
-fn volatile(build: &Build, callee: &str) -> RegSet {
+fn volatile(build: &Build, saved: RegSet) -> RegSet {
     let processor = build.target.processor;
     let general = [Reg::sgprs(0, 106), Reg::VCC, Reg::SCC, Reg::M0].into_iter();
     let vectors =
         [0, 128].into_iter().flat_map(|first| [Reg::vgprs(first, 128), Reg::agprs(first, processor.agpr_count() / 2)]);
     let mut volatile: RegSet = general.chain(vectors).collect();
-    for reg in
-        build.saved_by_declared(callee).iter().chain([abi::RETURN_ADDRESS, abi::STACK_POINTER, abi::FRAME_POINTER])
-    {
+    for reg in saved.iter().chain([abi::RETURN_ADDRESS, abi::STACK_POINTER, abi::FRAME_POINTER]) {
         volatile.remove(reg);
     }
     if build.scratch == ScratchMode::Mubuf {

@@ -9,10 +9,17 @@ use crate::compiler::{Build, Compilation};
 use crate::program::calls;
 use crate::verdict::{Origin, Reason, Strategy};
 use lanefuzz_isa::{ScratchMode, Target};
-use lanefuzz_mir::{Function, Module};
+use lanefuzz_mir::{Function, InstrFlags, Module, Stage};
 use lanefuzz_reference::Program;
 use std::cell::OnceCell;
 use std::sync::Arc;
+
+/// The flags that let a compiler give other floating-point results than the exact ones.
+const FREEDOMS: InstrFlags = InstrFlags::CONTRACT
+    .union(InstrFlags::AFN)
+    .union(InstrFlags::REASSOC)
+    .union(InstrFlags::ARCP)
+    .union(InstrFlags::NSZ);
 
 /// What compiled code is held against.
 #[derive(Clone)]
@@ -94,7 +101,7 @@ impl References {
     pub(crate) fn choose(&mut self, compilation: Compilation, build: &Build, name: &str) -> Result<Choice, Reason> {
         let mut passed_over = Vec::new();
         let (reference, origin) = match compilation.unit.ir {
-            None => (self.of_input(compilation, build), Origin::Input),
+            None => (self.of_input(compilation, build, name), Origin::Input),
             Some(_) => self.of_ir(compilation, build, name, &mut passed_over)?,
         };
         Choice::new(reference, origin, name, passed_over)
@@ -110,11 +117,22 @@ impl References {
         Choice::new(reference, Origin::Selection, name, Vec::new()).ok()
     }
 
-    fn of_input(&mut self, compilation: Compilation, build: &Build) -> Reference {
+    fn of_input(&mut self, compilation: Compilation, build: &Build, name: &str) -> Reference {
         let setting = (build.target, build.scratch);
         self.input.take_if(|(known, _)| *known != setting);
         let (_, program) =
             self.input.get_or_insert_with(|| (setting, build.reference_for(compilation.unit.module.clone())));
+        let grants_freedom = |function: &Function| {
+            let mut attributes = function.signature.attributes.iter();
+            attributes.any(|(key, value)| key.ends_with("-fp-math") && value == "true")
+                || function.instrs().any(|instr| instr.flags.intersects(FREEDOMS))
+        };
+        let module = &compilation.unit.module;
+        if compilation.unit.stage() == Some(Stage::Generic)
+            && (has_float_flag(compilation) || module.function(name).is_some_and(grants_freedom))
+        {
+            return Reference::Mir(Arc::new(program.inexact()));
+        }
         Reference::Mir(program.clone())
     }
 
@@ -134,6 +152,9 @@ impl References {
             // Only the compiler's own selection says how it has chosen to round.
             let shows_rounding = origin == Origin::Selection && compilation.compiler.profile().shows_selection;
             let reference = match origin {
+                Origin::IrTranslator if names_masks(compilation) => {
+                    Err(Reason::Unsupported("the IR handles the masks of control flow itself".into()))
+                }
                 Origin::IrTranslator => self.of_translation(compilation, build, name, origin),
                 _ if is_inexact && !shows_rounding => {
                     Err(Reason::Unsupported("its floating-point operations may be contracted or approximated".into()))
@@ -173,6 +194,9 @@ impl References {
                 return Err(stop.into());
             }
         }
+        if origin == Origin::IrTranslator && confuses_bfloat(compilation, name, program.module()) {
+            return Err(Reason::Unsupported("this release's generic MIR cannot tell `bfloat` from `half`".into()));
+        }
         if origin == Origin::IrTranslator && is_inexact(compilation, name) {
             return Ok(Reference::Mir(inexact.get_or_init(|| Arc::new(program.inexact())).clone()));
         }
@@ -211,8 +235,28 @@ impl Translation {
 
 /// Whether the function's floating-point results may depend on the strategy.
 fn is_inexact(compilation: Compilation, name: &str) -> bool {
+    has_float_flag(compilation) || compilation.unit.ir.as_ref().is_some_and(|ir| ir.inexact.contains(name))
+}
+
+/// The likes of `-fp-contract=fast` and `-enable-unsafe-fp-math`.
+fn has_float_flag(compilation: Compilation) -> bool {
     compilation.strategy.flags.iter().any(|flag| flag.contains("fp-"))
-        || compilation.unit.ir.as_ref().is_some_and(|ir| ir.inexact.contains(name))
+}
+
+/// Up to release 22, generic MIR has one type for `half` and `bfloat`, and passes `bfloat` unlike SelectionDAG.
+fn confuses_bfloat(compilation: Compilation, name: &str, module: &Module) -> bool {
+    let has_kinds = || module.functions.iter().flat_map(|function| &function.vregs).any(|vreg| vreg.kind.is_some());
+    compilation.unit.ir.as_ref().is_some_and(|ir| ir.with_bfloat.contains(name)) && !has_kinds()
+}
+
+/// The generic reference has those masks lane by lane, which is right only for what the compiler itself does with them.
+fn names_masks(compilation: Compilation) -> bool {
+    let mut declarations = compilation.unit.module.declarations.iter();
+    declarations.any(|(name, _)| {
+        ["llvm.amdgcn.if.", "llvm.amdgcn.else.", "llvm.amdgcn.loop."]
+            .iter()
+            .any(|start| format!("{name}.").starts_with(start))
+    })
 }
 
 /// Why there is no reference, given why each would not do.

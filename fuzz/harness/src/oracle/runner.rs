@@ -5,7 +5,7 @@ use super::observation::Observation;
 use super::recorder::{MachineHost, Recorder};
 use crate::compiler::Build;
 use lanefuzz_isa::abi::Convention;
-use lanefuzz_isa::{Reg, RegSet, WaveSize};
+use lanefuzz_isa::{Op, Reg, RegSet, WaveSize};
 use lanefuzz_machine::{self as machine, Checks, Machine, Outcome};
 use lanefuzz_reference::{Caller, Exit, Interpreter, Placement, Program, Stop};
 use lanefuzz_wave::{Memory, Vector, Wave};
@@ -84,6 +84,13 @@ impl Start<'_> {
         wave.exec().bits == 0
             && self.build.facts(self.function).is_some_and(|facts| facts.convention == Convention::Kernel)
     }
+}
+
+/// The address after a function. An empty one at the end of an object is taken to have the padding there.
+fn end_of(function: &machine::Symbol, build: &Build) -> u64 {
+    let first = build.program.instructions(function, build.target.wave).next();
+    let is_empty = first.is_some_and(|(_, inst)| inst.op() == Op::S_CODE_END);
+    function.address + if is_empty { 0 } else { function.size }
 }
 
 fn needs_stack(recorder: &Recorder) -> bool {
@@ -194,6 +201,8 @@ impl Runner {
                 if let Some(facts) = build.facts(start.function) {
                     call.scratch_descriptor = facts.scratch_descriptor;
                     call.convention = facts.convention;
+                    let symbol = build.program.symbol(start.function).filter(|_| facts.has_epilog);
+                    call.epilog = symbol.map(|symbol| end_of(symbol, build));
                 }
                 self.machine.call(&build.program, &call, wave, &mut memory, &options, &mut host)
             }

@@ -9,7 +9,7 @@ use super::input::{FIRST_STYLED, Pick, STYLES};
 use super::observation::Observation;
 use super::steering::Sources;
 use super::{Judgement, Oracle, Reference, Runner, Tried, Witness, are_too_long, verdict_without_finding};
-use crate::compiler::{Build, SpillSite};
+use crate::compiler::{Build, SpillSite, fairness};
 use crate::verdict::{Coverage, Evidence, Reason, Steering, Verdict};
 use lanefuzz_machine::Counts;
 use rustc_hash::FxHashSet;
@@ -155,6 +155,13 @@ impl<'a> Search<'a> {
         }
 
         let is_compared = match tried {
+            // Code cannot say that it is undefined on an input, as it is on many that are random or extreme.
+            Ok(Tried::Disagreed(_)) if matches!(self.oracle.reference, Reference::Peer(..)) && !self.is_tame(&pick) => {
+                self.drop_input(
+                    fairness::NO_REFERENCE
+                        .broken("two optimization levels disagree, on an input that may be undefined"),
+                )
+            }
             Ok(Tried::Disagreed(disagreement)) => return Err(Box::new(self.oracle.finding(disagreement, &pick))),
             // A function that shows nothing still has a frame and a convention. But where the reference has left values
             // open, there was more to see.
@@ -172,6 +179,10 @@ impl<'a> Search<'a> {
             self.follow(pick, &trial.input, &expected.observation);
         }
         Ok(is_compared)
+    }
+
+    fn is_tame(&self, pick: &Pick) -> bool {
+        pick.is_tame() || self.oracle.has_one_input(self.build)
     }
 
     fn drop_input(&mut self, reason: Reason) -> bool {

@@ -6,6 +6,9 @@
 use lanefuzz_ir::{ItemKind, Module, Statement, Token, TokenKind, joined, replaced};
 use rustc_hash::FxHashMap;
 
+/// No object in LDS or on the stack has this many elements.
+const MAX_INDEX: i32 = 1 << 20;
+
 /// The metadata that makes a promise which is not checked, or not for every type.
 const UNCHECKED: [&str; 16] = [
     "!tbaa",
@@ -68,6 +71,9 @@ impl Check {
         if let Some(arguments) = after("@llvm.assume") {
             return Some(arguments.iter().find(|token| token.kind == TokenKind::Local)?.text.to_owned());
         }
+        if statement.opcode() == "getelementptr" {
+            return self.stays_in_bounds(statement);
+        }
         // Nothing may come between such a call and its return, and the promise of a vector is about each element.
         let is_vector =
             tokens.iter().take_while(|token| token.kind != TokenKind::Global).any(|token| token.text == "<");
@@ -88,6 +94,24 @@ impl Check {
         let number = self.value(&format!("ptrtoint {ty} {result} to i64"));
         let low_bits = self.value(&format!("and i64 {number}, {}", alignment.saturating_sub(1)));
         Some(self.value(&format!("icmp eq i64 {low_bits}, 0")))
+    }
+
+    /// An index into LDS or the stack can be so large that it wraps around to a valid address, which `inbounds` rules out.
+    fn stays_in_bounds(&mut self, statement: &Statement) -> Option<String> {
+        let [head, base, indexes @ ..] = &statement.operands()[..] else { return None };
+        let is_narrow = matches!(words(base)[..], ["ptr", "addrspace", "3" | "5", ..]) && base[0].text == "ptr";
+        if !is_narrow || !words(head).contains(&"inbounds") {
+            return None;
+        }
+        let variable = indexes.iter().filter_map(|index| match index {
+            [ty, value] if value.kind == TokenKind::Local && ["i32", "i64"].contains(&ty.text) => {
+                Some((ty.text, value.text))
+            }
+            _ => None,
+        });
+        let [low, high] = [-MAX_INDEX, MAX_INDEX].map(|bound| bound.to_string());
+        let each: Vec<String> = variable.map(|(ty, value)| self.within(value, ty, &low, &high)).collect();
+        each.into_iter().reduce(|one, other| self.value(&format!("and i1 {one}, {other}")))
     }
 
     /// A range may wrap.

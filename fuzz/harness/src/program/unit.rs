@@ -43,6 +43,8 @@ pub(crate) struct Ir {
     pub(crate) markers: Vec<AssemblyMarker>,
     /// The functions whose floating-point results are the compiler's choice.
     pub(crate) inexact: FxHashSet<String>,
+    /// The functions that have `bfloat`, or may call one that has.
+    pub(crate) with_bfloat: FxHashSet<String>,
     /// The functions that another function or a variable names.
     used: FxHashSet<String>,
     /// The functions that only a system for graphics takes, and those that may call one.
@@ -96,8 +98,12 @@ impl Unit {
             let has_convention = |token: &ir::Token| Convention::from_name(token.text).is_some_and(is_for_graphics);
             item.kind() == ir::ItemKind::Definition && item.head().iter().any(has_convention)
         };
-        let reaches_graphics = references.reaching(text.items().iter().map(is_for_graphics).collect());
-        let graphics = text.items().iter().zip(reaches_graphics).filter(|(_, reaches)| *reaches);
+        let has_bfloat = |item: &ir::Item| item.tokens().any(|token| token.text == "bfloat");
+        let names_reaching = |is_seed: &dyn Fn(&ir::Item) -> bool| {
+            let reaches = references.reaching(text.items().iter().map(is_seed).collect());
+            let items = text.items().iter().zip(reaches).filter(|(_, reaches)| *reaches);
+            items.filter_map(|(item, _)| Some(item.name()?.into_owned())).collect()
+        };
         let markers = AssemblyMarker::all_in(&text);
         let ir = Ir {
             source: source.clone(),
@@ -105,7 +111,8 @@ impl Unit {
             markers,
             inexact: precision::inexact_functions(&text, &references),
             used: used.filter_map(|(_, item)| Some(item.name()?.into_owned())).collect(),
-            graphics: graphics.filter_map(|(item, _)| Some(item.name()?.into_owned())).collect(),
+            graphics: names_reaching(&is_for_graphics),
+            with_bfloat: names_reaching(&has_bfloat),
             checked: OnceLock::new(),
         };
         Ok(Unit {
@@ -169,6 +176,27 @@ impl Unit {
     pub(crate) fn is_launched(&self, function: &Function) -> bool {
         let is_real = self.ir.is_some() || function.info.preloaded("workItemIDX").is_some();
         is_real && function.is_kernel() && !function.signature.convention.is_shader()
+    }
+
+    /// Whether LLVM IR calls a kernel or a shader.
+    pub(crate) fn calls_entry_function(&self) -> bool {
+        let Some(ir) = &self.ir else { return false };
+        let defined = self.module.functions.iter().map(|function| (&function.name, &*function.signature));
+        let declared = self.module.declarations.iter().map(|(name, signature)| (name, signature));
+        let entries: FxHashSet<&str> = defined
+            .chain(declared)
+            .filter(|(_, signature)| signature.convention.is_entry())
+            .map(|(name, _)| name.as_str())
+            .collect();
+
+        let is_entry = |token: &ir::Token| match token.kind {
+            ir::TokenKind::Global => entries.contains(&*token.value()),
+            _ => Convention::from_name(token.text).is_some_and(Convention::is_entry),
+        };
+        let text = ir::Module::read(&ir.source.text);
+        let mut calls =
+            text.definitions().flat_map(ir::Item::instructions).filter(|statement| statement.opcode() == "call");
+        calls.any(|call| call.tokens().iter().take_while(|token| token.text != "(").any(is_entry))
     }
 
     /// What the generic reference is made from: the same program, which is undefined where it breaks a promise.

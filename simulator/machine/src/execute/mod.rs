@@ -69,8 +69,8 @@ pub(crate) struct Setting {
     /// Whether the size of the stack is only a guess.
     pub(crate) has_dynamic_stack: bool,
     pub(crate) allocation: Option<Allocation>,
-    /// Where a shader returns, by running into it.
-    pub(crate) epilog: Option<Position>,
+    /// Where the outermost function returns by running into it, and the depth of calls in that function.
+    pub(crate) epilog: Option<(Position, usize)>,
     /// Whether the outermost function ends by a chain call.
     pub(crate) is_chain: bool,
 }

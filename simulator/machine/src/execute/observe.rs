@@ -12,7 +12,8 @@ impl Run<'_> {
             first.0.saturating_add((self.deadline - self.records.clock - 1).min(u32::MAX.into()) as u32),
         ));
         // A function that the shader calls may start at the same address.
-        if let Some(epilog) = self.setting.epilog.filter(|&epilog| first <= epilog && active.thread.calls.depth() == 0)
+        if let Some((epilog, _)) =
+            self.setting.epilog.filter(|&(epilog, depth)| first <= epilog && active.thread.calls.depth() == depth)
         {
             if first == epilog {
                 return Err(Box::new(Stop::Epilog));

@@ -179,7 +179,8 @@ impl Loader<'_> {
 /// The functions by address, one for each. Those without a size get one.
 fn order_functions(symbols: &mut [Symbol], mut end: u64) -> Vec<usize> {
     let mut functions: Vec<usize> = (0..symbols.len()).filter(|&index| symbols[index].is_function).collect();
-    functions.sort_by_key(|&index| symbols[index].address);
+    // An empty function shares its address with the next.
+    functions.sort_by_key(|&index| (symbols[index].address, symbols[index].size == 0));
     functions.dedup_by_key(|index| symbols[*index].address);
     for &index in functions.iter().rev() {
         let function = &mut symbols[index];

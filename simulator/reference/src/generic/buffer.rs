@@ -61,8 +61,8 @@ impl BufferAddress {
         let has_raw_check = !self.has_check_field || flags & RAW_CHECK == RAW_CHECK;
         let is_inside = match (stride, self.index) {
             _ if high & SWIZZLE != 0 || flags & ADD_LANE != 0 => false,
-            (0, _) if has_raw_check && (records..NEAR_WRAP).contains(&offset) => return Ok(None),
-            (0, _) => has_raw_check && end <= records,
+            (0, None) if has_raw_check && (records..NEAR_WRAP).contains(&offset) => return Ok(None),
+            (0, _) => has_raw_check && end <= records && index < records,
             (_, Some(_)) => index < records && end <= stride.min(records),
             (_, None) => false,
         };

@@ -136,8 +136,10 @@ fn makes_poison(work: &Work, bits: [u64; 3], result: Option<u64>) -> bool {
             operation.flags.contains(InstrFlags::NNEG) && bits[0] >> (operation.from[0].width() - 1) != 0
         }
         _ => {
-            operation.flags.intersects(InstrFlags::NNAN | InstrFlags::NINF)
-                && numbers(work, bits, result).any(|(value, _)| !value.is_finite())
+            // What grants a function that latitude may also promise that it has only finite numbers.
+            let is_finite = operation.flags.intersects(InstrFlags::NNAN | InstrFlags::NINF)
+                || operation.latitude.may_round_otherwise;
+            is_finite && numbers(work, bits, result).any(|(value, _)| !value.is_finite())
         }
     }
 }
@@ -171,7 +173,7 @@ fn is_choice(work: &Work, bits: [u64; 3], result: u64) -> bool {
         Rule::Of(G_FMA | G_FMAD) => {
             let product =
                 encode(a * b, operation.to.width()).map_or(f64::NAN, |bits| decode(bits, operation.to.width()));
-            is_product(product, a, b) && is_sum(value, product, c)
+            is_ordinary((product, operation.to.width())) && is_product(product, a, b) && is_sum(value, product, c)
         }
         Rule::Of(G_FPTRUNC) => value == a,
         // Even an exact quotient or root may be missed by an approximation.
@@ -186,7 +188,9 @@ fn is_sum(sum: f64, a: f64, b: f64) -> bool {
 }
 
 fn is_product(product: f64, a: f64, b: f64) -> bool {
-    a.mul_add(b, -product) == 0.0
+    // The error of a smaller product may itself be too small to show.
+    const LEAST: f64 = 1e-270;
+    a.mul_add(b, -product) == 0.0 && product.abs() > LEAST
 }
 
 /// The bit of a predicate that accepts these two.

@@ -241,7 +241,7 @@ fn make_poison(work: &mut Work, opcode: Generic, width: Width) {
         G_ASSERT_ZEXT => work.poison_where(|a, kept, _| a & !mask(kept.clamp(1, 64) as u32) != 0),
         G_ASSERT_SEXT => work.poison_where(|a, kept, _| Width(kept.clamp(1, 64) as u32).signed(a) != width.signed(a)),
         G_ASSERT_ALIGN => work.poison_where(|a, align, _| !a.is_multiple_of(align)),
-        G_UBFX | G_SBFX => work.poison_where(|_, first, count| first >= bits || count > bits - first),
+        G_UBFX | G_SBFX => work.poison_where(|_, first, count| first >= bits || count == 0 || count > bits - first),
         G_CTLZ_ZERO_UNDEF | G_CTTZ_ZERO_UNDEF => work.poison_where(|a, _, _| a == 0),
         _ => {}
     }

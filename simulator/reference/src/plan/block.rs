@@ -4,12 +4,14 @@
 //! the block reads it. `SI_END_CF` and `SI_ELSE` turn their lanes back on at the top of their block, wherever they stand.
 
 use super::Planner;
+use super::generic::field;
 use super::registers::Hidden;
 use crate::action::{Action, Flow};
+use crate::generic::Rule;
 use crate::stop::{Outcome, unsupported};
 use crate::{Marker, StopKind};
-use lanefuzz_isa::{Op, Reg};
-use lanefuzz_mir::{Bank, BlockId, Instr, Opcode, Operand, Pseudo, RegFlags};
+use lanefuzz_isa::{Op, Reg, RegFile};
+use lanefuzz_mir::{Bank, BlockId, Generic, Instr, Opcode, Operand, Pseudo, RegFlags};
 
 impl Planner<'_> {
     pub(super) fn block(&mut self, block: BlockId, next: Option<BlockId>, whole_wave: &[bool]) {
@@ -98,13 +100,34 @@ impl Planner<'_> {
     fn marker(&mut self, instr: &Instr) -> Outcome {
         if Marker::is_marker(self.function, instr) {
             self.forget_unwritten_parts(instr);
-            let marker = Marker::new(instr, |position| self.registers.of(&instr.operands[position]).ok());
+            let mut registers = Vec::new();
+            for (position, operand) in instr.operands.iter().enumerate() {
+                registers.push(self.observed(instr, position)?.or(self.registers.of(operand).ok()));
+            }
+            let marker = Marker::new(instr, |position| registers[position]);
             self.actions.extend(marker.map(|marker| (Action::Marker(Box::new(marker)), self.position)));
         }
         if instr.opcode.op() == Some(Op::S_ENDPGM) {
             self.emit(Action::Flow(Flow::End));
         }
         Ok(())
+    }
+
+    /// For a generic value that does not fill its register, a copy whose other bits are undefined.
+    fn observed(&mut self, marker: &Instr, position: usize) -> Outcome<Option<Reg>> {
+        let operand = &marker.operands[position];
+        let Some(info) = operand.as_virtual().map(|vreg| &self.function[vreg]) else { return Ok(None) };
+        let Some(ty) = info.ty.filter(|ty| !ty.bits().is_multiple_of(32) || ty.element.bits() < 16) else {
+            return Ok(None);
+        };
+        let may_be_mask = ty.bits() == 1 && info.bank.is_none_or(|bank| bank == "vcc");
+        if ty.is_vector() || ty.bits() > 32 || may_be_mask {
+            return unsupported("a marker on a generic value whose place in registers is the compiler's choice");
+        }
+        let padded = self.registers.fresh(RegFile::Vector, 1);
+        let value = self.typed(marker, position)?.element(0)?;
+        self.compute(Rule::Of(Generic::G_ANYEXT), field(padded, 0, 32)?, &[value]);
+        Ok(Some(padded))
     }
 
     /// The register that a phi defines, and the one that its value arrives in.

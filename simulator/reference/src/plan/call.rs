@@ -46,6 +46,7 @@ impl Planner<'_> {
             arguments: passed(instr.reads()).collect(),
             clobbers: self.named.iter().filter(is_lost).collect(),
             results,
+            convention: if self.mask(instr).contains("si_gfx") { Convention::Gfx } else { Convention::C },
             stack_bytes: following.filter_map(stack_bytes).next().unwrap_or(0),
             exec: is_chain.then(|| self.operand(instr, 3)).transpose()?,
         };
@@ -53,13 +54,15 @@ impl Planner<'_> {
         Ok(())
     }
 
+    fn mask(&self, call: &Instr) -> &str {
+        let name =
+            |operand: &Operand| if let Operand::RegMask(mask) = *operand { Some(&self.function[mask]) } else { None };
+        call.operands.iter().find_map(name).unwrap_or("")
+    }
+
     /// The registers that survive a call: those in its mask, and those that no function allocates.
     fn preserved(&self, instr: &Instr) -> RegSet {
-        let mask = instr
-            .operands
-            .iter()
-            .find_map(|operand| if let Operand::RegMask(mask) = *operand { Some(&self.function[mask]) } else { None });
-        let mut preserved = match mask.unwrap_or("") {
+        let mut preserved = match self.mask(instr) {
             "csr_amdgpu_noregs" => RegSet::EMPTY,
             mask if mask.starts_with("CustomRegMask") => mask
                 .split(['(', ',', ')'])

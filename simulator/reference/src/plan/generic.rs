@@ -30,6 +30,9 @@ pub(super) fn field(reg: Reg, offset: u32, bits: u32) -> Outcome<Field> {
 
 impl Planner<'_> {
     pub(super) fn generic(&mut self, opcode: Generic, instr: &Instr, block: BlockId, next: Option<BlockId>) -> Outcome {
+        if instr.defs().any(|def| def.reg.as_virtual().is_some() && instr.reads().any(|read| read.reg == def.reg)) {
+            return undefined("an instruction reads its own result");
+        }
         self.clear_narrow_results(instr)?;
         match opcode {
             G_BR | G_BRCOND => self.branch(instr, block, next),
@@ -46,6 +49,11 @@ impl Planner<'_> {
             G_EXTRACT | G_INSERT => self.extract_or_insert(instr),
             G_EXTRACT_VECTOR_ELT | G_INSERT_VECTOR_ELT => self.index_vector(opcode, instr),
             G_SHUFFLE_VECTOR => self.shuffle(instr),
+            G_AMDGPU_CVT_F32_UBYTE0 | G_AMDGPU_CVT_F32_UBYTE1 | G_AMDGPU_CVT_F32_UBYTE2 | G_AMDGPU_CVT_F32_UBYTE3 => {
+                let byte = field(self.typed(instr, 1)?.reg, 8 * (opcode as u32 - G_AMDGPU_CVT_F32_UBYTE0 as u32), 8)?;
+                self.compute(Rule::Of(G_UITOFP), self.typed(instr, 0)?.element(0)?, &[byte]);
+                Ok(())
+            }
             G_ADDRSPACE_CAST => self.cast(self.typed(instr, 0)?, self.typed(instr, 1)?),
             G_BITCAST | G_CONSTANT_FOLD_BARRIER => self.first_operands(instr).map(|[to, from]| self.copy(to, from)),
             G_FREEZE => {
@@ -282,6 +290,12 @@ impl Planner<'_> {
         let (index, count) = (self.typed(instr, last)?.element(0)?, u32::from(vector.ty.count));
         let known =
             self.constant(instr, last).and_then(|index| u32::try_from(index).ok()).filter(|&index| index < count);
+        // An index past the end gives only poison, but LLVM's code for it reaches other registers, and always has.
+        if self.constant(instr, last).is_none() {
+            let is_inside = field(self.registers.fresh(RegFile::Vector, 1), 0, 1)?;
+            self.compute(Rule::Compare(IntPredicate::Ult), is_inside, &[index, Field::Constant(count.into())]);
+            self.compute(Rule::Of(G_UDIV), is_inside, &[is_inside, is_inside]);
+        }
         if opcode == G_INSERT_VECTOR_ELT {
             self.copy(to.reg, vector.reg);
         }

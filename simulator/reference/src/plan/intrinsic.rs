@@ -149,8 +149,8 @@ impl Planner<'_> {
     /// A descriptor of its base, its stride, its number of records and its flags.
     fn make_descriptor(&mut self, instr: &Instr) -> Outcome {
         let to = self.typed(instr, 0)?;
-        if to.ty.bits() != 128 {
-            return unsupported("a fat pointer to a buffer");
+        if to.ty.bits() != 128 || self.typed(instr, 2)?.ty.bits() != 64 {
+            return unsupported("a fat pointer to a buffer, or a buffer that is not in global memory");
         }
         for (position, (offset, bits)) in (2..).zip([(0, 48), (48, 16), (64, 32), (96, 32)]) {
             self.compute(Rule::Move, field(to.reg, offset, bits)?, &[self.scalar(instr, position)?]);

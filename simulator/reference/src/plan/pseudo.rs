@@ -6,7 +6,7 @@ use super::registers::{Hidden, part};
 use crate::Marker;
 use crate::action::{Action, Flow};
 use crate::stop::{Outcome, unsupported};
-use lanefuzz_isa::{Inst, Op, Opcode, Reg, RegFile, Src};
+use lanefuzz_isa::{Generation, Inst, Op, Opcode, Reg, RegFile, Src};
 use lanefuzz_mir::Pseudo::{self, *};
 use lanefuzz_mir::{BlockId, Indirect, IndirectKind, Instr, Operand, Relocation, Spill, SpillBank};
 use lanefuzz_wave::Condition;
@@ -115,6 +115,9 @@ impl Planner<'_> {
         else {
             return unsupported("this form of export");
         };
+        if compressed != 0 && self.setting.target.generation() >= Generation::Gfx11 {
+            return unsupported("a compressed export on this processor");
+        }
         let (channels, bits) = if compressed != 0 { (2, 2) } else { (4, 1) };
         for channel in (0..channels).filter(|channel| enabled >> (bits * channel) & ((1 << bits) - 1) != 0) {
             let from = self.operand(instr, 1 + channel as usize)?;
@@ -125,6 +128,14 @@ impl Planner<'_> {
 
     fn move_value(&mut self, instr: &Instr) -> Outcome {
         let (to, from) = (self.operand(instr, 0)?, self.operand(instr, 1)?);
+        // A generic boolean is 0 or 1 in each lane here, and a mask only in the code.
+        let is_mask =
+            |operand: &Operand| operand.as_virtual().is_some_and(|vreg| self.function[vreg].bank == Some("vcc"));
+        if is_mask(&instr.operands[1]) && !is_mask(&instr.operands[0])
+            || is_mask(&instr.operands[0]) && from.is_scalar() && from.dwords() == 2
+        {
+            return unsupported("a copy between a generic lane mask and another kind of register");
+        }
         if to == Reg::SCC {
             let mut compare = Inst::new(if from.dwords() == 2 { Op::S_CMP_LG_U64 } else { Op::S_CMP_LG_U32 });
             compare.src[..2].copy_from_slice(&[from.into(), Src::Const(0)]);
@@ -136,6 +147,10 @@ impl Planner<'_> {
             && instr.operands[1].as_virtual().is_none_or(|vreg| self.function[vreg].ty.is_none())
         {
             return unsupported("a copy from a vector register to a scalar one");
+        }
+        // The half says nothing of the rest of the register.
+        if from.half().is_some() && to.half().is_none() && !to.overlaps(from) && !self.setting.is_lowered {
+            self.emit(Action::Undefine(to));
         }
         self.copy(to, from);
         Ok(())

@@ -118,6 +118,7 @@ impl Run<'_> {
             stack_arguments: &stack[..call.stack_bytes.div_ceil(4) as usize],
             possible_stack_arguments: &stack,
             results: &call.results,
+            convention: call.convention,
         };
         self.host.call_external(&external, wave);
         Ok(Some(&call.results))

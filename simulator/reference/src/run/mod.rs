@@ -13,6 +13,7 @@ use crate::stack::Stack;
 use crate::{Marker, Program, Stop, StopKind};
 use call::Activation;
 use lanefuzz_isa::Reg;
+use lanefuzz_isa::abi::Convention;
 use lanefuzz_mir::BlockId;
 use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave};
 
@@ -57,6 +58,8 @@ pub struct ExternalCall<'a> {
     pub possible_stack_arguments: &'a [Vector],
     /// The registers of its results.
     pub results: &'a [Reg],
+    /// That of the call's register mask.
+    pub convention: Convention,
 }
 
 impl ExternalCall<'_> {
@@ -162,7 +165,8 @@ impl Interpreter {
             self.threads.resize_with(count.max(self.threads.len()), Thread::default);
             self.waves.resize_with(count.max(self.waves.len()), || Wave::new(size));
             let mut running: Vec<_> = self.threads.iter_mut().zip(&mut self.waves).take(count).collect();
-            run.lds.reset(placement.lds_size(program, routine).saturating_add(dispatch.dynamic_lds).min(MAX_LDS));
+            let end = placement.lds_size(program, routine).saturating_add(dispatch.dynamic_lds).min(MAX_LDS);
+            run.lds.reset_to(placement.lds_shift(program)..end);
             for (number, (thread, wave)) in (0..).zip(&mut running) {
                 run.start_wave(routine, dispatch, (group, number), thread, wave);
             }
@@ -188,7 +192,7 @@ impl Interpreter {
     ) -> Result<Exit, Stop> {
         let routine = find(program, function)?;
         self.threads.resize_with(self.threads.len().max(1), Thread::default);
-        self.lds.reset(program.setting.target.processor.lds_bytes());
+        self.lds.reset_to(placement.lds_shift(program)..program.setting.target.processor.lds_bytes());
         let mut run = Run::new(program, placement, (memory, &mut self.lds), host, &mut self.record);
         run.start_function(routine, caller, &mut self.threads[0], wave);
         loop {

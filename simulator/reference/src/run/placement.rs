@@ -47,12 +47,14 @@ impl Placement {
     }
 
     /// How far all LDS variables are moved up. Once MIR is selected, it has their addresses as numbers.
-    fn lds_shift(&self, program: &Program) -> u32 {
+    pub(super) fn lds_shift(&self, program: &Program) -> u32 {
         let module = &program.module;
         let is_generic = module.functions.iter().all(|function| function.stage() == Stage::Generic);
         let locals = module.globals.iter().filter(|global| global.space == AddressSpace::LOCAL);
-        let align = locals.map(|local| local.align).fold(16, u32::max);
-        if is_generic { (self.noise("lds") % 64).saturating_mul(align) } else { 0 }
+        match locals.map(|local| local.align.max(16)).max() {
+            Some(align) if is_generic => (self.noise("lds") % 64).saturating_mul(align),
+            _ => 0,
+        }
     }
 
     /// Places a frame's objects from `floor` up, with gaps, and gives them and the stack pointer above them all.

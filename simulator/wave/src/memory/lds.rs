@@ -1,5 +1,7 @@
 //! A workgroup's local data share.
 
+use std::ops::Range;
+
 use super::{Access, Memory};
 use crate::dispatch::address::LDS_WINDOW;
 use crate::lanes::lanes_of;
@@ -9,8 +11,8 @@ use crate::trap::Space;
 #[derive(Clone, Debug)]
 pub struct Lds {
     memory: Memory,
-    /// The size, until the bytes are set up.
-    pending: Option<u32>,
+    /// The addresses, until the bytes are set up.
+    pending: Option<Range<u32>>,
 }
 
 impl Default for Lds {
@@ -24,12 +26,17 @@ impl Lds {
     pub fn new(size: u32) -> Self {
         let mut memory = Memory::strict();
         memory.space = Space::Lds;
-        Self { memory, pending: Some(size) }
+        Self { memory, pending: Some(0..size) }
     }
 
     /// Makes this `size` undefined bytes, keeping its allocations.
     pub fn reset(&mut self, size: u32) {
-        self.pending = Some(size);
+        self.reset_to(0..size);
+    }
+
+    /// The same, with no bytes below the start of `addresses`.
+    pub fn reset_to(&mut self, addresses: Range<u32>) {
+        self.pending = Some(addresses);
     }
 
     /// The bytes, if they are set up.
@@ -58,10 +65,10 @@ impl Lds {
     /// The bytes, to load from and store to.
     #[inline]
     pub fn memory(&mut self) -> &mut Memory {
-        if let Some(size) = self.pending.take() {
+        if let Some(addresses) = self.pending.take() {
             self.memory.clear();
-            self.memory.map_zeros(0, size as usize, true);
-            self.memory.undefined.resize(size as usize, u8::MAX);
+            self.memory.map_zeros(addresses.start.into(), addresses.len(), true);
+            self.memory.undefined.resize(addresses.len(), u8::MAX);
         }
         &mut self.memory
     }

@@ -16,7 +16,7 @@ use crate::trap::Unsupported;
 /// Each operation's arithmetic, without and with integer saturation.
 static TABLE: LazyLock<Vec<[Option<Semantics>; 2]>> = LazyLock::new(|| {
     let plain = |op| integer::semantics(op).or_else(|| floating::semantics(op)).or_else(|| compare::semantics(op));
-    Op::ALL.iter().map(|&op| [plain(op), integer::saturating(op)]).collect()
+    Op::ALL.iter().map(|&op| [plain(op), integer::saturating(op).or_else(|| floating::clamped(op))]).collect()
 });
 
 pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {

@@ -217,6 +217,15 @@ fn conversions(op: Op) -> Option<Semantics> {
     })
 }
 
+/// The arithmetic of an operation with a packed result whose `clamp` bit is set.
+pub(super) fn clamped(op: Op) -> Option<Semantics> {
+    // A NaN gives 0, as the usual mode asks.
+    fn unit(number: f32) -> u32 {
+        narrow_toward_zero(if number > 0.0 { number.min(1.0) } else { 0.0 })
+    }
+    (op == Op::V_CVT_PKRTZ_F16_F32).then(|| rare!(BY_HALVES, |a: f32, b: f32| pack(unit(a), unit(b))))
+}
+
 fn packing(op: Op) -> Option<Semantics> {
     Some(match op {
         Op::V_PACK_B32_F16 => rare!(BY_HALVES, pack_halves),

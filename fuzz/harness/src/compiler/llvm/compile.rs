@@ -14,7 +14,7 @@ use crate::program::marker::AssemblyMarker;
 use crate::program::{Language, System, Unit, written};
 use crate::text;
 use crate::verdict::{Origin, PassRole, Reason, Strategy};
-use lanefuzz_isa::{Generation, Processor, RegFile, RegSet, Target};
+use lanefuzz_isa::{Generation, Processor, RegFile, RegSet, ScratchMode, Target};
 use lanefuzz_mir::{self as mir, Function, Module, Parsed, Stage};
 use std::sync::Arc;
 
@@ -118,8 +118,8 @@ impl Llc {
         build.system = System::of(strategy);
         build.checks.hazards = self.knows_hazards(strategy.target);
         for input in &unit.module.functions {
-            let saved = still_saved(input, conventions.duty_of(input), strategy);
-            let facts = facts(input, saved, final_mir);
+            let saved = still_saved(input, conventions.duty_of(input, strategy.target.processor), strategy);
+            let facts = facts(input, saved, final_mir, build.scratch);
             let is_dispatched = unit.is_launched(input) && build.program.kernel(&input.name).is_some();
             let facts = facts.map(|facts| Facts { is_dispatched, ..facts });
             build.functions.push(facts.map_err(|reason| Refusal::from(reason).in_function(Some(input.name.clone())))?);
@@ -183,7 +183,8 @@ fn still_saved(input: &Function, mut saved: RegSet, strategy: &Strategy) -> RegS
 }
 
 /// Fails if the function is unfair.
-fn facts(input: &Function, saved: RegSet, final_mir: &Module) -> Result<Facts, Reason> {
+fn facts(input: &Function, saved: RegSet, final_mir: &Module, scratch: ScratchMode) -> Result<Facts, Reason> {
+    fairness::keeps_to_scratch_mode(input, scratch)?;
     fairness::keeps_off_agpr_copy_vgpr(input, final_mir)?;
     fairness::ends_outside_saved(input, saved)?;
 

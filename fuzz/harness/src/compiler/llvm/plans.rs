@@ -143,8 +143,12 @@ impl Llc {
         if unit.is_graphics(function) {
             let of_module = || unit.triple().map(|triple| System::in_triple(&triple));
             strategy.flags.push(plan.system.or_else(of_module).unwrap_or(System::Pal).flag());
-        } else if let Some(system) = plan.system.filter(|&system| system != System::Hsa && !unit.is_launched(function))
+        } else if let Some(system @ (System::Bare | System::Mesa)) = plan.system
+            && unit.ir.is_none()
+            && !unit.is_launched(function)
         {
+            // An entry function of MIR has the inputs that this system's prologue needs. Kernels are launched only under
+            // HSA, and ordinary functions are the same under all.
             strategy.flags.push(system.flag());
         }
         Ok(strategy)

@@ -15,6 +15,10 @@ impl Llc {
     /// `strategy` with a start that llc can make: its own, or else the inferred one.
     pub(super) fn started(&self, unit: &Unit, mut strategy: Strategy) -> Strategy {
         let has_start = strategy.flags.iter().any(|flag| is_start(flag));
+        // Where GlobalISel gives up, the other selector starts again from the IR, which has nothing of the MIR.
+        if unit.ir.is_none() {
+            strategy.flags.retain(|flag| !flag.starts_with("-global-isel-abort"));
+        }
         // `-run-pass` finds a pass of GlobalISel without this, and `-start-before` does not.
         if unit.stage() == Some(Stage::Generic) && !strategy.flags.iter().any(|flag| flag == GLOBAL_ISEL) {
             strategy.flags.retain(|flag| !flag.starts_with("-global-isel="));

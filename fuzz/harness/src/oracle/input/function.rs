@@ -5,7 +5,7 @@ use super::shader::INPUT_SGPRS;
 use super::values::{PRIVATE_REGION, Values, hash};
 use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, Target, abi};
 use lanefuzz_mir::ir::{Convention, IrType, Param};
-use lanefuzz_mir::{AddressSpace, Function, Instr};
+use lanefuzz_mir::{AddressSpace, Function, Instr, RegFlags};
 use lanefuzz_reference::Caller;
 use lanefuzz_wave::{Dispatch, Row, Vector, Wave, Wide, Word, address};
 use std::ops::Range;
@@ -48,6 +48,16 @@ impl Registers {
         self.vectors.iter().rfind(|(argument, _)| *argument == reg).map(|(_, row)| Vector::defined(*row))
     }
 
+    fn set_flags(&mut self, scc: bool, vcc: bool) {
+        self.scalars.push((Reg::SCC, scc.into()));
+        self.set_wide(Reg::VCC, if vcc { self.exec } else { 0 });
+    }
+
+    pub(super) fn flip_flags(&mut self) {
+        let is_clear = |reg: Reg| reg.units().all(|unit| self.scalar(unit) == Some(0));
+        self.set_flags(is_clear(Reg::SCC), is_clear(Reg::VCC));
+    }
+
     pub(super) fn scalar(&self, reg: Reg) -> Option<u32> {
         self.scalars.iter().rfind(|(argument, _)| *argument == reg).map(|&(_, bits)| bits)
     }
@@ -63,6 +73,10 @@ pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) 
     let mut registers = Registers { exec: interface.exec(values), scalars: Vec::new(), vectors: Vec::new() };
     let live_ins = live_ins(interface);
     let convention = interface.signature.convention;
+    if interface.sets_flags {
+        let bits = values.random(0x3001);
+        registers.set_flags(bits & 1 == 1, bits & 2 == 2);
+    }
     if convention.is_shader() {
         // Which of them has the offset of the wave's scratch is only settled when the frame is lowered.
         registers.scalars.extend((0..INPUT_SGPRS).map(|index| (Reg::sgpr(index), 0)));
@@ -84,6 +98,13 @@ pub(super) fn call(interface: &Interface, values: &Values, dispatch: &Dispatch) 
     }
     set_implicit(function, values, dispatch, &mut registers);
     (caller, registers)
+}
+
+/// Whether a branch has SCC or VCC as an `undef` operand, as tests write to get a second block.
+pub(in crate::oracle) fn reads_undefined_flags(function: &Function) -> bool {
+    let is_flag = |reg: Reg| reg == Reg::SCC || Reg::VCC.contains(reg);
+    let mut operands = function.instrs().filter(|instr| instr.opcode.is_terminator()).flat_map(Instr::regs);
+    operands.any(|operand| operand.flags.contains(RegFlags::UNDEF) && operand.reg.as_physical().is_some_and(is_flag))
 }
 
 /// The registers that hold something on entry, apart from those that the machine sets.
@@ -214,6 +235,12 @@ fn set_typed(
     let free: RegSet = live_ins.iter().copied().filter(|&reg| reg.is_sgpr() && !is_implicit(reg)).collect();
     let (mut sgprs, mut vgprs, mut stack) =
         (free.iter(), argument_vgprs(function.signature.convention).map(Reg::vgpr), 0);
+    let returns_by_pointer = returns_by_pointer(function);
+    if returns_by_pointer {
+        // The region that is furthest below the stack pointer has the most room.
+        let pointer = values.pointer(AddressSpace::PRIVATE, 7) as u32;
+        registers.vectors.extend(vgprs.next().map(|reg| (reg, [pointer; _])));
+    }
     for (index, param) in (0..).zip(&function.signature.params) {
         if let Some(ty) = &param.by_value {
             stack = (stack * 4usize).next_multiple_of(param.align.unwrap_or(4) as usize) / 4
@@ -231,14 +258,21 @@ fn set_typed(
             }
         }
     }
-    if caller.stack_pointer > 0
-        && function.signature.params.iter().any(|param| {
-            param.by_value.is_none() && scalars(&param.ty).contains(&IrType::Pointer(AddressSpace::PRIVATE))
-        })
-    {
+    let is_private = |param: &Param| {
+        param.by_value.is_none() && scalars(&param.ty).contains(&IrType::Pointer(AddressSpace::PRIVATE))
+    };
+    if caller.stack_pointer > 0 && (returns_by_pointer || function.signature.params.iter().any(is_private)) {
         let dword = |index| Vector::defined(std::array::from_fn(|lane| hash(values.random(index), lane as u64) as u32));
         caller.frame = (0..u64::from(9 * PRIVATE_REGION / 4)).map(dword).collect();
     }
+}
+
+/// Whether its result is too long for registers, and goes where a hidden first argument points.
+fn returns_by_pointer(function: &Function) -> bool {
+    let mut returned = function.instrs().filter(|instr| instr.opcode.is_return()).flat_map(Instr::reads);
+    let has_registers = returned.any(|operand| operand.reg.as_physical().is_some_and(|reg| !reg.is_scalar()));
+    let is_long = scalars(&function.signature.result.ty).iter().map(|ty| ty.bits().div_ceil(32)).sum::<u32>() > 32;
+    is_long && !has_registers && !function.is_kernel()
 }
 
 /// What a kernel passes on to every function: its pointers and its IDs.

@@ -12,7 +12,7 @@ mod style;
 mod values;
 
 pub(crate) use function::Registers;
-pub(super) use function::scalars;
+pub(super) use function::{reads_undefined_flags, scalars};
 pub use launch::{Argument, Launch};
 pub(super) use lds::LdsPlan;
 pub(super) use style::{FIRST_STYLED, STYLES};
@@ -83,6 +83,11 @@ impl Pick {
     pub(super) fn plain(index: u32) -> Pick {
         Pick { index, steering: Steering::default() }
     }
+
+    /// Whether its values are chosen to keep a function defined.
+    pub(super) fn is_tame(&self) -> bool {
+        style::Style::of_input(self.index).is_some_and(style::Style::is_tame) && self.steering == Steering::default()
+    }
 }
 
 impl fmt::Display for Inputs {
@@ -134,6 +139,8 @@ pub(crate) struct Interface<'a> {
     pub(crate) is_dispatched: bool,
     pub(crate) pool: &'a Pool,
     pub(crate) inputs: &'a Inputs,
+    /// Whether SCC and VCC get values, though the function does not say that it receives them.
+    pub(super) sets_flags: bool,
 }
 
 impl Interface<'_> {
@@ -186,6 +193,13 @@ impl Input {
     /// The incoming stack pointer, in bytes for each lane.
     pub(crate) fn stack_pointer(&self) -> u32 {
         self.call.as_ref().map_or(0, |(caller, _)| caller.stack_pointer)
+    }
+
+    /// The same input with SCC and VCC the other way.
+    pub(super) fn with_other_flags(&self) -> Input {
+        let mut other = self.clone();
+        other.call.iter_mut().for_each(|(_, registers)| registers.flip_flags());
+        other
     }
 
     /// Makes `memory` what the run starts with.

@@ -58,6 +58,11 @@ impl Style {
         matches!(self, Style::Edges | Style::Pair(_) | Style::WidePair(_))
     }
 
+    /// Whether each of its words is a valid index, shift and size.
+    pub(super) fn is_tame(self) -> bool {
+        matches!(self, Style::Small | Style::Zeros)
+    }
+
     /// The value of the argument at this position.
     pub(super) fn argument(self, position: u32, noise: u64) -> u64 {
         match self {
