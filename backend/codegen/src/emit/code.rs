@@ -105,7 +105,7 @@ impl<'a> Encoder<'a> {
             _ => operand.as_physical().map(Arg::Reg).or(operand.as_imm().map(Arg::Imm)),
         };
         let mut args = SmallVec::<[Arg; 12]>::new();
-        for operand in operands {
+        for operand in operands.iter().filter(|operand| !matches!(operand, Operand::RegMask(_))) {
             args.push(argument(operand).ok_or("an operand is not a register or a number")?);
         }
         let inst = Inst::from_operands(opcode, self.target, &args);

@@ -19,18 +19,24 @@ fn the_corpus_of_the_backend_is_clean() {
 
 #[test]
 fn what_was_not_compared_is_never_called_clean() {
-    check("SI_RETURN", "").ends(3, &["nothing to compare"]);
-    check("$vgpr0 = IMPLICIT_DEF\nSI_RETURN implicit $vgpr0", "").ends(3, &["nothing to compare"]);
     check("$vgpr0 = V_FROBNICATE $vgpr0\nSI_RETURN implicit $vgpr0", "").ends(3, &["my file.mir:9:14: unknown opcode"]);
     let far = "$vgpr0 = SCRATCH_LOAD_DWORD_SADDR %stack.0, 16, 0, implicit $exec, implicit $flat_scr\nSI_RETURN implicit $vgpr0";
     check(far, "").ends(3, &["out of bounds"]);
 }
 
 #[test]
+fn a_function_with_no_result_is_held_to_its_frame_and_convention() {
+    for body in ["SI_RETURN", "$vgpr0 = IMPLICIT_DEF\nSI_RETURN implicit $vgpr0"] {
+        check(body, "-- default").ends(0, &["compared: the calling convention, the frame"]);
+    }
+    check("$vgpr40 = COPY $vgpr0\nSI_RETURN", "--plant callee-saved-vgpr-lost -- default").ends(1, &["v40"]);
+}
+
+#[test]
 fn the_verdict_names_the_blocks_that_never_ran() {
     let body = "S_CMP_EQ_U32 $sgpr4, $sgpr4, implicit-def $scc\nS_CBRANCH_SCC1 %bb.7, implicit $scc\n\
                 bb.5:\nliveins: $vgpr0\nS_NOP 0\nbb.7:\nliveins: $vgpr0\nSI_RETURN implicit $vgpr0";
-    check(body, "-- default").ends(0, &["48 inputs compared", "never ran: bb.5"]);
+    check(body, "-- default").ends(0, &["0 of 1 compares went both ways", "never ran: bb.5"]);
 }
 
 #[test]

@@ -12,6 +12,8 @@ mod manual;
 mod reducing;
 mod released;
 mod reports;
+#[cfg(unix)]
+mod trust;
 
 use lanefuzz_testing::has;
 use std::ffi::OsStr;

@@ -46,6 +46,8 @@ const MAX_LIMITS: usize = 4;
 
 /// Many of the reducer's candidates loop for ever, and screening them must be quick.
 const SCREENING_STEP_LIMIT: u64 = Interpreter::STEP_LIMIT / 100;
+/// About half a second. Many tests loop for ever, and a loop that ends does so sooner on the small inputs of a search.
+const SEARCH_STEP_LIMIT: u64 = Interpreter::STEP_LIMIT / 5;
 /// A launch that the user gave is meant to end, and may be long.
 const LAUNCH_STEP_LIMIT: u64 = 100 * Interpreter::STEP_LIMIT;
 
@@ -349,6 +351,7 @@ impl Oracle {
             Some(_) => LAUNCH_STEP_LIMIT,
             // What has once run for ever is likely to again, and a search has many more inputs to try.
             None if self.inputs.searches && self.has_run_long => SCREENING_STEP_LIMIT,
+            None if self.inputs.searches => SEARCH_STEP_LIMIT,
             None if self.is_screening => SCREENING_STEP_LIMIT,
             None => Interpreter::STEP_LIMIT,
         }

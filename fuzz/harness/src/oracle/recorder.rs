@@ -237,8 +237,8 @@ impl machine::Host for MachineHost<'_, '_> {
             .take(guide.map_or(0, Event::stack_dwords));
         let stack: Vec<_> = offsets.map(|offset| scratch.peek(offset).unwrap_or(&Vector::UNDEFINED)).collect();
         let registers = guide.map_or((&[][..], &[][..]), |event| (&event.observed, &event.results));
-        let of_site = guide.map_or(abi::Convention::C, |event| event.convention);
-        let saved = self.build.masks.under(self.build.declared_convention(name).unwrap_or(of_site));
+        let convention = guide.map(|event| event.convention).or_else(|| self.build.declared_convention(name));
+        let saved = self.build.masks.under(convention.unwrap_or(abi::Convention::C));
         self.recorder.call(name, registers, &stack, volatile(self.build, saved), wave);
         true
     }

@@ -55,7 +55,7 @@ fn may_use_stack(function: &Function) -> bool {
     let saved = abi::Convention::C.callee_saved(Processor::GFX90A, abi::LATEST_RELEASE);
     let saves = || !function.info.whole_wave_regs.is_empty() || !(written(function) & saved).is_empty();
     let stage = function.stage();
-    !function.frame.objects.is_empty() || stage == Stage::Selected || stage == Stage::Allocated && saves()
+    !function.frame.objects.is_empty() || stage <= Stage::Selected || stage == Stage::Allocated && saves()
 }
 
 /// llc prints `scavengeFI` as the object's ID, but reads it as its position, which is less once objects have died.

@@ -121,8 +121,7 @@ impl Finding {
     /// This finding as `unit` shows it now, on all its inputs. One of an earlier version gets today's signature.
     fn rerun(&self, compiler: &Compiler, unit: &Unit) -> Result<Option<Finding>> {
         let mut finding = self.clone();
-        finding.inputs.only = None;
-        finding.inputs.lanes = None;
+        finding.inputs.widen();
         let run = Test::strict(compiler, &finding).outcome(unit)?;
         let is_current = self.run.blame.iter().flat_map(|blame| &blame.explanation).any(|found| found.cause.is_some());
         let names = if is_current { Vec::from_iter(run.signature()) } else { run.names() };

@@ -60,7 +60,7 @@ impl BufferAddress {
 
         let has_raw_check = !self.has_check_field || flags & RAW_CHECK == RAW_CHECK;
         let is_inside = match (stride, self.index) {
-            _ if high & SWIZZLE != 0 || flags & ADD_LANE != 0 => false,
+            _ if high & SWIZZLE != 0 || flags & ADD_LANE != 0 || index * stride >= NEAR_WRAP => false,
             (0, None) if has_raw_check && (records..NEAR_WRAP).contains(&offset) => return Ok(None),
             (0, _) => has_raw_check && end <= records && index < records,
             (_, Some(_)) => index < records && end <= stride.min(records),

@@ -28,11 +28,16 @@ pub(super) fn field(reg: Reg, offset: u32, bits: u32) -> Outcome<Field> {
     Field::new(reg, offset, bits).map_or_else(|| unsupported("arithmetic on more than 64 bits"), Ok)
 }
 
+/// Whether no address of one space is one of the other. All that have 64-bit pointers share global memory.
+fn is_apart(one: AddressSpace, other: Option<AddressSpace>) -> bool {
+    let is_own =
+        |space: AddressSpace| [AddressSpace::LOCAL, AddressSpace::PRIVATE, AddressSpace::REGION].contains(&space);
+    other.is_some_and(|other| one != other && (is_own(one) || is_own(other)))
+}
+
 impl Planner<'_> {
     pub(super) fn generic(&mut self, opcode: Generic, instr: &Instr, block: BlockId, next: Option<BlockId>) -> Outcome {
-        if instr.defs().any(|def| def.reg.as_virtual().is_some() && instr.reads().any(|read| read.reg == def.reg)) {
-            return undefined("an instruction reads its own result");
-        }
+        self.refuse_ill_formed(opcode, instr)?;
         self.clear_narrow_results(instr)?;
         match opcode {
             G_BR | G_BRCOND => self.branch(instr, block, next),
@@ -93,6 +98,26 @@ impl Planner<'_> {
                 Ok(value)
             }
             _ => unsupported("an operand that is no generic value"),
+        }
+    }
+
+    /// Tests of one pass have instructions that no compiler makes, and that the passes after it do not expect.
+    fn refuse_ill_formed(&self, opcode: Generic, instr: &Instr) -> Outcome {
+        if instr.defs().any(|def| def.reg.as_virtual().is_some() && instr.reads().any(|read| read.reg == def.reg)) {
+            return undefined("an instruction reads its own result");
+        }
+        let second = instr.operands.get(1).and_then(Operand::as_virtual).map(|vreg| &self.function[vreg]);
+        let space = second.and_then(|pointer| pointer.ty?.address_space());
+        match (opcode, second) {
+            (G_SELECT, Some(condition)) if condition.ty == Some(Type::S1) && condition.bank == Some("sgpr") => {
+                undefined("a scalar condition has one bit, where selection reads all 32")
+            }
+            (G_LOAD | G_ZEXTLOAD | G_SEXTLOAD | G_STORE, _)
+                if instr.memory.iter().any(|access| is_apart(access.space, space)) =>
+            {
+                undefined("a memory operand names another address space than its pointer has")
+            }
+            _ => Ok(()),
         }
     }
 
@@ -363,7 +388,9 @@ impl Planner<'_> {
     /// The high half of the addresses that 32-bit pointers to constants stand for.
     pub(super) fn high_address_bits(&self) -> u64 {
         let stated = self.function.info.properties.scalar("highBitsOf32BitAddress");
-        stated.and_then(|bits| bits.parse::<u32>().ok()).map_or(0, |bits| u64::from(bits) << 32)
+        let number =
+            |text: &str| text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
+        stated.and_then(|bits| number(bits).ok()).map_or(0, |bits| u64::from(bits) << 32)
     }
 
     fn branch(&mut self, instr: &Instr, block: BlockId, next: Option<BlockId>) -> Outcome {

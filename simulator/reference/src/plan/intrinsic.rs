@@ -64,6 +64,12 @@ impl Planner<'_> {
             {
                 self.buffer(instr, form, operation)?;
             }
+            // LLVM makes it null, since there is nothing that it may be used to read.
+            "kernarg.segment.ptr"
+                if self.function.signature.params.is_empty() && self.function.info.kernarg_size == 0 =>
+            {
+                self.operand(instr, 0).map(|to| self.emit(Action::Undefine(to)))?;
+            }
             "make.buffer.rsrc" => self.make_descriptor(instr)?,
             "s.barrier" | "s.barrier.wait" => self.emit(Action::Flow(Flow::Barrier)),
             "kill" | "wqm.demote" => self.scalar(instr, 1).map(|lives| self.emit(Action::Flow(Flow::Kill(lives))))?,

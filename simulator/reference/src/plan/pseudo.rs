@@ -132,7 +132,7 @@ impl Planner<'_> {
         let is_mask =
             |operand: &Operand| operand.as_virtual().is_some_and(|vreg| self.function[vreg].bank == Some("vcc"));
         if is_mask(&instr.operands[1]) && !is_mask(&instr.operands[0])
-            || is_mask(&instr.operands[0]) && from.is_scalar() && from.dwords() == 2
+            || is_mask(&instr.operands[0]) && instr.operands[1].as_physical().is_some()
         {
             return unsupported("a copy between a generic lane mask and another kind of register");
         }

@@ -17,9 +17,6 @@ use lanefuzz_isa::abi::Convention;
 use lanefuzz_mir::BlockId;
 use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave};
 
-/// Far more than any processor has.
-const MAX_LDS: u32 = 1 << 20;
-
 /// Gives meaning to what the program leaves open.
 pub trait Host {
     /// Called at each marker instruction.
@@ -165,8 +162,9 @@ impl Interpreter {
             self.threads.resize_with(count.max(self.threads.len()), Thread::default);
             self.waves.resize_with(count.max(self.waves.len()), || Wave::new(size));
             let mut running: Vec<_> = self.threads.iter_mut().zip(&mut self.waves).take(count).collect();
-            let end = placement.lds_size(program, routine).saturating_add(dispatch.dynamic_lds).min(MAX_LDS);
-            run.lds.reset_to(placement.lds_shift(program)..end);
+            let end = placement.lds_size(program, routine).saturating_add(dispatch.dynamic_lds);
+            let start = placement.lds_shift(program);
+            run.lds.reset_to(start..end.min(start.saturating_add(program.setting.target.processor.lds_bytes())));
             for (number, (thread, wave)) in (0..).zip(&mut running) {
                 run.start_wave(routine, dispatch, (group, number), thread, wave);
             }

@@ -262,8 +262,8 @@ fn set_typed(
         param.by_value.is_none() && scalars(&param.ty).contains(&IrType::Pointer(AddressSpace::PRIVATE))
     };
     if caller.stack_pointer > 0 && (returns_by_pointer || function.signature.params.iter().any(is_private)) {
-        let dword = |index| Vector::defined(std::array::from_fn(|lane| hash(values.random(index), lane as u64) as u32));
-        caller.frame = (0..u64::from(9 * PRIVATE_REGION / 4)).map(dword).collect();
+        let dword = |seed| Vector::defined(std::array::from_fn(|lane| hash(seed, lane as u64) as u32));
+        caller.frame = (0..u64::from(9 * PRIVATE_REGION / 4)).map(|index| dword(values.random(index))).collect();
     }
 }
 
@@ -292,6 +292,13 @@ fn set_implicit(function: &Function, values: &Values, dispatch: &Dispatch, regis
             "workGroupIDY" | "workGroupIDZ" | "LDSKernelId" | "privateSegmentWaveByteOffset" => 0,
             "workItemIDX" if !preloaded.reg.is_scalar() => {
                 registers.vectors.push((preloaded.reg, std::array::from_fn(|lane| lane as u32)));
+                continue;
+            }
+            // Where they are not packed with the first.
+            "workItemIDY" | "workItemIDZ"
+                if registers.vector(preloaded.reg).is_none() && !preloaded.reg.is_scalar() =>
+            {
+                registers.vectors.push((preloaded.reg, [0; _]));
                 continue;
             }
             _ => continue,

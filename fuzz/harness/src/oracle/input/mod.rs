@@ -61,6 +61,12 @@ impl Inputs {
         Inputs { seed, count, searches: false, ..Inputs::default() }
     }
 
+    /// Undoes what a reducer has narrowed. An input that only a search would find again stays the only one.
+    pub(crate) fn widen(&mut self) {
+        self.lanes = None;
+        self.only.take_if(|index| *index < FIRST_STYLED && self.steering.is_none());
+    }
+
     /// Inputs that meet `failure` again with no search.
     pub(crate) fn meeting(&self, failure: &Failure) -> Inputs {
         let mut inputs = Inputs { searches: false, ..self.clone() };
