@@ -48,3 +48,8 @@ define [40 x i32] @long_result(i32 %x) {
   %result = insertvalue [40 x i32] zeroinitializer, i32 %x, 37
   ret [40 x i32] %result
 }
+
+define amdgpu_kernel void @bracketed_alignment(ptr addrspace(1) align(8) %out, ptr addrspace(999) %unused) {
+  store i32 1, ptr addrspace(1) %out
+  ret void
+}

@@ -2,11 +2,13 @@
 
 use crate::Result;
 use crate::output::{Status, counted, indented, print_json};
+use crate::progress::Progress;
 use lanefuzz_harness::{
-    self as harness, CheckArgs, CheckOptions, FileReport, Finding, FunctionReport, Origin, Run, Verdict,
+    self as harness, CheckArgs, CheckOptions, FileReport, Finding, FunctionReport, Origin, Run, Source, Verdict,
 };
 use serde_json::json;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// Verifies .mir, .ll or .bc files under every strategy, or under the one that the flags spell.
 #[derive(Debug, clap::Args)]
@@ -16,9 +18,9 @@ Examples:
   lanefuzz check spill.mir --llc llc-22 -- -start-before=prologepilog -mattr=+enable-flat-scratch
   lanefuzz check spill.mir -- sgprs=24 sgpr-spill=memory
 
-Exit status: 1 on any finding, else 3 if some function was never compared, else 0.")]
+Exit status: 1 on any finding, else 3 if some function is inconclusive, else 0.")]
 pub(crate) struct Args {
-    /// The files
+    /// The files, folders of them, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Prints the result as JSON
@@ -33,50 +35,97 @@ pub(crate) struct Args {
 
 /// A file that cannot be read does not stop the others.
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let (options, mut worst, mut files) = (args.check.options()?, Status::Clean, Vec::new());
-    for path in &args.files {
-        match verify(path, &options) {
-            Ok(FileReport { functions: reports, unused_lines, .. }) => {
-                worst = worst.max(status(&reports));
-                files.push(json!({ "file": path.to_string_lossy(), "status": status(&reports), "functions": reports.iter().map(as_json).collect::<Vec<_>>(), "unused_run_lines": unused_lines }));
-                if !args.json {
-                    for unused in &unused_lines {
-                        say!("{}:{}: this RUN line is not followed: {}", path.display(), unused.line, unused.reason);
-                    }
-                    if reports.is_empty() {
-                        say!("{}: inconclusive\n  it defines no function", path.display());
-                    }
-                    reports.iter().for_each(|report| print(path, report));
-                }
-                args.save.iter().try_for_each(|parent| save(path, &reports, &options, parent))?;
-            }
+    let options = args.check.options()?;
+    let paths = programs(&args.files)?;
+    let progress = Progress::new();
+    let mut worst = Status::Clean;
+    let mut files = Vec::new();
+    for (number, path) in (1..).zip(&paths) {
+        progress.set(format!("checking file {number} of {}: {}", paths.len(), path.display()));
+        let verified =
+            options.compiler.read(path).and_then(|source| Ok((harness::check_file(&source, &options)?, source)));
+        let (report, source) = match verified {
+            Ok(verified) => verified,
             Err(error) => {
-                eprintln!("error: {error}");
+                progress.suspend(|| warn!("error: {error}"));
                 files.push(
                     json!({ "file": path.to_string_lossy(), "status": Status::BadInput, "error": error.to_string() }),
                 );
                 worst = Status::BadInput;
+                continue;
             }
+        };
+
+        worst = worst.max(status(&report.functions));
+        progress.suspend(|| report.notes.iter().for_each(|note| warn!("note: {note}")));
+        if args.json {
+            files.push(file_as_json(path, &report));
+        } else {
+            progress.suspend(|| print_file(path, &report));
+        }
+        if let Some(parent) = &args.save {
+            progress.suspend(|| save(&source, &report.functions, &options, parent))?;
         }
     }
+    drop(progress);
     if args.json {
         print_json(&json!({ "compiler": options.compiler.describe(), "status": worst, "files": files }));
     }
     Ok(worst)
 }
 
-pub(crate) fn verify(path: &Path, options: &CheckOptions) -> std::result::Result<FileReport, harness::Error> {
-    harness::check_file(&options.compiler.read(path)?, options)
+/// Each path that is no folder, and the programs below each that is, in order. Hidden folders are left out.
+fn programs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut programs = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            programs.push(path.clone());
+            continue;
+        }
+        let earlier = programs.len();
+        let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
+            let file = entry?.into_path();
+            let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+            if file.is_file() && ["mir", "ll", "bc"].iter().any(|known| extension == *known) {
+                programs.push(file);
+            }
+        }
+        if programs.len() == earlier {
+            return Err(format!("{}: there is no .mir, .ll or .bc file in this folder", path.display()).into());
+        }
+    }
+    Ok(programs)
 }
 
-fn save(path: &Path, reports: &[FunctionReport], options: &CheckOptions, parent: &Path) -> Result<()> {
+fn file_as_json(path: &Path, report: &FileReport) -> serde_json::Value {
+    json!({
+        "file": path.to_string_lossy(),
+        "status": status(&report.functions),
+        "functions": report.functions.iter().map(as_json).collect::<Vec<_>>(),
+        "unused_run_lines": report.unused_lines,
+        "notes": report.notes,
+    })
+}
+
+fn print_file(path: &Path, report: &FileReport) {
+    for unused in &report.unused_lines {
+        say!("{}:{}: this RUN line is not followed: {}", path.display(), unused.line, unused.reason);
+    }
+    if report.functions.is_empty() {
+        say!("{}: inconclusive\n  it defines no function", path.display());
+    }
+    report.functions.iter().for_each(|function| print(path, function));
+}
+
+fn save(source: &Source, reports: &[FunctionReport], options: &CheckOptions, parent: &Path) -> Result<()> {
     let compiler = &options.compiler;
-    let source = compiler.read(path)?;
     let finding = |report: &FunctionReport| {
-        Finding::new(compiler, &source, &report.name, &options.inputs, report.finding()?.clone())
+        Finding::new(compiler, source, &report.name, &options.inputs, report.finding()?.clone())
     };
-    for finding in reports.iter().filter_map(finding) {
-        eprintln!("saved in {}", finding.save_in(parent, &source, compiler)?.display());
+    for mut finding in reports.iter().filter_map(finding) {
+        finding.set_baseline(options.baseline.as_ref());
+        warn!("saved in {}", finding.save_in(parent, source, compiler)?.display());
     }
     Ok(())
 }

@@ -55,7 +55,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     match compile(&module, args) {
         Ok(bytes) => output::write(&args.output, &bytes).map(|()| Status::Clean),
         Err(error) => {
-            eprintln!("error: {}: {error}", args.file.display());
+            warn!("error: {}: {error}", args.file.display());
             Ok(if error.is_bug() { Status::Finding } else { Status::BadInput })
         }
     }

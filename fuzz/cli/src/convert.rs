@@ -41,7 +41,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     if campaign.artifacts.is_empty() {
         return Err("there is nothing to convert: these folders hold no file".into());
     }
-    crate::fuzz::conduct(&campaign, &args.ending)
+    crate::fuzz::conduct(campaign, &args.ending)
 }
 
 /// A file, or the files of a folder in order.

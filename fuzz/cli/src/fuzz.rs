@@ -3,8 +3,8 @@
 use crate::Result;
 use crate::options::StageArg;
 use crate::output::{Status, counted};
+use crate::progress::Progress;
 use crate::report::EndingArgs;
-use indicatif::{ProgressBar, ProgressStyle};
 use lanefuzz_harness::{Campaign, CompilerArgs, Shard, Summary, Tally, parse_time};
 use lanefuzz_isa::Target;
 use std::path::PathBuf;
@@ -24,7 +24,7 @@ Examples:
   lanefuzz fuzz --seed 7 --time 1h --shard 3/8 --out shard-3
 
 After Ctrl-C, a kill or a full disk, the same command resumes the campaign.
-Exit status: 1 on any finding, else 3 if nothing was compared, else 0.")]
+Exit status: 1 on any new finding, else 3 if it was not fully tested, else 0.")]
 pub(crate) struct Args {
     /// Stops after this long, such as 90s or 10m [default: 60s, unless --cases is given]
     #[arg(long, value_parser = parse_time)]
@@ -66,29 +66,26 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    conduct(&campaign(args)?, &args.ending)
+    conduct(campaign(args)?, &args.ending)
 }
 
 /// Runs a campaign under a progress line, and reports it.
-pub(crate) fn conduct(campaign: &Campaign, ending: &EndingArgs) -> Result<Status> {
-    ending.conclude(&campaign.out, Some(&campaign.compiler), || search(campaign))
+pub(crate) fn conduct(mut campaign: Campaign, ending: &EndingArgs) -> Result<Status> {
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    campaign.command = Some(format!("lanefuzz {}", shlex::try_join(arguments.iter().map(String::as_str))?));
+    campaign.traces_all = ending.has_known();
+    ending.conclude(&campaign.out, Some(&campaign.compiler), || search(&campaign))
 }
 
 fn search(campaign: &Campaign) -> Result<Summary> {
     let stop = campaign.stop.clone();
     ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
-    let line =
-        ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {elapsed_precise} {msg}")?);
-    line.enable_steady_tick(Duration::from_millis(200));
+    let progress = Progress::new();
+    progress.set("starting".to_owned());
     let summary = campaign.run(&|tally: &Tally, findings| {
-        line.set_message(format!(
-            "{}, {}, {}",
-            counted(tally.cases, "program"),
-            counted(tally.runs, "run"),
-            counted(findings, "finding")
-        ));
+        let counts = [counted(tally.cases, "program"), counted(tally.runs, "run"), counted(findings, "finding")];
+        progress.set(counts.join(", "));
     });
-    line.finish_and_clear();
     Ok(summary?)
 }
 

@@ -10,6 +10,7 @@ mod fuzz;
 mod generate;
 mod list;
 mod options;
+mod progress;
 mod prune;
 mod reduce;
 mod replay;
@@ -70,7 +71,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let command = Cli::parse().command;
+    // Another reducer starts this for every candidate.
+    if !matches!(command, Command::Interesting(_)) {
+        lanefuzz_harness::clear_leftovers();
+    }
+    let result = match command {
         Command::Fuzz(args) => fuzz::run(&args).map(ExitCode::from),
         Command::Check(args) => check::run(&args).map(ExitCode::from),
         Command::Reduce(args) => reduce::run(&args).map(ExitCode::from),
@@ -90,8 +96,8 @@ fn main() -> ExitCode {
             Ok(ExitCode::SUCCESS)
         }
     };
-    result.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+    result.and_then(|status| output::finish().map(|()| status)).unwrap_or_else(|error| {
+        warn!("error: {error}");
         output::Status::BadInput.into()
     })
 }

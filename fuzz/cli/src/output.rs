@@ -3,13 +3,40 @@
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
-/// As `println!`, but a reader that has gone away, such as `head`, is no reason to panic.
+/// As `println!`, but it never panics. [`finish`] says whether all was written.
 macro_rules! say {
+    ($($argument:tt)*) => {
+        $crate::output::print_line(format_args!($($argument)*))
+    };
+}
+
+/// As `eprintln!`, but it never panics. There is nowhere to say that this could not be written.
+macro_rules! warn {
     ($($argument:tt)*) => {{
         use std::io::Write;
-        let _ = writeln!(std::io::stdout(), $($argument)*);
+        let _ = writeln!(std::io::stderr(), $($argument)*);
     }};
+}
+
+/// Why standard output is incomplete. A reader that has gone away, such as `head`, has all that it wants.
+static FAILURE: OnceLock<std::io::Error> = OnceLock::new();
+
+pub(crate) fn print_line(line: std::fmt::Arguments) {
+    note_failure(writeln!(std::io::stdout(), "{line}"));
+}
+
+fn note_failure(written: std::io::Result<()>) {
+    if let Some(error) = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe) {
+        FAILURE.get_or_init(|| error);
+    }
+}
+
+/// Fails if some of standard output was lost, as on a full disk.
+pub(crate) fn finish() -> crate::Result<()> {
+    note_failure(std::io::stdout().flush());
+    FAILURE.get().map_or(Ok(()), |error| Err(format!("standard output: {error}").into()))
 }
 
 /// In the order in which one outweighs another.

@@ -23,7 +23,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let pruned = lanefuzz_harness::prune(&args.folder, &args.additions)?;
+    let mut warnings = Vec::new();
+    let pruned = lanefuzz_harness::prune_with_warnings(&args.folder, &args.additions, &mut warnings)?;
+    warnings.iter().for_each(|warning| warn!("warning: {warning}"));
     if args.json {
         print_json(&pruned);
     } else {

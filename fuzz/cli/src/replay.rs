@@ -1,8 +1,11 @@
 //! `lanefuzz replay`: reruns saved findings, and corpus files by their headers.
 
+use crate::Result;
 use crate::output::{Status, indented, print_json};
-use crate::{Result, check};
-use lanefuzz_harness::{Command, Compiler, Finding, FunctionReport, Header, Language, Llc, Source, Verdict};
+use crate::progress::Progress;
+use lanefuzz_harness::{
+    Command, Compiler, Finding, FunctionReport, Header, Language, Llc, Source, Trust, Verdict, check_file,
+};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -19,12 +22,15 @@ pub(crate) struct Args {
     /// Folders to search, or single files
     #[arg(required = true, value_name = "DIR")]
     paths: Vec<PathBuf>,
-    /// Reruns the findings that were made with an llc on this one instead
+    /// Reruns the findings and headers that name an llc on this one instead
     #[arg(long, value_name = "PATH")]
     llc: Option<PathBuf>,
     /// Reruns the findings in LLVM IR on this command instead; see `check --help`
     #[arg(long, value_name = "LINE")]
     command: Option<String>,
+    /// Lets a file run a program that came with it or a stored command, and keep flags that write files or load code
+    #[arg(long)]
+    trust: bool,
     /// Turns the status of saved findings around: 0 if each still fails for the same cause, and 1 if not
     #[arg(long)]
     expect_findings: bool,
@@ -42,22 +48,26 @@ struct Replayed {
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
     let mut items = Vec::new();
-    args.paths.iter().try_for_each(|path| collect(path, true, &mut items))?;
+    for root in &args.paths {
+        let mut paths = Vec::new();
+        collect(root, true, &mut paths)?;
+        items.extend(paths.into_iter().map(|path| (root, path)));
+    }
     if items.is_empty() {
         return Err("there is nothing to replay here: no finding.json, .mir or .ll file".into());
     }
+
+    let progress = Progress::new();
     let mut results = Vec::new();
-    for path in items {
-        let replayed =
-            if path.is_dir() { finding(&path, args).map(|replayed| vec![replayed]) } else { corpus_file(&path) };
-        let broken = |error: Box<dyn std::error::Error>| {
-            vec![Replayed { path, status: Status::BadInput, outcome: "error".into(), details: error.to_string() }]
-        };
-        for replayed in replayed.unwrap_or_else(broken) {
-            print(&replayed, args.json);
+    for (number, (root, path)) in (1..).zip(&items) {
+        progress.set(format!("replaying {number} of {}: {}", items.len(), path.display()));
+        for replayed in replay(root, path, args) {
+            progress.suspend(|| print(&replayed, args.json));
             results.push(replayed);
         }
     }
+    drop(progress);
+
     let passed = results.iter().filter(|replayed| replayed.status == Status::Clean).count();
     if args.json {
         let entry = |replayed: &Replayed| json!({ "path": replayed.path.to_string_lossy(), "status": replayed.status, "outcome": replayed.outcome, "details": replayed.details });
@@ -68,9 +78,28 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     Ok(results.iter().map(|replayed| replayed.status).max().unwrap_or(Status::Clean))
 }
 
+/// `path` is a finding or a corpus file, which the user reached by naming `root`.
+fn replay(root: &Path, path: &Path, args: &Args) -> Vec<Replayed> {
+    let trust = if args.trust { Trust::FULL } else { Trust::limited(root, path) };
+    let outcome = |status, outcome: &str, details| {
+        vec![Replayed { path: path.to_owned(), status, outcome: outcome.into(), details }]
+    };
+    let replayed = match path.is_dir().then(|| Finding::load(path)) {
+        None => corpus_file(path, &trust, args),
+        // One among others does not spoil their verdicts, but it may have been one that still fails.
+        Some(Err(error)) if path != root => {
+            warn!("warning: {}", Finding::damage_report(path, &error));
+            return outcome(Status::Inconclusive, "skipped", error.to_string());
+        }
+        Some(Err(error)) => Err(error.into()),
+        Some(Ok(loaded)) => finding(path, loaded, &trust, args).map(|replayed| vec![replayed]),
+    };
+    replayed.unwrap_or_else(|error| outcome(Status::BadInput, "error", error.to_string()))
+}
+
 fn print(replayed: &Replayed, is_json: bool) {
     if replayed.status == Status::BadInput {
-        eprintln!("error: {}", replayed.details);
+        warn!("error: {}", replayed.details);
     } else if !is_json {
         say!("{}: {}", replayed.path.display(), replayed.outcome);
         if replayed.status != Status::Clean {
@@ -83,15 +112,16 @@ fn print(replayed: &Replayed, is_json: bool) {
 fn collect(path: &Path, is_named: bool, items: &mut Vec<PathBuf>) -> Result<()> {
     let unreadable = |error| format!("{}: {error}", path.display());
     let is_program = path.extension().is_some_and(|extension| extension == "mir" || extension == "ll");
-    let is_skipped =
-        path.file_name().is_some_and(|name| name == "campaigns" || name.to_string_lossy().starts_with('.'));
-    if is_skipped && !is_named {
+    let is_skipped = path
+        .file_name()
+        .is_some_and(|name| name == "campaigns" || name == "unrepeated" || name.to_string_lossy().starts_with('.'));
+    if (is_skipped || path.is_symlink() && path.is_dir()) && !is_named {
         return Ok(());
     } else if !path.metadata().map_err(unreadable)?.is_dir() {
         if is_program || is_named {
             items.push(path.to_owned());
         }
-    } else if Finding::is_in(path) {
+    } else if Finding::is_in(path) || Finding::is_remnant(path) {
         items.push(path.to_owned());
     } else {
         let entries = std::fs::read_dir(path)
@@ -103,12 +133,18 @@ fn collect(path: &Path, is_named: bool, items: &mut Vec<PathBuf>) -> Result<()> 
     Ok(())
 }
 
-fn finding(folder: &Path, args: &Args) -> Result<Replayed> {
-    let (finding, source) = Finding::load(folder)?;
+fn finding(folder: &Path, (mut finding, source): (Finding, Source), trust: &Trust, args: &Args) -> Result<Replayed> {
     let llc = args.llc.as_ref().map(Llc::open).transpose()?;
-    let compiler = match &args.command {
-        Some(line) if finding.language == Language::Ir => Compiler::Command(Command::new(line, llc)?),
-        _ => finding.compiler_with(llc.as_ref())?,
+    let own_command = args.command.as_ref().filter(|_| finding.language == Language::Ir);
+    let note = match own_command {
+        Some(_) => finding.disarm(trust),
+        None => finding.admit(trust, llc.is_some()).map_err(|error| format!("{}: {error}", folder.display()))?,
+    };
+    note.inspect(|note| warn!("note: {}: {note}", folder.display()));
+
+    let compiler = match own_command {
+        Some(line) => Compiler::Command(Command::new(line, llc)?),
+        None => finding.compiler_with(llc.as_ref())?,
     };
     let run = finding.replay(&source, compiler)?;
     let is_same = run.names().contains(&finding.signature);
@@ -129,12 +165,15 @@ fn finding(folder: &Path, args: &Args) -> Result<Replayed> {
     })
 }
 
-fn corpus_file(path: &Path) -> Result<Vec<Replayed>> {
-    let replay = |header: Header| {
-        let reports = check::verify(path, &header.options()?)?.functions;
-        Ok(judge(path, header.text(), header.expected(), &reports))
+fn corpus_file(path: &Path, trust: &Trust, args: &Args) -> Result<Vec<Replayed>> {
+    let source = Source::read(path, None)?;
+    let replay = |mut header: Header| {
+        let note = header.admit(trust, args.llc.as_deref())?;
+        let report = check_file(&source, &header.options()?)?;
+        note.iter().chain(&report.notes).for_each(|note| warn!("note: {note}"));
+        Ok(judge(path, header.text(), header.expected(), &report.functions))
     };
-    Header::all_in(&Source::read(path, None)?)?.into_iter().map(replay).collect()
+    Header::all_in(&source)?.into_iter().map(replay).collect()
 }
 
 fn judge(path: &Path, words: &str, expected: Option<&str>, reports: &[FunctionReport]) -> Replayed {

@@ -29,21 +29,23 @@ pub(crate) struct EndingArgs {
     /// What does not count as a finding: a file with a signature on each line, or a folder of findings
     #[arg(long, value_name = "PATH")]
     known: Option<PathBuf>,
+    /// Lets a known finding run a program that came with it, or a stored command
+    #[arg(long, requires = "known")]
+    trust: bool,
     /// Prints the summary as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    for folder in &args.folders {
-        if !Summary::load(folder)?.is_finished() {
-            eprintln!("note: the campaign in {} has not run to its end", folder.display());
-        }
-    }
     args.ending.conclude(&args.out, None, || Ok(harness::merge(&args.folders, &args.out)?))
 }
 
 impl EndingArgs {
+    pub(crate) fn has_known(&self) -> bool {
+        self.known.is_some()
+    }
+
     /// Reads the known findings before `work`, so that a mistake in that file costs no campaign.
     pub(crate) fn conclude(
         &self,
@@ -52,11 +54,14 @@ impl EndingArgs {
         work: impl FnOnce() -> Result<Summary>,
     ) -> Result<Status> {
         let known = self.known.as_deref().map(KnownFindings::read).transpose()?.unwrap_or_default();
+        let known = if self.trust { known.trusted() } else { known };
         let mut summary = work()?;
         known.mark(&mut summary, compiler);
         harness::write_reports(&summary, out)?;
-        summary.unmet.iter().for_each(|unmet| eprintln!("note: {unmet}"));
+        summary.unmet.iter().for_each(|unmet| warn!("note: {unmet}"));
+        summary.warnings.iter().for_each(|warning| warn!("warning: {warning}"));
         if self.json {
+            summary.gaps().iter().for_each(|gap| warn!("not fully tested: {gap}"));
             print_json(&summary)
         } else {
             summary::print(&summary, out)

@@ -14,10 +14,12 @@ const GROUPS: [(&str, &[&str]); 3] = [
 ];
 
 pub(crate) fn status(summary: &Summary) -> Status {
-    match summary.tally.runs.saturating_sub(summary.tally.inconclusive) {
-        _ if summary.findings.iter().any(|found| !found.is_known) => Status::Finding,
-        0 => Status::Inconclusive,
-        _ => Status::Clean,
+    if summary.has_new_finding() {
+        Status::Finding
+    } else if summary.gaps().is_empty() {
+        Status::Clean
+    } else {
+        Status::Inconclusive
     }
 }
 
@@ -25,10 +27,28 @@ pub(crate) fn print(summary: &Summary, out: &Path) {
     say!("Tested {} for {:.1} s, with seed {}.", summary.compiler, summary.seconds, summary.seed);
     print_counts(&summary.tally, summary.seconds);
     print_paths(&summary.tally);
-    summary.findings.iter().filter(|found| !found.is_known).for_each(print_finding);
+    say!("");
+    summary.coverage().iter().for_each(|(label, text)| say!("  {label}: {text}"));
+
+    let old = |found: &Found| found.old_because.clone().unwrap_or_default();
+    print_list(
+        "Old causes, which the baseline has too",
+        summary.old_causes.iter().map(|found| format!("{}: {}", found.signature, old(found))),
+    );
+    print_list("Earlier findings in this folder", summary.earlier.iter().map(|found| found.path.display().to_string()));
+    summary.findings.iter().filter(|found| !found.is_known).for_each(|found| print_finding(found, summary));
+    print_list("Not fully tested", summary.gaps().into_iter());
+
     say!("\n{}. The report is {}", verdict(summary), out.join("index.html").display());
     if !summary.is_finished() {
         say!("The campaign was stopped early. The same `lanefuzz fuzz` command resumes it.");
+    }
+}
+
+fn print_list(title: &str, items: impl ExactSizeIterator<Item = String>) {
+    if items.len() > 0 {
+        say!("\n{title}:");
+        items.for_each(|item| say!("  {item}"));
     }
 }
 
@@ -47,7 +67,7 @@ fn print_counts(tally: &Tally, seconds: f64) {
     }
     if tally.untraced > 0 {
         let (untraced, failed) = (HumanCount(tally.untraced), counted(tally.failed, "failure"));
-        say!("  {untraced} of {failed} looked like a known finding, and were not traced to a cause");
+        say!("  {untraced} of {failed} looked like others, and were not traced to a cause");
     }
     if tally.mutants > 0 {
         say!("  {} came from the working corpus", counted(tally.mutants, "program"));
@@ -58,9 +78,10 @@ fn shortened(example: &str) -> String {
     example.lines().next().unwrap_or_default().chars().take(EXAMPLE_WIDTH).collect()
 }
 
-fn print_finding(found: &Found) {
+fn print_finding(found: &Found, summary: &Summary) {
     let programs = counted(found.count, "program");
     say!("\n{} ({programs}, first after {:.1} s)\n  {}", found.signature, found.first_seconds, found.path.display());
+    summary.confidence(found).inspect(|confidence| say!("  {confidence}"));
     let narrative = Finding::load(&found.path).ok().and_then(|(finding, _)| finding.run.narrative());
     narrative.inspect(|text| say!("{}", indented(text, 2)));
 }
@@ -72,8 +93,10 @@ fn verdict(summary: &Summary) -> String {
             format!("{}; `lanefuzz replay FOLDER` reruns one", counted(summary.findings.len() - known, "finding"))
         }
         Status::Clean if known > 0 => format!("No new findings, and {known} known"),
+        Status::Clean if !summary.old_causes.is_empty() => "No new findings".to_owned(),
         Status::Clean => "No findings".to_owned(),
-        _ => "Nothing was compared".to_owned(),
+        _ if summary.tally.runs <= summary.tally.inconclusive => "Nothing was compared".to_owned(),
+        _ => "Inconclusive".to_owned(),
     }
 }
 

@@ -21,12 +21,16 @@ mod spelled;
 mod stored;
 mod text;
 mod verdict;
+mod workspace;
 
 pub use campaign::{
-    Campaign, Cost, Found, PathCounts, Progress, Pruned, Shard, Summary, Tally, Unmet, fuzz_one, prune,
+    Campaign, Comparison, Cost, Found, Part, PathCounts, Progress, Pruned, Shard, Summary, Tally, Unmet, fuzz_one,
+    prune, prune_with_warnings,
 };
 pub use check::{CheckOptions, FileReport, check, check_file};
-pub use compiler::{Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Plant, RULES, Rule};
+pub use compiler::{
+    Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Plant, RULES, Rule, Trust, interrupt_compilers,
+};
 pub use error::Error;
 pub use finding::Finding;
 pub use options::{ArgumentSpec, CheckArgs, CompilerArgs, Header, parse_shape, parse_time};
@@ -39,3 +43,4 @@ pub use verdict::{
     Blame, Cause, Coverage, Edits, Evidence, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Reason, Run,
     Steering, Strategy, UnusedLine, Verdict, WrongValue,
 };
+pub use workspace::clear_leftovers;

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -24,7 +25,9 @@ fn draft_of(path: &Path) -> PathBuf {
 }
 
 fn write_through(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    File::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
+    // What is there may be a link to somewhere else.
+    let _ = fs::remove_file(path);
+    File::create_new(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
 }
 
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
@@ -56,7 +59,7 @@ pub(crate) fn write_folder(folder: &Path, files: &[(impl AsRef<Path>, impl AsRef
 /// Ends a replacement of `folder`'s files, if one has begun.
 fn settle(folder: &Path) -> Result<()> {
     let next = folder.join(REPLACEMENT);
-    if !next.is_dir() {
+    if !next.is_dir() || next.is_symlink() {
         return Ok(());
     }
     for path in list(&next)? {
@@ -70,15 +73,28 @@ pub(crate) fn file_in(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
     Some(folder.join(REPLACEMENT).join(&name)).filter(|path| path.is_file()).unwrap_or_else(|| folder.join(name))
 }
 
-/// Copies the files of one folder into another, all or none.
-pub(crate) fn copy_folder(from: &Path, to: &Path) -> Result<()> {
-    let pending = if from.join(REPLACEMENT).is_dir() { list(&from.join(REPLACEMENT))? } else { Vec::new() };
-    let paths = list(from)?.into_iter().chain(pending).filter(|path| path.is_file());
-    let read = |path: PathBuf| {
-        let bytes = fs::read(&path).map_err(Error::file(&path))?;
-        Ok((path.file_name().unwrap_or_default().to_owned(), bytes))
-    };
-    write_folder(to, &paths.map(read).collect::<Result<Vec<_>>>()?)
+/// The same, unless a symbolic link leads there. One in a stranger's finding could bring any file into a report.
+pub(crate) fn own_file(folder: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
+    let path = file_in(folder, name);
+    if path.is_symlink() || path.starts_with(folder.join(REPLACEMENT)) && folder.join(REPLACEMENT).is_symlink() {
+        return Err(Error::Input(format!("{}: this is a symbolic link, which is not followed", path.display())));
+    }
+    Ok(path)
+}
+
+/// The name and the contents of each file of a folder, apart from symbolic links.
+pub(crate) fn read_folder(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    let pending = if folder.join(REPLACEMENT).is_dir() { list(&folder.join(REPLACEMENT))? } else { Vec::new() };
+    let paths = list(folder)?.into_iter().chain(pending);
+    let names: BTreeSet<String> = paths.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
+
+    let mut files = Vec::new();
+    for name in names {
+        if let Some(path) = own_file(folder, &name).ok().filter(|path| path.is_file()) {
+            files.push((name, fs::read(&path).map_err(Error::file(&path))?));
+        }
+    }
+    Ok(files)
 }
 
 /// Tidies `folder` and those below it after a process that was killed while it wrote there.
@@ -115,12 +131,18 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+/// Whether the file is whole, and of a format after `latest`.
+pub(crate) fn is_later(path: &Path, latest: u32) -> bool {
+    read::<Version>(path, u32::MAX).is_ok_and(|version| version.format > latest)
+}
+
 /// Reads a JSON file whose format is at most `latest`.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path, latest: u32) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
     let text = text::read(path)?;
     let malformed = |error: serde_json::Error| {
         let (line, column) = (error.line(), error.column());
@@ -149,7 +171,7 @@ mod tests {
         let read = |path| fs::read_to_string(path).unwrap();
         assert_eq!(["moved", "waiting", "notes"].map(|name| read(file_in(&folder, name))), ["new", "new", "mine"]);
 
-        copy_folder(&folder, &copy).unwrap();
+        write_folder(&copy, &read_folder(&folder).unwrap()).unwrap();
         recover(root.path()).unwrap();
         for folder in [folder, copy] {
             assert_eq!(entries(&folder).unwrap().len(), 3);

@@ -13,12 +13,19 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     Ok(decode(&std::fs::read(path).map_err(Error::file(path))?))
 }
 
-/// The bytes of a file, unless it has more than `limit`. A pipe or a device is read no further than that.
+/// The bytes of a file, or of standard input for `-`, unless there are more than `limit`. A pipe or a device is read no
+/// further than that.
 pub fn read_at_most(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     let read = || {
-        let file = std::fs::File::open(path)?;
+        let reader: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(std::io::stdin())
+        } else if path.metadata()?.len() <= limit {
+            Box::new(std::fs::File::open(path)?)
+        } else {
+            return Ok(None);
+        };
         let mut bytes = Vec::new();
-        let fits = file.metadata()?.len() <= limit && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit;
+        let fits = reader.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit;
         Ok(fits.then_some(bytes))
     };
     read().map_err(Error::file(path))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 #[rustfmt::skip]
 const ORDER: &[&str] = &[
     // What any program needs.
-    "error", "text", "memo", "quote", "spelled", "stored",
+    "error", "text", "memo", "quote", "spelled", "stored", "workspace",
     // One run.
     "verdict", "program", "compiler", "oracle", "blame", "check",
     // What is done with runs.
@@ -41,6 +41,6 @@ fn only_the_compiler_layer_tells_compilers_apart() {
 
 #[test]
 fn one_file_starts_processes_and_one_decodes_text() {
-    assert_eq!(files_with(&["std::process"]), [PathBuf::from("compiler/process.rs")]);
+    assert_eq!(files_with(&[".spawn()", ".output()", ".status()"]), [PathBuf::from("compiler/children.rs")]);
     assert_eq!(files_with(&["encoding_rs", "from_utf8", "read_to_string(&"]), [PathBuf::from("text.rs")]);
 }

@@ -276,7 +276,7 @@ impl<'data> Reader<'data> {
         // Up to release 18, only objects for HSA have addends in their relocations. The others have them in the code.
         let (entries, link): (Vec<_>, _) = match (header.rela(Le, self.data)?, header.rel(Le, self.data)?) {
             (Some((entries, link)), _) => (entries.iter().map(|entry| (*entry, true)).collect(), link),
-            (_, Some((entries, link))) => (entries.iter().map(|entry| (entry.clone().into(), false)).collect(), link),
+            (_, Some((entries, link))) => (entries.iter().map(|entry| ((*entry).into(), false)).collect(), link),
             (None, None) => return Ok(()),
         };
         let symbols = self.symbol_tables.iter().find(|table| table.0 == link).map_or(0..0, |table| table.1.clone());

@@ -127,7 +127,13 @@ impl<'t> Context<'t> {
             "inreg" => param.in_reg = true,
             "zeroext" => param.zero_extended = true,
             "signext" => param.sign_extended = true,
-            "align" => param.align = Some(cursor.number::<u32>()?.max(1)),
+            "align" => {
+                let has_brackets = cursor.eat("(");
+                param.align = Some(cursor.number::<u32>()?.max(1));
+                if has_brackets {
+                    cursor.expect(")")?;
+                }
+            }
             "byval" => param.by_value = Some(bracketed_type(cursor).and_then(|ty| cursor.expect(")").map(|()| ty))?),
             "byref" => {
                 param.by_reference = Some(bracketed_type(cursor).and_then(|ty| cursor.expect(")").map(|()| ty))?)

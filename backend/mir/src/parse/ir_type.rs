@@ -87,7 +87,8 @@ pub(super) fn address_space(cursor: &mut Cursor) -> Result<AddressSpace> {
     if !cursor.eat("addrspace(") {
         return Ok(AddressSpace::FLAT);
     }
-    let space = AddressSpace(cursor.number()?);
+    // The target gives no meaning to a high number, and treats all of them alike.
+    let space = AddressSpace(cursor.number::<u32>()?.try_into().unwrap_or(u8::MAX));
     cursor.expect(")").map(|()| space)
 }
 

@@ -136,7 +136,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Error> {
         (Err(lanefuzz_machine::Error::Launch(why)), _) => return Err(Error::Usage(why.clone())),
         // A missing pointer reads as null, which is the caller's mistake and not the kernel's.
         (Ok(Outcome::Fault(fault)), Some(why)) if fault.kind.name() == "memory" => return Err(Error::Usage(why)),
-        (_, Some(why)) => eprintln!("warning: {why}"),
+        (_, Some(why)) => warn!("warning: {why}"),
         _ => {}
     }
     for (address, path) in dumps {

@@ -26,7 +26,7 @@ impl Report<'_> {
         writeln!(io::stdout(), "{text}").ok();
         match &self.ending {
             Ok(Outcome::Fault(fault)) => {
-                eprintln!("{} check failed: {fault}", fault.kind.name());
+                warn!("{} check failed: {fault}", fault.kind.name());
                 ExitCode::from(1)
             }
             Ok(_) => ExitCode::SUCCESS,
@@ -36,7 +36,7 @@ impl Report<'_> {
                     Error::StackOverflow { .. } => "; --stack-size gives it more",
                     _ => "",
                 };
-                eprintln!("inconclusive: {error}{hint}");
+                warn!("inconclusive: {error}{hint}");
                 ExitCode::from(3)
             }
         }

@@ -254,7 +254,7 @@ fn a_command_is_fuzzed_and_its_finding_is_reduced_and_replays() {
     let (small, finding) = (out.path().join("small.ll"), out.path().join("finding"));
     lanefuzz(&format!("reduce {SELECT} --command {{}} -o {{}} --save {{}}"), &[command, &small, &finding])
         .ends(0, &["miscompile/scc/compare"]);
-    lanefuzz("replay {} --expect-findings", &[&finding]).ends(0, &["reproduces"]);
+    lanefuzz("replay {} --expect-findings --trust", &[&finding]).ends(0, &["reproduces"]);
     lanefuzz("replay {} --command {}", &[&finding, LLC_COMMAND.replace("-22", "-19").as_ref()])
         .ends(0, &["no longer reproduces"]);
 }

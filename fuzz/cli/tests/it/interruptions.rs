@@ -66,3 +66,15 @@ fn a_signal_ends_a_campaign_with_its_reports_and_it_resumes() {
         std::fs::remove_file(out.path().join("index.html")).unwrap();
     }
 }
+
+#[test]
+fn a_number_of_cases_that_is_cut_short_is_no_pass() {
+    let out = tempfile::tempdir().unwrap();
+    let child = start("fuzz --cases 1000000 --jobs 1 --out {}", out.path());
+    while lanefuzz_harness::Summary::load(out.path()).map_or(0, |summary| summary.tally.cases) == 0 {
+        sleep(Duration::from_millis(20));
+    }
+    assert!(Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap().success());
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(3));
+    assert!(std::fs::read_to_string(out.path().join("summary.md")).unwrap().contains("was cut short"));
+}

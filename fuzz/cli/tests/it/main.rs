@@ -6,12 +6,20 @@ mod compilers;
 mod files;
 mod findings;
 #[cfg(unix)]
+mod gate;
+#[cfg(unix)]
 mod interruptions;
+mod keeping;
 mod llc;
 mod manual;
+mod pipes;
+#[cfg(unix)]
+mod processes;
 mod reducing;
 mod released;
 mod reports;
+#[cfg(unix)]
+mod strangers;
 #[cfg(unix)]
 mod trust;
 
@@ -66,7 +74,11 @@ fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
 }
 
 fn lanefuzz(line: &str, paths: &[&Path]) -> Ran {
-    let output = command(line, paths).output().unwrap();
+    ran(&mut command(line, paths))
+}
+
+fn ran(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

@@ -103,3 +103,40 @@ fn the_page_is_whole_and_legible_in_chromium_light_and_dark() {
         assert_eq!(probe(out.path(), is_dark), expected);
     }
 }
+
+#[test]
+fn the_page_links_each_finding_s_files_and_puts_new_findings_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new, merged] = ["old", "new", "merged"].map(|name| folder.path().join(name));
+    let campaign = |plant: &str| format!("fuzz --plant {plant} --stage selected --target gfx900 --cases 8 --out {{}}");
+    lanefuzz(&format!("{} --no-reduce", campaign("callee-saved-vgpr-lost")), &[&old]).ends(1, &[]);
+    lanefuzz(&campaign("wrong-lane"), &[&new]).ends(1, &[]);
+    lanefuzz("report {} {} --known {} --out {}", &[&old, &new, &old, &merged]).ends(1, &[]);
+
+    let page = fs::read_to_string(merged.join("index.html")).unwrap();
+    assert!(page.rfind(">new<") > page.find(">known<"), "each has a row, and then a section");
+    let sections: Vec<&str> = page.split("<section id=").skip(1).collect();
+    assert!(sections[0].contains(">new<") && sections[0].contains(">reduced<"));
+    assert!(sections[sections.len() - 1].contains(">known<") && sections[sections.len() - 1].contains(">not reduced<"));
+    for section in sections {
+        assert!(!section.contains("??") || section.contains("undefined bit"));
+        assert!(!section.contains("class=\"lanes\"") || section.contains("class=\"wrong\" title"));
+    }
+
+    let links: Vec<&str> = page.split("href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert!(links.iter().any(|link| link.ends_with("/issue.md")));
+    assert!(links.iter().all(|link| link.starts_with('#') || merged.join(link).exists()), "{links:?}");
+}
+
+#[test]
+fn sarif_is_relative_to_the_checkout_and_has_the_fingerprint_that_github_reads() {
+    let checkout = tempfile::tempdir().unwrap();
+    let line = "fuzz --plant wrong-lane --stage selected --target gfx900 --no-reduce --cases 8 --out build/fuzz";
+    crate::ran(crate::command(line, &[]).current_dir(checkout.path())).ends(1, &[]);
+
+    let sarif = fs::read_to_string(checkout.path().join("build/fuzz/findings.sarif")).unwrap();
+    let result = serde_json::from_str::<Value>(&sarif).unwrap()["runs"][0]["results"][0].clone();
+    let uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].as_str().unwrap();
+    assert!(uri.starts_with("build/fuzz/") && checkout.path().join(uri).is_file(), "{uri}");
+    assert!(result["partialFingerprints"]["primaryLocationLineHash"].is_string());
+}

@@ -259,3 +259,15 @@ fn dynamic_lds_has_the_size_that_is_asked_for() {
         lanefuzz(&line(16), &[]).ends(3, &["out of bounds"]);
     }
 }
+
+#[test]
+fn what_an_input_does_wrong_or_leaves_open_is_no_finding() {
+    for llc in ["llc-18", "llc-22"].into_iter().filter(|llc| has(&[llc])) {
+        let ran = lanefuzz(&format!("check {{}} --llc {llc} --json"), &[&input("no-finding")]);
+        let files = ran.json()["files"].as_array().unwrap().clone();
+        assert_eq!(files.len(), 9);
+        for function in files.iter().flat_map(|file| file["functions"].as_array().unwrap()) {
+            assert_ne!(function["status"], "finding", "{llc}: {function}");
+        }
+    }
+}

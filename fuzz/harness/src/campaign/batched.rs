@@ -1,9 +1,9 @@
 //! Cases for a compiler that is slow to start: many programs share a module, under one strategy.
 
+use super::Tally;
 use super::search::{Search, instruction_count};
 use super::steering::{self, Trait};
 use super::tracing::Suspect;
-use super::{Tally, random_config};
 use crate::check::{Batch, Depth, Member, Outcome};
 use crate::compiler::{Compiler, Setting};
 use crate::error::Result;
@@ -64,19 +64,26 @@ pub(super) fn run(
     let strategies = cases.compiler.under_test().random_strategies(&cases.unit(&all[..1])?, cases.setting, random);
     let [strategy] = &strategies[..] else { unreachable!("a compiler that wants batches draws one strategy for each") };
 
+    let mut outcomes = cases.judge(&cases.compiler, &all, strategy, Depth::Verdict, runner)?;
+    tally.simulated += std::mem::take(&mut runner.simulated);
+    let shared = match &campaign.baseline {
+        Some(baseline) => cases.compare(baseline, &mut outcomes, strategy, runner, tally)?,
+        None => FxHashSet::default(),
+    };
+
     let mut failed = Vec::new();
-    for Outcome { member, run, neighbours } in cases.judge(&all, strategy, Depth::Verdict, runner)? {
+    for Outcome { member, run, neighbours } in outcomes {
         tally.cases += 1;
+        tally.count_program(cases.setting, &strategies);
         tally.count(&run, instruction_count(&cases.cases[member].generated.module));
-        if let Some(failure) = run.failure() {
+        if let Some(failure) = run.failure().filter(|_| !shared.contains(&member)) {
             failed.push(Failed { case: member, failure: failure.clone(), neighbours, cause: None });
         }
     }
-    tally.simulated += std::mem::take(&mut runner.simulated);
 
-    // With a baseline, a failure is no duplicate until the baseline has been tried on it.
-    if campaign.time.is_some() && campaign.baseline.is_none() {
-        cases.name_causes(&mut failed, strategy, runner)?;
+    // Without a baseline, a campaign of a number of cases traces each failure by itself.
+    if campaign.time.is_some() || campaign.baseline.is_some() {
+        cases.name_causes(&cases.compiler, &mut failed, strategy, runner)?;
     }
     if campaign.time.is_some() {
         cases.teach_steering(&failed);
@@ -84,6 +91,11 @@ pub(super) fn run(
     // Wrong code is what users look for, and the time for tracing may run out.
     failed.sort_by_key(|failed| !failed.failure.kind.is_wrong_code());
     Ok(failed.into_iter().map(|failed| cases.suspect(failed, strategy)).collect())
+}
+
+fn impatient(compiler: &Compiler) -> Compiler {
+    let limit = compiler.under_test().profile().time_limit.unwrap_or_default();
+    compiler.under_test().with_time_limit(limit / IMPATIENCE)
 }
 
 fn prefix(number: u64) -> String {
@@ -110,7 +122,7 @@ impl Case {
 impl<'a> Cases<'a> {
     fn generate(search: &'a Search<'a>, numbers: Range<u64>, random: &mut impl Rng) -> Cases<'a> {
         let campaign = search.campaign;
-        let mut config = random_config(&search.targets, &search.stages, random);
+        let mut config = search.config(numbers.start / search.batch_size, random);
         config.size = SIZES[random.random_range(..SIZES.len())];
         config.has_budgets = true;
         config.release = campaign
@@ -124,10 +136,7 @@ impl<'a> Cases<'a> {
         let start_flags = cases[0].generated.start_flags;
         Cases {
             search,
-            compiler: campaign
-                .compiler
-                .under_test()
-                .with_time_limit(profile.time_limit.unwrap_or_default() / IMPATIENCE),
+            compiler: impatient(&campaign.compiler),
             setting: Setting { target: config.target, stage: config.stage, scratch: config.scratch, start_flags },
             language: profile.language_for(config.stage).expect("the campaign has only stages that the compiler takes"),
             cases,
@@ -157,7 +166,14 @@ impl<'a> Cases<'a> {
     }
 
     /// The members of the outcomes are positions in `cases`.
-    fn judge(&self, cases: &[usize], strategy: &Strategy, depth: Depth, runner: &mut Runner) -> Result<Vec<Outcome>> {
+    fn judge(
+        &self,
+        compiler: &Compiler,
+        cases: &[usize],
+        strategy: &Strategy,
+        depth: Depth,
+        runner: &mut Runner,
+    ) -> Result<Vec<Outcome>> {
         let member = |&case: &usize| {
             let Case { number, generated, inputs, .. } = &self.cases[case];
             Member { function: &generated.entry, prefix: Some(prefix(*number)), inputs, is_internal: false }
@@ -166,13 +182,61 @@ impl<'a> Cases<'a> {
         let link = |members: &[usize]| {
             self.unit(&members.iter().map(|&member| cases[member]).collect::<Vec<_>>()).map(Arc::new)
         };
-        let should_stop = || self.search.is_over();
-        Batch { compiler: &self.compiler, strategy, members: &members, link: &link, depth, should_stop: &should_stop }
-            .run(runner)
+        // What has been judged once is seen through, so that no failure is left without a cause or a comparison.
+        let is_first_look = depth == Depth::Verdict && std::ptr::eq(compiler, &self.compiler);
+        let should_stop = || self.search.is_over() && (is_first_look || !self.search.campaign.must_trace_all());
+        Batch { compiler, strategy, members: &members, link: &link, depth, should_stop: &should_stop }.run(runner)
+    }
+
+    /// Runs the same cases on the baseline, and counts its causes. Gives the cases that fail and on which it does no
+    /// better. A decline in `outcomes` becomes a failure where the baseline compiles the program.
+    fn compare(
+        &self,
+        baseline: &Compiler,
+        outcomes: &mut [Outcome],
+        strategy: &Strategy,
+        runner: &mut Runner,
+        tally: &mut Tally,
+    ) -> Result<FxHashSet<usize>> {
+        let baseline = &impatient(baseline);
+        let cases: Vec<usize> = outcomes.iter().map(|outcome| outcome.member).collect();
+        let mut shared = FxHashSet::default();
+        let mut failed = Vec::new();
+        let mut is_tested_right = Vec::new();
+        for Outcome { member, run: theirs, neighbours } in
+            self.judge(baseline, &cases, strategy, Depth::Verdict, runner)?
+        {
+            let ours = &mut outcomes[member].run;
+            tally.baseline_without_verdict += u64::from(!theirs.has_code());
+            if theirs.has_code() {
+                *ours = ours.clone().with_decline_as_failure();
+            }
+            if ours.failure().is_some_and(|failure| !theirs.improves_on(failure.kind)) {
+                shared.insert(cases[member]);
+            }
+            if let Some(failure) = theirs.with_decline_as_failure().failure() {
+                is_tested_right.push(ours.improves_on(failure.kind));
+                failed.push(Failed { case: cases[member], failure: failure.clone(), neighbours, cause: None });
+            }
+        }
+
+        self.name_causes(baseline, &mut failed, strategy, runner)?;
+        for (Failed { failure, cause, .. }, is_tested_right) in failed.into_iter().zip(is_tested_right) {
+            let cause = cause.unwrap_or_else(|| Signature::new(&failure, None).to_string());
+            let comparison = tally.comparisons.entry(cause).or_default();
+            *(if is_tested_right { &mut comparison.only_baseline } else { &mut comparison.both }) += 1;
+        }
+        Ok(shared)
     }
 
     /// Blames all the wrong code at once, in a module of its own, so that one compilation gives the MIR for all of it.
-    fn name_causes(&self, failed: &mut [Failed], strategy: &Strategy, runner: &mut Runner) -> Result<()> {
+    fn name_causes(
+        &self,
+        compiler: &Compiler,
+        failed: &mut [Failed],
+        strategy: &Strategy,
+        runner: &mut Runner,
+    ) -> Result<()> {
         let mut wrong = Vec::new();
         for failed in failed {
             if failed.failure.kind.is_wrong_code() {
@@ -181,13 +245,13 @@ impl<'a> Cases<'a> {
                 failed.cause = Some(Signature::new(&failed.failure, None).to_string());
             }
         }
-        if wrong.is_empty() || !self.search.can_afford(Duration::ZERO) {
+        if wrong.is_empty() || !(self.search.campaign.must_trace_all() || self.search.can_afford(Duration::ZERO)) {
             return Ok(());
         }
 
         let started = Instant::now();
         let cases: Vec<usize> = wrong.iter().map(|failed| failed.case).collect();
-        for Outcome { member, run, .. } in self.judge(&cases, strategy, Depth::Blame, runner)? {
+        for Outcome { member, run, .. } in self.judge(compiler, &cases, strategy, Depth::Blame, runner)? {
             wrong[member].cause = run.signature();
         }
         self.search.state().tracing += started.elapsed();

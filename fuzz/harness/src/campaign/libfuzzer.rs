@@ -4,13 +4,15 @@ use super::corpus::Recipe;
 use super::search::Search;
 use super::single::run_case;
 use super::tracing::Suspect;
-use super::{STAGES, Tally, random_config};
+use super::{STAGES, Tally};
 use crate::compiler::Compiler;
 use crate::error::Result;
 use crate::oracle::Runner;
 use arbitrary::Unstructured;
+use lanefuzz_generate::Config;
 use lanefuzz_isa::Target;
-use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::ops::Range;
 
@@ -42,7 +44,10 @@ pub(super) fn run(search: &Search, cases: Range<u64>, runner: &mut Runner, tally
 fn run_bytes(bytes: &[u8], compiler: &Compiler, runner: &mut Runner, tally: &mut Tally) -> Result<Option<Suspect>> {
     let mut bytes = Unstructured::new(bytes);
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(bytes.arbitrary().unwrap_or(0));
-    let config = random_config(&Target::all().collect::<Vec<_>>(), &STAGES, random);
+    let targets: Vec<Target> = Target::all().collect();
+    let target = targets[random.random_range(..targets.len())];
+    let mut config = Config::new(target, *STAGES.choose(random).unwrap_or(&STAGES[0]));
+    config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
     let recipe = Recipe::of_choices(config, bytes.take_rest().to_vec());
     Ok(run_case(&recipe, compiler, random, runner, tally)?.0)
 }

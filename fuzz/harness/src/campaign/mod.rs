@@ -3,21 +3,27 @@
 //! A case depends only on the seed and its number, and the finding kept for a cause is its smallest case. So the
 //! same cases give the same findings, whatever the number of threads or shards.
 
+mod baseline;
 mod batched;
 mod corpus;
 mod cost;
+mod earlier;
 mod libfuzzer;
+mod scope;
 mod search;
 mod single;
+mod spread;
 mod steering;
 mod summary;
 mod tally;
 mod tracing;
 mod triage;
 
+pub use baseline::Comparison;
 pub(crate) use corpus::copy_corpus;
-pub use corpus::{Pruned, prune};
+pub use corpus::{Pruned, prune, prune_with_warnings};
 pub use libfuzzer::fuzz_one;
+pub use scope::Part;
 pub use summary::{Found, Summary, Unmet};
 pub use tally::{Cost, PathCounts, Tally};
 
@@ -25,11 +31,9 @@ use crate::compiler::{Compiler, Profile};
 use crate::error::{Error, Result};
 use crate::oracle::hash;
 use crate::stored;
-use lanefuzz_generate::Config;
 use lanefuzz_isa::Target;
 use lanefuzz_mir::Stage;
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxBuildHasher;
 use search::Search;
@@ -39,7 +43,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 const STAGES: [Stage; 3] = [Stage::Generic, Stage::Selected, Stage::Allocated];
 /// How long a campaign waits for one that was killed a moment ago to let go of its folder.
@@ -70,7 +74,7 @@ impl FromStr for Shard {
 pub struct Campaign {
     /// The compiler under test.
     pub compiler: Compiler,
-    /// With a baseline, only what it gets right counts as a finding.
+    /// With a baseline, only a cause that it does not have counts as a finding.
     pub baseline: Option<Compiler>,
     /// The targets. With none, all that the compiler knows.
     pub targets: Vec<Target>,
@@ -97,6 +101,10 @@ pub struct Campaign {
     pub artifacts: Vec<Vec<u8>>,
     /// The folder for the summary and the findings.
     pub out: PathBuf,
+    /// Whether a timed campaign traces every failure too. One that may end with only known findings must, to be clean.
+    pub traces_all: bool,
+    /// The command line that asked for it, for its reports.
+    pub command: Option<String>,
     /// Set this to stop after the cases in progress.
     pub stop: Arc<AtomicBool>,
 }
@@ -122,6 +130,8 @@ impl Campaign {
             keeps_corpus: true,
             artifacts: Vec::new(),
             out: out.into(),
+            traces_all: false,
+            command: None,
             stop: Arc::default(),
         }
     }
@@ -160,15 +170,39 @@ impl Campaign {
         Ok(folder)
     }
 
-    /// All that decides which cases are run, and how. `corpus` names the programs that are given to mutate.
-    fn identity(&self, targets: &[Target], corpus: &[String]) -> String {
-        let (compiler, baseline) = (self.compiler.describe(), self.baseline.as_ref().map(Compiler::describe));
+    /// All that decides which cases are run, and how. `corpus` names the programs that are given to mutate, and `shard`
+    /// is the index of the shard, if that is to count.
+    fn identity(&self, targets: &[Target], corpus: &[String], shard: Option<u64>) -> String {
+        let compiler = self.compiler.describe();
+        let baseline = self.baseline.as_ref().map(Compiler::describe);
         let targets: Vec<String> = targets.iter().map(Target::to_string).collect();
-        let Campaign { seed, stages, cases, time, shard: Shard { index, count }, artifacts, .. } = self;
+        let Campaign { seed, stages, cases, time, shard: Shard { count, .. }, artifacts, .. } = self;
+        let index = shard.map(|index| index.to_string()).unwrap_or_default();
         let has_files = !corpus.is_empty() || !artifacts.is_empty();
         let files =
             if has_files { format!(" {:x}", FxBuildHasher.hash_one((corpus, artifacts))) } else { String::new() };
         format!("{compiler} {baseline:?} {targets:?} {stages:?} {seed} {cases:?} {time:?} {index}/{count}{files}")
+    }
+
+    /// What its reports say of how it was run.
+    fn part(&self, options: String) -> Part {
+        let stages = self.stages.iter().filter(|_| self.stages != STAGES).map(|&stage| stage_name(stage).to_owned());
+        Part {
+            command: self.command.clone(),
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            options,
+            shard: self.shard.index,
+            shards: self.shard.count,
+            asked_for: self.targets.iter().map(Target::to_string).chain(stages).collect(),
+            is_counted: self.end() != u64::MAX,
+            is_finished: false,
+        }
+    }
+
+    /// Whether no failure may be left untraced. Beside a baseline, the only new cause may be any of them.
+    fn must_trace_all(&self) -> bool {
+        self.time.is_none() || self.traces_all || self.baseline.is_some()
     }
 
     /// The number of the first case that is not to be run.
@@ -217,9 +251,10 @@ impl Campaign {
     }
 }
 
-fn random_config(targets: &[Target], stages: &[Stage], random: &mut impl Rng) -> Config {
-    let target = targets[random.random_range(..targets.len())];
-    let mut config = Config::new(target, *stages.choose(random).unwrap_or(&Stage::Generic));
-    config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
-    config
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Generic => "generic",
+        Stage::Selected => "selected",
+        _ => "allocated",
+    }
 }

@@ -7,7 +7,8 @@ use super::corpus::Corpus;
 use super::steering::Steering;
 use super::summary::Position;
 use super::tracing::{Suspect, Traced};
-use super::{Campaign, Progress, Summary, Tally, batched, cost, libfuzzer, single};
+use super::{Campaign, Part, Progress, Summary, Tally, batched, cost, libfuzzer, single, spread};
+use crate::compiler::Compiler;
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::oracle::Runner;
@@ -27,6 +28,7 @@ pub(super) struct Search<'a> {
     pub(super) campaign: &'a Campaign,
     pub(super) targets: Vec<Target>,
     pub(super) stages: Vec<Stage>,
+    pub(super) batch_size: u64,
     started: Instant,
     /// The time that was spent before the campaign was resumed.
     earlier: Duration,
@@ -56,34 +58,66 @@ pub(super) fn instruction_count(module: &Module) -> u64 {
 impl<'a> Search<'a> {
     pub(super) fn new(campaign: &'a Campaign, targets: Vec<Target>, stages: Vec<Stage>) -> Result<Search<'a>> {
         let corpus = Corpus::open(campaign, &targets)?;
-        let identity = campaign.identity(&targets, &corpus.given);
-        let stored = Summary::is_in(&campaign.out).then(|| Summary::load(&campaign.out)).transpose()?;
-        let resumed =
-            stored.filter(|summary| summary.unfinished.as_ref().is_some_and(|position| position.identity == identity));
-        let mut summary = resumed.unwrap_or_else(|| Summary::new(campaign.compiler.describe(), campaign.seed));
+        let batch_size = spread::batch_size(campaign, targets.len() * stages.len());
+        let mut identity = campaign.identity(&targets, &corpus.given, Some(campaign.shard.index));
+        // A position counts batches, and the first release had them all of one size.
+        if batch_size != campaign.profile().batch_size.max(single::BATCH) {
+            identity += &format!(" in batches of {batch_size}");
+        }
+
+        let part = campaign.part(campaign.identity(&targets, &corpus.given, None));
+        let mut summary = Search::summary_to_fill(campaign, &identity, part)?;
+        summary.warnings.extend(corpus.warnings.iter().cloned());
         let position = summary.unfinished.take().unwrap_or(Position { identity, ..Position::default() });
-        let (earlier, started) = (Duration::try_from_secs_f64(summary.seconds).unwrap_or_default(), Instant::now());
-        let (looks, tracing, reducing) = Default::default();
+        let earlier = Duration::try_from_secs_f64(summary.seconds).unwrap_or_default();
+        let started = Instant::now();
         let state = State {
             summary,
             next_batch: position.done,
             position,
             saved: started,
             is_torn: false,
-            looks,
-            tracing,
-            reducing,
+            looks: BTreeMap::new(),
+            tracing: Duration::ZERO,
+            reducing: Duration::ZERO,
         };
-        Ok(Search {
+        let state = Mutex::new(state);
+        let search = Search {
             campaign,
             targets,
             stages,
+            batch_size,
             started,
             earlier,
-            state: Mutex::new(state),
+            state,
             steering: Steering::default(),
             corpus,
-        })
+        };
+
+        // From here on, a finding that the summary does not list is this campaign's own, and no earlier one.
+        search.save(&mut search.state(), false)?;
+        Ok(search)
+    }
+
+    /// That of the campaign in the folder, if it is this one and was cut short. Otherwise a new one, which lists what is there.
+    fn summary_to_fill(campaign: &Campaign, identity: &str, part: Part) -> Result<Summary> {
+        let mut stored = Summary::is_in(&campaign.out).then(|| Summary::load(&campaign.out)).transpose()?;
+        let is_same =
+            |summary: &mut Summary| summary.unfinished.as_ref().is_some_and(|position| position.identity == identity);
+        let mut summary = match stored.take_if(is_same) {
+            Some(resumed) => resumed,
+            None => {
+                let mut summary = Summary::new(campaign.compiler.describe(), campaign.seed);
+                summary.list_earlier(&campaign.out, stored)?;
+                summary
+            }
+        };
+        let date = summary.parts.pop().map(|earlier| earlier.date).filter(|date| !date.is_empty());
+        summary.parts = vec![Part { date: date.unwrap_or(part.date.clone()), ..part }];
+        summary.baseline = campaign.baseline.as_ref().map(Compiler::identify);
+        summary.rejoin_old_causes();
+        summary.skip_damaged();
+        Ok(summary)
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {
@@ -92,10 +126,6 @@ impl<'a> Search<'a> {
 
     pub(super) fn elapsed(&self) -> Duration {
         self.earlier + self.started.elapsed()
-    }
-
-    pub(super) fn is_resumed(&self) -> bool {
-        !self.earlier.is_zero()
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -113,7 +143,7 @@ impl<'a> Search<'a> {
         let batch = (state.next_batch..)
             .find(|batch| !state.position.beyond.contains(batch) && *batch >= state.position.done)?;
         state.next_batch = batch + 1;
-        let size = campaign.profile().batch_size.max(single::BATCH);
+        let size = self.batch_size;
         let first = batch.checked_mul(campaign.shard.count)?.checked_add(campaign.shard.index)?.checked_mul(size)?;
         Some((batch, first..campaign.end().min(first.saturating_add(size)))).filter(|(_, cases)| !cases.is_empty())
     }
@@ -163,12 +193,14 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         (state.summary.seconds, state.saved) = (self.elapsed().as_secs_f64(), Instant::now());
+        state.summary.parts.iter_mut().for_each(|part| part.is_finished = is_finished);
         state.summary.unfinished = (!is_finished).then(|| state.position.clone());
         state.summary.save(&self.campaign.out)
     }
 
     pub(super) fn finish(&self) -> Result<Summary> {
         self.save(&mut self.state(), false)?;
+        self.seek_in_baseline()?;
         self.reduce_the_rest()?;
         self.add_diffs()?;
         let mut state = self.state();
@@ -178,6 +210,7 @@ impl<'a> Search<'a> {
 
     /// A reduction brings its own diff. The other findings wait until now, when no smaller case will replace them.
     fn add_diffs(&self) -> Result<()> {
+        self.state().summary.skip_damaged();
         let findings = self.state().summary.findings.clone();
         let waiting = findings.par_iter().filter(|found| found.kind.is_wrong_code() && !self.is_stopped());
         waiting.try_for_each(|found| Finding::add_diff(&found.path, &self.campaign.compiler))

@@ -3,7 +3,7 @@
 use super::corpus::Recipe;
 use super::search::{Search, instruction_count};
 use super::tracing::Suspect;
-use super::{PathCounts, Tally, random_config};
+use super::{PathCounts, Tally};
 use crate::check::{Depth, Judge, Question};
 use crate::compiler::{Build, Compilation, Compiler, Setting};
 use crate::error::Result;
@@ -28,7 +28,7 @@ pub(super) fn run(search: &Search, cases: Range<u64>, runner: &mut Runner, tally
     let mut suspects = Vec::new();
     for case in cases.take_while(|_| !search.is_over()) {
         let random = &mut search.campaign.random(case);
-        let mut config = random_config(&search.targets, &search.stages, random);
+        let mut config = search.config(case, random);
         config.has_chains = true;
         let recipe = search.corpus.recipe(case, config, random);
         tally.cases += 1;
@@ -61,6 +61,8 @@ pub(super) fn run_case(
         start_flags: &[],
     };
     let strategies = compiler.under_test().random_strategies(&unit, setting, random);
+
+    tally.count_program(setting, &strategies);
 
     let mut judge = Judge::default();
     let mut objects = Vec::new();

@@ -1,7 +1,8 @@
 //! What a campaign did.
 
-use super::Tally;
+use super::{Part, Tally};
 use crate::error::{Error, Result};
+use crate::finding::Finding;
 use crate::stored;
 use crate::verdict::Kind;
 use serde::{Deserialize, Serialize, Serializer};
@@ -35,6 +36,9 @@ pub struct Found {
     pub is_reduced: bool,
     /// Whether a known-findings file lists it.
     pub is_known: bool,
+    /// How it is known that the baseline has this cause too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_because: Option<String>,
 }
 
 /// JSON cannot hold a path that is not UTF-8. Only its last part is read back, and that is ASCII.
@@ -96,6 +100,29 @@ pub struct Summary {
     /// The known findings that did not turn up.
     #[serde(default)]
     pub unmet: Vec<Unmet>,
+    /// The baseline, with its version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
+    /// The causes that the baseline has too. One has a folder only if the baseline got one of its programs right.
+    #[serde(default)]
+    pub old_causes: Vec<Found>,
+    /// What earlier campaigns left in the folder, and this one did not meet.
+    #[serde(default)]
+    pub earlier: Vec<Found>,
+    /// The findings whose folders are damaged or gone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost: Vec<Found>,
+    /// What was skipped, and what to do about it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// How it was run. A merged campaign has one for each that went into it.
+    #[serde(default)]
+    pub parts: Vec<Part>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_merged: bool,
+    /// [`Summary::gaps`] as of the last report, for scripts.
+    #[serde(default)]
+    gaps: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) unfinished: Option<Position>,
 }
@@ -110,6 +137,14 @@ impl Summary {
             tally: Tally::default(),
             findings: Vec::new(),
             unmet: Vec::new(),
+            baseline: None,
+            old_causes: Vec::new(),
+            earlier: Vec::new(),
+            lost: Vec::new(),
+            warnings: Vec::new(),
+            parts: Vec::new(),
+            is_merged: false,
+            gaps: Vec::new(),
             unfinished: None,
         }
     }
@@ -120,16 +155,31 @@ impl Summary {
             return Err(Error::Input(format!("{}: there is no {FILE} here, so this is no campaign", folder.display())));
         }
         let mut summary: Summary = stored::read(&folder.join(FILE), FORMAT)?;
-        summary
-            .findings
-            .iter_mut()
-            .for_each(|found| found.path = folder.join("findings").join(found.path.file_name().unwrap_or_default()));
+        let lists = [&mut summary.findings, &mut summary.old_causes, &mut summary.earlier, &mut summary.lost];
+        for found in lists.into_iter().flatten().filter(|found| !found.path.as_os_str().is_empty()) {
+            found.path = folder.join("findings").join(found.path.file_name().unwrap_or_default());
+        }
+        // The first release kept no parts, but did say whether it had ended.
+        if summary.parts.is_empty() && !summary.is_finished() {
+            summary.parts.push(Part { shards: 1, ..Part::default() });
+        }
         Ok(summary)
     }
 
     /// Whether the campaign ran to its end. If not, running it again in the same folder resumes it.
     pub fn is_finished(&self) -> bool {
         self.unfinished.is_none()
+    }
+
+    /// Whether it has a finding that no known-findings file lists, and that the baseline does not have.
+    pub fn has_new_finding(&self) -> bool {
+        self.findings.iter().any(|found| !found.is_known)
+    }
+
+    /// Skips the findings that can no longer be read, and brings the list of gaps up to date.
+    pub fn settle(&mut self) {
+        self.skip_damaged();
+        self.gaps = self.gaps();
     }
 
     pub(crate) fn is_in(folder: &Path) -> bool {
@@ -146,7 +196,11 @@ impl Summary {
             self.compiler += &format!(", {}", other.compiler);
         }
         (self.seconds, self.unfinished) = (self.seconds.max(other.seconds), None);
+        self.baseline = self.baseline.take().or(other.baseline);
         self.tally.add(other.tally);
+        self.parts.extend(other.parts);
+        self.lost.extend(other.lost);
+        self.warnings.extend(other.warnings);
         for found in other.findings {
             self.merge(found);
         }
@@ -160,10 +214,12 @@ impl Summary {
                 let known = &mut self.findings[position];
                 (known.count, known.first_seconds) =
                     (known.count + found.count, known.first_seconds.min(found.first_seconds));
+                known.old_because = known.old_because.take().or(found.old_because.clone());
                 if known.rank() <= found.rank() {
                     return false;
                 }
-                *known = Found { count: known.count, first_seconds: known.first_seconds, ..found };
+                let old_because = known.old_because.take();
+                *known = Found { count: known.count, first_seconds: known.first_seconds, old_because, ..found };
             }
         }
         true
@@ -171,6 +227,30 @@ impl Summary {
 }
 
 impl Found {
+    /// The first program of a cause, of which nothing more is known yet.
+    pub(crate) fn new(finding: &Finding, path: PathBuf) -> Found {
+        Found { path, kind: finding.kind, ..Found::without_folder(&finding.signature, 1, None) }
+    }
+
+    pub(super) fn of_baseline(signature: &str, count: u64, because: String) -> Found {
+        Found::without_folder(signature, count, Some(because))
+    }
+
+    fn without_folder(signature: &str, count: u64, old_because: Option<String>) -> Found {
+        Found {
+            kind: Kind::of_signature(signature),
+            signature: signature.to_owned(),
+            path: PathBuf::new(),
+            count,
+            first_seconds: 0.0,
+            case: 0,
+            instructions: 0,
+            is_reduced: false,
+            is_known: false,
+            old_because,
+        }
+    }
+
     /// The lowest is kept.
     fn rank(&self) -> (bool, u64, u64) {
         (!self.is_reduced, self.instructions, self.case)

@@ -1,8 +1,10 @@
 //! The counts of a campaign. They add up in any order, so threads and shards do not change them.
 
-use crate::verdict::{Reason, Run, Verdict};
+use super::{Comparison, stage_name};
+use crate::compiler::Setting;
+use crate::verdict::{Reason, Run, Strategy, Verdict};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How often the built-in backend took one spill or frame path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,9 +84,31 @@ pub struct Tally {
     /// The cost of each setting of a strategy, on a sample of programs.
     #[serde(default)]
     pub costs: BTreeMap<String, Cost>,
+    /// The programs for each target.
+    #[serde(default)]
+    pub targets: BTreeMap<String, u64>,
+    /// The programs of each stage.
+    #[serde(default)]
+    pub stages: BTreeMap<String, u64>,
+    /// The programs that were compiled with each flag or setting.
+    #[serde(default)]
+    pub flags: BTreeMap<String, u64>,
+    /// Beside a baseline, where each cause was met, by its signature.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub comparisons: BTreeMap<String, Comparison>,
+    /// The programs for which the baseline gave no code.
+    #[serde(default)]
+    pub baseline_without_verdict: u64,
 }
 
 impl Tally {
+    pub(super) fn count_program(&mut self, setting: Setting, strategies: &[Strategy]) {
+        let flags: BTreeSet<&String> = strategies.iter().flat_map(|strategy| &strategy.flags).collect();
+        flags.into_iter().for_each(|flag| add_count(&mut self.flags, flag, 1));
+        add_count(&mut self.targets, &setting.target.to_string(), 1);
+        add_count(&mut self.stages, stage_name(setting.stage), 1);
+    }
+
     pub(super) fn count(&mut self, run: &Run, instructions: u64) {
         self.runs += 1;
         self.instructions += instructions;
@@ -118,6 +142,16 @@ impl Tally {
         self.inconclusive += other.inconclusive;
         self.failed += other.failed;
         self.untraced += other.untraced;
+        self.baseline_without_verdict += other.baseline_without_verdict;
+        for (sums, counts) in
+            [(&mut self.targets, other.targets), (&mut self.stages, other.stages), (&mut self.flags, other.flags)]
+        {
+            counts.iter().for_each(|(name, &count)| add_count(sums, name, count));
+        }
+        other
+            .comparisons
+            .into_iter()
+            .for_each(|(cause, counts)| self.comparisons.entry(cause).or_default().add(counts));
         for (name, counted) in other.reasons {
             add_example(&mut self.reasons, name, counted);
         }
@@ -136,6 +170,13 @@ impl Tally {
         let mut totals = BTreeMap::<&str, PathCounts>::new();
         self.paths.values().flatten().for_each(|(path, counts)| totals.entry(path).or_default().add(*counts));
         totals
+    }
+}
+
+fn add_count(counts: &mut BTreeMap<String, u64>, name: &str, count: u64) {
+    match counts.get_mut(name) {
+        Some(sum) => *sum += count,
+        None => drop(counts.insert(name.to_owned(), count)),
     }
 }
 

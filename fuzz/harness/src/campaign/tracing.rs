@@ -6,11 +6,12 @@
 use super::search::Search;
 use super::{Found, Summary, Tally};
 use crate::compiler::{Compilation, Setting};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::oracle::{Inputs, Runner};
 use crate::program::{Source, Unit};
-use crate::verdict::{Failure, Kind, Reason, Signature, Strategy};
+use crate::verdict::{Failure, Kind, Reason, Signature, Strategy, Verdict};
+use crate::{quote, stored};
 use std::time::{Duration, Instant};
 
 const TRACING_SHARE: f64 = 0.3;
@@ -64,7 +65,10 @@ impl Search<'_> {
     fn duplicate(&self, suspect: &Suspect) -> Option<Found> {
         let known = self.known(suspect.cause.as_ref()?)?;
         let is_better = !known.is_reduced && known.kind != Kind::Timeout && suspect.instructions < known.instructions;
-        (!is_better || !self.can_afford(Duration::ZERO)).then_some(Found {
+        // A campaign of a number of cases must keep the same one whatever the order in which its threads meet them.
+        let has_time = self.campaign.time.is_none() || self.can_afford(Duration::ZERO);
+        let is_tied = self.campaign.time.is_none() && !known.is_reduced && suspect.instructions == known.instructions;
+        (!(is_better || is_tied) || !has_time).then_some(Found {
             count: 1,
             instructions: u64::MAX,
             is_reduced: false,
@@ -80,10 +84,8 @@ impl Search<'_> {
         let is_needed = self.state().summary.findings.is_empty();
         let profile = self.campaign.profile();
         match profile.time_limit {
-            _ if self.campaign.time.is_none() => true,
-            Some(time_limit) if failure.kind == Kind::Timeout => {
-                is_needed && (seen == 1 || self.campaign.baseline.is_some()) || self.can_afford(time_limit)
-            }
+            _ if self.campaign.must_trace_all() => true,
+            Some(time_limit) if failure.kind == Kind::Timeout => is_needed && seen == 1 || self.can_afford(time_limit),
             _ if is_needed || cause.is_some() => true,
             // A quick compiler meets a bug many times a second, and the thousandth failure seldom tells more.
             _ if !profile.is_batched() && seen > OFTEN && !seen.is_power_of_two() => false,
@@ -93,57 +95,85 @@ impl Search<'_> {
 
     /// Runs a failure again from its text, as a replay will, and finds its cause.
     pub(super) fn trace(&self, suspect: Suspect, runner: &mut Runner, tally: &mut Tally) -> Result<Option<Traced>> {
-        if let Some(found) = self.duplicate(&suspect) {
-            return Ok(Some(Traced { found, evidence: None }));
+        let traced = match self.duplicate(&suspect) {
+            Some(found) => Ok(Traced { found, evidence: None }),
+            None if !self.is_worth_tracing(&suspect) => {
+                tally.untraced += 1;
+                return Ok(None);
+            }
+            None => {
+                let started = Instant::now();
+                let traced = self.retrace(&suspect, runner)?;
+                self.state().tracing += started.elapsed();
+                traced
+            }
+        };
+
+        match traced {
+            Ok(traced) if self.campaign.baseline.is_some() => {
+                tally.comparisons.entry(traced.found.signature.clone()).or_default().only_tested += 1;
+                Ok(Some(traced))
+            }
+            Ok(traced) => Ok(Some(traced)),
+            Err(reason) => {
+                // The run was counted as failed, and is now counted as what it turned out to be.
+                tally.recount(&reason);
+                Ok(None)
+            }
         }
-        if !self.is_worth_tracing(&suspect) {
-            tally.untraced += 1;
-            return Ok(None);
-        }
-        let started = Instant::now();
-        let traced = self.retrace(suspect, runner)?;
-        self.state().tracing += started.elapsed();
-        // The run was counted as failed, and is now counted as what it turned out to be.
-        Ok(traced.map_err(|reason| tally.recount(&reason)).ok())
     }
 
-    fn retrace(&self, suspect: Suspect, runner: &mut Runner) -> Result<Result<Traced, Reason>> {
+    fn retrace(&self, suspect: &Suspect, runner: &mut Runner) -> Result<Result<Traced, Reason>> {
         let campaign = self.campaign;
-        let Suspect { case, instructions, function, inputs, .. } = &suspect;
-        for source in suspect.sources.iter().cloned() {
-            let unit = Unit::parse(&source)?;
+        let Suspect { case, instructions, function, inputs, failure, .. } = suspect;
+        let mut last_verdict = None;
+        for source in &suspect.sources {
+            let unit = Unit::parse(source)?;
             let compilation = Compilation::new(&campaign.compiler, &unit, &suspect.strategy);
+            let mut run = compilation.investigate(function, inputs, runner)?;
+            if failure.kind == Kind::Decline {
+                run = run.with_decline_as_failure();
+            }
+            last_verdict = Some(run.verdict.clone());
+            let Some(mut finding) = Finding::new(&campaign.compiler, source, function, inputs, run) else { continue };
+
             if let Some(baseline) = &campaign.baseline
-                && let Some(reason) = compilation.excuse(baseline, function, inputs, runner)
+                && let Some(reason) = compilation.excuse(baseline, &finding.run, (function, inputs), runner)
             {
                 return Ok(Err(reason));
             }
-            let Some(finding) = Finding::new(
-                &campaign.compiler,
-                &source,
-                function,
-                inputs,
-                compilation.investigate(function, inputs, runner)?,
-            ) else {
-                continue;
-            };
-            let found = Found {
-                kind: finding.kind,
-                signature: finding.signature.clone(),
-                path: campaign.out.join("findings").join(finding.folder_name()),
-                count: 1,
-                first_seconds: self.elapsed().as_secs_f64(),
-                case: *case,
-                instructions: *instructions,
-                is_reduced: false,
-                is_known: false,
-            };
-            return Ok(Ok(Traced { found, evidence: Some((finding, source)) }));
+            finding.set_baseline(campaign.baseline.as_ref());
+            let path = campaign.out.join("findings").join(finding.folder_name());
+            let first_seconds = self.elapsed().as_secs_f64();
+            let found = Found { first_seconds, case: *case, instructions: *instructions, ..Found::new(&finding, path) };
+            return Ok(Ok(Traced { found, evidence: Some((finding, source.clone())) }));
         }
-        Ok(Err(Reason::Unsupported(format!("this did not fail again from its text: {}", suspect.failure.message))))
+
+        Ok(Err(match last_verdict {
+            Some(Verdict::Inconclusive(reason @ Reason::Killed(_))) => reason,
+            // A module has only a part of the time that one program gets by itself.
+            _ if failure.kind == Kind::Timeout => {
+                Reason::Limit("the compiler was slow on a module, and not on this alone".into())
+            }
+            _ => self.keep_unrepeated(suspect).map(|()| Reason::NotRepeated(failure.message.clone()))?,
+        }))
+    }
+
+    /// Whoever mends lanefuzz needs the program.
+    fn keep_unrepeated(&self, suspect: &Suspect) -> Result<()> {
+        let Some(source) = suspect.sources.last() else { return Ok(()) };
+        let Suspect { function, strategy, inputs, failure, .. } = suspect;
+        let about = format!("@{function} under {strategy}, on {inputs}\n{}", failure.message);
+        let text = quote::comment(source.language.comment(), &about) + &source.text;
+        let name = format!("case{}.{}", suspect.case, source.language.extension());
+        let folder = self.campaign.out.join("unrepeated");
+        std::fs::create_dir_all(&folder).map_err(Error::file(&folder))?;
+        stored::write(&folder.join(name), &text)
     }
 
     pub(super) fn keep(&self, summary: &mut Summary, Traced { found, evidence }: Traced) -> Result<()> {
+        self.take_over(summary, &found)?;
+        summary.lost.retain(|lost| lost.signature != found.signature);
         let path = found.path.clone();
         match (summary.merge(found), evidence) {
             (true, Some((finding, source))) => finding.save(&path, &source, None, &self.campaign.compiler),

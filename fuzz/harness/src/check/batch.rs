@@ -118,7 +118,7 @@ impl Batch<'_> {
     fn verdict_of(&self, refusal: Refusal, members: &[usize]) -> Result<Verdict> {
         let is_generated = self.members[members[0]].prefix.is_some();
         let reason = match refusal.outcome {
-            Err(Error::Input(message)) if is_generated => Reason::Unsupported(message),
+            Err(Error::Input(message)) if is_generated => Reason::declined("the compiler", &message),
             Err(Error::Input(message)) if refusal.function.is_some() => Reason::BadInput(message),
             Err(Error::Input(message)) if members.len() < self.members.len() => inseparable(&message),
             outcome => return outcome,

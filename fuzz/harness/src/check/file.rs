@@ -24,8 +24,8 @@ struct File<'a> {
 
 /// Verifies `source` as `lines` ask, which all have the same substitutions.
 pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions) -> Result<FileReport> {
-    let mut edits = Edits::default();
-    edits.substitutions = lines.first().map(|line| line.substitutions.clone()).unwrap_or_default();
+    let substitutions = lines.first().map(|line| line.substitutions.clone()).unwrap_or_default();
+    let mut edits = Edits { substitutions, ..Edits::default() };
     let written = source.edited(&edits);
 
     // A finding that is run again has the addresses in its text. Any `undef` that it has is a reducer's, and stays.
@@ -56,7 +56,7 @@ pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions
             run.notes.push(POINTERS_NOTE.to_owned());
         }
     }
-    Ok(FileReport { functions, unused_lines: unused })
+    Ok(FileReport { functions, unused_lines: unused, notes: Vec::new() })
 }
 
 impl File<'_> {

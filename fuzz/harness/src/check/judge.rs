@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::oracle::{Choice, Inputs, Judgement, Oracle, Reference, References, Runner};
 use crate::program::calls;
 use crate::verdict::{Evidence, Origin, Reason, Run, Strategy, Verdict};
-use lanefuzz_mir::ir::Linkage;
+use lanefuzz_mir::ir::{IrType, Linkage, Param};
 use lanefuzz_mir::{Instr, Module};
 
 /// How far a failure is followed.
@@ -179,7 +179,11 @@ fn passes_values_alike(one: &Module, other: &Module, name: &str) -> bool {
             .retain(|key| key.starts_with("amdgpu-no-") && function.signature.params.iter().any(|param| param.in_reg));
         Some((is_long && has_results, inputs, declined))
     };
-    passing(one) == passing(other)
+    // Nothing says whether the elements of such a kernel argument are packed.
+    let is_odd = |param: &Param| matches!(&param.ty, IrType::Vector(_, element) if element.bits() % 8 != 0);
+    let has_odd_vector =
+        one.function(name).is_some_and(|function| function.is_kernel() && function.signature.params.iter().any(is_odd));
+    !has_odd_vector && passing(one) == passing(other)
 }
 
 /// The run to report, of one against generic MIR and one against selected MIR.
@@ -237,22 +241,24 @@ impl Compilation<'_> {
         if alone.failure().is_some() || !self.has_other_functions() { Ok(alone) } else { self.run(question, runner) }
     }
 
-    /// Why a finding does not count, if the baseline does not get the function right either.
+    /// Why the failure of `run` does not count, if the baseline does no better on the function.
     pub(crate) fn excuse(
         self,
         baseline: &Compiler,
-        function: &str,
-        inputs: &Inputs,
+        run: &Run,
+        (function, inputs): (&str, &Inputs),
         runner: &mut Runner,
     ) -> Option<Reason> {
+        let kind = run.failure()?.kind;
         let question = Question::new(function, inputs, Depth::Verdict);
-        let run = Compilation::new(baseline, self.unit, self.strategy).run_alone(question, runner);
-        match run.map(|run| run.verdict) {
-            Ok(Verdict::Clean { .. }) => None,
-            Ok(Verdict::Finding(failure)) => Some(Reason::Baseline(failure.message)),
-            Ok(Verdict::Inconclusive(reason)) => Some(Reason::Baseline(reason.to_string())),
-            Err(error) => Some(Reason::Baseline(error.to_string())),
-        }
+        let detail = match Compilation::new(baseline, self.unit, self.strategy).run_alone(question, runner) {
+            Ok(run) if run.improves_on(kind) => return None,
+            Ok(Run { verdict: Verdict::Finding(failure), .. }) => failure.message,
+            Ok(Run { verdict: Verdict::Inconclusive(reason), .. }) => reason.to_string(),
+            Ok(_) => unreachable!("a clean run improves on any failure"),
+            Err(error) => error.to_string(),
+        };
+        Some(Reason::Baseline(detail))
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) use judge::{Depth, Judge, Question};
 use crate::compiler::Compiler;
 use crate::error::{Error, Result};
 use crate::oracle::Inputs;
-use crate::program::{RunLine, Source};
+use crate::program::{RunLine, Source, flags};
 use crate::verdict::{FunctionReport, Reason, UnusedLine, Verdict};
 use lanefuzz_isa::Target;
 
@@ -52,6 +52,8 @@ pub struct FileReport {
     pub functions: Vec<FunctionReport>,
     /// Each `RUN` line that gave no verdict.
     pub unused_lines: Vec<UnusedLine>,
+    /// What else the user should know, such as flags that were dropped.
+    pub notes: Vec<String>,
 }
 
 /// Verifies `source`. An internal function is checked through the callers that reach it, since it may have been
@@ -62,8 +64,12 @@ pub fn check(source: &Source, options: &CheckOptions) -> Result<Vec<FunctionRepo
 
 /// Does what [`check`] does, and says which `RUN` lines could not be followed too.
 pub fn check_file(source: &Source, options: &CheckOptions) -> Result<FileReport> {
+    source.check_limits()?;
     let lines = source.run_lines();
     let mut report = FileReport::default();
+    for line in lines.iter().filter(|_| options.flags.is_none()) {
+        report.notes.extend(flags::note(&line.dropped).map(|note| format!("{}:{}: {note}", source.name, line.line)));
+    }
     for same_text in by_text(&lines, options) {
         report.merge(file::check(source, same_text, options)?);
     }

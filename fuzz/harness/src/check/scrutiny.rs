@@ -5,8 +5,8 @@ use crate::compiler::{Compilation, Plan, fairness};
 use crate::error::Result;
 use crate::memo::Memo;
 use crate::oracle::Runner;
-use crate::program::{Language, Source, Unit, promises};
-use crate::verdict::{FunctionReport, Reason, Run, Strategy, Verdict};
+use crate::program::{Language, RunLine, Source, Unit, promises};
+use crate::verdict::{FunctionReport, Origin, Reason, Run, Strategy, Verdict};
 
 pub(super) struct Scrutiny<'a> {
     /// As the user has it.
@@ -35,6 +35,8 @@ impl<'a> Scrutiny<'a> {
         for (plan, run) in runs.iter_mut().enumerate() {
             if let Some(reason) = self.excuse(plan, name, run, runner) {
                 run.verdict = Verdict::Inconclusive(reason);
+            } else if let Some(regression) = self.decline_of_patch(name, run, runner) {
+                *run = regression;
             }
         }
 
@@ -58,11 +60,21 @@ impl<'a> Scrutiny<'a> {
     fn excuse(&self, plan: usize, function: &str, run: &Run, runner: &mut Runner) -> Option<Reason> {
         let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
         let unfair = if run.failure()?.kind.is_wrong_code() {
-            self.broken_promise(compilation, function, runner)
+            self.unknown_to_peer(function, run).or_else(|| self.broken_promise(compilation, function, runner))
         } else {
             self.own_doing(plan, run)
         };
-        unfair.or_else(|| compilation.excuse(self.options.baseline.as_ref()?, function, &self.options.inputs, runner))
+        unfair.or_else(|| {
+            compilation.excuse(self.options.baseline.as_ref()?, run, (function, &self.options.inputs), runner)
+        })
+    }
+
+    /// The run as a failure, if the compiler declines what its baseline compiles.
+    fn decline_of_patch(&self, function: &str, run: &Run, runner: &mut Runner) -> Option<Run> {
+        let baseline = self.options.baseline.as_ref().filter(|_| run.failure().is_none())?;
+        let failed = Some(run.clone().with_decline_as_failure()).filter(|run| run.failure().is_some())?;
+        let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
+        compilation.excuse(baseline, &failed, (function, &self.options.inputs), runner).is_none().then_some(failed)
     }
 
     /// Why it is no fault of the compiler's that it gave no code.
@@ -71,6 +83,10 @@ impl<'a> Scrutiny<'a> {
         let failure = run.failure()?.message.lines().take(2).collect::<Vec<_>>().join(" ");
         if line.is_some_and(|line| line.must_fail) {
             return Some(fairness::EXPECTED_FAILURE.broken(format!("the test expects llc to fail: {failure}")));
+        }
+        let is_for_other_architecture = |line: &RunLine| line.command.other_architecture.is_some();
+        if self.plans[plan].departure.is_some() && self.unit.run_lines.iter().all(is_for_other_architecture) {
+            return Some(fairness::NOT_AS_WRITTEN.broken(format!("the test is for another architecture: {failure}")));
         }
         if self.unit.calls_entry_function() {
             return Some(fairness::CALLED_ENTRY.broken(format!("the file calls an entry function: {failure}")));
@@ -86,6 +102,15 @@ impl<'a> Scrutiny<'a> {
             fairness::NOT_AS_WRITTEN
                 .broken(format!("llc takes {how}, and fails only on what lanefuzz made of it: {failure}")),
         )
+    }
+
+    /// Other code has some value where the program has none, and the code under test need not have the same.
+    fn unknown_to_peer(&self, function: &str, run: &Run) -> Option<Reason> {
+        run.reference.filter(|&origin| origin == Origin::OtherStrategy)?;
+        let alone = self.unit.only(&[function]).ok()?;
+        promises::merges_undefined(&alone.ir.as_ref()?.source.text, alone.has_markers).then(|| {
+            fairness::NO_REFERENCE.broken("a value is partly `undef`, and only other code can be the reference")
+        })
     }
 
     /// A finding that goes away with the promises that cannot be checked may come from an input that breaks one.

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::program::{Unit, marker};
 use crate::text;
 use crate::verdict::{Origin, Reason, Strategy};
+use crate::workspace::Workspace;
 use lanefuzz_isa::{Encoding, ScratchMode, Target};
 use lanefuzz_machine as machine;
 use lanefuzz_mir::Parsed;
@@ -66,7 +67,7 @@ impl Command {
         let ir = unit.ir.as_ref().ok_or_else(|| takes_no_mir(unit))?;
         let text = marker::label_ir_with_operands(&ir.source.text, &ir.markers);
 
-        let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
+        let folder = Workspace::new()?;
         let input = folder.path().join("input.ll");
         let output = folder.path().join("output");
         std::fs::write(&input, &text).map_err(Error::file(&input))?;

@@ -75,7 +75,7 @@ impl Attempt<'_> {
             return Err(Error::Usage(format!("{} does not take these options: {line}", self.compiler)).into());
         }
         if let Some(warning) = said.0.lines().find(|line| line.starts_with("warning:") && has_any(line, &TRAPS)) {
-            let reason = Reason::Unsupported(format!("{} declines: {warning}", self.compiler));
+            let reason = Reason::declined(self.compiler, warning);
             return Err(Refusal::from(reason).in_function(function_in(warning)));
         }
         if finished.succeeded() && !said.reports_error() {
@@ -92,6 +92,13 @@ impl Attempt<'_> {
             return Failure { pass: said.running_pass(), ..Failure::new(Kind::Timeout, message.trim_end()) }.into();
         };
 
+        if finished.was_killed() {
+            return Reason::Killed(format!(
+                "{compiler} was killed from outside ({status}), perhaps for lack of memory"
+            ))
+            .into();
+        }
+
         let has_aborted = finished.signal().is_some() || said.line_with(&SELF_CHECKS).is_some();
         if let Some(line) = said.decline(&OUT_OF_REGISTERS, &OUT_OF_REGISTERS, has_aborted) {
             return Reason::OutOfRegisters(line.to_owned()).into();
@@ -100,7 +107,7 @@ impl Attempt<'_> {
             return Error::Input(format!("{}: {compiler} rejects this input:\n{}", self.input, said.gist())).into();
         }
         if let Some(line) = said.decline(&UNSUPPORTED, &NOT_SELECTED, has_aborted) {
-            return Reason::Unsupported(format!("{compiler} declines: {line}")).into();
+            return Reason::declined(compiler, line).into();
         }
         if let Some(line) = said.line_with(&["*** Bad machine code"]) {
             let pass = said.0.lines().find_map(|line| line.strip_prefix("# After ")).map(slug);

@@ -3,8 +3,9 @@
 use super::{Build, Refusal};
 use crate::program::{System, written, written_by_assembly};
 use crate::verdict::{Failure, Kind, PassRole, Reason, Strategy};
-use lanefuzz_isa::{Encoding, Op, Reg, RegFile, RegSet, ScratchMode, abi};
-use lanefuzz_mir::{Function, Instr, Module, Pseudo};
+use lanefuzz_isa::{Encoding, Op, Reg, RegFile, RegSet, ScratchMode, WaveSize, abi};
+use lanefuzz_mir::ir::Convention;
+use lanefuzz_mir::{Function, Instr, Module, Operand, Pseudo, RegOperand};
 
 /// A reason to set an input aside as unfair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +61,22 @@ rules! {
         "Only other code can be the reference, which cannot tell whether a program is defined on a wild input.",
     RACE = "race":
         "Lanes race for a byte of global memory, so its value depends on an order that a compiler may change.",
+    OUT_OF_BOUNDS = "out-of-bounds":
+        "The program reaches memory outside the variable that its pointer is based on.",
+    FLOAT_CHOICE = "float-choice":
+        "The results differ only in the sign or payload of a NaN, or in when a denormal is flushed.",
+    DESTROYED_STACK_POINTER = "destroyed-stack-pointer":
+        "Inline assembly writes the stack or frame pointer of a function that makes calls.",
+    OTHER_CONVENTION = "other-convention":
+        "A call has another calling convention than its callee.",
+    OLD_ADDENDS = "old-addends":
+        "MIR from before release 18 has the distance from the program counter in its addends, and llc adds it again.",
+    UNKNOWN_INTRINSIC = "unknown-intrinsic":
+        "The compiler does not know an intrinsic, and calls it like a function.",
+    OTHER_WAVE_SIZE = "other-wave-size":
+        "MIR ends with all of VCC as its result, and is compiled for wave32, where llc narrows that operand.",
+    NO_WORK_ITEM_IDS = "no-work-item-ids":
+        "MIR asks for a work-item's number, and has no `argumentInfo` to say where that is.",
     ADDRESS_AS_NUMBER = "address-as-number":
         "The path that the program takes depends on where a stack object or a function is, which is the compiler's choice.",
 }
@@ -182,4 +199,97 @@ pub(super) fn keeps_to_scratch_mode(input: &Function, scratch: ScratchMode) -> R
         return Err(MUBUF_UNDER_FLAT.broken("it reaches a stack object by MUBUF, and the strategy has flat scratch"));
     }
     Ok(())
+}
+
+/// [`DESTROYED_STACK_POINTER`]. A function with no call needs neither register, and saves them like any other.
+pub(crate) fn keeps_stack_registers(function: &Function) -> Result<(), Reason> {
+    let is_reserved = |reg: &Reg| reg.overlaps(abi::STACK_POINTER) || reg.overlaps(abi::FRAME_POINTER);
+    let has_call = || function.instrs().any(|instr| call_mask(function, instr).is_some());
+    match written_by_assembly(function).find(is_reserved) {
+        Some(reg) if !function.is_kernel() && has_call() => {
+            Err(DESTROYED_STACK_POINTER.broken(format!("inline assembly in @{} writes {reg}", function.name)))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// [`ADDRESS_AS_NUMBER`], for the base of flat scratch. A prologue sets that up only if it has a use for it.
+pub(crate) fn leaves_scratch_base_alone(function: &Function) -> Result<(), Reason> {
+    let is_base = |operand: &RegOperand| operand.reg.as_physical().is_some_and(|reg| reg.overlaps(Reg::FLAT_SCRATCH));
+    let mut copies = function.instrs().filter(|instr| instr.opcode == Pseudo::COPY.into());
+    if copies.any(|copy| copy.reads().any(is_base)) {
+        return Err(ADDRESS_AS_NUMBER.broken("the program reads the base of flat scratch as a number"));
+    }
+    Ok(())
+}
+
+/// [`UNKNOWN_INTRINSIC`].
+pub(crate) fn has_known_intrinsics(build: &Build) -> Result<(), Reason> {
+    match build.program.undefined_symbols().find(|name| name.starts_with("llvm.amdgcn.")) {
+        Some(name) => Err(UNKNOWN_INTRINSIC.broken(format!("the compiler does not know @{name}"))),
+        None => Ok(()),
+    }
+}
+
+/// [`OTHER_WAVE_SIZE`].
+pub(crate) fn fits_wave_size(function: &Function, build: &Build) -> Result<(), Reason> {
+    let ends = function.instrs().filter(|instr| instr.opcode.op() == Some(Op::S_ENDPGM));
+    let has_whole_vcc = ends.flat_map(Instr::reads).any(|operand| operand.reg.as_physical() == Some(Reg::VCC));
+    if has_whole_vcc && build.target.wave == WaveSize::W32 {
+        return Err(OTHER_WAVE_SIZE.broken("its result is in all of VCC, and the wave has 32 lanes"));
+    }
+    Ok(())
+}
+
+/// [`NO_WORK_ITEM_IDS`].
+pub(super) fn places_work_item_ids(function: &Function) -> Result<(), Reason> {
+    let asks =
+        |instr: &Instr| function.intrinsic(instr).is_some_and(|name| name.starts_with("llvm.amdgcn.workitem.id."));
+    if function.info.preloaded.is_empty() && function.instrs().any(asks) {
+        return Err(NO_WORK_ITEM_IDS.broken("it asks for a work-item's number, and has no `argumentInfo`"));
+    }
+    Ok(())
+}
+
+/// [`OLD_ADDENDS`], for a release from 18 on.
+pub(super) fn has_plain_addends(function: &Function) -> Result<(), Reason> {
+    let is_old = |instr: &Instr| match instr.operands.get(1..3) {
+        Some(&[Operand::Global { offset: low, .. }, Operand::Global { offset: high, .. }]) => {
+            high == low.wrapping_add(8)
+        }
+        _ => false,
+    };
+    if function.instrs().filter(|instr| instr.opcode == Pseudo::SI_PC_ADD_REL_OFFSET.into()).any(is_old) {
+        return Err(OLD_ADDENDS.broken("SI_PC_ADD_REL_OFFSET has the addends of a release before 18"));
+    }
+    Ok(())
+}
+
+/// [`OTHER_CONVENTION`]. A call's mask says whether it is by `amdgpu_gfx`.
+pub(crate) fn calls_by_their_conventions(function: &Function, module: &Module) -> Result<(), Reason> {
+    for instr in function.instrs() {
+        let Some(mask) = call_mask(function, instr).filter(|mask| mask.starts_with("csr_amdgpu")) else { continue };
+        let named = instr.operands.iter().find_map(|operand| match *operand {
+            Operand::Global { name, .. } => module.function(&function[name]),
+            _ => None,
+        });
+        let is_other = |callee: &&Function| match callee.signature.convention {
+            Convention::C => mask.contains("si_gfx"),
+            Convention::Gfx => !mask.contains("si_gfx"),
+            _ => false,
+        };
+        if let Some(callee) = named.filter(is_other) {
+            return Err(
+                OTHER_CONVENTION.broken(format!("@{} calls @{} by another convention", function.name, callee.name))
+            );
+        }
+    }
+    Ok(())
+}
+
+fn call_mask<'a>(function: &'a Function, instr: &Instr) -> Option<&'a str> {
+    instr
+        .operands
+        .iter()
+        .find_map(|operand| if let Operand::RegMask(mask) = *operand { Some(&function[mask]) } else { None })
 }

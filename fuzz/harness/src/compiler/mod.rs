@@ -5,6 +5,7 @@
 mod assembler;
 mod build;
 mod builtin;
+mod children;
 mod command;
 mod diagnosis;
 pub(crate) mod fairness;
@@ -15,11 +16,13 @@ mod process;
 mod record;
 mod refusal;
 mod spills;
+mod trust;
 mod under_test;
 
 pub use assembler::Assembler;
 pub(crate) use build::Build;
 pub use builtin::Plant;
+pub use children::interrupt_compilers;
 pub use command::Command;
 pub use fairness::{RULES, Rule};
 pub(crate) use frame::Frame;
@@ -29,6 +32,7 @@ pub(crate) use process::Tool;
 pub(crate) use record::{Details, Record};
 pub(crate) use refusal::Refusal;
 pub(crate) use spills::SpillSite;
+pub use trust::Trust;
 pub(crate) use under_test::{Compilation, Profile, Setting, Snapshots, UnderTest};
 
 /// A compiler to test.
@@ -47,6 +51,11 @@ impl Compiler {
     /// Its name and version, as reports give them.
     pub fn describe(&self) -> String {
         self.under_test().describe()
+    }
+
+    /// The same with its path, since a patched build has the version of its baseline.
+    pub(crate) fn identify(&self) -> String {
+        self.llc().map_or_else(|| self.describe(), |llc| format!("{} ({})", self.describe(), llc.path().display()))
     }
 
     /// The `llc`, if it is one.

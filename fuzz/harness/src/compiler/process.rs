@@ -1,14 +1,15 @@
 //! The one place that starts a process. Each has its time and memory capped, and leaves no child behind.
 
+use super::children;
 use crate::text;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
 const MEMORY_MIB: u64 = 8 << 10;
@@ -16,6 +17,10 @@ const MEMORY_MIB: u64 = 8 << 10;
 const CLOCK_FACTOR: u32 = 10;
 /// More output than this is dropped, so that a compiler that prints without end cannot exhaust memory.
 const MAX_OUTPUT: u64 = 1 << 28;
+/// How long its outputs may stay open after it has ended. Only a child that has left its group can hold them.
+const PIPE_PATIENCE: Duration = Duration::from_secs(1);
+/// SIGHUP, SIGINT, SIGKILL and SIGTERM, none of which a program brings on itself.
+const FROM_OUTSIDE: [i32; 4] = [1, 2, SIGKILL, 15];
 const SIGKILL: i32 = 9;
 const SIGXCPU: i32 = 24;
 
@@ -48,6 +53,10 @@ impl Finished {
     /// The signal that ended it.
     pub(crate) fn signal(&self) -> Option<i32> {
         self.status.and_then(signal)
+    }
+
+    pub(crate) fn was_killed(&self) -> bool {
+        self.signal().is_some_and(|signal| FROM_OUTSIDE.contains(&signal))
     }
 
     /// Both its outputs.
@@ -86,10 +95,16 @@ impl Tool {
 
     /// Whether there is such a file, or such a program in `PATH`.
     pub(crate) fn exists(&self) -> bool {
+        self.location().is_some()
+    }
+
+    /// The file that would be run.
+    pub(crate) fn location(&self) -> Option<PathBuf> {
+        if self.path.components().count() > 1 {
+            return self.path.is_file().then(|| self.path.clone());
+        }
         let folders = std::env::var_os("PATH").unwrap_or_default();
-        let is_bare = self.path.components().count() == 1;
-        let is_in_path = || std::env::split_paths(&folders).any(|folder| folder.join(&self.path).is_file());
-        if is_bare { is_in_path() } else { self.path.is_file() }
+        std::env::split_paths(&folders).map(|folder| folder.join(&self.path)).find(|file| file.is_file())
     }
 
     /// What it says to `--version`. If it cannot start under the limit on address space, that is lifted.
@@ -106,6 +121,10 @@ impl Tool {
     pub(crate) fn run(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> io::Result<Finished> {
         let was_sanitized = self.is_sanitized.load(Ordering::Relaxed);
         let finished = self.run_once(arguments, input)?;
+        // Whatever killed it has most likely passed.
+        if finished.was_killed() {
+            return self.run_once(arguments, input);
+        }
         if was_sanitized || finished.succeeded() || !finished.stderr.contains("Sanitizer") {
             return Ok(finished);
         }
@@ -116,7 +135,8 @@ impl Tool {
     fn run_once(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> io::Result<Finished> {
         let mut command = self.command();
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut running = Running(command.spawn()?);
+        let started = Instant::now();
+        let mut running = Running(children::start(&mut command)?);
 
         let stdin = running.0.stdin.take();
         let input = input.to_vec();
@@ -128,18 +148,21 @@ impl Tool {
         let status = running.0.wait_timeout(self.time_limit.saturating_mul(CLOCK_FACTOR))?;
         // A child that it left behind would keep the pipes open.
         drop(running);
-        Ok(Finished {
-            status: status.filter(|&status| !matches!(signal(status), Some(SIGKILL | SIGXCPU))),
-            stdout: stdout.join().unwrap_or_default(),
-            stderr: text::decode(&stderr.join().unwrap_or_default()),
-        })
+
+        // The hard limit on processor time sends SIGKILL too, but no sooner than that time has passed on the clock.
+        let is_out_of_time = |status: &ExitStatus| match signal(*status) {
+            Some(SIGKILL) => started.elapsed() > self.time_limit,
+            signal => signal == Some(SIGXCPU),
+        };
+        let status = status.filter(|status| !is_out_of_time(status));
+        Ok(Finished { status, stdout: drain(&stdout), stderr: text::decode(&drain(&stderr)) })
     }
 
     /// Starts it with no input or output, and with its temporary files in `folder`.
     pub(crate) fn start(&self, arguments: &[OsString], folder: &Path) -> io::Result<Running> {
         let mut command = self.command();
         command.args(arguments).env("TMPDIR", folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        command.spawn().map(Running)
+        children::start(&mut command).map(Running)
     }
 
     fn command(&self) -> Command {
@@ -151,11 +174,9 @@ impl Tool {
         command
     }
 
-    /// The shell sets the limits, which also end a child whose parent was killed. The child has a process group of its
-    /// own, so that Ctrl-C does not look like its crash.
+    /// The shell sets the limits.
     #[cfg(unix)]
     fn limited(&self) -> Command {
-        use std::os::unix::process::CommandExt;
         // The soft limit comes first, and on its signal llc says which pass and function it is in.
         let seconds = self.time_limit.as_secs().max(1);
         let mut script = format!("ulimit -c 0; ulimit -t {}; ulimit -S -t {seconds}; ", seconds + 1);
@@ -164,7 +185,7 @@ impl Tool {
         }
 
         let mut command = Command::new("/bin/sh");
-        command.arg("-c").arg(script + "exec \"$0\" \"$@\"").arg(&self.path).process_group(0);
+        command.arg("-c").arg(script + "exec \"$0\" \"$@\"").arg(&self.path);
         command
     }
 
@@ -183,14 +204,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        // Each of these fails only if there is nothing left to end.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        children::end(&mut self.0);
     }
 }
 
@@ -203,10 +217,28 @@ fn signal(status: ExitStatus) -> Option<i32> {
     status.code().filter(|code| (129..160).contains(code)).map(|code| code - 128)
 }
 
-fn read_in_thread(pipe: Option<impl Read + Send + 'static>) -> thread::JoinHandle<Vec<u8>> {
+/// What comes through the pipe, piece by piece.
+fn read_in_thread(pipe: Option<impl Read + Send + 'static>) -> mpsc::Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    let Some(pipe) = pipe else { return receiver };
     thread::spawn(move || {
-        let mut bytes = Vec::new();
-        pipe.map(|pipe| pipe.take(MAX_OUTPUT).read_to_end(&mut bytes));
-        bytes
-    })
+        let mut pipe = pipe.take(MAX_OUTPUT);
+        let mut piece = vec![0; 1 << 16];
+        while let Ok(length @ 1..) = pipe.read(&mut piece) {
+            if sender.send(piece[..length].to_vec()).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
+/// All the pieces of a program that has ended.
+fn drain(pieces: &mpsc::Receiver<Vec<u8>>) -> Vec<u8> {
+    let deadline = Instant::now() + PIPE_PATIENCE;
+    let mut bytes = Vec::new();
+    while let Ok(piece) = pieces.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        bytes.extend(piece);
+    }
+    bytes
 }

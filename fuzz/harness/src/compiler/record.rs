@@ -46,6 +46,10 @@ impl Record {
         plant.map(Compiler::Builtin).map_err(|error| Error::Input(error.to_string()))
     }
 
+    pub(crate) fn has_command(&self) -> bool {
+        self.details.command.is_some()
+    }
+
     /// Whether the other is of the same kind, so that it takes the same strategies.
     pub(crate) fn is_like(&self, other: &Record) -> bool {
         self.llc.is_some() == other.llc.is_some() && self.details.command.is_some() == other.details.command.is_some()

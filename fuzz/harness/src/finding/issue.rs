@@ -18,6 +18,9 @@ pub(super) fn draft(finding: &Finding, source: &Source, diff: Option<&str>) -> S
         finding.run.strategy.target,
     );
     let mut parts = vec![title(finding), introduction, code_block("", &finding.narrative())];
+    parts.extend(
+        finding.baseline.iter().map(|baseline| format!("The baseline, {}, gets it right.\n", code_span(baseline))),
+    );
     parts.extend(["## To reproduce\n".to_owned(), code_block("sh", &finding.shell_command())]);
     parts.push(inline_or_attached(&finding.reproducer_name(), language, &finding.reproducer(source)));
     if let Some(diff) = diff {
@@ -34,6 +37,7 @@ fn what_happens(kind: Kind) -> (&'static str, &'static str) {
         Kind::Miscompile | Kind::Check => ("Wrong code", "miscompiles"),
         Kind::Crash => ("Crash", "crashes on"),
         Kind::Verifier => ("Verifier failure", "makes MIR that its own verifier rejects from"),
+        Kind::Decline => ("Error", "no longer compiles"),
         Kind::Timeout => ("Hang", "does not finish compiling"),
     }
 }

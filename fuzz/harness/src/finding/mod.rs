@@ -1,16 +1,17 @@
 //! A finding as a folder that stands alone: it holds the program's text, so it replays whatever the generator becomes.
 
 mod diff;
+mod edits;
 mod folder;
 mod issue;
 mod lit;
 mod reproducer;
 
 use crate::check::{CheckOptions, check};
-use crate::compiler::{Compiler, Details, Llc, Record};
+use crate::compiler::{Compiler, Details, Llc, Record, Trust};
 use crate::error::{Error, Result};
 use crate::oracle::Inputs;
-use crate::program::{Language, Source};
+use crate::program::{Language, Source, flags};
 use crate::verdict::{Kind, Run, WrongValue};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -34,6 +35,9 @@ pub struct Finding {
     pub plant: Option<String>,
     #[serde(flatten)]
     details: Details,
+    /// The compiler that gets the program right, if it was found beside a baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
     /// The language of the program.
     pub language: Language,
     /// The function that fails.
@@ -56,6 +60,7 @@ impl Finding {
             llc,
             plant,
             details,
+            baseline: None,
             language: source.language,
             function: function.to_owned(),
             inputs: inputs.meeting(run.failure()?),
@@ -76,6 +81,28 @@ impl Finding {
     /// The same, but `llc` takes the place of the llc that it was found with, or that supplied the reference.
     pub fn compiler_with(&self, llc: Option<&Llc>) -> Result<Compiler> {
         self.record().open(llc)
+    }
+
+    /// Says that `baseline` gets the program right.
+    pub fn set_baseline(&mut self, baseline: Option<&Compiler>) {
+        self.baseline = baseline.map(Compiler::identify);
+    }
+
+    /// Readies a finding that may be a stranger's. It fails if the finding names a program that `trust` does not allow,
+    /// and gives a note if flags had to be dropped. `has_own_llc` says that the user's takes the place of its llc.
+    pub fn admit(&mut self, trust: &Trust, has_own_llc: bool) -> Result<Option<String>> {
+        trust.allow(&self.record(), has_own_llc)?;
+        Ok(self.disarm(trust))
+    }
+
+    /// The same, for a finding that is to be run on another compiler than its own.
+    pub fn disarm(&mut self, trust: &Trust) -> Option<String> {
+        if trust.is_full() { None } else { flags::note(&flags::remove_harmful(&mut self.run.strategy.flags)) }
+    }
+
+    /// Whether its flags reach nothing outside the compiler.
+    pub(crate) fn is_harmless(&self) -> bool {
+        flags::remove_harmful(&mut self.run.strategy.flags.clone()).is_empty()
     }
 
     /// Makes it a finding of `compiler`, which has been seen to fail in the same way.
@@ -104,7 +131,9 @@ impl Finding {
     pub fn replay(&self, source: &Source, compiler: Compiler) -> Result<Run> {
         let source = &self.program(source);
         let mut runs = check(source, &self.options(compiler))?.into_iter().flat_map(|report| report.runs);
-        runs.next().ok_or_else(|| Error::Input(format!("{}: there is no function `{}`", source.name, self.function)))
+        let absent = || Error::Input(format!("{}: there is no function `{}`", source.name, self.function));
+        let run = runs.next().ok_or_else(absent)?;
+        Ok(if self.kind == Kind::Decline { run.with_decline_as_failure() } else { run })
     }
 
     /// EXEC and the wrong values, where they first show if blame found that, and else where they were seen.

@@ -12,8 +12,8 @@ impl Finding {
         stored::write(path, &self.reproducer(&self.program(source)))
     }
 
-    /// Where lanefuzz itself has to run the compiler, this is a corpus file too.
-    pub(crate) fn reproducer(&self, source: &Source) -> String {
+    /// The program with a line that says how to compile it. Where lanefuzz itself has to run the compiler, this is a corpus file too.
+    pub fn reproducer(&self, source: &Source) -> String {
         let header = match self.llc_flags() {
             Some(_) => format!("{} -o -", self.run_line()),
             None => format!("lanefuzz v1: {}\n{}", quote::shell(&self.check_options()), self.run_line()),

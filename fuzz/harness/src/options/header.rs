@@ -2,9 +2,11 @@
 
 use super::CheckArgs;
 use crate::check::CheckOptions;
+use crate::compiler::Trust;
 use crate::error::{Error, Result};
-use crate::program::Source;
+use crate::program::{Source, flags};
 use clap::Parser;
+use std::path::Path;
 
 const START: &str = "lanefuzz v";
 
@@ -54,6 +56,27 @@ impl Header {
     /// The start of the signature, where the compiler is known to fail.
     pub fn expected(&self) -> Option<&str> {
         self.words.expect.as_deref()
+    }
+
+    /// Readies a header that may be a stranger's, as [`Finding::admit`](crate::Finding::admit) does. `llc` takes the place
+    /// of the one that it names.
+    pub fn admit(&mut self, trust: &Trust, llc: Option<&Path>) -> Result<Option<String>> {
+        let CheckArgs { compiler, flags: given, .. } = &mut self.words.check;
+        let named = if llc.is_some() { None } else { compiler.llc.as_ref() };
+        let allowed = compiler.command.iter().try_for_each(|line| trust.allow_command(line));
+        let allowed = allowed
+            .and_then(|()| named.into_iter().chain(&compiler.baseline).try_for_each(|path| trust.allow_program(path)));
+        allowed.map_err(|error| error_at(&self.place, &error.to_string()))?;
+
+        if let (Some(named), Some(llc)) = (&mut compiler.llc, llc) {
+            llc.clone_into(named);
+        }
+        let dropped = if trust.is_full() { Vec::new() } else { flags::remove_harmful(given) };
+        if given.is_empty() && !dropped.is_empty() {
+            // With no flags at all, it would be checked under every strategy.
+            given.push("-O2".to_owned());
+        }
+        Ok(flags::note(&dropped).map(|note| format!("{}: {note}", self.place)))
     }
 
     /// Opens the compilers that it names.

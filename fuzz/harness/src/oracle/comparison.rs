@@ -13,6 +13,9 @@ const STEPS_PER_STEP: u64 = 400;
 /// Room for the prologues of a program that the reference runs in next to no steps.
 const SPARE_STEPS: u64 = 100_000;
 
+/// The check that code fails by running past those steps.
+const HANG: &str = "hang";
+
 /// What the reference did on one input.
 pub(super) struct Expected {
     pub(super) observation: Observation,
@@ -46,6 +49,10 @@ impl Disagreement {
             Some(fault) => matches!(fault.kind, machine::FaultKind::Trap(Trap::Undefined { .. })),
             None => self.failure.values.iter().any(|value| value.actual.contains('?')),
         }
+    }
+
+    pub(super) fn is_hang(&self) -> bool {
+        self.failure.check.as_deref() == Some(HANG)
     }
 
     pub(super) fn is_outside_scratch(&self) -> bool {
@@ -87,7 +94,7 @@ pub(super) fn compare<'a>(
                 expected.steps, limits.steps
             );
             let mut failure = failure(start, Kind::Check, message);
-            failure.check = Some("hang".into());
+            failure.check = Some(HANG.into());
             Ok(Some(Disagreement { failure, fault: None }))
         }
         Err(halt) => Err(halt.into()),

@@ -1,13 +1,13 @@
 //! Holds compiled code against the reference, input by input.
-//!
-//! A disagreement is reported only once the reference has run again under other placements of stack objects and
-//! functions: what changes with the placement is not defined, and is not compared. Nor is a run whose lanes race.
 
+mod bounds;
 mod cache;
 mod callee;
 mod compares;
 mod comparison;
+mod confirmation;
 mod convention;
+mod freedom;
 mod input;
 mod observation;
 mod recorder;
@@ -23,24 +23,18 @@ pub(crate) use recorder::{MachineTracer, Recorder};
 pub(crate) use reference::{Choice, Reference, References};
 pub(crate) use runner::{Limits, Runner, Start};
 
-use crate::compiler::{Build, SpillSite, fairness};
-use crate::program::calls;
+use crate::compiler::{Build, SpillSite};
 use crate::verdict::{Evidence, Reason, Steering, Verdict};
 use cache::{Layout, Trial, TrialCache};
 use compares::CompareLog;
 use comparison::{Disagreement, Expected, compare};
 use input::{Input, Interface, LdsPlan, Pick, Pool};
 use lanefuzz_machine as machine;
-use lanefuzz_mir::ir::{Global, Signature};
+use lanefuzz_mir::ir::Signature;
 use lanefuzz_mir::{AddressSpace, BlockId, Function, Instr, Pseudo, Stage};
 use lanefuzz_reference::{Interpreter, Placement};
-use runner::STACK_SIZE;
 use search::Search;
 
-/// Each placement has an even chance of showing that a bit depends on an address, so this many miss one in millions.
-const PLACEMENTS: u64 = 24;
-/// What a buffer's descriptor has room for.
-const ADDRESS_BITS: u32 = 48;
 /// After this many inputs on which the reference runs too long, the rest are not tried.
 const MAX_LIMITS: usize = 4;
 
@@ -88,7 +82,7 @@ enum Tried {
     Agreed,
     /// It passed every check, but there was no value to compare.
     ShowedNothing,
-    Disagreed(Disagreement),
+    Disagreed(Box<Disagreement>),
 }
 
 /// What blame needs to know of a finding.
@@ -178,7 +172,8 @@ impl Oracle {
         Pick { index: self.inputs.only.unwrap_or(number), steering: self.inputs.steering.clone().unwrap_or_default() }
     }
 
-    fn finding(&mut self, Disagreement { mut failure, fault }: Disagreement, pick: &Pick) -> (Verdict, Witness) {
+    fn finding(&mut self, disagreement: Box<Disagreement>, pick: &Pick) -> (Verdict, Witness) {
+        let Disagreement { mut failure, fault } = *disagreement;
         let Trial { input, expected } = self.trials.take(pick);
         let expected = expected.expect("the code disagreed with a result of the reference");
         if pick.steering != Steering::default() {
@@ -242,37 +237,15 @@ impl Oracle {
         let Some(disagreement) = compare(runner, start, expected, watcher)? else {
             return Ok(if expected.has_values { Tried::Agreed } else { Tried::ShowedNothing });
         };
-        if expected.has_frozen && disagreement.is_of_undefined_bits() {
-            return Err(fairness::FROZEN_VALUE.broken("the code uses an undefined value that `freeze` has fixed"));
-        }
-        if self.reads_undefined_flags && disagreement.is_of_undefined_bits() && disagreement.fault.is_some() {
-            return Err(
-                fairness::UNDEFINED_FLAG.broken("the code has overwritten the flag that an `undef` operand reads")
-            );
-        }
-        if disagreement.is_outside_scratch() && self.outgrows_stack() {
-            return Err(Reason::Limit(format!(
-                "its frames need more than the simulator's {STACK_SIZE} bytes of stack"
-            )));
-        }
+        self.excuse(build, expected, &disagreement)?;
         if expected.is_confirmed || self.is_screening {
-            return Ok(Tried::Disagreed(disagreement));
+            return Ok(Tried::Disagreed(Box::new(disagreement)));
         }
 
         let trial = Trial { input: input.clone(), expected: self.confirmed(runner, build, input) };
         debug_assert!(trial.expected.iter().all(|expected| expected.is_confirmed), "so it is tried only once more");
         self.trials.insert(pick, trial);
         self.try_input(runner, build, pick, None)
-    }
-
-    /// Whether the stack objects of the function and its callees may not fit. A quarter is left for spills.
-    fn outgrows_stack(&self) -> bool {
-        let module = self.reference.module();
-        let reachable = calls::reachable(module, &[&self.function().name]);
-        let functions = module.functions.iter().filter(|function| reachable.contains(function.name.as_str()));
-        let objects = functions.flat_map(|function| &function.frame.objects);
-        let bytes: u64 = objects.map(|object| u64::from(object.size) + u64::from(object.align)).sum();
-        bytes > u64::from(STACK_SIZE / 4 * 3)
     }
 
     fn new_trial(&mut self, runner: &mut Runner, build: &Build, pick: &Pick) -> Trial {
@@ -318,7 +291,10 @@ impl Oracle {
         match &self.reference {
             Reference::Mir(program) => {
                 let seed = if let Purpose::OtherPlacement(seed) = purpose { seed } else { 0 };
-                let placement = self.placement(build, input, seed);
+                let mut placement = self.placement(build, input, seed);
+                if let Purpose::PackedFrame(gap) = purpose {
+                    placement.objects = confirmation::packed(function, input.stack_pointer() + gap);
+                }
                 recorder.watches_races = purpose == Purpose::FindingRaces;
                 runner.interpreter.set_step_limit(self.step_limit());
                 let mut observation = runner.interpret(program, start, &placement, recorder)?;
@@ -356,59 +332,6 @@ impl Oracle {
             None => Interpreter::STEP_LIMIT,
         }
     }
-
-    /// A variable that the run reached, and that the code has at another address than the reference. A constant may be
-    /// anywhere, since only its contents count.
-    fn unplaced_variable(&self, build: &Build, input: &Input, run: &Observation) -> Option<&str> {
-        let symbols = self.placement(build, input, 0).symbols;
-        let is_unplaced = |global: &&Global| {
-            let is_unnamed = global.name.parse::<u32>().is_ok();
-            let needs_symbol = if global.initializer.is_some() { !global.constant } else { is_unnamed };
-            let address = symbols.iter().find(|(name, _)| *name == global.name).map(|&(_, address)| address);
-            let is_reached = |address: u64| {
-                run.memory.touched_pages().any(|page| {
-                    page.contains(&address) || (address..address + u64::from(global.ty.size())).contains(&page.start)
-                })
-            };
-            needs_symbol && build.address(&global.name).is_none() && address.is_some_and(is_reached)
-        };
-        self.reference.module().globals.iter().find(is_unplaced).map(|global| global.name.as_str())
-    }
-
-    /// What the reference does on `input` in any order of the lanes, and wherever the compiler puts things.
-    fn confirmed(&self, runner: &mut Runner, build: &Build, input: &Input) -> Result<Expected, Reason> {
-        let mut expected = self.expect(runner, build, input, Purpose::FindingRaces)?;
-        if let Some(address) = expected.observation.memory.first_race() {
-            return Err(fairness::RACE.broken(format!("lanes race for the byte at {address:#x}")));
-        }
-        if let Some(page) = expected.observation.memory.touched_pages().find(|page| page.start >> ADDRESS_BITS != 0) {
-            return Err(fairness::WIDE_ADDRESS.broken(format!("the program reaches the address {:#x}", page.start)));
-        }
-        if let Some(name) = self.unplaced_variable(build, input, &expected.observation) {
-            return Err(Reason::Unsupported(format!("the object does not say where the variable @{name} is")));
-        }
-        if !build.is_from_ir() && input.call.is_some() {
-            // It may have got a frame only when it was allocated.
-            fairness::can_reach_scratch(self.function(), build.has_scratch_access(&self.function().name), build)?;
-        }
-        if self.reads_undefined_flags {
-            let other = self.expect(runner, build, &input.with_other_flags(), Purpose::First)?;
-            if !expected.observation.keep_what_agrees(&other.observation) {
-                return Err(fairness::UNDEFINED_FLAG.broken("what the program does depends on an `undef` SCC or VCC"));
-            }
-        }
-
-        // A peer is code, whose addresses cannot be changed.
-        let placements = if matches!(self.reference, Reference::Mir(_)) { PLACEMENTS } else { 1 };
-        for seed in 1..placements {
-            let other = self.expect(runner, build, input, Purpose::OtherPlacement(seed))?;
-            if !expected.observation.keep_what_agrees(&other.observation) {
-                let detail = "what the program does depends on the number that an address is";
-                return Err(fairness::ADDRESS_AS_NUMBER.broken(detail));
-            }
-        }
-        Ok(Expected { has_values: expected.observation.has_values(), is_confirmed: true, ..expected })
-    }
 }
 
 /// Why the reference is run.
@@ -418,6 +341,8 @@ enum Purpose {
     FindingRaces,
     /// With this seed for the addresses that the compiler does not fix.
     OtherPlacement(u64),
+    /// With the stack objects packed, from this many bytes above the stack pointer.
+    PackedFrame(u32),
 }
 
 fn are_too_long(dropped: &[Reason]) -> bool {

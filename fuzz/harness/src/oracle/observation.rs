@@ -62,7 +62,8 @@ pub(crate) enum Sample {
 impl Sample {
     pub(crate) fn of(wave: &Wave, reg: Reg) -> impl Iterator<Item = Sample> {
         reg.units().map(move |unit| match reg.half() {
-            _ if reg.is_scalar() => Sample::Scalar(wave.scalar(unit)),
+            None if reg.is_scalar() => Sample::Scalar(wave.scalar(unit)),
+            Some(_) if reg.is_scalar() => Sample::Scalar(wave.lane(reg, 0)),
             None => Sample::Vector(Box::new(wave.vector(unit).clone())),
             Some(_) => {
                 let mut half = Box::new(Vector::UNDEFINED);

@@ -13,6 +13,11 @@ pub(crate) fn called<'a>(module: &'a Module, name: &'a str) -> FxHashSet<&'a str
     closure(module, vec![name])
 }
 
+/// Whether a function may call itself, at once or through others.
+pub(crate) fn is_recursive(module: &Module, function: &Function) -> bool {
+    closure(module, symbols(function).collect()).contains(function.name.as_str())
+}
+
 fn closure<'a>(module: &'a Module, mut pending: Vec<&'a str>) -> FxHashSet<&'a str> {
     let functions: FxHashMap<&str, &Function> =
         module.functions.iter().map(|function| (function.name.as_str(), function)).collect();

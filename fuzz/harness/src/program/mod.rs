@@ -3,6 +3,8 @@
 pub(crate) mod calls;
 mod command_line;
 mod completion;
+pub(crate) mod flags;
+pub(crate) mod limits;
 mod lit;
 pub(crate) mod marker;
 mod pointers;

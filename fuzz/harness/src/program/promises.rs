@@ -5,6 +5,7 @@
 
 use lanefuzz_ir::{ItemKind, Module, Statement, Token, TokenKind, joined, replaced};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// No object in LDS or on the stack has this many elements.
 const MAX_INDEX: i32 = 1 << 20;
@@ -147,15 +148,44 @@ pub(crate) fn without_unchecked(text: &str) -> Option<(String, Vec<String>)> {
             }
         }
     }
-    removed.sort_by_key(|(_, tokens)| tokens[0].offset);
+    let mut edits: Vec<(&str, Range<usize>, &str)> = removed
+        .iter()
+        .map(|(name, tokens)| (*name, tokens[0].offset..tokens[tokens.len() - 1].span().end, ""))
+        .collect();
+    for item in module.items() {
+        let unused_inputs = item.head().iter().filter(|token| token.text.starts_with("\"amdgpu-no-"));
+        edits.extend(unused_inputs.map(|token| (token.text, token.span(), "\"lanefuzz\"")));
+        let is_in_memory =
+            item.kind() == ItemKind::Global && !words(item.head()).windows(2).any(|pair| pair == ["addrspace", "3"]);
+        let contents = item.head().iter().filter(|token| is_in_memory && ["undef", "poison"].contains(&token.text));
+        edits.extend(contents.map(|token| ("a variable that starts as `undef`", token.span(), "zeroinitializer")));
+        let assembly = item.instructions().filter_map(|statement| pure_assembly(statement.tokens()));
+        edits.extend(assembly.map(|token| ("`asm` that has no `sideeffect`", token.span(), "asm sideeffect")));
+    }
+    edits.sort_by_key(|(_, span, _)| span.start);
 
-    let spans =
-        removed.iter().map(|(_, tokens)| (tokens[0].offset..tokens[tokens.len() - 1].span().end, String::new()));
-    let stripped = replaced(text, spans);
-    let mut names: Vec<String> = removed.iter().map(|(name, _)| (*name).to_owned()).collect();
+    let stripped = replaced(text, edits.iter().map(|(_, span, new)| (span.clone(), (*new).to_owned())));
+    let mut names: Vec<String> = edits.iter().map(|(name, ..)| (*name).to_owned()).collect();
     names.sort();
     names.dedup();
     (!names.is_empty()).then_some((stripped, names))
+}
+
+/// The word `asm`, where it promises that instructions give the same wherever they are moved, and under any EXEC.
+fn pure_assembly<'a, 't>(tokens: &'a [Token<'t>]) -> Option<&'a Token<'t>> {
+    let has_instructions =
+        |text: &str| text.strip_prefix('"').is_some_and(|code| !code.trim_start().starts_with([';', '"']));
+    tokens.windows(2).find(|pair| pair[0].text == "asm" && has_instructions(pair[1].text)).map(|pair| &pair[0])
+}
+
+/// Whether a value may be `undef` or `poison` in whole or in part, of which other code cannot know. A part of a vector
+/// shows only where assembly is handed all of it.
+pub(crate) fn merges_undefined(text: &str, has_markers: bool) -> bool {
+    let is_merge = |opcode: &str| opcode == "phi" || has_markers && opcode.starts_with("insert");
+    let module = Module::read(text);
+    let statements = module.definitions().flat_map(|function| function.instructions());
+    let mut merges = statements.filter(|statement| is_merge(statement.opcode()));
+    merges.any(|merge| merge.tokens().iter().any(|token| ["undef", "poison"].contains(&token.text)))
 }
 
 /// Each of these attributes among `tokens`, with what it has in brackets.

@@ -2,7 +2,7 @@
 
 use super::command_line::{options, spelled};
 use super::lit::{self, Command};
-use super::{CommandLine, Source};
+use super::{CommandLine, Source, flags};
 
 /// One run of llc.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,8 @@ pub(crate) struct RunLine {
     pub(crate) command: CommandLine,
     /// Its options as they are written, without those that name files.
     pub(crate) written: Vec<String>,
+    /// Those that would write a file or load code, which are in neither.
+    pub(crate) dropped: Vec<String>,
     pub(crate) must_fail: bool,
     /// What `sed` replaces in the file first, and with what.
     pub(crate) substitutions: Vec<(String, String)>,
@@ -48,11 +50,17 @@ pub(super) fn all_in(source: &Source) -> Vec<RunLine> {
 
 impl RunLine {
     fn new(command: &Command, input: Stream) -> RunLine {
-        let words = || command.words[1..].iter().map(String::as_str);
+        let mut written: Vec<String> =
+            options(command.words[1..].iter().map(String::as_str)).into_iter().map(spelled).collect();
+        let meant = CommandLine::parse(written.iter().map(String::as_str)).flags;
+        let mut dropped = flags::remove_harmful(&mut written);
+        // Those that only report would not have been passed on anyway.
+        dropped.retain(|flag| meant.contains(flag));
         RunLine {
             line: command.line,
-            command: CommandLine::parse(words()),
-            written: options(words()).into_iter().map(spelled).collect(),
+            command: CommandLine::parse(written.iter().map(String::as_str)),
+            written,
+            dropped,
             must_fail: command.must_fail,
             substitutions: input.substitutions,
             feeder: input.feeder,
@@ -61,6 +69,7 @@ impl RunLine {
 
     fn is_like(&self, other: &RunLine) -> bool {
         self.command == other.command
+            && self.dropped == other.dropped
             && self.must_fail == other.must_fail
             && self.substitutions == other.substitutions
             && self.feeder == other.feeder

@@ -1,6 +1,6 @@
 //! A program as text.
 
-use super::{RunLine, pointers, run_line};
+use super::{RunLine, limits, pointers, run_line};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::verdict::Edits;
@@ -55,7 +55,16 @@ impl Source {
 
     /// Reads a `.mir` or `.ll` file.
     pub(crate) fn read_text(path: &Path) -> Result<Source> {
-        Source::of_file(path, &std::fs::read(path).map_err(Error::file(path))?)
+        Source::of_file(path, &Source::read_bytes(path)?)
+    }
+
+    /// Those of a file, or of standard input for `-`.
+    pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+        text::read_at_most(path, limits::MAX_FILE_BYTES)?.ok_or_else(|| limits::too_large(&path.display().to_string()))
+    }
+
+    pub(crate) fn check_limits(&self) -> Result<()> {
+        limits::check(self)
     }
 
     /// The program that the file at `path` holds as text.
@@ -77,7 +86,8 @@ impl Source {
 
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_mir = extension == "mir" || extension != "ll" && has_documents();
-        Ok(Source::new(name, if is_mir { Language::Mir } else { Language::Ir }, &text))
+        let source = Source::new(name, if is_mir { Language::Mir } else { Language::Ir }, &text);
+        source.check_limits().map(|()| source)
     }
 
     /// Each comment that has a line to itself, with the number of that line.

@@ -95,7 +95,11 @@ impl<'a> Reducer<'a> {
             Language::Ir => ir::shrink(self, finding, source)?,
         };
         let unit = Unit::parse(&source)?;
-        let finding = self.shrink_inputs(self.shrink_strategy(finding, &unit), &unit);
+        let finding = if (self.should_stop)() {
+            finding
+        } else {
+            self.shrink_inputs(self.shrink_strategy(finding, &unit), &unit)
+        };
         let source = self.compiler.respelled(&source, finding.run.strategy.target);
         Ok((finding, source))
     }

@@ -5,15 +5,20 @@ use crate::quote::markup;
 
 pub(super) fn render(report: &Report) -> String {
     let (summary, known) = (report.summary, report.known_count());
-    let compared = summary.tally.runs > summary.tally.inconclusive;
-    let error = if compared { "" } else { "<error message=\"nothing was compared\"/>" };
+    let has_gaps = !report.gaps.is_empty();
+    let error =
+        if has_gaps { format!("<error message=\"{}\"/>", markup(&report.gaps.join("; "))) } else { String::new() };
+    let property =
+        |(name, value): (&str, String)| format!("<property name=\"{name}\" value=\"{}\"/>\n", markup(&value));
+    let properties: String = summary.coverage().into_iter().map(property).collect();
     let (tests, failures) = (report.entries.len() + 1, report.entries.len() - known);
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n\
          <testsuite name=\"{}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{}\" skipped=\"{known}\" time=\"{:.1}\">\n\
+         <properties>\n{properties}</properties>\n\
          <testcase classname=\"lanefuzz\" name=\"campaign\">{error}</testcase>\n{}</testsuite>\n</testsuites>\n",
         markup(&summary.compiler),
-        u8::from(!compared),
+        u8::from(has_gaps),
         summary.seconds,
         report.entries.iter().map(case).collect::<String>(),
     )

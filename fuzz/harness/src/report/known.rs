@@ -1,7 +1,7 @@
 //! Findings that are known, so that CI fails only on new ones.
 
 use crate::campaign::{Summary, Unmet};
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, Trust};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::verdict::{Reason, Verdict};
@@ -17,20 +17,31 @@ const EXPECTED: &str = "expected one signature, such as miscompile/prologepilog/
 #[derive(Clone, Debug, Default)]
 pub struct KnownFindings {
     folders: BTreeMap<String, Option<PathBuf>>,
+    /// What the user named, unless its findings are trusted with anything.
+    root: Option<PathBuf>,
+    warnings: Vec<String>,
 }
 
 impl KnownFindings {
     /// Reads a folder of findings, or a file with a signature on each line. A file with no version line is of version 1.
     pub fn read(path: &Path) -> Result<KnownFindings> {
-        let folders = if path.is_dir() { in_folder(path)? } else { in_file(path)? };
-        Ok(KnownFindings { folders })
+        let mut warnings = Vec::new();
+        let folders = if path.is_dir() { in_folder(path, &mut warnings)? } else { in_file(path)? };
+        Ok(KnownFindings { folders, root: Some(path.to_owned()), warnings })
+    }
+
+    /// The same, but its findings may run any program that they name.
+    pub fn trusted(self) -> KnownFindings {
+        KnownFindings { root: None, ..self }
     }
 
     /// Marks the findings of `summary` that are known, and lists in it the known ones that it lacks. Those with a folder
     /// are replayed on `compiler`, or else on their own if that is the one that the campaign tested.
     pub fn mark(&self, summary: &mut Summary, compiler: Option<&Compiler>) {
-        let mut met = Vec::new();
-        for found in &mut summary.findings {
+        summary.warnings.extend(self.warnings.iter().cloned());
+        summary.skip_damaged();
+        let mut met: Vec<String> = summary.old_causes.iter().map(|found| found.signature.clone()).collect();
+        for found in summary.findings.iter_mut().chain(&mut summary.lost) {
             let mut names = Finding::load(&found.path).map(|(finding, _)| finding.run.names()).unwrap_or_default();
             names.push(found.signature.clone());
             found.is_known = names.iter().any(|name| self.folders.contains_key(name));
@@ -40,34 +51,48 @@ impl KnownFindings {
         let unmet =
             self.folders.par_iter().filter(|(signature, _)| !is_met(signature)).map(|(signature, folder)| Unmet {
                 signature: signature.clone(),
-                reproduces: folder.as_ref().and_then(|folder| reproduces(folder, compiler, &summary.compiler)),
+                reproduces: folder.as_ref().and_then(|folder| self.reproduces(folder, compiler, &summary.compiler)),
             });
         summary.unmet = unmet.collect();
+        summary.settle();
     }
-}
 
-fn reproduces(folder: &Path, compiler: Option<&Compiler>, tested: &str) -> Option<bool> {
-    let (finding, source) = Finding::load(folder).ok()?;
-    let compiler = compiler.cloned().or_else(|| finding.compiler().ok().filter(|own| own.describe() == tested))?;
-    if !compiler.under_test().record().is_like(&finding.record()) {
-        return None;
-    }
-    let run = finding.replay(&source, compiler).ok()?;
-    match &run.verdict {
-        // A reduced program may observe no value, and fail only a check. It has then passed that check.
-        Verdict::Inconclusive(reason) if *reason != Reason::NothingObserved => None,
-        _ => Some(run.names().contains(&finding.signature)),
+    fn reproduces(&self, folder: &Path, compiler: Option<&Compiler>, tested: &str) -> Option<bool> {
+        let (mut finding, source) = Finding::load(folder).ok()?;
+        let trust = self.root.as_ref().map_or(Trust::FULL, |root| Trust::limited(root, folder));
+        finding.disarm(&trust);
+        let own = || finding.clone().admit(&trust, false).and_then(|_| finding.compiler()).ok();
+        let compiler = compiler.cloned().or_else(|| own().filter(|own| own.describe() == tested))?;
+        if !compiler.under_test().record().is_like(&finding.record()) {
+            return None;
+        }
+        // The flags of a command are its arguments, which only the user may choose.
+        if finding.record().has_command() && !finding.run.strategy.flags.is_empty() && !trust.is_full() {
+            return None;
+        }
+        let run = finding.replay(&source, compiler).ok()?;
+        match &run.verdict {
+            // A reduced program may observe no value, and fail only a check. It has then passed that check.
+            Verdict::Inconclusive(reason) if *reason != Reason::NothingObserved => None,
+            _ => Some(run.names().contains(&finding.signature)),
+        }
     }
 }
 
 /// The findings in `folder`, or in the campaign that it is.
-fn in_folder(folder: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {
+fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<BTreeMap<String, Option<PathBuf>>> {
     let folders = match Summary::is_in(folder) {
         true => Summary::load(folder)?.findings.into_iter().map(|found| found.path).collect(),
         false => [vec![folder.to_owned()], stored::list(folder)?].concat(),
     };
-    let findings = folders.into_iter().filter(|folder| Finding::is_in(folder));
-    findings.map(|folder| Ok((Finding::load(&folder)?.0.signature, Some(folder)))).collect()
+    let mut known = BTreeMap::new();
+    for folder in folders.into_iter().filter(|folder| Finding::is_in(folder) || Finding::is_remnant(folder)) {
+        match Finding::load(&folder) {
+            Ok((finding, _)) => drop(known.insert(finding.signature, Some(folder))),
+            Err(error) => warnings.push(Finding::damage_report(&folder, &error)),
+        }
+    }
+    Ok(known)
 }
 
 fn in_file(path: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {

@@ -1,7 +1,6 @@
 //! Markdown for a CI job's summary. All that comes from a program or a compiler is set as code.
 
 use super::{Entry, Report};
-use crate::campaign::Unmet;
 use crate::quote::{code_span, printable};
 
 /// An indented block, which no text can end.
@@ -10,19 +9,38 @@ fn code(text: &str) -> String {
 }
 
 pub(super) fn render(report: &Report) -> String {
-    let (summary, tally, known) = (report.summary, &report.summary.tally, report.known_count());
-    format!(
+    let summary = report.summary;
+    let tally = &summary.tally;
+    let known = report.known_count();
+    let mut text = format!(
         "# lanefuzz\n\n{}\n| Programs | Runs | Inconclusive | Seconds | New findings | Known findings |\n|-:|-:|-:|-:|-:|-:|\n\
-         | {} | {} | {} | {:.0} | {} | {known} |\n{}{}",
+         | {} | {} | {} | {:.0} | {} | {known} |\n",
         code(&summary.compiler),
         tally.cases,
         tally.runs,
         tally.inconclusive,
         summary.seconds,
         report.entries.len() - known,
-        report.entries.iter().filter(|entry| !entry.found.is_known).map(section).collect::<String>(),
-        unmet(&summary.unmet),
+    );
+    text += &list("Not fully tested", report.gaps.iter().map(|gap| code_span(gap)));
+    text.extend(report.entries.iter().filter(|entry| !entry.found.is_known).map(section));
+    for (title, causes) in report.set_apart() {
+        text += &list(
+            title,
+            causes.iter().map(|(signature, remark)| format!("{} {}", code_span(signature), plain(remark))),
+        );
+    }
+    text += &list("Warnings", summary.warnings.iter().map(|warning| code_span(warning)));
+    text + &list(
+        "What this covers",
+        summary.coverage().iter().map(|(label, value)| format!("{label}: {}", code_span(value))),
     )
+}
+
+/// Our own words stay as they are. Others may hold a path or a flag.
+fn plain(remark: &str) -> String {
+    let is_words = remark.chars().all(|c| c.is_ascii_alphanumeric() || " ,'".contains(c));
+    if is_words { remark.to_owned() } else { code_span(remark) }
 }
 
 fn section(entry: &Entry) -> String {
@@ -34,10 +52,8 @@ fn section(entry: &Entry) -> String {
     )
 }
 
-fn unmet(unmet: &[Unmet]) -> String {
-    let item = |unmet: &Unmet| format!("- {} {}\n", code_span(&unmet.signature), unmet.state());
-    match unmet {
-        [] => String::new(),
-        _ => format!("\n## Known findings that were not met\n\n{}", unmet.iter().map(item).collect::<String>()),
-    }
+/// Nothing, if there are no items.
+fn list(title: &str, items: impl Iterator<Item = String>) -> String {
+    let items: String = items.map(|item| format!("- {item}\n")).collect();
+    if items.is_empty() { items } else { format!("\n## {title}\n\n{items}") }
 }

@@ -21,6 +21,8 @@ pub enum Kind {
     Verifier,
     /// The compiler does not end.
     Timeout,
+    /// The compiler declines a program that its baseline compiles.
+    Decline,
 }
 
 impl Kind {
@@ -32,7 +34,20 @@ impl Kind {
             Kind::Crash => "crash",
             Kind::Verifier => "verifier",
             Kind::Timeout => "timeout",
+            Kind::Decline => "decline",
         }
+    }
+
+    /// Whether a reducer can ask for it. Each candidate that still hangs would take the whole time limit, and one that is
+    /// declined need not be one that a baseline takes.
+    pub(crate) fn is_reducible(self) -> bool {
+        !matches!(self, Kind::Timeout | Kind::Decline)
+    }
+
+    /// The kind that a signature starts with.
+    pub(crate) fn of_signature(signature: &str) -> Kind {
+        let kinds = [Kind::Check, Kind::Crash, Kind::Verifier, Kind::Timeout, Kind::Decline];
+        kinds.into_iter().find(|kind| signature.starts_with(kind.name())).unwrap_or(Kind::Miscompile)
     }
 
     /// Whether the compiler gave code, and the code is wrong.

@@ -77,7 +77,16 @@ pub enum Reason {
     /// What ran agreed with the reference, but it was too little to go by.
     #[error("{0}")]
     TooLittleRan(String),
+    /// A failure did not come again from the program's text. Unless the compiler is not deterministic, lanefuzz has a bug.
+    #[error("this did not fail again from its text: {0}")]
+    NotRepeated(String),
+    /// Something else ended the compiler, such as a user or a lack of memory.
+    #[error("{0}")]
+    Killed(String),
 }
+
+/// What stands between a compiler's name and its own words, where it gives no code for a valid program.
+const DECLINES: &str = " declines: ";
 
 impl Reason {
     /// The name in reports.
@@ -93,6 +102,21 @@ impl Reason {
             Reason::Unreadable(_) => "unreadable",
             Reason::BadInput(_) => "bad-input",
             Reason::TooLittleRan(_) => "too-little-ran",
+            Reason::NotRepeated(_) => "not-repeated",
+            Reason::Killed(_) => "killed",
+        }
+    }
+
+    pub(crate) fn declined(compiler: &str, words: &str) -> Reason {
+        Reason::Unsupported(format!("{compiler}{DECLINES}{words}"))
+    }
+
+    /// The compiler's words, if the reason is that it declined.
+    pub(crate) fn decline(&self) -> Option<&str> {
+        match self {
+            Reason::OutOfRegisters(words) => Some(words),
+            Reason::Unsupported(message) => Some(message.lines().next()?.split_once(DECLINES)?.1),
+            _ => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! One function under one strategy, and under all.
 
-use super::{Blame, Evidence, Failure, Reason, Signature, Strategy, Verdict};
+use super::{Blame, Evidence, Failure, Kind, Reason, Signature, Strategy, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// What compiled code is compared with.
@@ -108,6 +108,33 @@ impl Run {
             evidence: None,
             edits: Edits::default(),
         }
+    }
+
+    /// The run as it counts beside a baseline, where to decline is to fail.
+    pub(crate) fn with_decline_as_failure(mut self) -> Run {
+        if let Verdict::Inconclusive(reason) = &self.verdict
+            && let Some(words) = reason.decline()
+        {
+            // What comes before is the place, and the name of the function.
+            let cause = if matches!(reason, Reason::OutOfRegisters(_)) {
+                "out of registers"
+            } else {
+                words.rsplit("): ").next().unwrap_or(words)
+            };
+            self.verdict =
+                Verdict::Finding(Box::new(Failure::of_compiler(Kind::Decline, reason.to_string(), cause, None)));
+        }
+        self
+    }
+
+    /// Whether the compiler gave code, as far as that is known.
+    pub(crate) fn has_code(&self) -> bool {
+        self.failure().map_or(self.reference.is_some(), |failure| failure.kind.is_wrong_code())
+    }
+
+    /// Whether this run of a baseline is better than a failure of this kind.
+    pub(crate) fn improves_on(&self, kind: Kind) -> bool {
+        if kind.is_wrong_code() { matches!(self.verdict, Verdict::Clean { .. }) } else { self.has_code() }
     }
 
     /// The name of the cause, if this is a finding. Two findings of one bug share it.

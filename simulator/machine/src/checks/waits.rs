@@ -142,8 +142,9 @@ impl Waits {
                 0 => vectors.iter().find_map(|&span| loaded.vector_writes[0].meets(span)),
                 shared => Some(first_scalar(shared)),
             };
+            // A flat load that has been waited for on one counter is an ordinary load on the other.
             let lands_later = matches!(footprint.class, Class::Memory { counters, .. }
-                if footprint.class == loaded.class && counters.is_power_of_two() && counters & self.ordered != 0);
+                if counters == load.counters && counters.is_power_of_two() && counters & self.ordered != 0);
             let read = shared(footprint.scalar_reads, &footprint.vector_reads).map(|reg| (reg, false, load.position));
             read.or_else(|| {
                 shared(footprint.scalar_writes, &footprint.vector_writes)

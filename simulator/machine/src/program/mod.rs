@@ -121,6 +121,11 @@ impl Program {
         self.kernels.iter().find(|kernel| kernel.name == name)
     }
 
+    /// The names that the object uses and does not define.
+    pub fn undefined_symbols(&self) -> impl Iterator<Item = &str> {
+        self.undefined.iter().map(|(_, name)| name.as_str())
+    }
+
     /// The symbols that the object defines, local labels among them.
     pub fn symbols(&self) -> &[Symbol] {
         &self.symbols

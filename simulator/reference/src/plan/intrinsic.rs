@@ -9,6 +9,7 @@ use crate::generic::{Field, Rule};
 use crate::stop::{Outcome, unsupported};
 use lanefuzz_isa::{Generation, Reg, RegFile};
 use lanefuzz_mir::Generic::*;
+use lanefuzz_mir::ir::Convention;
 use lanefuzz_mir::{FloatPredicate, Instr, IntPredicate, Opcode, Operand};
 use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
 
@@ -69,6 +70,13 @@ impl Planner<'_> {
                 if self.function.signature.params.is_empty() && self.function.info.kernarg_size == 0 =>
             {
                 self.operand(instr, 0).map(|to| self.emit(Action::Undefine(to)))?;
+            }
+            // These conventions have no place for them.
+            _ if name.starts_with("workgroup.id.") && self.function.signature.convention == Convention::Gfx => {
+                self.leave_open(instr)?;
+            }
+            _ if name.starts_with("workitem.id.") && self.function.signature.convention.is_shader() => {
+                self.leave_open(instr)?;
             }
             "make.buffer.rsrc" => self.make_descriptor(instr)?,
             "s.barrier" | "s.barrier.wait" => self.emit(Action::Flow(Flow::Barrier)),

@@ -5,7 +5,7 @@ use crate::StopKind;
 use crate::action::{Action, Flow};
 use crate::stop::{Outcome, undefined, unsupported};
 use lanefuzz_isa::{Arg, Flag, Inst, Op, Opcode, OperandInfo, Reg, RegFile, Role, Src, Type};
-use lanefuzz_mir::{BlockId, Instr, Operand, Relocation};
+use lanefuzz_mir::{BlockId, Instr, Operand, Pseudo, Relocation};
 use lanefuzz_wave::{Condition, Site, Step, StepOptions};
 
 impl Planner<'_> {
@@ -19,7 +19,7 @@ impl Planner<'_> {
             (Op::S_TRAP, ..) => return undefined("the program traps"),
             (Op::S_GETPC_B64, ..) => return self.get_pc(instr),
             (Op::S_SETPC_B64, ..) => match self.function[block].successors[..] {
-                [far] => Flow::Jump(far),
+                [far] if self.function[block].instrs.iter().any(gets_pc) => Flow::Jump(far),
                 _ => self.leave(instr)?,
             },
             _ if opcode.is(Flag::Branch) || opcode.is(Flag::Call) => return unsupported(opcode.to_string()),
@@ -29,11 +29,19 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// The program counter is zero here, so an address relative to it is absolute.
+    /// The program counter is zero here, so an address relative to it is absolute. By itself it is the compiler's choice.
     pub(super) fn get_pc(&mut self, instr: &Instr) -> Outcome {
         let to = self.operand(instr, 0)?;
         self.since_getpc = 0;
-        self.emit(Action::Set { to, bits: 0 });
+        let is_distance = |operand: &Operand| match *operand {
+            Operand::Global { relocation, .. } => is_relative(relocation),
+            Operand::Other(text) => self.function[text].contains("<mcsymbol"),
+            Operand::Block(_) | Operand::External(_) => true,
+            _ => false,
+        };
+        let additions = self.function.instrs().filter(|instr| instr.opcode.op() == Some(Op::S_ADD_U32));
+        let is_base = additions.flat_map(|instr| &instr.operands).any(is_distance);
+        self.emit(if is_base { Action::Set { to, bits: 0 } } else { Action::Undefine(to) });
         Ok(())
     }
 
@@ -135,7 +143,11 @@ impl Planner<'_> {
 
     fn relocated(&mut self, to: Reg, name: &str, offset: i32, relocation: Option<Relocation>) -> Action {
         use Relocation::*;
-        let is_relative = !matches!(relocation, None | Some(Abs32Lo | Abs32Hi));
+        let is_relative = is_relative(relocation);
+
+        if is_relative && !self.function.instrs().any(gets_pc) {
+            return Action::Undefine(to);
+        }
         // The addend makes up for the distance from the program counter to this literal, which follows its opcode.
         let addend = if is_relative { offset - self.since_getpc } else { offset };
         self.since_getpc += 4;
@@ -143,4 +155,12 @@ impl Planner<'_> {
         let shift = if matches!(relocation, Some(GotPcRel32Hi | Rel32Hi | Abs32Hi)) { 32 } else { 0 };
         Action::SymbolAddress { to, symbol: self.symbol(name), via_got, addend, shift }
     }
+}
+
+fn is_relative(relocation: Option<Relocation>) -> bool {
+    !matches!(relocation, None | Some(Relocation::Abs32Lo | Relocation::Abs32Hi))
+}
+
+fn gets_pc(instr: &Instr) -> bool {
+    instr.opcode.op() == Some(Op::S_GETPC_B64) || instr.opcode == Pseudo::S_GETPC_B64_pseudo.into()
 }

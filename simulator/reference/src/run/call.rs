@@ -100,12 +100,13 @@ impl Run<'_> {
             wave.set_wide(link, Wide::defined(self.placement.return_address() + depth as u64));
         }
         let name = match self.addresses.iter().position(|&known| known == address) {
+            // A variable in LDS may have that address too.
+            _ if address == 0 => return undefined("a call to null"),
             Some(symbol) if symbol < self.program.routines.len() => {
                 self.enter(RoutineId(symbol), incoming, thread, wave);
                 return Ok(None);
             }
             Some(symbol) => self.program.symbols[symbol].clone(),
-            None if address == 0 => return undefined("a call to null"),
             None => ExternalCall::name_of(address),
         };
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
 use std::path::Path;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 /// A path that was executed on a target. Executing it with some lanes off counts as another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

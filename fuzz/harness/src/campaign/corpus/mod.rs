@@ -8,7 +8,7 @@ mod mutate;
 mod prune;
 mod recipe;
 
-pub use prune::{Pruned, prune};
+pub use prune::{Pruned, prune, prune_with_warnings};
 pub(super) use recipe::Recipe;
 
 use super::{Campaign, PathCounts, Summary};
@@ -34,6 +34,8 @@ pub(super) struct Corpus {
     learns: bool,
     /// The names of the programs that were given, which decide the cases as the seed does.
     pub(super) given: Vec<String>,
+    /// One for each program that could not be read.
+    pub(super) warnings: Vec<String>,
     shelf: RwLock<Shelf>,
 }
 
@@ -48,14 +50,25 @@ impl Corpus {
     pub(super) fn open(campaign: &Campaign, targets: &[Target]) -> Result<Corpus> {
         let folder = (campaign.keeps_corpus && campaign.profile().counts_paths).then(|| campaign.out.join(FOLDER));
         folder.as_deref().map_or(Ok(()), stored::recover)?;
-        let given = campaign.corpus.as_deref().map(|folder| load(&corpus_in(folder))).transpose()?.unwrap_or_default();
-        let own = folder.as_deref().filter(|folder| folder.is_dir()).map(load).transpose()?.unwrap_or_default();
+        let mut warnings = Vec::new();
+        let given = campaign
+            .corpus
+            .as_deref()
+            .map(|folder| load(&corpus_in(folder), &mut warnings))
+            .transpose()?
+            .unwrap_or_default();
+        let own = folder
+            .as_deref()
+            .filter(|folder| folder.is_dir())
+            .map(|folder| load(folder, &mut warnings))
+            .transpose()?
+            .unwrap_or_default();
         let (names, learns) = (given.iter().map(|(_, entry)| entry.name()).collect(), campaign.cases.is_none());
         let reached = given.iter().chain(&own).flat_map(|(_, entry)| entry.reach()).collect();
         let parents = given.into_iter().chain(own.into_iter().filter(|_| learns)).map(|(_, entry)| Arc::new(entry));
         let fits = |entry: &Arc<Entry>| targets.contains(&entry.target) && campaign.stages.contains(&entry.stage);
         let shelf = RwLock::new(Shelf { reached, parents: parents.filter(fits).collect() });
-        Ok(Corpus { folder, learns, given: names, shelf })
+        Ok(Corpus { folder, learns, given: names, warnings, shelf })
     }
 
     fn shelf(&self) -> RwLockReadGuard<'_, Shelf> {
@@ -93,8 +106,8 @@ fn corpus_in(folder: &Path) -> PathBuf {
     if Summary::is_in(folder) { folder.join(FOLDER) } else { folder.to_owned() }
 }
 
-/// The programs in `folder`, in the order of their files.
-fn load(folder: &Path) -> Result<Vec<(PathBuf, Entry)>> {
+/// The programs in `folder`, in the order of their files. One that cannot be read is skipped, with a warning.
+fn load(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<(PathBuf, Entry)>> {
     let (files, others): (Vec<PathBuf>, _) = stored::list(folder)?
         .into_iter()
         .partition(|path| path.extension().is_some_and(|extension| extension == "json"));
@@ -104,11 +117,22 @@ fn load(folder: &Path) -> Result<Vec<(PathBuf, Entry)>> {
         let advice = "this is not a working corpus, such as a campaign leaves in OUT/corpus";
         return Err(Error::Input(format!("{}: {advice}", folder.display())));
     }
-    files.into_iter().map(|path| Entry::load(&path).map(|entry| (path, entry))).collect()
+    let mut entries = Vec::new();
+    for path in files {
+        match Entry::load(&path) {
+            Ok(entry) => entries.push((path, entry)),
+            Err(error) if stored::is_later(&path, entry::FORMAT) => return Err(error),
+            Err(error) => {
+                warnings.push(format!("a program of the working corpus is skipped: {error}. It is safe to delete"))
+            }
+        }
+    }
+    Ok(entries)
 }
 
 /// Adds the corpus of the campaign in `from`, if it has one, to that of the campaign in `to`.
-pub(crate) fn copy_corpus(from: &Path, to: &Path) -> Result<()> {
-    let entries = Some(from.join(FOLDER)).filter(|folder| folder.is_dir()).map(|folder| load(&folder)).transpose()?;
-    entries.iter().flatten().try_for_each(|(_, entry)| entry.save(&to.join(FOLDER)))
+pub(crate) fn copy_corpus(from: &Path, to: &Path, warnings: &mut Vec<String>) -> Result<()> {
+    let folder = from.join(FOLDER);
+    let entries = if folder.is_dir() { load(&folder, warnings)? } else { Vec::new() };
+    entries.iter().try_for_each(|(_, entry)| entry.save(&to.join(FOLDER)))
 }

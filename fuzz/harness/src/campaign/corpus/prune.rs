@@ -23,9 +23,14 @@ pub struct Pruned {
 /// Leaves in `folder` few programs that reach all that it and the corpora in `additions` reach. Those are not changed.
 /// A campaign's folder stands for its corpus.
 pub fn prune(folder: &Path, additions: &[PathBuf]) -> Result<Pruned> {
+    prune_with_warnings(folder, additions, &mut Vec::new())
+}
+
+/// Does what [`prune`] does, and adds a warning for each program that it could not read and so left alone.
+pub fn prune_with_warnings(folder: &Path, additions: &[PathBuf], warnings: &mut Vec<String>) -> Result<Pruned> {
     let folder = &corpus_in(folder);
-    let own = if folder.exists() || additions.is_empty() { load(folder)? } else { Vec::new() };
-    let added = additions.iter().map(|addition| load(&corpus_in(addition))).collect::<Result<Vec<_>>>()?;
+    let own = if folder.exists() || additions.is_empty() { load(folder, warnings)? } else { Vec::new() };
+    let added = additions.iter().map(|addition| load(&corpus_in(addition), warnings)).collect::<Result<Vec<_>>>()?;
     let entries: Vec<&Entry> = own.iter().chain(added.iter().flatten()).map(|(_, entry)| entry).collect();
     let (kept, reached) = cover(&entries);
     // Nothing is removed until all that replaces it is there.

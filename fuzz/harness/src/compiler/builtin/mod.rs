@@ -62,7 +62,7 @@ impl UnderTest for Option<Plant> {
         }
         let (target, departure) = target_of_file(unit, target)?;
         let strategies = match flags {
-            Some(flags) => vec![Strategy::new(target, flags.to_vec())],
+            Some(flags) => vec![Strategy::new(target, strategy::joined(flags))],
             None => strategy::all(unit, target),
         };
         Ok(Plans::of(strategies, departure))

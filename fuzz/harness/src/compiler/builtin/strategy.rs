@@ -111,3 +111,15 @@ pub(super) fn all(unit: &Unit, target: Target) -> Vec<Strategy> {
     }
     if strategies.is_empty() { vec![default] } else { strategies }
 }
+
+/// The settings, where the user has written some as `axis value`.
+pub(super) fn joined(words: &[String]) -> Vec<String> {
+    let is_bare = |word: &String| !word.contains(['=', ',']) && !word.starts_with('-');
+    let mut words = words.iter().peekable();
+    let mut settings = Vec::new();
+    while let Some(word) = words.next() {
+        let value = words.next_if(|next| is_bare(word) && word != "default" && is_bare(next));
+        settings.push(value.map_or_else(|| word.clone(), |value| format!("{word}={value}")));
+    }
+    settings
+}

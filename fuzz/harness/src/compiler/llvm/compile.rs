@@ -116,7 +116,9 @@ impl Llc {
         let mut build = Build::load(object, unit, markers, strategy.target, conventions.masks)?;
         build.scratch = scratch_mode(unit, strategy);
         build.system = System::of(strategy);
-        build.checks.hazards = self.knows_hazards(strategy.target);
+        build.checks.waits = !self.starts_after(PassRole::WaitInsertion, strategy);
+        build.checks.hazards =
+            self.knows_hazards(strategy.target) && !self.starts_after(PassRole::HazardRecognition, strategy);
         for input in &unit.module.functions {
             let saved = still_saved(input, conventions.duty_of(input, strategy.target.processor), strategy);
             let facts = facts(input, saved, final_mir, build.scratch);

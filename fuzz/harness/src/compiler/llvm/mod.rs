@@ -138,9 +138,9 @@ impl Llc {
 }
 
 impl Source {
-    /// Reads a `.mir`, `.ll` or `.bc` file. Bitcode needs `llc`, to find the `llvm-dis` beside it.
+    /// Reads a `.mir`, `.ll` or `.bc` file, or standard input for `-`. Bitcode needs `llc`, to find the `llvm-dis` beside it.
     pub fn read(path: &Path, llc: Option<&Llc>) -> Result<Source> {
-        let bytes = std::fs::read(path).map_err(Error::file(path))?;
+        let bytes = Source::read_bytes(path)?;
         if !bytes.starts_with(BITCODE_MAGIC) {
             return Source::of_file(path, &bytes);
         }

@@ -76,6 +76,17 @@ impl Llc {
         Some(Snapshots { passes: names, after: Box::new(after), are_printed: true })
     }
 
+    /// Whether the strategy starts so late that the pass of this role never runs.
+    pub(super) fn starts_after(&self, role: PassRole, strategy: &Strategy) -> bool {
+        if !strategy.flags.iter().any(|flag| is_start(flag)) {
+            return false;
+        }
+        // No flag changes the order of the late passes, and the plain pipeline is asked for only once.
+        let all = self.pipeline(&Strategy::new(strategy.target, Vec::new())).unwrap_or_default();
+        let last = all.iter().rposition(|pass| role.is(pass));
+        start(&all, strategy).zip(last).is_some_and(|(first, last)| first > last)
+    }
+
     /// What each run of an allocator allocates, in order. Later releases have a third for whole-wave registers.
     pub(super) fn register_files(&self, strategy: &Strategy) -> &'static [&'static str] {
         let passes = self.pipeline(&unstarted(strategy)).unwrap_or_default();

@@ -123,9 +123,14 @@ impl UnderTest for Llc {
     }
 
     fn excuse(&self, unit: &Unit, strategy: &Strategy, function: &str) -> Option<Reason> {
+        if unit.ir.is_none() {
+            let input = unit.module.function(function)?;
+            let old_addends = || fairness::has_plain_addends(input).err().filter(|_| self.release >= 18);
+            return fairness::places_work_item_ids(input).err().or_else(old_addends);
+        }
         let has_descriptor =
             unit.module.function(function)?.is_kernel() && scratch_mode(unit, strategy) == ScratchMode::Mubuf;
-        if !has_descriptor || unit.ir.is_none() || !unit.has_markers {
+        if !has_descriptor || !unit.has_markers {
             return None;
         }
         fairness::keeps_moved_descriptor(self.final_mir(unit, strategy).ok()?.module.function(function)?).err()

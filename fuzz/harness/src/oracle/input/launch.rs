@@ -86,7 +86,7 @@ impl Launch {
             dispatch.dynamic_lds = lds.dynamic;
         }
         let contents = Contents::Random;
-        Input { index: 0, seed, dispatch, buffers, contents, has_lds_window: false, drawn: Vec::new(), call: None }
+        Input { index: 0, seed, dispatch, buffers, contents, lds_window: 0..0, drawn: Vec::new(), call: None }
     }
 
     /// One launch serves all the kernels of a file. Where it does not fit one's metadata, the arguments are packed.

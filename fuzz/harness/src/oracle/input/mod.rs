@@ -27,6 +27,7 @@ use lanefuzz_mir::ir::Signature;
 use lanefuzz_reference::Caller;
 use lanefuzz_wave::{Contents, Dispatch, Memory, Row};
 use std::fmt;
+use std::ops::Range;
 
 /// Which inputs a function is run on.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -127,7 +128,8 @@ pub(crate) struct Input {
     pub(crate) buffers: Vec<(u64, Vec<u8>)>,
     /// What all the rest holds.
     pub(super) contents: Contents,
-    has_lds_window: bool,
+    /// The addresses of LDS that memory holds.
+    lds_window: Range<u32>,
     /// For a search, the value of each dword of the arguments, by its place.
     pub(super) drawn: Vec<(u64, Row)>,
     /// `None` for a kernel.
@@ -188,7 +190,7 @@ impl Interface<'_> {
             dispatch,
             buffers,
             contents: values.style.map(|style| style.contents(values.seed, target)).unwrap_or_default(),
-            has_lds_window: self.lds.has_window,
+            lds_window: if self.lds.has_window { LDS_WINDOW } else { 0..0 },
             drawn: values.drawn.unwrap_or_default().into_inner(),
             call,
         }
@@ -196,6 +198,11 @@ impl Interface<'_> {
 }
 
 impl Input {
+    /// The same, but any address of LDS exists, and shows among the pages of memory once it is touched.
+    pub(super) fn with_all_lds_in_memory(&self) -> Input {
+        Input { lds_window: 0..u32::MAX, ..self.clone() }
+    }
+
     /// The incoming stack pointer, in bytes for each lane.
     pub(crate) fn stack_pointer(&self) -> u32 {
         self.call.as_ref().map_or(0, |(caller, _)| caller.stack_pointer)
@@ -212,9 +219,7 @@ impl Input {
     pub(crate) fn prepare(&self, memory: &mut Memory, code_object_version: u32) {
         memory.reset(self.seed);
         memory.set_contents(self.contents.clone());
-        if self.has_lds_window {
-            memory.set_lds_window(LDS_WINDOW);
-        }
+        memory.set_lds_window(self.lds_window.clone());
         for (address, contents) in &self.buffers {
             memory.map(*address, contents, true);
         }

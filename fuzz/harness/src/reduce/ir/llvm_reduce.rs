@@ -6,6 +6,7 @@ use crate::program::{Language, Source, Unit};
 use crate::reduce::Reducer;
 use crate::reduce::test::Test;
 use crate::text;
+use crate::workspace::Workspace;
 use lanefuzz_ir::{self as ir, ItemKind};
 use std::ffi::OsString;
 use std::path::Path;
@@ -21,7 +22,7 @@ pub(super) fn shrink(reducer: &Reducer, mut finding: Finding, mut best: Source) 
     let (Some(lanefuzz), false) = (&reducer.lanefuzz, (reducer.should_stop)()) else { return Ok((finding, best)) };
     let Some(tool) = reducer.compiler.llvm_reduce() else { return Ok((finding, best)) };
 
-    let work = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
+    let work = Workspace::new()?;
     let folder = work.path().join("finding");
     let output = work.path().join("reduced.ll");
     finding.save(&folder, &best, None, reducer.compiler)?;
@@ -56,6 +57,8 @@ fn arguments(lanefuzz: &Path, finding: &Path, output: &Path) -> Vec<OsString> {
     vec![
         option("--test=", lanefuzz),
         "--test-arg=interesting".into(),
+        // The finding is our own copy, of one that the user has already let run.
+        "--test-arg=--trust".into(),
         option("--test-arg=", finding),
         format!("-j={}", rayon::current_num_threads()).into(),
         option("-o=", output),

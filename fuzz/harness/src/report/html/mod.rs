@@ -4,18 +4,23 @@ mod charts;
 mod finding;
 
 use super::Report;
-use crate::campaign::Unmet;
 use crate::quote::markup;
 
 const STYLE: &str = include_str!("style.css");
 
 pub(super) fn render(report: &Report) -> String {
     let summary = report.summary;
+    let [old, earlier, unmet] = report.set_apart();
     let sections = [
+        ("Not fully tested", list("gaps", &report.gaps)),
         ("Findings", finding::index(&report.entries)),
-        ("Known findings that were not met", unmet(&summary.unmet)),
-        ("Findings over time", charts::timeline(report)),
         ("Each finding", report.entries.iter().map(finding::section).collect()),
+        (old.0, remarks("old", &old.1)),
+        (earlier.0, remarks("earlier", &earlier.1)),
+        (unmet.0, remarks("unmet", &unmet.1)),
+        ("Warnings", list("warnings", &summary.warnings)),
+        ("What this covers", coverage(report)),
+        ("Findings over time", charts::timeline(report)),
         ("Spill and frame paths", charts::paths(&summary.tally)),
         ("Cycle cost of each strategy", charts::costs(&summary.tally)),
         ("Inconclusive runs", reasons(report)),
@@ -47,10 +52,23 @@ fn figures(report: &Report) -> String {
     format!("<div class=\"figures\">{}</div>", figures.map(figure).concat())
 }
 
-fn unmet(unmet: &[Unmet]) -> String {
-    let row =
-        |unmet: &Unmet| format!("<th><code>{}</code><td class=\"text\">{}", markup(&unmet.signature), unmet.state());
-    table("unmet", "<th>Signature<th>State", unmet.iter().map(row))
+/// Nothing, if there are no items.
+fn list(id: &str, items: &[String]) -> String {
+    let items: String = items.iter().map(|item| format!("<li>{}\n", markup(item))).collect();
+    if items.is_empty() { items } else { format!("<ul id=\"{id}\">{items}</ul>") }
+}
+
+fn remarks(id: &str, causes: &[(&str, String)]) -> String {
+    let row = |(signature, remark): &(&str, String)| {
+        format!("<th><code>{}</code><td class=\"text\">{}", markup(signature), markup(remark))
+    };
+    table(id, "<th>Signature<th>", causes.iter().map(row))
+}
+
+fn coverage(report: &Report) -> String {
+    let item = |(label, text): (&str, String)| format!("<dt>{label}<dd>{}\n", markup(&text));
+    let items: String = report.summary.coverage().into_iter().map(item).collect();
+    if items.is_empty() { items } else { format!("<dl id=\"coverage\">{items}</dl>") }
 }
 
 fn reasons(report: &Report) -> String {
