@@ -98,3 +98,16 @@ body: |
         lanefuzz("check {} --target gfx900 -- default", &[&file]).ends(3, &[reason]);
     }
 }
+
+#[test]
+fn a_file_that_is_judged_in_parts_keeps_its_order() {
+    let body = "body: |\n  bb.0:\n    liveins: $vgpr0\n    SI_RETURN implicit $vgpr0\n...\n";
+    let names: Vec<String> = (0..300).rev().map(|number| format!("f{number}")).collect();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("many.mir");
+    std::fs::write(&file, names.iter().map(|name| format!("---\nname: {name}\n{body}")).collect::<String>()).unwrap();
+
+    let report = lanefuzz("check {} --json -- default", &[&file]).ends(0, &[]).json();
+    let functions = report["files"][0]["functions"].as_array().unwrap();
+    assert!(functions.iter().map(|function| &function["name"]).eq(&names));
+}

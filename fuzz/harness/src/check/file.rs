@@ -10,9 +10,13 @@ use crate::verdict::{Edits, FunctionReport, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::Function;
 use lanefuzz_mir::ir::Linkage;
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 const POINTERS_NOTE: &str = "`undef` and `poison` pointers were given addresses, so that what goes through them counts";
+
+/// Each run of a function costs a little for every other function of its module, so a larger file is judged in parts.
+const MAX_TOGETHER: usize = 256;
 
 struct File<'a> {
     source: &'a Source,
@@ -59,8 +63,49 @@ pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions
     Ok(FileReport { functions, unused_lines: unused, notes: Vec::new() })
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
     fn judge(&self, plans: &[Plan]) -> Result<Vec<FunctionReport>> {
+        if self.functions.len() <= MAX_TOGETHER {
+            return self.judge_whole(plans);
+        }
+        let Some([first, second]) = self.halves() else { return self.judge_whole(plans) };
+        let (first, second) = rayon::join(|| first.judge(plans), || second.judge(plans));
+
+        let positions: FxHashMap<&str, usize> =
+            self.functions.iter().map(|function| function.name.as_str()).zip(0..).collect();
+        let mut reports = [first?, second?].concat();
+        reports.sort_by_key(|report| positions[report.name.as_str()]);
+        Ok(reports)
+    }
+
+    /// Two files, each with half of the functions and all that those may call. There are none if that saves nothing, as
+    /// when a table names every function.
+    fn halves(&self) -> Option<[File<'a>; 2]> {
+        let used = self.unit.used_functions();
+        let (internal, outer): (Vec<&Function>, Vec<&Function>) =
+            self.functions.iter().partition(|function| is_internal(function, &used));
+        let half = |functions: &[&'a Function]| {
+            let names: Vec<&str> = functions.iter().map(|function| function.name.as_str()).collect();
+            let mut unit = self.unit.only(&names).ok()?;
+            unit.run_lines = self.unit.run_lines.clone();
+            let is_smaller = 4 * unit.module.functions.len() < 3 * self.unit.module.functions.len();
+            is_smaller.then(|| File { unit: Arc::new(unit), functions: functions.to_vec(), ..*self })
+        };
+        let (first, second) = outer.split_at(outer.len() / 2);
+        let mut halves = [half(first)?, half(second)?];
+
+        // An internal function stays with a caller.
+        let names = halves.each_ref().map(|half| half.unit.module.clone());
+        let names = names
+            .each_ref()
+            .map(|module| module.functions.iter().map(|function| &function.name).collect::<FxHashSet<_>>());
+        for function in internal {
+            halves[names.iter().position(|names| names.contains(&function.name))?].functions.push(function);
+        }
+        Some(halves)
+    }
+
+    fn judge_whole(&self, plans: &[Plan]) -> Result<Vec<FunctionReport>> {
         let report = |function: &&Function| FunctionReport { name: function.name.clone(), runs: Vec::new() };
         let mut reports: Vec<_> = self.functions.iter().map(report).collect();
 
@@ -125,10 +170,7 @@ impl File<'_> {
         runner: &mut Runner,
     ) -> Result<Vec<(usize, Run)>> {
         let used = self.unit.used_functions();
-        let is_internal = |position: usize| {
-            let function = self.functions[position];
-            function.signature.linkage == Linkage::Internal && used.contains(function.name.as_str())
-        };
+        let is_internal = |position: usize| is_internal(self.functions[position], &used);
         group.sort_by_key(|&position| is_internal(position));
         let member = |&position: &usize| Member {
             function: &self.functions[position].name,
@@ -159,4 +201,9 @@ impl File<'_> {
             FunctionReport { name: name.clone(), runs: vec![Run::new(strategy, Verdict::Inconclusive(reason))] }
         })
     }
+}
+
+/// Whether it may have been compiled for its callers. `used` has the functions that something names.
+fn is_internal(function: &Function, used: &FxHashSet<&str>) -> bool {
+    function.signature.linkage == Linkage::Internal && used.contains(function.name.as_str())
 }

@@ -41,6 +41,9 @@ type Kind<P> = fn(&P) -> Vec<Edit<P>>;
 
 /// A program in a form that can be edited.
 trait Program: Clone + Send + Sync + 'static {
+    /// A few edits that each remove a large part, for a program that is too long to try every instruction of.
+    const THINNING: &'static [&'static [Kind<Self>]];
+
     /// The edits that remove instructions, in phases. Those of a phase are listed once the phase before is over.
     const CUTTING: &'static [&'static [Kind<Self>]];
 
@@ -74,6 +77,11 @@ fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
 /// The [`chunks`] of a list.
 fn parts<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
     chunks(items.len()).map(|range| items[range].to_vec())
+}
+
+/// The largest of those, down to sixteenths.
+fn large_parts<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
+    parts(items).take(1 + 2 + 4 + 8 + 16)
 }
 
 impl<'a> Reducer<'a> {

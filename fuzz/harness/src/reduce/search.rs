@@ -23,6 +23,9 @@ const MODULE_CANDIDATES: RangeInclusive<u64> = 4..=40;
 /// How many such modules are tried at a time.
 const MODULES: usize = 2;
 
+/// A program of more instructions is thinned first.
+const LONG: u64 = 150;
+
 pub(super) struct Search<'a, P> {
     reducer: &'a Reducer<'a>,
     /// The smallest program that has passed the whole test, and its finding.
@@ -60,6 +63,7 @@ impl<'a, P: Program> Search<'a, P> {
 
     /// Polishing is worth its many candidates only when no instruction will go, and may let more go.
     pub(super) fn run(mut self) -> Result<(P, Finding)> {
+        self.thin()?;
         self.cut()?;
         loop {
             let before = self.best.0.instructions();
@@ -71,6 +75,19 @@ impl<'a, P: Program> Search<'a, P> {
                 return Ok(self.best);
             }
         }
+    }
+
+    /// Each round has a fixed number of candidates, and must remove a share of the program for another to follow. So all
+    /// of them together take time in proportion to its length, where trying each instruction takes the square.
+    fn thin(&mut self) -> Result<()> {
+        while self.best.0.instructions() > LONG {
+            let before = self.best.0.instructions();
+            self.round(P::THINNING)?;
+            if 16 * self.best.0.instructions() > 15 * before {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Goes on for as long as instructions go.

@@ -49,10 +49,10 @@ impl Placement {
     /// How far all LDS variables are moved up. Once MIR is selected, it has their addresses as numbers.
     pub(super) fn lds_shift(&self, program: &Program) -> u32 {
         let module = &program.module;
-        let is_generic = module.functions.iter().all(|function| function.stage() == Stage::Generic);
+        let is_generic = || module.functions.iter().all(|function| function.stage() == Stage::Generic);
         let locals = module.globals.iter().filter(|global| global.space == AddressSpace::LOCAL);
         match locals.map(|local| local.align.max(16)).max() {
-            Some(align) if is_generic => (self.noise("lds") % 64).saturating_mul(align),
+            Some(align) if is_generic() => (self.noise("lds") % 64).saturating_mul(align),
             _ => 0,
         }
     }

@@ -3,9 +3,9 @@
 use super::line_of;
 use crate::program::{Language, Source, Unit};
 use crate::reduce::test::prefix;
-use crate::reduce::{Edit, Kind, Program, parts};
+use crate::reduce::{Edit, Kind, Program, large_parts, parts};
 use lanefuzz_ir::{self as ir, Item, ItemKind, Statement, Token, TokenKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// A constant of every type.
@@ -81,6 +81,12 @@ impl Line {
         if let Role::Instruction { opcode, .. } = &self.role { Some(opcode) } else { None }
     }
 
+    /// Its first operand with a name, if that has the type of its result.
+    fn first_operand(&self) -> Option<&str> {
+        self.result().filter(|_| self.opcode().is_some_and(|opcode| SAME_TYPE.contains(&opcode)))?;
+        Some(self.tokens(TokenKind::Local).nth(1)?.text)
+    }
+
     /// Whether its block is still whole without it.
     fn is_removable(&self) -> bool {
         matches!(self.role, Role::Instruction { is_terminator: false, .. })
@@ -115,19 +121,29 @@ impl Lines {
         Lines { lines, names: Arc::new((source.name.clone(), entry.to_owned())) }
     }
 
-    /// Removes a line, and puts `value` wherever its result is used.
-    fn replace(&mut self, id: usize, value: &str) -> Option<()> {
-        let removed = self.lines.remove(self.lines.iter().position(|line| line.id == id)?);
-        let Some(result) = removed.result() else { return Some(()) };
-        for line in self.lines.iter_mut().filter(|line| line.function == removed.function && line.text.contains(result))
-        {
-            line.text = renamed(&line.text, |token| (token.text == result).then(|| value.to_owned())).into();
+    /// Removes lines, and puts a value wherever the result of each is used. That may be the result of an earlier one.
+    fn replace(&mut self, values: &FxHashMap<usize, String>) -> Option<()> {
+        let mut new_names: FxHashMap<(Option<usize>, String), String> = FxHashMap::default();
+        let before = self.lines.len();
+        for line in self.lines.extract_if(.., |line| values.contains_key(&line.id)) {
+            let value = &values[&line.id];
+            let value = new_names.get(&(line.function, value.clone())).unwrap_or(value).clone();
+            new_names.extend(line.result().map(|result| ((line.function, result.to_owned()), value)));
         }
-        Some(())
+        for line in self.lines.iter_mut().filter(|line| line.text.contains('%')) {
+            let function = line.function;
+            let new_name = |token: &Token| match token.kind {
+                TokenKind::Local => new_names.get(&(function, token.text.to_owned())).cloned(),
+                _ => None,
+            };
+            line.text = renamed(&line.text, new_name).into();
+        }
+        (self.lines.len() < before).then_some(())
     }
 
     /// The lines of `ids`, and those that use their results, as far as they may go.
     fn with_users(&self, ids: &[usize]) -> Vec<usize> {
+        let ids: FxHashSet<usize> = ids.iter().copied().collect();
         let mut lost_results = FxHashSet::default();
         let mut lost_lines = Vec::new();
         for line in self.lines.iter().filter(|line| line.is_removable()) {
@@ -161,32 +177,46 @@ impl Lines {
     }
 }
 
-/// Removes runs of instructions with all that uses them.
+/// Removes a run of instructions with all that uses them.
+fn removal(ids: Vec<usize>) -> Edit<Lines> {
+    Box::new(move |program| {
+        program.replace(&program.with_users(&ids).into_iter().map(|id| (id, ZERO.to_owned())).collect())
+    })
+}
+
+/// Lets the users of each result of a run read its first operand.
+fn shortcut(ids: Vec<usize>) -> Edit<Lines> {
+    let ids: FxHashSet<usize> = ids.into_iter().collect();
+    Box::new(move |program| {
+        let lines = program.lines.iter().filter(|line| ids.contains(&line.id));
+        let values = lines.filter_map(|line| Some((line.id, line.first_operand()?.to_owned()))).collect();
+        program.replace(&values)
+    })
+}
+
 fn removals(program: &Lines) -> Vec<Edit<Lines>> {
-    let remove = |ids: Vec<usize>| -> Edit<Lines> {
-        Box::new(move |program| {
-            program.with_users(&ids).into_iter().rev().filter_map(|id| program.replace(id, ZERO)).last()
-        })
-    };
-    parts(&program.removable()).map(remove).collect()
+    parts(&program.removable()).map(removal).collect()
+}
+
+fn large_removals(program: &Lines) -> Vec<Edit<Lines>> {
+    large_parts(&program.removable()).map(removal).collect()
+}
+
+fn large_shortcuts(program: &Lines) -> Vec<Edit<Lines>> {
+    large_parts(&program.removable()).map(shortcut).collect()
 }
 
 /// Lets the users of a result read its first operand, or else zero.
 fn simplifications(program: &Lines) -> Vec<Edit<Lines>> {
-    let simplify = |(id, forwards): (usize, bool)| -> Edit<Lines> {
-        Box::new(move |program| {
-            let line = program.lines.iter().find(|line| line.id == id && line.result().is_some())?;
-            if forwards && !SAME_TYPE.contains(&line.opcode()?) {
-                return None;
-            }
-            let value = if forwards { line.tokens(TokenKind::Local).nth(1)?.text } else { ZERO }.to_owned();
-            program.replace(id, &value)
-        })
+    let zero = |id: usize| -> Edit<Lines> {
+        Box::new(move |program| program.replace(&[(id, ZERO.to_owned())].into_iter().collect()))
     };
-    program.removable().into_iter().rev().flat_map(|id| [(id, true), (id, false)]).map(simplify).collect()
+    let results = program.lines.iter().rev().filter(|line| line.is_removable() && line.result().is_some());
+    results.flat_map(|line| [shortcut(vec![line.id]), zero(line.id)]).collect()
 }
 
 impl Program for Lines {
+    const THINNING: &'static [&'static [Kind<Lines>]] = &[&[large_removals], &[large_shortcuts]];
     const CUTTING: &'static [&'static [Kind<Lines>]] = &[&[removals], &[simplifications]];
     const POLISHING: &'static [&'static [Kind<Lines>]] = &[];
 

@@ -2,9 +2,10 @@
 
 use super::structure::Structure;
 use super::{At, Id, Mir, instrs_mut};
-use crate::reduce::{Edit, parts};
+use crate::reduce::{Edit, large_parts, parts};
 use lanefuzz_isa::{Op, Reg};
 use lanefuzz_mir::{Bank, Function, Generic, Instr, Operand, RegFlags, VReg};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The instructions that may go by themselves, in order.
 pub(super) fn removable(function: &Function) -> Vec<Id> {
@@ -15,6 +16,7 @@ pub(super) fn removable(function: &Function) -> Vec<Id> {
 /// Fails if all are gone already.
 pub(super) fn remove(function: &mut Function, ids: &[Id]) -> Option<()> {
     let before = function.instrs().count();
+    let ids: FxHashSet<Id> = ids.iter().copied().collect();
     function.blocks.iter_mut().for_each(|block| block.instrs.retain(|instr| !ids.contains(&instr.line)));
     (function.instrs().count() < before).then_some(())
 }
@@ -26,16 +28,52 @@ pub(super) fn removals(program: &Mir) -> Vec<Edit<Mir>> {
     })
 }
 
+pub(super) fn large_removals(program: &Mir) -> Vec<Edit<Mir>> {
+    program.in_functions(|function| {
+        large_parts(&removable(function)).map(|ids| move |function: &mut Function| remove(function, &ids)).collect()
+    })
+}
+
+/// Removes long runs of instructions from a chain that must stay whole: the users of each read its first source.
+pub(super) fn large_shortcuts(program: &Mir) -> Vec<Edit<Mir>> {
+    program.in_functions(|function| {
+        large_parts(&removable(function)).map(|ids| move |function: &mut Function| shortcut(function, &ids)).collect()
+    })
+}
+
+fn shortcut(function: &mut Function, ids: &[Id]) -> Option<()> {
+    let ids: FxHashSet<Id> = ids.iter().copied().collect();
+    let mut forwarded: FxHashMap<VReg, VReg> = FxHashMap::default();
+    let mut removed = Vec::new();
+    for instr in function.instrs().filter(|instr| ids.contains(&instr.line)) {
+        let Some(result) = sole_result(instr) else { continue };
+        let Some(source) = alike_sources(function, instr, result).next() else { continue };
+        forwarded.insert(result, forwarded.get(&source).copied().unwrap_or(source));
+        removed.push(instr.line);
+    }
+    remove(function, &removed)?;
+
+    for operand in instrs_mut(function).flat_map(Instr::regs_mut) {
+        let Some(vreg) = operand.reg.as_virtual() else { continue };
+        operand.reg = forwarded.get(&vreg).copied().unwrap_or(vreg).into();
+        operand.flags -= RegFlags::KILLED | RegFlags::DEAD;
+    }
+    Some(())
+}
+
+/// The registers that `instr` reads, and that could stand for its result.
+fn alike_sources(function: &Function, instr: &Instr, result: VReg) -> impl Iterator<Item = VReg> {
+    let kind = |vreg: VReg| (function[vreg].class, function[vreg].ty);
+    let whole = instr.reads().filter(|operand| operand.sub.is_none() && !instr.opcode.is_phi());
+    let sources = whole.filter_map(|operand| operand.reg.as_virtual());
+    sources.filter(move |&source| source != result && kind(source) == kind(result))
+}
+
 /// Lets the users of a result read one of its sources, or else a constant.
 pub(super) fn simplifications(program: &Mir) -> Vec<Edit<Mir>> {
     program.at_free_instrs(|function, instr| {
         let Some(result) = sole_result(instr) else { return Vec::new() };
-        let is_alike = |&source: &VReg| {
-            source != result
-                && (function[source].class, function[source].ty) == (function[result].class, function[result].ty)
-        };
-        let whole = instr.reads().filter(|operand| operand.sub.is_none() && !instr.opcode.is_phi());
-        let sources = whole.filter_map(|operand| operand.reg.as_virtual()).filter(is_alike).map(Some);
+        let sources = alike_sources(function, instr, result).map(Some);
         let simplify = |source: Option<VReg>| {
             move |at: At| match source {
                 Some(source) => forward(at, source),

@@ -192,6 +192,8 @@ fn size(function: &Function) -> [u64; 8] {
 }
 
 impl Program for Mir {
+    const THINNING: &'static [&'static [Kind<Mir>]] =
+        &[&[functions::edits], &[instructions::large_removals], &[instructions::large_shortcuts]];
     const CUTTING: &'static [&'static [Kind<Mir>]] = &[
         &[functions::edits, flow::bypasses, flow::unmaskings, flow::fallthroughs, pressure::budgets],
         &[instructions::removals],
