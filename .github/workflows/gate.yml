@@ -17,8 +17,8 @@ jobs:
     container: rust:1.95-bookworm
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v5
+      - uses: actions/cache@v5
         with:
           path: target
           key: release-${{ hashFiles('Cargo.lock') }}
@@ -29,7 +29,7 @@ jobs:
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('campaign/summary.md') != '' }}
         run: cat campaign/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ failure() }}
         with:
           name: campaign

@@ -18,16 +18,16 @@ jobs:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: cargo build --locked --release
       # Every shard of a night starts from the same working corpus.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: working-corpus
           key: working-corpus-${{ github.run_id }}
           restore-keys: working-corpus-
       - run: mkdir -p working-corpus && tar -cf kit.tar working-corpus -C target/release lanefuzz
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: kit
           path: kit.tar
@@ -45,16 +45,20 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}
       OPTIONS: ${{ matrix.compiler == 'builtin' && '--corpus=working-corpus' || '--llc=llc-22' }}
+      KNOWN: ${{ matrix.compiler == 'builtin' && '.ci/known-findings.txt' || 'reports' }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           name: kit
       - run: tar -xf kit.tar
       - if: ${{ matrix.compiler == 'llc-22' }}
         run: apt-get update -q && apt-get install -qy --no-install-recommends llvm-22
-      # Status 1 is a finding, which is for the merge to judge.
-      - run: ./lanefuzz fuzz "$OPTIONS" --seed "$GITHUB_RUN_ID" --time 1h --shard "$SHARD/4" --out shard || test $? = 1
-      - uses: actions/upload-artifact@v4
+      # With --known, every failure is traced. Any status but 2 is for the merge to judge.
+      - run: |
+          ./lanefuzz fuzz "$OPTIONS" --known "$KNOWN" --seed "$GITHUB_RUN_ID" --time 1h --shard "$SHARD/4" --out shard ||
+            test $? != 2
+      - uses: actions/upload-artifact@v6
         if: ${{ always() }}
         with:
           name: ${{ matrix.compiler }}-shard-${{ matrix.shard }}
@@ -77,11 +81,11 @@ jobs:
     env:
       KNOWN: ${{ matrix.known }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           name: kit
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: ${{ matrix.compiler }}-shard-*
           path: shards
@@ -93,7 +97,7 @@ jobs:
       - name: Show the summary
         if: ${{ !cancelled() }}
         run: cat merged/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: ${{ matrix.compiler }}-report
@@ -105,7 +109,7 @@ jobs:
           category: ${{ matrix.compiler }}
       - if: ${{ !cancelled() && matrix.compiler == 'builtin' }}
         run: ./lanefuzz prune working-corpus --add merged/corpus
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: ${{ !cancelled() && matrix.compiler == 'builtin' }}
         with:
           path: working-corpus

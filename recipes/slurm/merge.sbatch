@@ -13,6 +13,8 @@ for shard in $(seq "$shards"); do
         echo "shard $shard saved nothing; see $out/shard-$shard.log" >&2
     fi
 done
+# The merge knows which shards it lacks, and is then inconclusive.
+if ((${#folders[@]} == 0)); then
+    exit 3
+fi
 "${LANEFUZZ:-lanefuzz}" report "${folders[@]}" --out "$out/merged" ${LANEFUZZ_KNOWN:+--known "$LANEFUZZ_KNOWN"}
-# With no finding, a campaign that lacks a shard is inconclusive.
-exit $((${#folders[@]} == shards ? 0 : 3))

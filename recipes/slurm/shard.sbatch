@@ -13,7 +13,7 @@ shard=$SLURM_ARRAY_TASK_ID
 # Slurm's SIGTERM reaches lanefuzz too, which needs this shell to wait while it saves.
 trap true TERM
 status=0
-"${LANEFUZZ:-lanefuzz}" fuzz --shard "$shard/$shards" --jobs "$SLURM_CPUS_PER_TASK" --out "$out/shard-$shard" "$@" ||
-    status=$?
-# A finding is for the merge job to report.
-exit $((status == 1 ? 0 : status))
+"${LANEFUZZ:-lanefuzz}" fuzz --shard "$shard/$shards" --jobs "$SLURM_CPUS_PER_TASK" --out "$out/shard-$shard" \
+    ${LANEFUZZ_KNOWN:+--known "$LANEFUZZ_KNOWN"} "$@" || status=$?
+# A finding, or a gap in what was tested, is for the merge job to report.
+exit $((status == 1 || status == 3 ? 0 : status))

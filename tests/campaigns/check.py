@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
-"""Holds full-size campaigns to what the manual promises. `cargo test` has small versions of the first two checks."""
+"""Holds full-size campaigns to what the manual promises. `cargo test` has small versions of all but the last."""
 
 import argparse
+import contextlib
 import json
+import os
 import random
 import subprocess
 import sys
@@ -13,6 +15,7 @@ from pathlib import Path
 PLANT = "address-clobbers-vcc"
 COUNTS = ("cases", "runs", "instructions", "simulated", "inconclusive", "reasons", "failed", "paths", "costs")
 KILLS = 20
+MISCOMPILE = "corpus/miscompiles/select-frame-address.ll"
 MEMORY_GROWTH = 1.1
 MEMORY_LIMIT_MB = 300
 
@@ -82,6 +85,51 @@ def kills(lanefuzz: str, campaign: list[str], scratch: Path) -> None:
     require_equal(whole, killed)
 
 
+def processes_in(folder: Path) -> list[str]:
+    """Those that have `folder` or one below it as their TMPDIR."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if f"TMPDIR={folder}".encode() in (process / "environ").read_bytes():
+                found.append((process / "cmdline").read_text())
+    return found
+
+
+def kill_within(seconds: float, command: list[str], temporary: Path) -> None:
+    """Kills the command at a random moment, after which none of its processes may be left."""
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
+        time.sleep(random.uniform(0.5, seconds))
+        require(process.poll() is None, f"{command} ended before it was killed")
+        process.kill()
+    time.sleep(0.5)
+    require(not processes_in(temporary), f"{processes_in(temporary)} outlived {command}")
+
+
+def llc_kills(lanefuzz: str, scratch: Path) -> None:
+    """SIGKILL of a campaign against llc, or of `reduce`, loses nothing and leaves nothing."""
+    out, temporary, reduced = scratch / "out", scratch / "temporary", scratch / "reduced.ll"
+    temporary.mkdir()
+    for _ in range(KILLS):
+        before = saved(out)
+        kill_within(6, [lanefuzz, "fuzz", "--llc", "llc-22", "--time", "1h", "--out", str(out)], temporary)
+        require(before <= saved(out), f"a kill lost {before - saved(out)}")
+    replay = [lanefuzz, "replay", str(out), "--expect-findings"]
+    require(subprocess.run(replay, stdout=subprocess.DEVNULL, check=False).returncode == 0, "a finding does not replay")
+    print(f"After {KILLS} kills, all {len(saved(out))} findings replay.")
+
+    folders_left = 0
+    for _ in range(KILLS):
+        kill_within(4, [lanefuzz, "reduce", MISCOMPILE, "--llc", "llc-22", "-o", str(reduced), "--", "-O2"], temporary)
+        folders_left += any(temporary.iterdir())
+        environment = os.environ | {"TMPDIR": str(temporary)}
+        subprocess.run([lanefuzz, "list", "targets"], stdout=subprocess.DEVNULL, env=environment, check=True)
+        require(not any(temporary.iterdir()), "the next command left a temporary folder")
+        if reduced.exists():
+            run(lanefuzz, "check", reduced, "--llc", "llc-22")
+    print(f"After each of {KILLS} kills, OUT still fails. The next command cleared the {folders_left} folders left.")
+
+
 def resident_mb(pid: int, field: str) -> float:
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
@@ -105,7 +153,7 @@ def memory(lanefuzz: str, minutes: int, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lanefuzz", help="the binary")
-    parser.add_argument("check", choices=["repeatable", "kills", "memory"])
+    parser.add_argument("check", choices=["repeatable", "kills", "llc-kills", "memory"])
     parser.add_argument("--cases", default="2000", help="for repeatable and kills")
     parser.add_argument("--plant", default=PLANT, help="for repeatable and kills")
     parser.add_argument("--minutes", type=int, default=10, help="for memory, which needs Linux")
@@ -114,6 +162,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if args.check == "memory":
             memory(args.lanefuzz, args.minutes, Path(scratch))
+        elif args.check == "llc-kills":
+            llc_kills(args.lanefuzz, Path(scratch))
         else:
             (repeatable if args.check == "repeatable" else kills)(args.lanefuzz, campaign, Path(scratch))
 
