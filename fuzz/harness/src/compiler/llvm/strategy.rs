@@ -43,6 +43,11 @@ pub const LLC_AXES: &[LlcAxis] = &[
         "The basic allocator for one register file.",
     ),
     axis(SELECTED, &["-stress-regalloc=24", "-stress-regalloc=48"], "Fewer registers in every class."),
+    axis(
+        SELECTED,
+        &["-greedy-reverse-local-assignment", "-greedy-regclass-priority-trumps-globalness"],
+        "The order in which live ranges get registers.",
+    ),
     axis(SELECTED, &["-split-spill-mode=default", "-split-spill-mode=size"], "Where split ranges are copied."),
     axis(SELECTED, &["-enable-misched=0", "-amdgpu-use-amdgpu-trackers"], "Scheduling before allocation."),
     axis(SELECTED, &["-no-stack-slot-sharing"], "Spill slots are not shared."),
