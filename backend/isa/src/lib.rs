@@ -15,7 +15,10 @@ mod table;
 
 pub use code::{Assembly, DecodeError, EncodeError, decode, encode};
 pub use inst::{Arg, Dpp, Inst, MatrixControls, OperandError, Sdwa, Select, Src, Unused, WaitCounts};
-pub use opcode::{Accepts, Access, AccessKind, Encoding, Flag, Form, Op, Opcode, OperandInfo, Role, Space, Type, Unit};
+pub use opcode::{
+    Accepts, Access, AccessKind, Element, Encoding, Flag, Form, Matrix, Op, Opcode, OperandInfo, Pattern, Role, Space,
+    Type, Unit,
+};
 pub use processor::{Generation, ParseTargetError, Processor, ScratchMode, Target, WaveSize};
 pub use reg::{Half, Reg, RegFile};
 pub use reg_set::RegSet;

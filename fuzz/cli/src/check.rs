@@ -207,11 +207,6 @@ fn print_clean(heading: &str, report: &FunctionReport) {
     ] {
         clean.iter().find(|(run, ..)| run.reference == Some(origin)).inspect(|_| say!("  {words}"));
     }
-    if clean.iter().any(|(run, ..)| run.is_hashed) {
-        say!(
-            "  matrix instructions ran as a fixed hash of their inputs: their data flow is checked, their arithmetic is not"
-        );
-    }
     if !first.unreached_blocks.is_empty() {
         let blocks: Vec<String> = first.unreached_blocks.iter().map(|number| format!("bb.{number}")).collect();
         say!("  never ran: {}", blocks.join(", "));

@@ -122,7 +122,8 @@ impl<'a> Launch<'a> {
         scratch.reset(SCRATCH + wave_offset, self.scratch_size);
         let mode = u32::from(descriptor.float_mode)
             | u32::from(descriptor.dx10_clamp) << 8
-            | u32::from(descriptor.ieee_mode) << 9;
+            | u32::from(descriptor.ieee_mode) << 9
+            | u32::from(descriptor.clamps_overflow) << 23;
         wave.set_scalar(Reg::MODE, Word::defined(mode));
         let user = UserSgpr::ALL.into_iter().filter(|&value| descriptor.has(value));
         let user =

@@ -20,10 +20,11 @@ mod program;
 mod timing;
 
 pub use arguments::{Argument, ArgumentError, Arguments};
+pub use checks::{Authority, Hazard};
 pub use counts::{Counts, Executions};
 pub use host::{Host, NoHost};
 pub use machine::{Call, Machine};
 pub use options::{Checks, Marker, Options};
-pub use outcome::{Duty, Error, Fault, FaultKind, Hazard, Location, Outcome};
+pub use outcome::{Duty, Error, Fault, FaultKind, Location, Outcome, Shortfall, Unordered};
 pub use program::{Kernel, LoadError, Program, Symbol};
 pub use timing::{Timing, occupancy};

@@ -117,10 +117,11 @@ impl Machine {
             self.residents.resize_with(count.max(self.residents.len()), new);
             for (number, resident) in (0..).zip(&mut self.residents[..count]) {
                 launch.start_wave(group, number, &mut resident.wave, &mut resident.scratch, memory);
-                resident.thread.reset(entry, (group, number), kernel.target, options);
+                resident.thread.reset(entry, (group, number), kernel.target, &run);
                 resident.state = Pause::Turn;
             }
             self.lds.reset(launch.lds_size);
+            run.start_group(count, launch.lds_size);
             run_group(&mut run, &mut self.residents[..count], memory, &mut self.lds)
         });
         let outcome = ended.err().unwrap_or_else(|| Ok(run.check_results(memory)));
@@ -153,7 +154,6 @@ impl Machine {
             u64::from(call.stack_pointer) + 4 * call.stack_arguments.len() as u64 + u64::from(options.stack_size),
         )?;
         prepare_call(call, code.target, size, wave, scratch);
-        thread.reset(entry, ([0; 3], 0), code.target, options);
         program.map_data(memory);
         self.lds.reset(code.target.processor.lds_bytes());
 
@@ -166,6 +166,8 @@ impl Machine {
             is_chain: matches!(call.convention, Convention::Chain | Convention::ChainPreserve),
         };
         let mut run = Run::new((program, code), options, setting, host, &mut self.records);
+        thread.reset(entry, ([0; 3], 0), code.target, &run);
+        run.start_group(1, code.target.processor.lds_bytes());
         if !is_shader {
             run.enter((thread, wave, scratch), call.function, Program::CALLER);
         }

@@ -14,12 +14,18 @@ pub struct Checks {
     pub convention: bool,
     /// A frame access below the incoming stack pointer, and the processors' scratch errata.
     pub scratch: bool,
-    /// A register used while its load is outstanding.
+    /// A register or LDS used while its load is outstanding, and VGPRs released while a scratch store is.
     pub waits: bool,
-    /// Missing wait states around lane operations and spills.
+    /// Instructions that are closer together than the hardware can interlock.
     pub hazards: bool,
     /// Registers beyond the kernel descriptor's counts.
     pub registers: bool,
+    /// With `hazards`: a run of loads that overwrites its own addresses, in an object that allows XNACK.
+    pub clauses: bool,
+    /// With `waits`: a read of LDS after a barrier that another wave reached with its write outstanding.
+    pub barriers: bool,
+    /// With `barriers`: a read of LDS with no barrier since another wave wrote it.
+    pub races: bool,
 }
 
 impl Checks {
@@ -29,7 +35,18 @@ impl Checks {
     pub const NONE: Self = Self::uniformly(false);
 
     const fn uniformly(on: bool) -> Self {
-        Self { undefined: on, results: on, convention: on, scratch: on, waits: on, hazards: on, registers: on }
+        Self {
+            undefined: on,
+            results: on,
+            convention: on,
+            scratch: on,
+            waits: on,
+            hazards: on,
+            registers: on,
+            clauses: on,
+            barriers: on,
+            races: on,
+        }
     }
 }
 

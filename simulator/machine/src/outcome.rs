@@ -3,7 +3,9 @@
 use std::fmt;
 
 use lanefuzz_isa::Reg;
-use lanefuzz_wave::{Space, Trap, Word};
+use lanefuzz_wave::{Service, Space, Trap, Word};
+
+use crate::checks::Hazard;
 
 /// The end of a run that the simulator could follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,13 +55,17 @@ pub struct Fault {
     pub group: [u32; 3],
     /// The wave's number in its workgroup.
     pub wave: u32,
+    /// For a hazard that a gap would end, how much of that there is.
+    pub shortfall: Option<Shortfall>,
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [x, y, z] = self.group;
         write!(f, "{}\n  at {} (workgroup {x},{y},{z}, wave {})", self.kind, self.location, self.wave)?;
-        self.cause.as_ref().map_or(Ok(()), |cause| write!(f, "\n  after {cause}"))
+        self.cause.as_ref().map_or(Ok(()), |cause| write!(f, "\n  after {cause}"))?;
+        self.shortfall
+            .map_or(Ok(()), |Shortfall { gap, needed }| write!(f, ", with a gap of {gap} where {needed} is needed"))
     }
 }
 
@@ -137,6 +143,17 @@ pub enum FaultKind {
     /// The program executed `s_trap`.
     #[error("the program traps")]
     Trapped,
+    /// LDS was read before a write to it was known to be done.
+    #[error("LDS address {address} is read {lack}")]
+    LdsOrder {
+        /// The first dword that was.
+        address: u32,
+        /// What should have come between.
+        lack: Unordered,
+    },
+    /// The wave released its VGPRs, and with them its scratch, too early.
+    #[error("the VGPRs are released while a scratch store is outstanding (only LLVM says so)")]
+    EarlyRelease,
 }
 
 impl FaultKind {
@@ -149,7 +166,7 @@ impl FaultKind {
             | Self::BelowStack { .. } => "scratch",
             Self::Trap(Trap::RegisterIndex { .. }) | Self::RegisterCount { .. } => "registers",
             Self::Trap(_) => "memory",
-            Self::MissingWait { .. } => "wait",
+            Self::MissingWait { .. } | Self::LdsOrder { .. } | Self::EarlyRelease => "wait",
             Self::Hazard { .. } => "hazard",
             Self::Convention { .. } | Self::ReturnAddress { .. } => "convention",
             Self::WildJump(_) => "jump",
@@ -189,36 +206,35 @@ impl fmt::Display for Duty {
     }
 }
 
-/// A pair of instructions that the hardware does not interlock.
+/// How far apart the two instructions of a hazard are: in wait states on gfx9, and in VALUs from gfx11.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shortfall {
+    /// What lies between them.
+    pub gap: u8,
+    /// What must.
+    pub needed: u8,
+}
+
+/// What a read of LDS lacks, to come after the write that it sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Hazard {
-    /// On gfx9.
-    #[error("a vector memory instruction needs 5 wait states after a VALU writes an SGPR that it reads")]
-    SgprThenMemory,
-    /// On gfx9.
-    #[error("a lane select needs 4 wait states after a VALU writes it")]
-    SgprThenLaneSelect,
-    /// On gfx942 and gfx950.
-    #[error("a VALU needs 2 wait states after a VALU writes an SGPR that it reads")]
-    SgprThenValu,
-    /// On gfx942 and gfx950.
-    #[error("a lane read needs 1 wait state after a VALU writes its VGPR")]
-    VgprThenReadLane,
-    /// On gfx942 and gfx950.
-    #[error("a lane operation needs 4 wait states after a VALU writes EXEC")]
-    ExecThenLane,
-    /// On gfx9.
-    #[error("a VALU overwrites the data of a store of more than 64 bits too soon")]
-    StoreData,
-    /// On gfx11 in wave64, and on gfx12.
-    #[error("a VALU read it and a SALU then wrote it, so reading it needs a wait for sa_sdst(0)")]
-    SaluWriteAfterValuRead,
-    /// On gfx12.
-    #[error(
-        "a VALU read it and a VALU then wrote it, so a VALU that reads it needs a wait for va_sdst(0) or va_vcc(0)"
-    )]
-    ValuWriteAfterValuRead,
+pub enum Unordered {
+    /// A wait for the wave's own load into LDS.
+    #[error("while the load into it is outstanding")]
+    Load,
+    /// A wait in another wave, before the barrier.
+    #[error("after a barrier that wave {wave} reached with its write still outstanding")]
+    Unawaited {
+        /// The wave that wrote.
+        wave: u32,
+    },
+    /// A barrier.
+    #[error("with no barrier since wave {wave} wrote it")]
+    NoBarrier {
+        /// The wave that wrote.
+        wave: u32,
+    },
 }
 
 /// Why the simulator cannot tell how a run ends.
@@ -260,6 +276,14 @@ pub enum Error {
     /// The launch is not one that the hardware or the simulator takes.
     #[error("{0}")]
     Launch(String),
+    /// The program turned to the runtime on the host.
+    #[error("{location} is part of {service}, which needs the host's runtime")]
+    Service {
+        /// The first access to the service's memory.
+        location: Box<Location>,
+        /// The service.
+        service: Service,
+    },
 }
 
 /// What stopped a wave, before its locations are spelled out.
@@ -268,6 +292,7 @@ pub(crate) enum Stop {
     Fault {
         kind: FaultKind,
         cause: Option<Position>,
+        shortfall: Option<Shortfall>,
     },
     Unsupported,
     UndefinedFunction(String),
@@ -304,7 +329,12 @@ pub(crate) type Checked<T = ()> = Result<T, Box<Stop>>;
 impl FaultKind {
     #[cold]
     pub(crate) fn after(self, cause: impl Into<Option<Position>>) -> Box<Stop> {
-        Box::new(Stop::Fault { kind: self, cause: cause.into() })
+        Box::new(Stop::Fault { kind: self, cause: cause.into(), shortfall: None })
+    }
+
+    #[cold]
+    pub(crate) fn short_by(self, shortfall: Shortfall, cause: Position) -> Box<Stop> {
+        Box::new(Stop::Fault { kind: self, cause: Some(cause), shortfall: Some(shortfall) })
     }
 }
 

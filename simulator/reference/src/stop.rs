@@ -41,6 +41,9 @@ pub enum StopKind {
 
 impl From<Box<Trap>> for StopKind {
     fn from(trap: Box<Trap>) -> StopKind {
+        if let Some(service) = trap.service() {
+            return StopKind::Unsupported(format!("{service}, which needs the host's runtime"));
+        }
         match *trap {
             Trap::OutOfBounds { space: Space::Private, .. } => StopKind::StrayAccess(trap.to_string()),
             _ => StopKind::Undefined(trap.to_string()),

@@ -69,3 +69,8 @@ pub(crate) fn signed_high_product(a: i32, b: i32) -> i32 {
 pub(crate) fn pack(low: u32, high: u32) -> u32 {
     low & 0xffff | high << 16
 }
+
+/// One step of the shift register of `v_prng_b32`.
+pub(crate) fn next_random(bits: u32) -> u32 {
+    bits << 1 ^ if bits >> 31 == 0 { 0 } else { 197 }
+}

@@ -42,7 +42,7 @@ pub(crate) fn slowly(steps: &[Step], wave: &mut Wave, memories: &mut Memories<'_
     let [step, rest @ ..] = steps else { return Ok(()) };
     let trap = (step.handler)(step, wave, memories).err();
     let is_below_floor = || matches!(&memories.private, PrivateMemory::Swizzled(scratch) if scratch.is_below_floor());
-    let may_note = matches!(*step.action, Action::Transfer(_) | Action::Atomic(_));
+    let may_note = matches!(*step.action, Action::Transfer(_) | Action::Atomic(_) | Action::Patterned(_));
     if trap.is_some() || may_note && (is_below_floor() || memories.global.has_undefined_writes()) {
         return Err(Box::new(Interruption { remaining: rest.len(), trap }));
     }

@@ -6,7 +6,7 @@ use crate::lanes::{MAX_LANES, lanes_of};
 use crate::memory::Memories;
 use crate::source::{Slot, Source};
 use crate::step::{Action, Builder, Built, Handler, Step};
-use crate::trap::{Demand, Executed, Unsupported};
+use crate::trap::{Demand, Executed};
 use crate::value::{Wide, Word};
 use crate::vector::Vector;
 use crate::wave::Wave;
@@ -46,6 +46,10 @@ enum Pattern {
         amount: usize,
         fixed: usize,
     },
+    /// For an FFT: within 32 lanes, the number's bits are reversed, apart from those in `fixed`.
+    Reversed {
+        fixed: usize,
+    },
     /// A byte address in each lane, which wraps within groups of `span` lanes.
     Address {
         address: Source,
@@ -74,10 +78,7 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         Op::V_PERMLANE32_SWAP_B32 => (swap, Pattern::Swap(32), 0),
         Op::DS_BPERMUTE_B32 => (pull, address, 1),
         Op::DS_PERMUTE_B32 => (push, address, 1),
-        Op::DS_SWIZZLE_B32 => match swizzle(inst.imm as u16) {
-            Some(pattern) => (pull, pattern, 0),
-            None => return Some(Err(Unsupported("the FFT mode of `ds_swizzle_b32`"))),
-        },
+        Op::DS_SWIZZLE_B32 => (pull, swizzle(inst.imm as u16), 0),
         _ => return None,
     };
     let is_lds = matches!(inst.op(), Op::DS_BPERMUTE_B32 | Op::DS_PERMUTE_B32 | Op::DS_SWIZZLE_B32);
@@ -95,16 +96,16 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     Some(Ok(builder.step(handler, Action::Shuffle(shuffle))))
 }
 
-fn swizzle(control: u16) -> Option<Pattern> {
+fn swizzle(control: u16) -> Pattern {
     let field = |shift: u32| usize::from(control >> shift & 31);
     match control {
-        0xe000.. => None,
-        0xc000.. => Some(Pattern::Rotate {
+        0xe000.. => Pattern::Reversed { fixed: field(0) },
+        0xc000.. => Pattern::Rotate {
             amount: if control & 1 << 10 == 0 { field(5) } else { 32 - field(5) },
             fixed: field(0) | 32,
-        }),
-        0x8000.. => Some(Pattern::Quad(control as u8)),
-        _ => Some(Pattern::Masks { and: field(0) | 32, or: field(5), xor: field(10) }),
+        },
+        0x8000.. => Pattern::Quad(control as u8),
+        _ => Pattern::Masks { and: field(0) | 32, or: field(5), xor: field(10) },
     }
 }
 
@@ -126,6 +127,10 @@ impl Pattern {
             Self::Masks { and, or, xor } => ((lane & and | or) ^ xor, None),
             Self::Quad(selects) => (lane & !3 | usize::from(selects >> (lane % 4 * 2) & 3), None),
             Self::Rotate { amount, fixed } => (lane & fixed | (lane + amount) & !fixed & 31, None),
+            Self::Reversed { fixed } => {
+                let reversed = usize::from((lane as u8 & 31).reverse_bits() >> 3);
+                (reversed >> fixed.count_ones() | lane & (fixed | 32), None)
+            }
             Self::Address { address, offset, span } => {
                 let word = address.lane(wave, lane);
                 let within = (word.bits.wrapping_add(offset) / 4) as usize % span;

@@ -3,6 +3,7 @@
 //! Everything lies at fixed addresses, so that the reference interpreter and the simulator see the same pointers.
 
 use crate::memory::Memory;
+use crate::service::Service;
 
 /// The fixed addresses of a launch.
 pub mod address {
@@ -75,8 +76,12 @@ impl Dispatch {
     pub fn write(&self, memory: &mut Memory, code_object_version: u32) {
         let mut kernarg = self.kernarg.clone();
         kernarg.resize(kernarg.len().next_multiple_of(8), 0);
-        // Before version 5 the hidden arguments are the grid's offset and pointers to services, all zero here.
-        kernarg.extend(if code_object_version >= 5 { self.hidden_arguments() } else { [0; 256] });
+        // Before version 5 the hidden arguments are only the grid's offset, which is zero, and the services.
+        let mut hidden = if code_object_version >= 5 { self.hidden_arguments() } else { [0; 256] };
+        for (offset, pointer) in Service::pointers(code_object_version) {
+            put(&mut hidden, offset, pointer.to_le_bytes());
+        }
+        kernarg.extend(hidden);
         memory.map(address::KERNARG, &kernarg, false);
         memory.map(address::DISPATCH_PACKET, &self.packet(), false);
         memory.map(address::QUEUE, &queue(), false);

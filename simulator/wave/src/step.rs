@@ -2,20 +2,21 @@
 
 use std::sync::{Arc, LazyLock};
 
-use lanefuzz_isa::{Flag, Inst, Op, Reg, Target};
+use lanefuzz_isa::{Inst, Op, Reg, Target};
 
-use crate::access::{self, Atomic, Counter, ScalarLoad, Transfer};
+use crate::access::{self, Atomic, Counter, Patterned, ScalarLoad, Transfer};
 use crate::chain::{self, Interruption, Quick, quick};
+use crate::conversion::{self, Conversion};
 use crate::cross_lane::{self, Shuffle};
+use crate::matrix::{self, Product};
 use crate::memory::Memories;
 use crate::moves::{self, Move};
-use crate::opaque::{self, Opaque};
 use crate::salu::{self, HardwareField, ScalarAlu};
 use crate::shortcut::Shortcut;
 use crate::simd::Simd;
 use crate::trap::{Executed, Unsupported};
 use crate::valu::{self, Alu, Permuted};
-use crate::value::Site;
+use crate::value::{Site, Word};
 use crate::wave::Wave;
 
 pub(crate) type Handler = fn(&Step, &mut Wave, &mut Memories<'_>) -> Executed;
@@ -24,8 +25,10 @@ pub(crate) type Handler = fn(&Step, &mut Wave, &mut Memories<'_>) -> Executed;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct StepOptions {
-    /// Whether a matrix instruction runs as a fixed hash of its inputs. If not, it is unsupported.
+    /// Has no effect, since no operation is opaque.
     pub hashes_opaque: bool,
+    /// Whether SRAM ECC is on, under which a load into half of a register clears the other half.
+    pub has_sram_ecc: bool,
     /// The host instructions to use.
     pub simd: Simd,
 }
@@ -58,7 +61,9 @@ pub(crate) enum Action {
     Transfer(Transfer),
     Atomic(Atomic),
     Counter(Counter),
-    Opaque(Opaque),
+    Patterned(Patterned),
+    Matrix(Box<Product>),
+    Conversion(Box<Conversion>),
     Sequence(Box<[Step]>),
 }
 
@@ -67,6 +72,7 @@ pub(crate) enum Action {
 pub(crate) struct Builder {
     pub(crate) target: Target,
     pub(crate) simd: Simd,
+    pub(crate) has_sram_ecc: bool,
     site: Site,
 }
 
@@ -112,24 +118,30 @@ impl Step {
     ///
     /// Waits, hints and barriers do nothing here. Instructions that read or change the program counter are refused.
     pub fn with_options(inst: &Inst, target: Target, options: StepOptions, site: Site) -> Result<Self, Unsupported> {
-        let builder = Builder { target, simd: options.simd, site };
+        let builder = Builder { target, simd: options.simd, has_sram_ecc: options.has_sram_ecc, site };
+        let step = Self::build(builder, inst)?;
+        let reads_zero_flag = inst.src.iter().any(|src| matches!(src.reg(), Some(Reg::VCCZ | Reg::EXECZ)));
+        Ok(if reads_zero_flag { builder.sequence([builder.step(set_zero_flags, Action::Nothing), step]) } else { step })
+    }
+
+    fn build(builder: Builder, inst: &Inst) -> Built {
         let op = inst.op();
-        if inst.src.iter().any(|src| matches!(src.reg(), Some(Reg::VCCZ | Reg::EXECZ))) {
-            Err(Unsupported("VCCZ or EXECZ as an operand"))
-        } else if let Some(access) = op.access() {
-            access::build(builder, inst, access)
-        } else if changes_no_value(op) {
-            Ok(builder.nothing())
-        } else {
-            let families = [moves::build, salu::build, cross_lane::build, valu::build, access::build_counter];
-            families.into_iter().find_map(|build| build(builder, inst)).unwrap_or_else(|| {
-                if op.is(Flag::Opaque) && options.hashes_opaque {
-                    opaque::build(builder, inst)
-                } else {
-                    Err(Unsupported(op.name()))
-                }
-            })
+        if let Some(access) = op.access() {
+            return access::build(builder, inst, access);
         }
+        if changes_no_value(op) {
+            return Ok(builder.nothing());
+        }
+        let families = [
+            moves::build,
+            salu::build,
+            cross_lane::build,
+            valu::build,
+            matrix::build,
+            conversion::build,
+            access::build_counter,
+        ];
+        families.into_iter().find_map(|build| build(builder, inst)).unwrap_or(Err(Unsupported(op.name())))
     }
 
     /// Executes the instruction. After a trap, its results may be partly written.
@@ -157,9 +169,21 @@ impl Step {
     }
 }
 
+/// VCCZ and EXECZ are worked out only for an instruction that reads them.
+fn set_zero_flags(_: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
+    for (flag, mask) in [(Reg::VCCZ, Reg::vcc(wave.size())), (Reg::EXECZ, Reg::exec(wave.size()))] {
+        let is_zero = wave.wide(mask).is_nonzero().map(|is_nonzero| Word::defined((!is_nonzero).into()));
+        wave.set_scalar_from(flag, is_zero.unwrap_or(Word { bits: 0, undefined: 1 }), wave.origin(mask));
+    }
+    Ok(())
+}
+
 /// Whether the operation only waits, hints, synchronizes or manages caches.
 fn changes_no_value(op: Op) -> bool {
-    const FAMILIES: [&str; 21] = [
+    const FAMILIES: [&str; 24] = [
+        "S_TTRACEDATA",
+        "S_INCPERFLEVEL",
+        "S_DECPERFLEVEL",
         "S_NOP",
         "S_WAIT",
         "S_DELAY_ALU",

@@ -5,6 +5,7 @@ use lanefuzz_isa::{Half, Reg, RegFile, WaveSize};
 use crate::dispatch::address::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::float::Mode;
 use crate::lanes::first_lane;
+use crate::matrix;
 use crate::number::split;
 use crate::scalars::{Near, Scalars};
 use crate::source::{Bank, Slot};
@@ -60,6 +61,9 @@ pub struct Wave {
     /// Holds a quick handler's result until its active lanes are picked out.
     pub(crate) staged: Box<[Vector; 2]>,
     pub(crate) workspace: Option<Box<Workspace>>,
+    pub(crate) matrices: Option<Box<matrix::Workspace>>,
+    /// What the clocks read last.
+    pub(crate) clock: u64,
 }
 
 impl Wave {
@@ -76,6 +80,8 @@ impl Wave {
             banks,
             staged,
             workspace: None,
+            matrices: None,
+            clock: 0,
         };
         wave.reset(size);
         wave
@@ -84,6 +90,7 @@ impl Wave {
     /// Returns to the initial state, keeping the policy and the allocations.
     pub fn reset(&mut self, size: WaveSize) {
         (self.size, self.full, self.indexing) = (size, size.full_mask(), false);
+        self.clock = 0;
         self.scalars.clear();
         for (bank, vectors) in Bank::ALL.into_iter().zip(&mut self.banks) {
             // Only what the last run used is kept, so that one large program does not slow down all that follow it.
@@ -375,12 +382,13 @@ impl Wave {
 impl Clone for Wave {
     fn clone(&self) -> Self {
         let (scalars, banks) = (self.scalars.clone(), self.banks.clone());
-        Self { scalars, banks, staged: Box::default(), workspace: None, ..*self }
+        Self { scalars, banks, staged: Box::default(), workspace: None, matrices: None, ..*self }
     }
 
     fn clone_from(&mut self, from: &Self) {
         (self.size, self.full, self.policy, self.indexing) = (from.size, from.full, from.policy, from.indexing);
         self.quick_exec = from.quick_exec;
+        self.clock = from.clock;
         self.scalars.clone_from(&from.scalars);
         for (mine, theirs) in self.banks.iter_mut().zip(&from.banks) {
             mine.resize(theirs.len(), Vector::UNDEFINED);

@@ -2,7 +2,7 @@
 
 use crate::{CompiledFunction, Path, query};
 use lanefuzz_isa::object::{Argument, KernelDescriptor, KernelMetadata, UserSgpr};
-use lanefuzz_isa::{Generation, Reg, RegFile, RegSet, Target};
+use lanefuzz_isa::{Generation, Op, Processor, Reg, RegFile, RegSet, Role, Target};
 use lanefuzz_mir::ir::IrType;
 use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Operand, Value};
 
@@ -44,6 +44,8 @@ struct Usage<'a> {
     module: &'a Module,
     compiled: &'a [CompiledFunction],
     registers: RegSet,
+    /// The registers from which 64-bit vector shifts take their amounts.
+    shift_amounts: RegSet,
     /// Whether the stack may grow past what is counted: by recursion, a dynamic alloca, or a function not seen.
     is_unbounded: bool,
     /// For each function that has been entered, its depth of stack once that is known.
@@ -61,6 +63,7 @@ impl Usage<'_> {
         let (module, frame) = (self.module, &self.compiled[index].frame);
         let function = &module.functions[index];
         self.registers |= query::mentioned(function);
+        self.shift_amounts.extend(function.instrs().filter_map(amount_of_wide_shift));
         self.is_unbounded |= frame.is_dynamic();
         let mut deepest = 0;
         for call in function.instrs().filter(|instr| instr.opcode.is_call() || instr.opcode.is_tail_call()) {
@@ -91,6 +94,11 @@ impl Usage<'_> {
     }
 }
 
+fn amount_of_wide_shift(instr: &Instr) -> Option<Reg> {
+    let is_wide_shift = matches!(instr.op()?, Op::V_LSHLREV_B64 | Op::V_LSHRREV_B64 | Op::V_ASHRREV_I64);
+    if is_wide_shift { instr.operand(Role::Src(0))?.as_physical() } else { None }
+}
+
 fn callee_of<'a>(function: &'a Function, call: &Instr) -> Option<&'a str> {
     call.operands
         .iter()
@@ -105,8 +113,8 @@ pub(super) fn describe(
 ) -> (KernelDescriptor, KernelMetadata) {
     let (kernel, processor) = (&module.functions[index], target.processor);
     let registers = kernel.info.preloaded.iter().map(|input| input.reg).chain([Reg::vgpr(0)]).collect();
-    let mut usage =
-        Usage { module, compiled, registers, is_unbounded: false, depths: vec![None; module.functions.len()] };
+    let depths = vec![None; module.functions.len()];
+    let mut usage = Usage { module, compiled, registers, shift_amounts: RegSet::EMPTY, is_unbounded: false, depths };
     let mut descriptor = KernelDescriptor::new(target);
     descriptor.private_size = usage.visit(index);
     descriptor.has_dynamic_stack = usage.is_unbounded;
@@ -121,6 +129,10 @@ pub(super) fn describe(
     if processor.has_unified_agprs() {
         descriptor.accum_offset = vgprs.next_multiple_of(4);
         descriptor.vgpr_count = if agprs > 0 { descriptor.accum_offset + agprs } else { vgprs };
+    }
+    // On gfx90a a 64-bit shift misreads an amount in the wave's last register, so the wave gets one more.
+    if processor.base() == Processor::GFX90A && agprs == 0 && usage.shift_amounts.overlaps(Reg::vgpr(vgprs - 1)) {
+        descriptor.vgpr_count += 1;
     }
 
     let mut metadata = KernelMetadata::default();

@@ -8,14 +8,20 @@
 use super::{Tracker, insert_tracked};
 use crate::context::Context;
 use crate::query::InstrExt;
-use lanefuzz_isa::{AccessKind, Generation, Op, Reg, RegSet, Role, Space, WaitCounts};
+use lanefuzz_isa::{AccessKind, Generation, Op, Pattern, Reg, RegSet, Role, Space, WaitCounts};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo};
 use smallvec::SmallVec;
 
 pub(crate) fn run(function: &mut Function, context: &Context) {
     insert_tracked(
         function,
-        Outstanding { context, loads: SmallVec::new(), loaded: RegSet::EMPTY, flat_accesses: [false; 2] },
+        Outstanding {
+            context,
+            loads: SmallVec::new(),
+            loaded: RegSet::EMPTY,
+            flat_accesses: [false; 2],
+            fills_lds: false,
+        },
     );
     let entry = function.layout[0];
     if !function.is_kernel() {
@@ -57,6 +63,8 @@ struct Outstanding<'a> {
     loaded: RegSet,
     /// Whether a flat access may be outstanding in the vector queue, and in the LDS queue.
     flat_accesses: [bool; 2],
+    /// Whether a load into LDS may be outstanding.
+    fills_lds: bool,
 }
 
 impl Outstanding<'_> {
@@ -115,6 +123,7 @@ impl Outstanding<'_> {
             self.loaded = RegSet::EMPTY;
         }
         self.flat_accesses = [0, 1].map(|queue| self.flat_accesses[queue] && needs[queue] != Some(0));
+        self.fills_lds &= needs[0] != Some(0);
     }
 }
 
@@ -147,6 +156,10 @@ impl Tracker for Outstanding<'_> {
                 self.wait(needs, false, needed);
             }
         }
+        if self.fills_lds && (queues.contains(&Queue::Lds) || instr.opcode.is_call() || instr.leaves_function()) {
+            self.wait([Some(0), None, None], false, needed);
+        }
+        self.fills_lds |= instr.op().and_then(Op::access).is_some_and(|access| access.pattern == Pattern::ToLds);
         if queues.len() > 1 || instr.opcode.is_call() {
             // A callee may return with flat stores outstanding, but it is only loads that are counted past them.
             self.flat_accesses = [queues.len() > 1; 2];
@@ -169,6 +182,8 @@ impl Tracker for Outstanding<'_> {
     fn merge(&mut self, other: &Self) -> bool {
         let flat_accesses = [0, 1].map(|queue| self.flat_accesses[queue] || other.flat_accesses[queue]);
         let mut changed = std::mem::replace(&mut self.flat_accesses, flat_accesses) != flat_accesses;
+        changed |= other.fills_lds && !self.fills_lds;
+        self.fills_lds |= other.fills_lds;
         self.loaded |= other.loaded;
         for load in &other.loads {
             match self.loads.iter_mut().find(|known| (known.reg, known.queue) == (load.reg, load.queue)) {

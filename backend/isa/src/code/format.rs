@@ -37,7 +37,9 @@ pub(super) enum Field {
     HasAddress,
     HasScalarOffset,
     Gds,
-    /// Bits that turn an instruction into one that the table lacks, such as a load into LDS.
+    /// Makes a load go into LDS.
+    ToLds,
+    /// Bits that turn an instruction into one that the table lacks.
     Unsupported,
     BufferFormat,
     Cbsz,
@@ -221,12 +223,12 @@ mod formats {
     ]);
 
     pub(super) const BUFFER_9: Format = Format::new(0x38, 26, 2, &[
-        at(Number, 18, 7), part(CachePolicy, 1, 17, 1), at(Unsupported, 16, 1), part(CachePolicy, 4, 15, 1), at(CachePolicy, 14, 1),
+        at(Number, 18, 7), part(CachePolicy, 1, 17, 1), at(ToLds, 16, 1), part(CachePolicy, 4, 15, 1), at(CachePolicy, 14, 1),
         at(Idxen, 13, 1), at(Offen, 12, 1), at(Imm, 0, 12),
         at(Address, 32, 8), at(Data, 40, 8), part(Base, 2, 48, 5), at(Accumulator, 55, 1), at(ScalarOffset, 56, 8),
     ]);
     pub(super) const BUFFER_10: Format = Format::new(0x38, 26, 2, &[
-        at(Number, 18, 8), at(Unsupported, 16, 1), part(CachePolicy, 2, 15, 1), at(CachePolicy, 14, 1),
+        at(Number, 18, 8), at(ToLds, 16, 1), part(CachePolicy, 2, 15, 1), at(CachePolicy, 14, 1),
         at(Idxen, 13, 1), at(Offen, 12, 1), at(Imm, 0, 12),
         at(Address, 32, 8), at(Data, 40, 8), part(Base, 2, 48, 5), part(CachePolicy, 1, 54, 1), at(Unsupported, 55, 1), at(ScalarOffset, 56, 8),
     ]);
@@ -245,7 +247,7 @@ mod formats {
         at(Address, 32, 8), at(Data, 40, 8), at(Base, 48, 7), at(Accumulator, 55, 1), at(Dst, 56, 8),
     ]);
     pub(super) const FLAT_10: Format = Format::new(0x37, 26, 2, &[
-        at(Number, 18, 7), at(CachePolicy, 16, 2), at(Unsupported, 13, 1), part(CachePolicy, 2, 12, 1), at(Imm, 0, 12),
+        at(Number, 18, 7), at(CachePolicy, 16, 2), at(ToLds, 13, 1), part(CachePolicy, 2, 12, 1), at(Imm, 0, 12),
         at(Address, 32, 8), at(Data, 40, 8), at(Base, 48, 7), at(Dst, 56, 8),
     ]);
     pub(super) const FLAT_11: Format = Format::new(0x37, 26, 2, &[
@@ -260,6 +262,11 @@ mod formats {
 
     /// A VOP3 instruction's scalar second result, in place of `Abs` and `OpSel`.
     pub(in super::super) const CARRY: &[Piece] = &[at(Dst2, 8, 7)];
+
+    /// The two dwords before an MFMA that give its scales, which are `Src0` and `Src1` here.
+    pub(in super::super) const SCALES: Format = Format::new(0xd3ac, 16, 2, &[
+        at(OpSel, 11, 2), at(Src0, 32, 9), at(Src1, 41, 9), at(OpSelHi, 59, 2),
+    ]);
 
     // The words that follow an instruction, with positions counted from their own start.
 
@@ -278,7 +285,7 @@ mod formats {
     pub(in super::super) const DPP8: &[Piece] = &[at(Src0, 0, 8), at(DppControl, 8, 24)];
 }
 
-pub(super) use formats::{CARRY, DPP, DPP_MODIFIERS, DPP8, SDWA_MASK, SDWA_RESULT, SDWA_SOURCES};
+pub(super) use formats::{CARRY, DPP, DPP_MODIFIERS, DPP8, SCALES, SDWA_MASK, SDWA_RESULT, SDWA_SOURCES};
 
 /// Every encoding that the first word tells apart, those with longer prefixes first. An MFMA looks like VOP3P.
 pub(super) const BY_PREFIX: [Encoding; 17] = {

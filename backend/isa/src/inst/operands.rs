@@ -1,7 +1,7 @@
 //! Converts between MIR's positional operands and an [`Inst`].
 
 use super::{Select, Unused};
-use crate::{Encoding, Form, Half, Inst, Op, Opcode, OperandInfo, Reg, Role, Src, Target, Type};
+use crate::{Element, Encoding, Form, Half, Inst, Op, Opcode, OperandInfo, Reg, Role, Src, Target, Type};
 
 /// An explicit operand, as MIR has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +129,8 @@ impl Inst {
                 // LLVM leaves bits above a 16-bit operand in some immediates, and the hardware ignores them.
                 let value =
                     if operand.ty.is_16_bit() && Type::B32.constant(value).is_some() { value & 0xffff } else { value };
+                let is_tuple = matches!(operand.ty, Type::Dwords(_) | Type::PackedB32);
+                let value = if is_tuple { self.as_single(value).unwrap_or(value) } else { value };
                 self.set_value(role, Src::Const(operand.ty.constant(value).ok_or(out_of_range(value))?));
             }
             (Arg::Literal(bits), role @ Role::Src(_)) => {
@@ -159,6 +161,8 @@ impl Inst {
             Role::DstSelect => self.sdwa.dst = *Select::ALL.get(usize::from(byte?))?,
             Role::DstUnused => self.sdwa.unused = *Unused::ALL.get(usize::from(byte?))?,
             Role::SrcSelect(slot) => self.sdwa.src[usize::from(slot)] = *Select::ALL.get(usize::from(byte?))?,
+            Role::ByteSelect => self.op_sel |= self.opcode.byte_selects().get(usize::from(byte?))?,
+            Role::IndexKey => self.op_sel |= byte?,
             Role::Cbsz => self.matrix.cbsz = byte?,
             Role::Abid => self.matrix.abid = byte?,
             Role::Blgp => self.matrix.blgp = byte?,
@@ -182,7 +186,7 @@ impl Inst {
         } else {
             self.abs |= bit(modifier::ABS);
         }
-        if self.opcode.encoding() == Encoding::Vop3p {
+        if matches!(self.opcode.encoding(), Encoding::Vop3p | Encoding::Mfma) {
             self.op_sel_hi |= bit(modifier::OP_SEL_HI);
         } else if slot == 0 && bit(modifier::OP_SEL_HI) != 0 {
             self.op_sel |= Self::DST_OP_SEL;
@@ -238,11 +242,30 @@ impl Inst {
             Role::DstSelect => self.sdwa.dst as i64,
             Role::DstUnused => self.sdwa.unused as i64,
             Role::SrcSelect(slot) => self.sdwa.src[usize::from(slot)] as i64,
+            Role::ByteSelect => self.selected_byte().into(),
+            Role::IndexKey => self.op_sel.into(),
             Role::Cbsz => self.matrix.cbsz.into(),
             Role::Abid => self.matrix.abid.into(),
             Role::Blgp => self.matrix.blgp.into(),
             _ => 0,
         }
+    }
+
+    /// The value of a [`Role::ByteSelect`] operand.
+    pub fn selected_byte(&self) -> u8 {
+        self.opcode.byte_selects().iter().position(|&bits| bits == self.op_sel).unwrap_or(0) as u8
+    }
+
+    /// MIR gives a matrix's constant addend in the result's format. Here a tuple's is always in single precision.
+    fn as_single(&self, constant: i64) -> Option<i64> {
+        let ty = match self.product()?.result {
+            Element::F64 => Type::F64,
+            Element::F16 => Type::F16,
+            Element::Bf16 => Type::Bf16,
+            _ => return None,
+        };
+        let code = super::inline_code(ty.constant(constant)?, ty)?;
+        super::inline_value(code, Type::F32).map(|bits| bits as i64)
     }
 
     fn modifiers(&self, slot: u8) -> u8 {
@@ -295,6 +318,20 @@ impl Opcode {
     /// Whether this exists only in MIR, and stands for one of two operations by the half of its register.
     pub(crate) fn is_half_pseudo(self) -> bool {
         self.form.has(Form::T16) && (self.access().is_some() || self.op == Op::V_FMA_MIX_F16)
+    }
+
+    /// The bits of [`Inst::op_sel`] for each value of [`Role::ByteSelect`], which is of the result if that is partly kept.
+    fn byte_selects(self) -> [u8; 4] {
+        if self.operand(Role::Old).is_some() { [0, 4, 8, 12] } else { [0, 2, 1, 3] }
+    }
+
+    /// Whether this is an MFMA with scales, whose machine code has two more dwords in front.
+    pub(crate) fn has_scales(self) -> bool {
+        self.encoding() == Encoding::Mfma && self.operand(Role::Src(4)).is_some()
+    }
+
+    pub(crate) fn loads_into_lds(self) -> bool {
+        self.access().is_some_and(|access| access.pattern == crate::Pattern::ToLds)
     }
 
     /// Whether the sources have a negation for each half, rather than a negation and an absolute value.

@@ -68,6 +68,8 @@ pub struct KernelDescriptor {
     pub dx10_clamp: bool,
     /// Whether signalling NaNs are quieted as IEEE 754 says. Before gfx12.
     pub ieee_mode: bool,
+    /// Whether a result of 16 bits or fewer that overflows becomes the largest number, and not infinity.
+    pub clamps_overflow: bool,
     /// Whether the kernel has scratch. Without architected flat scratch, the wave's offset then arrives in an SGPR.
     pub has_private_segment: bool,
     /// Whether the kernel needs more scratch than `private_size`.
@@ -146,6 +148,7 @@ impl KernelDescriptor {
             float_mode: bits(word::RSRC1, 12, 8) as u8,
             dx10_clamp: has_legacy_modes && bit(word::RSRC1, 21),
             ieee_mode: has_legacy_modes && bit(word::RSRC1, 23),
+            clamps_overflow: bit(word::RSRC1, 26),
             has_private_segment: bit(word::RSRC2, 0),
             has_dynamic_stack: bit(word::PROPERTIES, 11),
             user_sgprs: std::array::from_fn(|index| bit(word::PROPERTIES, index)),
@@ -165,7 +168,8 @@ impl KernelDescriptor {
         let rsrc1 = blocks(self.vgpr_count, Target { processor, wave: self.wave }.vgpr_granule())
             | if processor.has_wave32() { RDNA_DEFAULTS } else { blocks(self.sgpr_count, SGPR_GRANULE) << 6 }
             | u32::from(self.float_mode) << 12
-            | flags(&[self.dx10_clamp, false, self.ieee_mode]) << 21;
+            | flags(&[self.dx10_clamp, false, self.ieee_mode]) << 21
+            | u32::from(self.clamps_overflow) << 26;
         let rsrc2 = u32::from(self.has_private_segment)
             | self.user_sgpr_count << 1
             | flags(&self.workgroup_ids) << 7

@@ -151,6 +151,10 @@ pub struct CodeObject<'data> {
     pub version: u8,
     /// Whether a linker has placed the sections.
     pub is_linked: bool,
+    /// Whether it may run with XNACK, under which the hardware repeats memory instructions after a page fault.
+    pub allows_xnack: bool,
+    /// Whether it was compiled only for processors with SRAM ECC on.
+    pub needs_sram_ecc: bool,
     /// The sections to load.
     pub sections: Vec<Section<'data>>,
     /// The symbols, local labels among them.
@@ -171,10 +175,14 @@ impl<'data> CodeObject<'data> {
             return Err(ReadError::NotAmdGpu);
         }
         let machine = header.e_flags(Le) as u8;
+        // Each feature is absent (0), for either setting (1), off (2) or on (3).
+        let feature = |shift: u32| header.e_flags(Le) >> shift & 3;
         let object = Self {
             processor: Processor::from_elf_machine(machine).ok_or(ReadError::UnknownProcessor(machine))?,
             version: header.e_ident().abi_version.saturating_add(2),
             is_linked: header.e_type(Le) != elf::ET_REL,
+            allows_xnack: matches!(feature(8), 1 | 3),
+            needs_sram_ecc: feature(10) == 3,
             sections: Vec::new(),
             symbols: Vec::new(),
             kernels: Vec::new(),

@@ -79,7 +79,7 @@ pub enum Flag {
     Compare,
     /// Reads or writes lanes other than its own.
     CrossLane,
-    /// Is a pure function of its sources, which the simulator does not model.
+    /// Has no modelled arithmetic. No operation has this property.
     Opaque,
 }
 
@@ -201,4 +201,22 @@ pub struct Access {
     pub half: Option<Half>,
     /// For an LDS access with two addresses, the bytes in one unit of its two offsets.
     pub pair_stride: Option<u32>,
+    /// Where the bytes go, or come from.
+    pub pattern: Pattern,
+}
+
+/// How an access lays its bytes out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pattern {
+    /// In the lane's own registers.
+    Plain,
+    /// In LDS, from the address in M0 on, one lane after another. The load has no result.
+    ToLds,
+    /// In other lanes' registers, as a transposed matrix with elements of this many bits.
+    Transposed(u8),
+    /// In those of 32 registers that have their bit set in M0.
+    Block,
+    /// In the lane's own register. The LDS address is M0 plus four times the lane's number.
+    ByLane,
 }

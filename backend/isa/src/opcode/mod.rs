@@ -2,11 +2,13 @@
 
 mod facts;
 mod form;
+mod matrix;
 mod operand;
 
 pub(crate) use facts::Flags;
-pub use facts::{Access, AccessKind, Encoding, Flag, Space, Unit};
+pub use facts::{Access, AccessKind, Encoding, Flag, Pattern, Space, Unit};
 pub use form::Form;
+pub use matrix::{Element, Matrix};
 pub use operand::{Accepts, OperandInfo, Role, Type};
 
 use std::fmt;

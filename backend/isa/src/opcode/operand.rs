@@ -64,6 +64,10 @@ pub enum Role {
     Abid,
     /// A matrix instruction's lane group pattern.
     Blgp,
+    /// The byte that a conversion of gfx12 reads or writes. It is kept in [`Inst::op_sel`](crate::Inst::op_sel).
+    ByteSelect,
+    /// The set of indexes that a sparse WMMA uses. It is kept in [`Inst::op_sel`](crate::Inst::op_sel).
+    IndexKey,
 }
 
 impl Role {

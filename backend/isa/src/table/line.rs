@@ -3,7 +3,8 @@
 use super::{Code, Codes};
 use crate::opcode::Flags;
 use crate::{
-    Accepts, Access, AccessKind, Encoding, Flag, Form, Half, OperandInfo, Processor, Reg, Role, Space, Type, Unit,
+    Accepts, Access, AccessKind, Encoding, Flag, Form, Half, OperandInfo, Pattern, Processor, Reg, Role, Space, Type,
+    Unit,
 };
 
 /// A set of instruction sets, by their index.
@@ -63,6 +64,10 @@ impl Line {
             ("low", _) => self.access.as_mut()?.half = Some(Half::Low),
             ("high", _) => self.access.as_mut()?.half = Some(Half::High),
             ("pair", stride) => self.access.as_mut()?.pair_stride = Some(stride.parse().ok()?),
+            ("to_lds", _) => self.access.as_mut()?.pattern = Pattern::ToLds,
+            ("transposed", bits) => self.access.as_mut()?.pattern = Pattern::Transposed(bits.parse().ok()?),
+            ("block", _) => self.access.as_mut()?.pattern = Pattern::Block,
+            ("by_lane", _) => self.access.as_mut()?.pattern = Pattern::ByLane,
             ("descriptor", _) => self.access.as_mut()?.space = Space::ScalarBuffer,
             ("float", _) => self.unit = Unit::ScalarFloat,
             ("wide", _) => self.unit = Unit::Vector64,
@@ -89,7 +94,8 @@ impl Line {
             Encoding::Ds => Space::Lds,
             _ => return None,
         };
-        Some(Access { space, kind, bytes: bytes.parse().ok()?, is_signed: false, half: None, pair_stride: None })
+        let bytes = bytes.parse().ok()?;
+        Some(Access { space, kind, bytes, is_signed: false, half: None, pair_stride: None, pattern: Pattern::Plain })
     }
 }
 
@@ -102,7 +108,6 @@ fn parse_flag(word: &str) -> Option<Flag> {
         "effects" => Flag::SideEffects,
         "compare" => Flag::Compare,
         "cross_lane" => Flag::CrossLane,
-        "opaque" => Flag::Opaque,
         _ => return None,
     })
 }
@@ -194,7 +199,7 @@ fn parse_operands(text: &str, encoding: Encoding) -> Option<Vec<OperandInfo>> {
         operands.push(OperandInfo { is_early_clobber: plain != word, ..parse_value(plain, role, encoding)? });
     }
     let is_memory = !encoding.is_scalar_alu() && !encoding.is_vector_alu();
-    let mut slots: &[u8] = if is_memory { &[1, 4] } else { &[0, 1, 2, 3] };
+    let mut slots: &[u8] = if is_memory { &[1, 4] } else { &[0, 1, 2, 3, 4] };
     for word in uses.split_whitespace() {
         match word {
             "old" => operands.push(operands.first()?.tied_use(Role::Old, 0)),
@@ -237,6 +242,11 @@ fn parse_field(word: &str) -> Option<Role> {
         "cpol" => Role::CachePolicy,
         "fi" => Role::FetchInactive,
         "bound_ctrl" => Role::BoundControl,
+        "sel0" => Role::SrcModifiers(0),
+        "sel1" => Role::SrcModifiers(1),
+        "sel2" => Role::SrcModifiers(2),
+        "byte_sel" => Role::ByteSelect,
+        "index_key" => Role::IndexKey,
         "cbsz" => Role::Cbsz,
         "abid" => Role::Abid,
         "blgp" => Role::Blgp,

@@ -28,6 +28,14 @@ const TABLES: [&str; 6] = [
     include_str!("../../table/memory.tbl"),
 ];
 
+/// Those whose operations come after `V_DUAL`. A released [`Op`] keeps its number, so new ones go at the end.
+const LATER_TABLES: [&str; 4] = [
+    include_str!("../../table/formats.tbl"),
+    include_str!("../../table/sparse.tbl"),
+    include_str!("../../table/transfers.tbl"),
+    include_str!("../../table/hints.tbl"),
+];
+
 /// What all forms of an operation share.
 pub(crate) struct Row {
     pub(crate) name: &'static str,
@@ -178,8 +186,15 @@ pub(crate) fn lines(table: &'static str) -> impl Iterator<Item = &'static str> {
 }
 
 fn read_rows() -> Vec<Row> {
-    let mut rows: Vec<Row> = Vec::with_capacity(Op::ALL.len());
-    for text in TABLES.into_iter().flat_map(lines) {
+    let mut rows = Vec::with_capacity(Op::ALL.len());
+    add_rows(&mut rows, &TABLES);
+    rows.push(dual::row(&rows));
+    add_rows(&mut rows, &LATER_TABLES);
+    rows
+}
+
+fn add_rows(rows: &mut Vec<Row>, tables: &[&'static str]) {
+    for text in tables.iter().flat_map(|table| lines(table)) {
         let line = Line::parse(text).unwrap_or_else(|| panic!("malformed row in the opcode table: {text}"));
         if rows.last().is_none_or(|row| row.name != line.name) {
             rows.push(Row::new(line.name, line.flags, line.unit, line.access));
@@ -187,6 +202,4 @@ fn read_rows() -> Vec<Row> {
         let last = rows.len() - 1;
         layout::entries(Op::ALL[last], &line).into_iter().for_each(|entry| rows[last].add(entry));
     }
-    rows.push(dual::row(&rows));
-    rows
 }

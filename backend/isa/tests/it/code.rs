@@ -80,7 +80,7 @@ fn an_unknown_instruction_is_named() {
         decode(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>(), target(name), 0x40).unwrap_err()
     };
     assert_eq!(error("gfx900", &[0xf000_1f00, 0]).to_string(), "unsupported instruction image_load at 0x40");
-    assert_eq!(error("gfx900", &[0xbf83_0000]).to_string(), "unsupported instruction s_wakeup at 0x40");
+    assert_eq!(error("gfx900", &[0xbf8b_0000]).to_string(), "unsupported instruction s_setkill at 0x40");
     assert_eq!(error("gfx900", &[0xbfff_0000]).to_string(), "unsupported instruction sopp opcode 0x7f at 0x40");
     assert_eq!(error("gfx900", &[0xbe80_00ff]), DecodeError::Truncated { address: 0x40 });
 }

@@ -9,8 +9,8 @@ use lanefuzz_isa::{Encoding, Flag, Op, Processor};
 const INTRODUCTION: &str = "# Instructions
 
 These are the operations of the opcode table, under their names in LLVM's MIR. The encoder, the decoder and the MIR
-parser know each of them, in the forms listed, on the processors listed and their siblings. An *opaque* operation has
-known operands, but its arithmetic is not modelled. [simulator.md](simulator.md) says what else the simulator declines.
+parser know each of them, in the forms listed, on the processors listed and their siblings. [simulator.md](simulator.md) says
+what the simulator declines.
 
 The page is generated from `backend/isa/table`: run `UPDATE_SNAPSHOTS=1 cargo test -p lanefuzz-isa` after changing a row.
 [extending.md](extending.md) says how to add one.
@@ -18,6 +18,7 @@ The page is generated from `backend/isa/table`: run `UPDATE_SNAPSHOTS=1 cargo te
 
 fn group(op: Op) -> &'static str {
     match op.opcodes().next().unwrap().encoding() {
+        Encoding::Vopd => "Dual issue",
         encoding if encoding.is_scalar_alu() => "Scalar arithmetic and control",
         encoding if encoding.is_vector_alu() && op.is(Flag::Compare) => "Vector compares",
         encoding if encoding.is_vector_alu() && op.unit() == lanefuzz_isa::Unit::Matrix => "Matrix",
@@ -43,12 +44,12 @@ fn forms(op: Op) -> String {
 
 fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for ops in Op::ALL.chunk_by(|&one, &next| group(one) == group(next)) {
-        let title = if ops == [Op::V_DUAL] { "Dual issue" } else { group(ops[0]) };
-        writeln!(page, "\n## {title}\n\n| Operation | Suffixes | Processors (gfx) |\n|---|---|---|").unwrap();
+    let mut all = Op::ALL.to_vec();
+    all.sort_by_key(|&op| (group(op), op.name()));
+    for ops in all.chunk_by(|&one, &next| group(one) == group(next)) {
+        writeln!(page, "\n## {}\n\n| Operation | Suffixes | Processors (gfx) |\n|---|---|---|", group(ops[0])).unwrap();
         for &op in ops {
-            let note = if op.is(Flag::Opaque) { " (opaque)" } else { "" };
-            writeln!(page, "| `{}`{note} | {} | {} |", op.name(), forms(op), processors(op)).unwrap();
+            writeln!(page, "| `{}` | {} | {} |", op.name(), forms(op), processors(op)).unwrap();
         }
     }
     page

@@ -84,7 +84,7 @@ impl Picker<'_> {
             Accepts::INLINE => {
                 !(self.opcode.form.has(Form::DPP)
                     || is_memory && is_gfx12
-                    || self.opcode.is(lanefuzz_isa::Flag::Opaque))
+                    || self.opcode.unit() == lanefuzz_isa::Unit::Matrix)
             }
             Accepts::AGPR if is_memory || operand.is_def => self.uses_agprs,
             Accepts::VGPR if operand.accepts.has(Accepts::AGPR) && (is_memory || operand.is_def) => !self.uses_agprs,
@@ -179,6 +179,8 @@ impl Picker<'_> {
             Role::DstSelect | Role::SrcSelect(_) => 0..=6,
             Role::RowMask | Role::BankMask | Role::Abid => 0..=15,
             Role::Cbsz | Role::Blgp if is_matrix => 0..=7,
+            Role::ByteSelect => 0..=3,
+            Role::IndexKey => 0..=1,
             Role::Offset1 => 0..=255,
             Role::Label => -32768..=32767,
             Role::Imm if opcode.encoding() == Encoding::Sopk && name.ends_with("_I32") => -32768..=32767,
@@ -199,11 +201,27 @@ impl Picker<'_> {
         const SEXT: i64 = 16;
         let opcode = self.opcode;
         let has = |role| opcode.operand(role).is_some();
+        let name = opcode.op.name();
+        if name.contains("MFMA_SCALE") {
+            return self.rng.random::<i64>() & (OP_SEL | OP_SEL_HI);
+        }
+        if name.starts_with("V_CVT") && ["FP8", "BF8", "FP4", "_SR_"].iter().any(|word| name.contains(word)) {
+            let keeps = has(Role::Old) && has(Role::OpSel);
+            let picks_byte = slot == 2 && (name.contains("_SR_") || name.contains("PK_FP4"));
+            let allowed = if slot == 0 && keeps {
+                OP_SEL_HI
+            } else if picks_byte {
+                OP_SEL
+            } else {
+                0
+            };
+            return self.rng.random::<i64>() & allowed;
+        }
         let ty = opcode.type_of(Role::Src(slot)).unwrap();
-        let is_float = ty.is_float() && !opcode.is(lanefuzz_isa::Flag::Opaque);
+        let is_float = ty.is_float();
         let selects_half = has(Role::OpSel) && ty.is_16_bit() && !opcode.form.has_any(Form::T16 | Form::FAKE16);
         let allowed = match () {
-            () if opcode.op.name().contains("DOT") || opcode.is(lanefuzz_isa::Flag::Opaque) => {
+            () if name.contains("DOT") || name.contains("WMMA") => {
                 return if has(Role::OpSelHi) && !opcode.op.name().contains("WMMA") { OP_SEL_HI } else { 0 };
             }
             () if opcode.operand(Role::Src(slot)).unwrap().tied_to.is_some() => 0,

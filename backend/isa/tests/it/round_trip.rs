@@ -58,7 +58,7 @@ fn meaning(inst: &Inst) -> impl PartialEq + use<> {
     let sources =
         inst.src.map(|source| (source.reg().filter(|reg| !reg.is_null()), source.constant().filter(|&bits| bits != 0)));
     let modifiers = (inst.neg, inst.neg_hi, inst.abs, inst.op_sel, inst.op_sel_hi, inst.clamp, inst.omod);
-    let op = inst.op().name().replace("twoaddr", "threeaddr");
+    let op = inst.op().name().replace("_TIED", "").replace("twoaddr", "threeaddr");
     (
         op,
         inst.dst,

@@ -45,6 +45,18 @@ fn a_patch_that_only_moves_an_old_bug_passes() {
 }
 
 #[test]
+fn a_baseline_gets_no_flag_that_it_lacks() {
+    if has(&["llc-22"]) {
+        let folder = tempdir().unwrap();
+        let body = "for flag; do [[ $flag =~ ^-(frame|stack|amdgpu|stress|verify|enable|no-|split|greedy) ]] && \
+            echo \"llc: Unknown command line argument '$flag'.\" >&2 && failed=1; done\n[[ $failed ]] && exit 1\nexec llc-22 \"$@\"";
+        let paths = [script(folder.path(), "old", body), folder.path().join("out")];
+        let line = "fuzz --llc llc-22 --baseline {} --stage generic --no-reduce --cases 12 --out {}";
+        lanefuzz(line, &[&paths[0], &paths[1]]).ends(0, &["12 random programs"]);
+    }
+}
+
+#[test]
 fn a_fault_fails_the_patch_and_the_reports_say_how_sure_that_is() {
     if has(&["llc-22", "llvm-mc-22"]) {
         let out = tempdir().unwrap();

@@ -61,7 +61,10 @@ pub(super) fn run(
     let random = &mut campaign.random(!numbers.start);
     let cases = Cases::generate(search, numbers, random);
     let all: Vec<usize> = (0..cases.cases.len()).collect();
-    let strategies = cases.compiler.under_test().random_strategies(&cases.unit(&all[..1])?, cases.setting, random);
+    let mut strategies = cases.compiler.under_test().random_strategies(&cases.unit(&all[..1])?, cases.setting, random);
+    if let Some(baseline) = &campaign.baseline {
+        strategies.iter_mut().for_each(|strategy| strategy.flags.retain(|flag| baseline.under_test().has_flag(flag)));
+    }
     let [strategy] = &strategies[..] else { unreachable!("a compiler that wants batches draws one strategy for each") };
 
     let mut outcomes = cases.judge(&cases.compiler, &all, strategy, Depth::Verdict, runner)?;

@@ -110,7 +110,6 @@ impl Judge {
         let mut run = Run::new(strategy, verdict);
         run.reference = Some(choice.origin);
         run.notes = choice.passed_over.iter().map(|(origin, reason)| origin.note(reason)).collect();
-        run.is_hashed = matches!(&oracle.reference, Reference::Mir(program) if program.has_opaque_instructions());
         run.unreached_blocks = oracle.unreached_blocks();
         let stages_not_covered = choice.origin.shared_stages().iter().map(|&stage| stage.to_owned()).collect();
         run.evidence = evidence.map(|evidence| Evidence { stages_not_covered, ..evidence });

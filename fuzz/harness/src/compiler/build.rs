@@ -10,7 +10,6 @@ use lanefuzz_machine::{self as machine, Checks};
 use lanefuzz_mir::ir::{Convention, Linkage};
 use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Pseudo};
 use lanefuzz_reference::{self as reference, Marker};
-use lanefuzz_wave::StepOptions;
 use std::sync::Arc;
 
 /// The first callee-saved VGPR, and the end of those in which an `amdgpu_gfx` function returns values.
@@ -130,6 +129,17 @@ impl Facts {
     }
 }
 
+/// The checks that a compiler answers for.
+fn checks_for(unit: &Unit) -> Checks {
+    let ordering = unit.ir.as_ref().map(|ir| ir.ordering);
+    let mut checks = Checks::ALL;
+    // A barrier that is missing is missing from the program.
+    checks.races = false;
+    checks.barriers = ordering.is_some_and(|ordering| ordering.fences_barriers);
+    checks.clauses = !ordering.is_some_and(|ordering| ordering.has_assembly);
+    checks
+}
+
 fn abi_convention(convention: Convention) -> abi::Convention {
     match convention {
         Convention::Gfx | Convention::GfxWholeWave => abi::Convention::Gfx,
@@ -149,9 +159,7 @@ impl Build {
         target: Target,
         masks: CalleeSaved,
     ) -> Result<Build, Reason> {
-        let mut options = StepOptions::default();
-        options.hashes_opaque = true;
-        let program = machine::Program::load_with(&object, options)
+        let program = machine::Program::load(&object)
             .map_err(|error| Reason::Unsupported(format!("the object cannot be loaded: {error}")))?;
 
         let located = match (markers, &unit.ir) {
@@ -175,7 +183,7 @@ impl Build {
             scratch: target.processor.default_scratch_mode(),
             system: System::Hsa,
             masks,
-            checks: Checks::ALL,
+            checks: checks_for(unit),
             functions: Vec::new(),
             markers,
             marker_sites,

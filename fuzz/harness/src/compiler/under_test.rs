@@ -63,6 +63,11 @@ pub(crate) trait UnderTest: Sync {
         Vec::new()
     }
 
+    /// Whether it has a flag that a campaign drew for another compiler.
+    fn has_flag(&self, _flag: &str) -> bool {
+        true
+    }
+
     /// Whether the flag says what kind of input `unit` is, so that it cannot be compiled without.
     fn needs_flag(&self, _unit: &Unit, _flag: &str) -> bool {
         false

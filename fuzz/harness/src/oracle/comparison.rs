@@ -51,6 +51,10 @@ impl Disagreement {
         }
     }
 
+    fn is_hazard(&self) -> bool {
+        self.fault.as_ref().is_some_and(|fault| fault.kind.name() == "hazard")
+    }
+
     pub(super) fn is_hang(&self) -> bool {
         self.failure.check.as_deref() == Some(HANG)
     }
@@ -68,6 +72,23 @@ pub(super) fn compare<'a>(
 ) -> Result<Option<Disagreement>, Reason> {
     let mut limits = Limits { checks: start.build.checks, steps: SPARE_STEPS + STEPS_PER_STEP * expected.steps };
     limits.checks.convention &= expected.keeps_convention;
+    let Some(first) = compare_within(limits, runner, start, expected, watcher)? else { return Ok(None) };
+    if !first.is_hazard() {
+        return Ok(Some(first));
+    }
+
+    // A hazard may not bite, and must not hide a wrong value, which does.
+    limits.checks.hazards = false;
+    Ok(Some(compare_within(limits, runner, start, expected, None).ok().flatten().unwrap_or(first)))
+}
+
+fn compare_within<'a>(
+    limits: Limits,
+    runner: &mut Runner,
+    start: Start<'a>,
+    expected: &'a Expected,
+    watcher: Option<&'a mut CompareLog>,
+) -> Result<Option<Disagreement>, Reason> {
     let mut recorder = Recorder::checking(start, &expected.observation);
     recorder.machine_tracer = watcher.map(|watcher| watcher as _);
 
@@ -114,6 +135,8 @@ fn detail(fault: &machine::FaultKind) -> Option<String> {
         machine::FaultKind::ReturnAddress { .. } => "return-address".to_owned(),
         machine::FaultKind::Hazard { hazard, .. } => format!("{hazard:?}"),
         machine::FaultKind::MissingWait { reg, .. } => file(reg).to_owned(),
+        machine::FaultKind::LdsOrder { .. } => "lds".to_owned(),
+        machine::FaultKind::EarlyRelease => "release".to_owned(),
         _ => return None,
     })
 }

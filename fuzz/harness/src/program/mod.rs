@@ -7,6 +7,7 @@ pub(crate) mod flags;
 pub(crate) mod limits;
 mod lit;
 pub(crate) mod marker;
+mod ordering;
 mod pointers;
 mod precision;
 pub(crate) mod promises;

@@ -2,6 +2,7 @@
 
 use super::completion::complete;
 use super::marker::{self, AssemblyMarker};
+use super::ordering::Ordering;
 use super::{Language, RunLine, Source, calls, precision, promises};
 use crate::error::{Error, Result};
 use crate::memo::Memo;
@@ -45,6 +46,7 @@ pub(crate) struct Ir {
     pub(crate) inexact: FxHashSet<String>,
     /// The functions that have `bfloat`, or may call one that has.
     pub(crate) with_bfloat: FxHashSet<String>,
+    pub(crate) ordering: Ordering,
     /// The functions that another function or a variable names.
     used: FxHashSet<String>,
     /// The functions that only a system for graphics takes, and those that may call one.
@@ -113,6 +115,7 @@ impl Unit {
             used: used.filter_map(|(_, item)| Some(item.name()?.into_owned())).collect(),
             graphics: names_reaching(&is_for_graphics),
             with_bfloat: names_reaching(&has_bfloat),
+            ordering: Ordering::of(&text),
             checked: OnceLock::new(),
         };
         Ok(Unit {

@@ -15,6 +15,8 @@ pub(crate) enum PassRole {
     Rewriting,
     SgprSpillLowering,
     FrameLowering,
+    /// Turns fences and the orderings of atomics into waits.
+    MemoryModel,
     WaitInsertion,
     HazardRecognition,
     /// Guards against gfx12's hazards on SGPRs.
@@ -27,7 +29,7 @@ pub(crate) enum PassRole {
 }
 
 /// The first name of each role is the one that release 22 has, and that signatures hold.
-const NAMES: [(PassRole, &[&str]); 14] = [
+const NAMES: [(PassRole, &[&str]); 15] = [
     (PassRole::Translation, &["irtranslator"]),
     (PassRole::Selection, &["finalize-isel"]),
     (PassRole::LiveVariables, &["livevars"]),
@@ -36,6 +38,7 @@ const NAMES: [(PassRole, &[&str]); 14] = [
     (PassRole::Rewriting, &["virtregrewriter"]),
     (PassRole::SgprSpillLowering, &["si-lower-sgpr-spills"]),
     (PassRole::FrameLowering, &["prologepilog"]),
+    (PassRole::MemoryModel, &["si-memory-legalizer"]),
     (PassRole::WaitInsertion, &["si-insert-waitcnts"]),
     (PassRole::HazardRecognition, &["post-RA-hazard-rec"]),
     (PassRole::SgprHazardWaits, &["amdgpu-wait-sgpr-hazards"]),

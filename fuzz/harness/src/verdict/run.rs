@@ -52,7 +52,7 @@ pub struct Run {
     pub verdict: Verdict,
     /// What the code was compared with, if it came to that.
     pub reference: Option<Origin>,
-    /// Whether some instructions ran as a hash of their inputs.
+    /// Whether some instructions ran as a hash of their inputs. Only a finding of release 0.1.0 says so.
     pub is_hashed: bool,
     /// The numbers of the reference's blocks that no input reached.
     pub unreached_blocks: Vec<u32>,

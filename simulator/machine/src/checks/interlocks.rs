@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use lanefuzz_isa::Target;
+use lanefuzz_isa::{Reg, Target};
 use rustc_hash::FxHashMap;
 
 use super::{Hazards, Waits};
 use crate::options::Options;
 use crate::outcome::{Position, Stop};
-use crate::program::Code;
+use crate::program::{Code, Program};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct State {
@@ -42,7 +42,6 @@ impl Transitions {
 
     fn number(&mut self, state: &mut State) -> Option<StateId> {
         state.waits.normalize();
-        state.hazards.normalize();
         let known = self.ids.get(state).copied();
         if known.is_some() || self.states.len() == MAX_STATES {
             return known;
@@ -61,17 +60,21 @@ pub(crate) struct Interlocks {
     state: State,
     id: Option<StateId>,
     checks_waits: bool,
+    checks_hazards: bool,
 }
 
 /// The first instruction of a row that fails a check, and how.
 pub(crate) type Failure = (Position, Box<Stop>);
 
 impl Interlocks {
-    pub(crate) fn reset(&mut self, target: Target, options: &Options<'_>) {
+    /// `last_vgpr` is the last register that the wave has, if that is a VGPR.
+    pub(crate) fn reset(&mut self, program: &Program, target: Target, options: &Options<'_>, last_vgpr: Option<Reg>) {
         let checks = options.checks;
         self.state.waits.reset(target.processor, options.flat_reaches_lds);
-        self.state.hazards = if checks.hazards { Hazards::new(target) } else { Hazards::None };
-        (self.id, self.checks_waits) = (None, checks.waits);
+        self.state.hazards.reset(target, program.allows_xnack && checks.clauses, last_vgpr);
+        self.id = None;
+        self.checks_waits = checks.waits;
+        self.checks_hazards = checks.hazards;
     }
 
     pub(crate) fn state(&mut self, transitions: &Transitions) -> &mut State {
@@ -83,16 +86,15 @@ impl Interlocks {
 
     /// Takes the state past some instructions.
     pub(crate) fn pass(&mut self, row: Range<Position>, code: &Code, transitions: &Transitions) -> Result<(), Failure> {
-        let checks_waits = self.checks_waits;
+        let Self { checks_waits, checks_hazards, .. } = *self;
         let State { waits, hazards } = self.state(transitions);
         for (index, instruction) in (row.start.0..).zip(&code.instructions[row.start.index()..row.end.index()]) {
             let (position, footprint) = (Position(index), &instruction.footprint);
-            waits
-                .check(footprint, code)
-                .and_then(|()| hazards.step(footprint, position, code))
-                .map_err(|stop| (position, stop))?;
             if checks_waits {
-                waits.record(footprint, position);
+                waits.step(footprint, position, code).map_err(|stop| (position, stop))?;
+            }
+            if checks_hazards {
+                hazards.step(footprint, position, code).map_err(|stop| (position, stop))?;
             }
         }
         Ok(())

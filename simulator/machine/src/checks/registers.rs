@@ -17,6 +17,12 @@ impl Allocation {
         extents.into_iter().zip(self.0).all(|(extent, count)| u32::from(extent) <= count)
     }
 
+    /// The last register of all, where AGPRs would follow it and there are none.
+    pub(crate) fn last_vgpr(self) -> Option<Reg> {
+        let [_, vgprs, agprs] = self.0;
+        vgprs.checked_sub(1).filter(|_| agprs == 0).map(Reg::vgpr)
+    }
+
     pub(crate) fn check(self, inst: &Inst) -> Checked {
         let count = |reg: Reg| self.0[reg.file() as usize];
         match allocated_registers(inst).find(|&reg| reg.end() > count(reg)) {

@@ -3,14 +3,14 @@
 //! Loads take effect at once in the simulator, so results cannot show a missing wait. This check keeps what the
 //! program *knows* to have returned: each counter is a queue, and waiting for N leaves its newest N. Scalar loads
 //! return in any order, so only a wait for 0 tells anything of them. A flat load must be waited for on both of its
-//! counters, unless it cannot reach LDS.
+//! counters, unless it cannot reach LDS. On gfx9 it then returns in any order too.
 //!
 //! Proves: on the path taken, no instruction can meet a load in flight. Cannot see: the order of memory accesses.
 
 use lanefuzz_isa::{Generation, Processor, Reg, WaitCounts};
 
 use crate::outcome::{Checked, FaultKind, Position};
-use crate::program::{Class, Code, Counter, Footprint, first_scalar};
+use crate::program::{Class, Code, Counter, Footprint, Traits, first_scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Load {
@@ -19,6 +19,8 @@ struct Load {
     /// How many operations each counter had seen, this one included.
     issued: [u32; 4],
     filter: u128,
+    /// Whether only a wait for 0 shows that it has returned.
+    is_unordered: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +34,10 @@ pub(crate) struct Waits {
     /// The counters whose loads write their registers in order.
     ordered: u8,
     flat_reaches_lds: bool,
+    is_flat_unordered: bool,
+    /// From gfx11: the last scratch store if it may be outstanding, and how many stores have followed it.
+    scratch_store: Option<(Position, u8)>,
+    can_release_vgprs: bool,
 }
 
 /// Loads that are never waited for are dropped from the list when it reaches this length.
@@ -40,6 +46,9 @@ const PRUNE_AT: usize = 256;
 impl Waits {
     pub(crate) fn reset(&mut self, processor: Processor, flat_reaches_lds: bool) {
         self.flat_reaches_lds = flat_reaches_lds;
+        self.is_flat_unordered = flat_reaches_lds && processor.generation() == Generation::Gfx9;
+        self.can_release_vgprs = processor.generation() >= Generation::Gfx11;
+        self.scratch_store = None;
         let limits = WaitCounts::limits(processor);
         self.limits = Counter::ALL
             .map(|counter| counter.of(&limits).filter(|_| counter != Counter::Scalar).map_or(u32::MAX, u32::from));
@@ -53,7 +62,9 @@ impl Waits {
         self.wait(&WaitCounts::default());
         let now = std::mem::take(&mut self.issued);
         for load in &mut self.loads {
-            let matters = |index: usize| load.counters >> index & 1 == 1 && index != Counter::Scalar as usize;
+            let matters = |index: usize| {
+                load.counters >> index & 1 == 1 && index != Counter::Scalar as usize && !load.is_unordered
+            };
             load.issued =
                 std::array::from_fn(
                     |index| if matters(index) { load.issued[index].wrapping_sub(now[index]) } else { 0 },
@@ -67,7 +78,7 @@ impl Waits {
     }
 
     #[inline(always)]
-    pub(crate) fn check(&mut self, footprint: &Footprint, code: &Code) -> Checked {
+    fn check(&mut self, footprint: &Footprint, code: &Code) -> Checked {
         if footprint.filter & self.filter == 0 { Ok(()) } else { self.check_exactly(footprint, code) }
     }
 
@@ -79,18 +90,45 @@ impl Waits {
         registers.iter().try_for_each(|&reg| self.check(&Footprint::of_register(reg, is_write), code))
     }
 
+    /// Checks an instruction against the loads before it, and remembers it.
     #[inline(always)]
-    pub(crate) fn record(&mut self, footprint: &Footprint, position: Position) {
+    pub(crate) fn step(&mut self, footprint: &Footprint, position: Position, code: &Code) -> Checked {
+        self.check(footprint, code)?;
         match &footprint.class {
             &Class::Memory { counters, .. } => self.issue(counters, footprint.write_filter, position),
             Class::Wait(counts) if self.filter != 0 => self.wait(counts),
             _ => {}
         }
+        if self.can_release_vgprs { self.follow_scratch_stores(footprint, position) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn follow_scratch_stores(&mut self, footprint: &Footprint, position: Position) -> Checked {
+        if footprint.traits.contains(Traits::SCRATCH_STORE) {
+            self.scratch_store = Some((position, 0));
+            return Ok(());
+        }
+        let Some((store, younger)) = &mut self.scratch_store else { return Ok(()) };
+        let left = match footprint.class {
+            Class::Memory { counters, .. } if counters & Counter::Store.bit() != 0 => {
+                *younger += 1;
+                self.limits[Counter::Store as usize]
+            }
+            Class::Wait(WaitCounts { store: Some(left), .. }) => left.into(),
+            _ if footprint.traits.contains(Traits::RELEASES_VGPRS) => return Err(FaultKind::EarlyRelease.after(*store)),
+            _ => return Ok(()),
+        };
+        if u32::from(*younger) >= left {
+            self.scratch_store = None;
+        }
+        Ok(())
     }
 
     #[inline(always)]
     fn issue(&mut self, counters: u8, filter: u128, position: Position) {
-        for (index, issued) in self.issued.iter_mut().enumerate() {
+        // An access that may return early does not show that those before it have.
+        let is_unordered = self.is_flat_unordered && counters.count_ones() > 1;
+        for (index, issued) in self.issued.iter_mut().enumerate().filter(|_| !is_unordered) {
             *issued = issued.wrapping_add(u32::from(counters >> index & 1));
         }
         if filter != 0 {
@@ -100,7 +138,7 @@ impl Waits {
             // Only a flat access has two counters. It counts on both, wherever its data comes from.
             let is_awaited_on_all = self.flat_reaches_lds || counters.is_power_of_two();
             let counters = if is_awaited_on_all { counters } else { counters & !Counter::Lds.bit() };
-            self.loads.push(Load { position, counters, issued: self.issued, filter });
+            self.loads.push(Load { position, counters, issued: self.issued, filter, is_unordered });
             self.filter |= filter;
         }
     }
@@ -115,7 +153,8 @@ impl Waits {
         let mut filter = 0;
         self.loads.retain_mut(|load| {
             for (index, left) in left.into_iter().enumerate() {
-                load.counters &= !(u8::from(self.issued[index].wrapping_sub(load.issued[index]) >= left) << index);
+                let younger = if load.is_unordered { 0 } else { self.issued[index].wrapping_sub(load.issued[index]) };
+                load.counters &= !(u8::from(younger >= left) << index);
             }
             filter |= if load.counters == 0 { 0 } else { load.filter };
             load.counters != 0

@@ -29,11 +29,20 @@ impl Run<'_> {
             Control::Barrier { signals, waits } => {
                 active.thread.signals += u64::from(signals);
                 pause = waits.then_some(Pause::Barrier);
+                if self.watches_lds && signals {
+                    self.records.lds.signal(active.thread.number(), active.thread.signals);
+                }
+                if self.watches_lds && waits {
+                    self.records.lds.pass(active.thread.number(), active.thread.signals);
+                }
             }
             Control::Export(export) => export.send(active.wave, active.memories.global)?,
             Control::End => {
                 self.host.end_program(active.wave);
                 pause = Some(Pause::Ended);
+                if self.watches_lds {
+                    self.records.lds.end(active.thread.number(), active.thread.signals + 1);
+                }
             }
             Control::Trap => return Err(FaultKind::Trapped.after(None)),
             Control::Unsupported => return Err(Box::new(Stop::Unsupported)),
@@ -105,7 +114,7 @@ impl Run<'_> {
     }
 
     fn cross_call(&self, thread: &mut Thread, scratch: &mut Scratch) {
-        thread.interlocks.state(&self.records.transitions).hazards.cross_call();
+        thread.interlocks.state(&self.records.transitions).hazards.cross_call(self.code.target.wave);
         scratch.set_floor(
             thread.calls.top().filter(|_| self.options.checks.scratch).map_or(0, |activation| activation.floor),
         );
@@ -126,7 +135,7 @@ impl Run<'_> {
             self.close_activation(active)?;
             self.setting.is_chain = false;
         } else if is_call {
-            active.thread.interlocks.state(&self.records.transitions).hazards.cross_call();
+            active.thread.interlocks.state(&self.records.transitions).hazards.cross_call(self.code.target.wave);
         } else if !is_relative && self.options.checks.convention {
             return Err(FaultKind::ReturnAddress { expected, actual: target }.after(None));
         }
@@ -152,7 +161,12 @@ impl Run<'_> {
         }
         let name = self.declared_at(address).ok_or_else(|| FaultKind::WildJump(address).after(None))?;
         // A function begins by waiting for everything.
-        active.thread.interlocks.state(&self.records.transitions).waits.wait_for_all();
+        let state = active.thread.interlocks.state(&self.records.transitions);
+        state.waits.wait_for_all();
+        state.hazards.outlast();
+        if self.watches_lds {
+            self.records.lds.wait_for_all(active.thread.number());
+        }
         let link = active.wave.wide(abi::RETURN_ADDRESS);
         if !self.host.call_undefined(&name, active.wave, scratch(&mut active.memories)) {
             return Err(Box::new(Stop::UndefinedFunction(name)));

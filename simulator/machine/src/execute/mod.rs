@@ -4,10 +4,10 @@ mod control;
 mod observe;
 mod rows;
 
-use lanefuzz_isa::{Inst, ScratchMode, Target};
+use lanefuzz_isa::{Inst, Reg, ScratchMode, Target};
 use lanefuzz_wave::{Lds, Memories, Memory, PrivateMemory, Scratch, Space, Trap, Wave};
 
-use crate::checks::{Allocation, CallStack, Interlocks, Transitions, UndefinedStores, stack_pointer};
+use crate::checks::{Allocation, CallStack, Hazard, Interlocks, LdsOrder, Transitions, UndefinedStores, stack_pointer};
 use crate::counts::Counts;
 use crate::host::Host;
 use crate::options::Options;
@@ -31,11 +31,16 @@ pub(crate) struct Thread {
 }
 
 impl Thread {
-    pub(crate) fn reset(&mut self, position: Position, id: ([u32; 3], u32), target: Target, options: &Options<'_>) {
+    /// The wave's number in its workgroup.
+    fn number(&self) -> usize {
+        self.id.1 as usize
+    }
+
+    pub(crate) fn reset(&mut self, position: Position, id: ([u32; 3], u32), target: Target, run: &Run<'_>) {
         (self.position, self.id, self.signals, self.jumped) = (position, id, 0, false);
         self.calls.clear();
-        self.interlocks.reset(target, options);
-        self.pipeline = options.timing.then(Box::default);
+        self.interlocks.reset(run.program, target, run.options, run.last_vgpr);
+        self.pipeline = run.options.timing.then(Box::default);
     }
 }
 
@@ -51,6 +56,7 @@ pub(crate) struct Records {
     last_run: Vec<(u64, Position)>,
     transitions: Transitions,
     stores: UndefinedStores,
+    lds: LdsOrder,
 }
 
 /// Why a wave gave way.
@@ -89,6 +95,10 @@ pub(crate) struct Run<'a> {
     hot_from: u64,
     /// The clock at which the step limit is reached.
     deadline: u64,
+    /// The last register that a kernel has, if that is a VGPR.
+    last_vgpr: Option<Reg>,
+    /// Whether this workgroup's accesses to LDS can be out of order, and that is checked.
+    watches_lds: bool,
 }
 
 /// The running wave.
@@ -121,6 +131,7 @@ impl<'a> Run<'a> {
         host: &'a mut dyn Host,
         records: &'a mut Records,
     ) -> Self {
+        let last_vgpr = setting.allocation.and_then(Allocation::last_vgpr);
         setting.allocation =
             setting.allocation.filter(|allocation| options.checks.registers && !allocation.covers(code.extents));
         records.timing = Timing::default();
@@ -135,7 +146,29 @@ impl<'a> Run<'a> {
         records.clock += 1;
         let start = records.clock;
         let (hot_from, deadline) = (start + WARM_UP, start.saturating_add(options.step_limit));
-        Self { program, code, options, setting, host, records, start, hot_from, deadline }
+        Self {
+            program,
+            code,
+            options,
+            setting,
+            host,
+            records,
+            start,
+            hot_from,
+            deadline,
+            last_vgpr,
+            watches_lds: false,
+        }
+    }
+
+    /// Starts a workgroup of this many waves.
+    pub(crate) fn start_group(&mut self, waves: usize, lds_bytes: u32) {
+        let checks = self.options.checks;
+        let checks_barriers = checks.barriers && waves > 1;
+        self.watches_lds = checks.waits && self.code.reads_lds && (self.code.loads_into_lds || checks_barriers);
+        if self.watches_lds {
+            self.records.lds.reset(waves, lds_bytes, checks);
+        }
     }
 
     /// Runs a wave for at most `turn` instructions. The error is how the whole run ends.
@@ -180,7 +213,9 @@ impl<'a> Run<'a> {
     /// How a kernel's run ends once all of its waves have.
     pub(crate) fn check_results(&self, memory: &Memory) -> Outcome {
         self.records.stores.culprit(memory).map_or(Outcome::Ended, |store| {
-            self.fault(FaultKind::Trap(store.trap.clone()), store.position, None, (store.group, store.wave))
+            let fault =
+                self.fault(FaultKind::Trap(store.trap.clone()), store.position, None, (store.group, store.wave));
+            Outcome::Fault(Box::new(fault))
         })
     }
 
@@ -190,9 +225,9 @@ impl<'a> Run<'a> {
         position: Position,
         cause: Option<Position>,
         (group, wave): ([u32; 3], u32),
-    ) -> Outcome {
+    ) -> Fault {
         let locate = |position| self.program.locate(self.code, position);
-        Outcome::Fault(Box::new(Fault { kind, location: locate(position), cause: cause.map(locate), group, wave }))
+        Fault { kind, location: locate(position), cause: cause.map(locate), group, wave, shortfall: None }
     }
 
     fn conclude(&self, stop: Stop, active: &mut Active<'_>) -> Result<Outcome, Error> {
@@ -206,9 +241,12 @@ impl<'a> Run<'a> {
             {
                 Err(Error::StackOverflow { location, size })
             }
-            Stop::Fault { kind, cause } => {
+            Stop::Fault { kind: FaultKind::Trap(trap), .. } if let Some(service) = trap.service() => {
+                Err(Error::Service { location, service })
+            }
+            Stop::Fault { kind, cause, shortfall } => {
                 let cause = cause.or_else(|| self.last_writer(&kind, position));
-                Ok(self.fault(kind, position, cause, active.thread.id))
+                Ok(Outcome::Fault(Box::new(Fault { shortfall, ..self.fault(kind, position, cause, active.thread.id) })))
             }
             Stop::Unsupported => {
                 Err(Error::Unsupported { location, reason: self.program.refusal(self.code, position) })
@@ -228,6 +266,9 @@ impl<'a> Run<'a> {
         else {
             return None;
         };
+        if matches!(kind, FaultKind::Hazard { hazard: Hazard::ReleaseWithoutNop, .. }) {
+            return None;
+        }
         let now = self.records.clock;
         let rows = (0..).map(Position).zip(&self.records.last_run).filter(|(_, (clock, _))| *clock >= self.start);
         let runs = rows.flat_map(|(first, &(clock, end))| (clock..now).zip(first.up_to(end)));

@@ -16,7 +16,7 @@ impl Run<'_> {
         // Before this clock, no row can pass the step limit.
         let whole_until = until.min(self.deadline.saturating_sub(Step::MAX_ROW as u64));
         loop {
-            if !observes && self.records.clock >= self.hot_from {
+            if !observes && !self.watches_lds && self.records.clock >= self.hot_from {
                 if is_checked {
                     self.run_hot::<true>(active, whole_until)
                 } else {
@@ -51,15 +51,36 @@ impl Run<'_> {
     fn run_row(&mut self, active: &mut Active<'_>, row: Range<Position>, is_checked: bool) -> Checked {
         if is_checked {
             self.records.last_run[row.start.index()] = (self.records.clock, row.end);
-            if let Err((position, stop)) =
-                active.thread.interlocks.pass(row.clone(), self.code, &self.records.transitions)
+            let interlocks = &mut active.thread.interlocks;
+            let may_cache = self.watches_lds
+                && self.records.clock >= self.hot_from
+                && row.end == self.code[row.start].row_last.next();
+            if !(may_cache && interlocks.pass_cached(row.clone(), self.code, &mut self.records.transitions))
+                && let Err((position, stop)) = interlocks.pass(row.clone(), self.code, &self.records.transitions)
             {
                 self.run_steps(active, row.start..position)?;
                 active.thread.position = position;
                 return Err(stop);
             }
         }
-        self.run_steps(active, row)
+        if self.watches_lds { self.run_watching_lds(active, row) } else { self.run_steps(active, row) }
+    }
+
+    /// Stops before each access to LDS, whose addresses are known only then.
+    fn run_watching_lds(&mut self, active: &mut Active<'_>, row: Range<Position>) -> Checked {
+        let (code, number) = (self.code, active.thread.number());
+        let mut next = row.start;
+        for position in row.start.up_to(row.end) {
+            let footprint = &code[position].footprint;
+            self.records.lds.count(number, &footprint.class);
+            if let Some(access) = &footprint.lds {
+                self.run_steps(active, next..position)?;
+                next = position;
+                active.thread.position = position;
+                self.records.lds.access((number, active.wave), access, position, code)?;
+            }
+        }
+        self.run_steps(active, next..row.end)
     }
 
     /// Runs whole rows and their branches with as little as possible in between, and stops at the start of any other.

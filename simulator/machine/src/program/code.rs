@@ -8,7 +8,7 @@ use lanefuzz_wave::{Condition, Step, StepOptions};
 
 use super::Program;
 use super::export::Export;
-use super::footprint::{Footprint, scalars};
+use super::footprint::{Counter, Footprint, scalars};
 use super::prepare::{Prepared, with_preparer};
 use crate::checks::FrameAccesses;
 use crate::outcome::Position;
@@ -82,6 +82,9 @@ pub(crate) struct Code {
     /// Parallel to `instructions`. That of a control instruction does nothing.
     pub(crate) steps: Vec<Step>,
     pub(crate) extents: Extents,
+    /// Whether any instruction reads LDS, and whether any is a load into it.
+    pub(crate) reads_lds: bool,
+    pub(crate) loads_into_lds: bool,
     /// Worked out when a run first needs it, and kept for the next.
     pub(crate) frames: Mutex<FrameAccesses>,
 }
@@ -114,7 +117,15 @@ impl Code {
                 }
             }
             let (instructions, steps) = (Vec::with_capacity(found.len() + 1), Vec::with_capacity(found.len() + 1));
-            let mut code = Self { target, instructions, steps, extents: [0; 3], frames: Mutex::default() };
+            let mut code = Self {
+                target,
+                instructions,
+                steps,
+                extents: [0; 3],
+                reads_lds: false,
+                loads_into_lds: false,
+                frames: Mutex::default(),
+            };
             found.into_iter().for_each(|(offset, index)| code.push(program, offset, preparer.get(index)));
             code
         });
@@ -143,6 +154,10 @@ impl Code {
         });
         let Prepared { extents, ref footprint, ref step, .. } = *prepared;
         self.extents = std::array::from_fn(|file| self.extents[file].max(extents[file]));
+        if let Some(access) = &footprint.lds {
+            self.reads_lds |= access.reads;
+            self.loads_into_lds |= access.writes == Some(Counter::Load);
+        }
         self.instructions.push(Instruction {
             flow,
             offset,

@@ -1,8 +1,11 @@
 //! What the checks and the timing model need to know of an instruction, in a form that is quick to test.
 
 use lanefuzz_isa::{
-    AccessKind, Encoding, Form, Generation, Half, Inst, Op, Reg, RegFile, Role, Space, Target, Type, WaitCounts,
+    AccessKind, Encoding, Form, Generation, Half, Inst, Op, Reg, RegFile, Role, Target, Type, WaitCounts,
 };
+
+use super::traits::Traits;
+use crate::checks::{LdsUse, Roles};
 
 /// A set of the first 128 scalar registers. SCC stands at an index that no register has.
 pub(crate) type Scalars = u128;
@@ -98,7 +101,6 @@ pub(crate) enum Class {
     /// `v_readlane`, `v_readfirstlane` or `v_writelane`, with the SGPR that selects the lane.
     Lane {
         select: Option<u8>,
-        reads: bool,
     },
     /// Counts on each of these [`Counter`]s.
     Memory {
@@ -118,8 +120,8 @@ pub(crate) struct Footprint {
     /// The [`filter`] of everything that it reads or writes.
     pub(crate) filter: u128,
     pub(crate) class: Class,
-    /// The data of a store that the hardware reads late.
-    pub(crate) late_data: Option<Span>,
+    pub(crate) traits: Traits,
+    pub(crate) roles: Roles,
     /// Without the EXEC that a vector instruction implies.
     pub(crate) scalar_reads: Scalars,
     pub(crate) scalar_writes: Scalars,
@@ -130,7 +132,18 @@ pub(crate) struct Footprint {
     /// The SGPRs that a VALU reads as a lane mask.
     pub(crate) mask: Option<Reg>,
     pub(crate) has_literal: bool,
+    pub(crate) op: Op,
+    /// Which of `vector_reads` a matrix instruction or a dot product adds to.
+    pub(crate) addend_slot: Option<u8>,
+    /// How long an MFMA takes.
+    pub(crate) passes: u8,
+    /// The one that `s_getreg` or `s_setreg` names.
+    pub(crate) hardware_register: u8,
+    pub(crate) lds: Option<LdsUse>,
 }
+
+/// Where [`Footprint::vector_reads`] has the earlier value of the result.
+const OLD: u8 = 6;
 
 impl Footprint {
     /// Something that is no instruction, but reads or writes one register.
@@ -155,7 +168,8 @@ impl Footprint {
         Self {
             filter: 0,
             class: Class::Nop(1),
-            late_data: None,
+            traits: Traits::empty(),
+            roles: Roles::default(),
             scalar_reads: 0,
             scalar_writes: 0,
             write_filter: 0,
@@ -163,12 +177,17 @@ impl Footprint {
             vector_reads: Default::default(),
             mask: None,
             has_literal: false,
+            op: Op::S_NOP,
+            addend_slot: None,
+            passes: 0,
+            hardware_register: 0,
+            lds: None,
         }
     }
 
     pub(crate) fn new(inst: &Inst, target: Target) -> Self {
         let opcode = inst.opcode;
-        let mut footprint = Self { class: class(inst, target), late_data: late_data(inst), ..Self::empty() };
+        let mut footprint = Self { class: class(inst, target), op: inst.op(), lds: LdsUse::of(inst), ..Self::empty() };
         for (position, src) in inst.src.iter().enumerate() {
             let role = Role::Src(position as u8);
             if let Some(reg) = src.reg() {
@@ -181,7 +200,7 @@ impl Footprint {
         }
         // A load into half of a register may follow a load into the other half with no wait.
         if let Some(old) = inst.old.filter(|_| opcode.access().is_none()) {
-            footprint.vector_reads[6] = span(inst, old, Role::Old, Inst::DST_OP_SEL);
+            footprint.vector_reads[usize::from(OLD)] = span(inst, old, Role::Old, Inst::DST_OP_SEL);
         }
         footprint.scalar_reads |= inst.old.map_or(0, scalars);
         let is_scalar = opcode.encoding().is_scalar_alu();
@@ -193,17 +212,43 @@ impl Footprint {
         footprint.vector_writes =
             [inst.dst.map(|reg| span(inst, reg, Role::Dst, Inst::DST_OP_SEL)), inst.dst2.map(Span::of)]
                 .map(Option::unwrap_or_default);
-        footprint.with_filters()
+        // On gfx11 a load into half of a register writes the other half back.
+        if let Some(result) = inst.dst.filter(|_| target.generation() == Generation::Gfx11 && opcode.access().is_some())
+        {
+            footprint.vector_writes[0] = Span::of(result);
+        }
+        footprint.with_hazards(inst, target).with_filters()
+    }
+
+    fn with_hazards(mut self, inst: &Inst, target: Target) -> Self {
+        self.traits = Traits::of(inst, &self, target);
+        self.roles = Roles::new(self.traits, target);
+        self.hardware_register = inst.imm as u8 & 63;
+        if let Some(matrix) = inst.product() {
+            self.passes = matrix.passes(target.processor) as u8;
+            self.addend_slot = Some(match matrix.is_sparse {
+                true if inst.old.is_some() => OLD,
+                true => 3,
+                false => 2,
+            });
+        } else if self.traits.contains(Traits::DOT) {
+            self.addend_slot = Some(2);
+        }
+        self
+    }
+
+    pub(crate) fn addend(&self) -> Span {
+        self.addend_slot.map(|slot| self.vector_reads[usize::from(slot)]).unwrap_or_default()
+    }
+
+    /// What a store writes.
+    pub(crate) fn data(&self) -> Span {
+        self.vector_reads[1]
     }
 
     fn with_filters(self) -> Self {
         let write_filter = filter(self.scalar_writes, &self.vector_writes);
         Self { filter: write_filter | filter(self.scalar_reads, &self.vector_reads), write_filter, ..self }
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_vector_alu(&self) -> bool {
-        matches!(self.class, Class::VectorAlu | Class::Lane { .. })
     }
 
     pub(crate) fn writes(&self, reg: Reg) -> bool {
@@ -234,8 +279,9 @@ fn class(inst: &Inst, target: Target) -> Class {
     match op {
         Op::S_NOP => Class::Nop((inst.imm & 15) as u8 + 1),
         Op::S_WAITCNT_DEPCTR => Class::AluWait(inst.imm as u16),
-        Op::V_READLANE_B32 | Op::V_READFIRSTLANE_B32 | Op::V_WRITELANE_B32 => {
-            Class::Lane { select, reads: op != Op::V_WRITELANE_B32 }
+        Op::V_READLANE_B32 | Op::V_READFIRSTLANE_B32 | Op::V_WRITELANE_B32 => Class::Lane { select },
+        Op::S_SENDMSG_RTN_B32 | Op::S_SENDMSG_RTN_B64 => {
+            Class::Memory { counters: Counter::Scalar.bit(), is_vector: false }
         }
         _ if encoding.is_vector_alu() => Class::VectorAlu,
         _ if encoding.is_scalar_alu() => WaitCounts::of(inst, target.processor).map_or(Class::ScalarAlu, Class::Wait),
@@ -244,7 +290,10 @@ fn class(inst: &Inst, target: Target) -> Class {
 }
 
 fn counters(inst: &Inst, encoding: Encoding, target: Target) -> u8 {
-    let only_writes = inst.dst.is_none() && inst.opcode.access().is_some();
+    let only_writes = match inst.opcode.access() {
+        Some(access) => inst.dst.is_none() && access.kind != AccessKind::Load,
+        None => matches!(inst.op(), Op::GLOBAL_WB | Op::GLOBAL_WBINV),
+    };
     let vector = if only_writes && target.generation() != Generation::Gfx9 { Counter::Store } else { Counter::Load };
     match encoding {
         Encoding::Smem => Counter::Scalar.bit(),
@@ -252,10 +301,4 @@ fn counters(inst: &Inst, encoding: Encoding, target: Target) -> u8 {
         Encoding::Flat => Counter::Lds.bit() | vector.bit(),
         _ => vector.bit(),
     }
-}
-
-fn late_data(inst: &Inst) -> Option<Span> {
-    let access = inst.opcode.access().filter(|access| access.kind != AccessKind::Load && access.space != Space::Lds)?;
-    let exempt = access.space == Space::Buffer && inst.scalar_offset().reg().is_some();
-    inst.data().filter(|data| data.dwords() > 2 && !exempt).map(Span::of)
 }

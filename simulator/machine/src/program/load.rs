@@ -32,8 +32,9 @@ const GOT: u64 = Program::BASE + 4 * Program::MAX_BYTES;
 const DATA_ALIGNMENT: u64 = 256;
 const SCRATCH_SYMBOLS: [&str; 2] = ["SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"];
 
-pub(super) fn load(bytes: &[u8], options: StepOptions) -> Result<Program, LoadError> {
+pub(super) fn load(bytes: &[u8], mut options: StepOptions) -> Result<Program, LoadError> {
     let object = CodeObject::read(bytes)?;
+    options.has_sram_ecc |= object.needs_sram_ecc;
     let mut loader =
         Loader { addresses: place(&object)?, object: &object, got: FxHashMap::default(), undefined: Vec::new() };
     let is_code = |index: &usize| object.sections[*index].kind == SectionKind::Code;
@@ -56,6 +57,7 @@ pub(super) fn load(bytes: &[u8], options: StepOptions) -> Result<Program, LoadEr
         processor: object.processor,
         version: object.version,
         options,
+        allows_xnack: object.allows_xnack,
         code_address,
         functions: order_functions(&mut symbols, code_address + code.len() as u64),
         bytes: code,

@@ -5,11 +5,13 @@ mod export;
 mod footprint;
 mod load;
 mod prepare;
+mod traits;
 
 pub(crate) use code::{Callee, Code, Control, Extents, Flow};
 pub(crate) use footprint::{Class, Counter, Footprint, Scalars, Span, first_scalar, scalars};
 pub use load::LoadError;
 pub(crate) use prepare::allocated_registers;
+pub(crate) use traits::Traits;
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -27,6 +29,7 @@ pub struct Program {
     processor: Processor,
     version: u8,
     options: StepOptions,
+    pub(crate) allows_xnack: bool,
     pub(crate) code_address: u64,
     /// All code sections, with zeros between them.
     bytes: Vec<u8>,

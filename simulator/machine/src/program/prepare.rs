@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use lanefuzz_isa::{Inst, Op, Reg, RegFile, Target, decode};
+use lanefuzz_isa::{Inst, Op, Pattern, Reg, RegFile, Target, decode};
 use lanefuzz_wave::{Condition, Site, Step, StepOptions};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -137,7 +137,8 @@ fn control(inst: &Inst, target: Target) -> Option<Control> {
         (Op::S_BARRIER_WAIT, ..) => Control::Barrier { signals: false, waits: true },
         (Op::S_ENDPGM, ..) => Control::End,
         (Op::S_TRAP, ..) if inst.imm == DEBUG_TRAP => Control::Barrier { signals: false, waits: false },
-        (Op::S_TRAP, ..) => Control::Trap,
+        (Op::S_SETHALT, ..) if inst.imm == 0 => Control::Barrier { signals: false, waits: false },
+        (Op::S_TRAP | Op::S_SETHALT, ..) => Control::Trap,
         (Op::S_CODE_END, ..) => Control::Outside,
         (op, ..) => Control::WildBranch { condition: Some(Condition::of(op, target.wave)?), target: label },
     })
@@ -146,5 +147,8 @@ fn control(inst: &Inst, target: Target) -> Option<Control> {
 /// The operands that count against a kernel's allocation.
 pub(crate) fn allocated_registers(inst: &Inst) -> impl Iterator<Item = Reg> + use<> {
     let named = inst.src.into_iter().filter_map(|src| src.reg()).chain(inst.dst).chain(inst.dst2);
-    named.filter(|reg| reg.file() != RegFile::Scalar || reg.is_sgpr())
+    // Of a block, only the registers that M0 chooses need to exist.
+    let is_block = inst.opcode.access().is_some_and(|access| access.pattern == Pattern::Block);
+    let used = named.map(move |reg| if is_block && reg.dwords() == 32 { reg.dword(0) } else { reg });
+    used.filter(|reg| reg.file() != RegFile::Scalar || reg.is_sgpr())
 }

@@ -14,7 +14,9 @@ use lanefuzz_mir::{FloatPredicate, Instr, IntPredicate, Opcode, Operand};
 use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 /// The intrinsics that only order, delay or inform.
-const HINTS: [&str; 16] = [
+const HINTS: [&str; 18] = [
+    "asyncmark",
+    "wait.asyncmark",
     "end.cf",
     "unreachable",
     "wave.barrier",

@@ -4,7 +4,7 @@ use super::Planner;
 use crate::StopKind;
 use crate::action::{Action, Flow};
 use crate::stop::{Outcome, undefined, unsupported};
-use lanefuzz_isa::{Arg, Flag, Inst, Op, Opcode, OperandInfo, Reg, RegFile, Role, Src, Type};
+use lanefuzz_isa::{Arg, Flag, Generation, Inst, Op, Opcode, OperandInfo, Reg, RegFile, Role, Src, Type};
 use lanefuzz_mir::{BlockId, Instr, Operand, Pseudo, Relocation};
 use lanefuzz_wave::{Condition, Site, Step, StepOptions};
 
@@ -61,15 +61,33 @@ impl Planner<'_> {
         {
             inst.src[3] = Src::Const(0);
         }
+        self.tie_halves(&inst);
         if let Some((to, old)) = inst.dst.zip(inst.old).filter(|(to, old)| to != old) {
             return self.step_in_ssa_form(inst, to, old);
         }
         self.execute(&inst)
     }
 
+    /// On gfx11 a WMMA with 16-bit results writes one half of each register. In SSA form the other is the addend's if
+    /// the two are tied, and else it is undefined.
+    fn tie_halves(&mut self, inst: &Inst) {
+        let is_gfx11 = self.setting.target.generation() == Generation::Gfx11;
+        let writes_halves = is_gfx11 && inst.product().is_some_and(|matrix| matrix.result.bits() == 16);
+        let Some(to) =
+            inst.dst.filter(|&to| writes_halves && !self.setting.is_lowered && inst.src[2].reg() != Some(to))
+        else {
+            return;
+        };
+        match inst.src[2].reg().filter(|_| inst.op().name().contains("TIED")) {
+            Some(addend) => self.in_all_lanes(|planner| planner.copy(to, addend)),
+            None if inst.src.iter().filter_map(|src| src.reg()).any(|source| source.overlaps(to)) => {}
+            None => self.emit(Action::Undefine(to)),
+        }
+    }
+
     /// An instruction that keeps part of its result starts from a copy of its tied source.
     fn step_in_ssa_form(&mut self, mut inst: Inst, to: Reg, old: Reg) -> Outcome {
-        if inst.op() == Op::V_WRITELANE_B32 {
+        if inst.op() == Op::V_WRITELANE_B32 || inst.product().is_some() {
             self.in_all_lanes(|planner| planner.copy(to, old));
         } else {
             self.copy(to, old);
@@ -79,9 +97,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn execute(&mut self, inst: &Inst) -> Outcome {
-        let mut options = StepOptions::default();
-        options.hashes_opaque = true;
-        let step = Step::with_options(inst, self.setting.target, options, Site::default());
+        let step = Step::with_options(inst, self.setting.target, StepOptions::default(), Site::default());
         self.emit(Action::Step(Box::new(step.map_err(|why| StopKind::Unsupported(why.to_string()))?)));
         Ok(())
     }

@@ -16,7 +16,7 @@ mod whole_wave;
 use crate::action::{Action, RoutineId, SymbolId};
 use crate::{Interpreter, Place, Stop, StopKind};
 use lanefuzz_isa::abi::CalleeSaved;
-use lanefuzz_isa::{Flag, Reg, RegFile, RegSet, ScratchMode, Target};
+use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, Target};
 use lanefuzz_mir::{BlockId, Function, Instr, Module, ObjectKind, Stage, instr_text};
 use registers::Registers;
 use std::ops::Range;
@@ -128,13 +128,9 @@ impl Program {
         })
     }
 
-    /// Whether some instruction runs as a hash of its inputs, because its arithmetic is not modelled.
+    /// Always false: the arithmetic of every instruction that runs is modelled.
     pub fn has_opaque_instructions(&self) -> bool {
-        self.module
-            .functions
-            .iter()
-            .flat_map(Function::instrs)
-            .any(|instr| instr.opcode.op().is_some_and(|op| op.is(Flag::Opaque)))
+        false
     }
 
     pub(crate) fn routine(&self, name: &str) -> Option<RoutineId> {

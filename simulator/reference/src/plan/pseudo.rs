@@ -38,6 +38,8 @@ impl Planner<'_> {
             | S_WAIT_DSCNT_soft
             | S_WAIT_KMCNT_soft
             | S_WAITCNT_lds_direct
+            | ASYNCMARK
+            | WAIT_ASYNCMARK
             | SI_MASKED_UNREACHABLE => Ok(()),
             KILL => self.kill(instr),
             INLINEASM if Marker::has_no_code(self.function, instr) => self.empty_assembly(instr),

@@ -6,7 +6,7 @@ use super::buffer::Buffer;
 use crate::dispatch::address::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::lanes::{self, Row, ZEROS, first_lane, lanes_of};
 use crate::memory::{Access, Memories, Private, PrivateMemory, Scratch};
-use crate::source::Slot;
+use crate::source::{Slot, Source};
 use crate::trap::{Demand, Executed, Trap};
 use crate::vector::Vector;
 use crate::wave::Wave;
@@ -30,6 +30,10 @@ pub(super) enum Address {
     Buffer(Buffer),
     Lds {
         offsets: Slot,
+        immediate: u32,
+    },
+    /// LDS from M0 on, a dword for each lane.
+    LdsByLane {
         immediate: u32,
     },
 }
@@ -57,6 +61,8 @@ pub(super) struct Route {
     pub(super) lanes: u64,
     /// How many bytes of each lane's access lie within its buffer. A load reads zeros for the rest.
     pub(super) bytes: u32,
+    /// The distance between a lane's dwords, which is more than four only in a swizzled buffer.
+    pub(super) pitch: u32,
 }
 
 impl Address {
@@ -72,6 +78,7 @@ impl Address {
                 Self::Scratch(ScratchAddress { scalar, vector, immediate, generation: target.generation() })
             }
             (Space::Buffer, _) => Self::Buffer(Buffer::new(inst, target)?),
+            (Space::Lds, _) if vector.is_none() => Self::LdsByLane { immediate: immediate as u32 },
             (Space::Lds, _) => Self::Lds { offsets: vector?, immediate: immediate as u32 },
             _ => return None,
         })
@@ -99,7 +106,7 @@ impl Address {
     /// The route of the first of `lanes`, and of all the others that share it.
     #[inline(always)]
     pub(super) fn route(&self, wave: &Wave, memories: &Memories<'_>, lanes: u64, bytes: u32) -> Executed<(Route, Row)> {
-        let route = |place, base, lanes| Route { place, base, lanes, bytes };
+        let route = |place, base, lanes| Route::new(place, base, lanes, bytes);
         Ok(match *self {
             Self::Based { base, offsets, immediate } => {
                 let base = wave.demand(Demand::Address, base)?.wrapping_add_signed(immediate.into());
@@ -123,6 +130,10 @@ impl Address {
             Self::Buffer(ref buffer) => buffer.route(wave, memories, lanes, bytes)?,
             Self::Lds { offsets, immediate } => {
                 (route(Place::Lds, 0, lanes), plus(defined(wave, offsets, lanes)?, immediate))
+            }
+            Self::LdsByLane { immediate } => {
+                let base = Source::Scalar(Reg::M0.index()).demand(wave, Demand::Address, 0xffff)? + immediate;
+                (route(Place::Lds, base.into(), lanes), std::array::from_fn(|lane| 4 * lane as u32))
             }
         })
     }
@@ -211,7 +222,30 @@ pub(super) fn unswizzle(address: u64, scratch: &Scratch, wave: &Wave) -> Execute
 
 impl Route {
     #[inline(always)]
+    pub(super) fn new(place: Place, base: u64, lanes: u64, bytes: u32) -> Self {
+        Self { place, base, lanes, bytes, pitch: 4 }
+    }
+
+    /// The route of one dword alone.
+    fn of_dword(&self, dword: usize) -> Self {
+        Self::new(self.place, self.base + dword as u64 * u64::from(self.pitch), self.lanes, self.bytes.min(4))
+    }
+
+    #[cold]
+    fn load_apart(&self, memories: &mut Memories<'_>, offsets: &Row, into: &mut [Vector]) -> Executed {
+        into.chunks_mut(1).enumerate().try_for_each(|(dword, into)| self.of_dword(dword).load(memories, offsets, into))
+    }
+
+    #[cold]
+    fn store_apart(&self, memories: &mut Memories<'_>, offsets: &Row, from: &[Vector]) -> Executed {
+        from.chunks(1).enumerate().try_for_each(|(dword, from)| self.of_dword(dword).store(memories, offsets, from))
+    }
+
+    #[inline(always)]
     pub(super) fn load(&self, memories: &mut Memories<'_>, offsets: &Row, into: &mut [Vector]) -> Executed {
+        if self.pitch != 4 {
+            return self.load_apart(memories, offsets, into);
+        }
         let mut access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
         let memory = match (self.place, &mut memories.private) {
             (Place::Private, PrivateMemory::Swizzled(scratch)) => return scratch.load(&access, into),
@@ -224,6 +258,9 @@ impl Route {
 
     #[inline(always)]
     pub(super) fn store(&self, memories: &mut Memories<'_>, offsets: &Row, from: &[Vector]) -> Executed {
+        if self.pitch != 4 {
+            return self.store_apart(memories, offsets, from);
+        }
         let mut access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
         let memory = match (self.place, &mut memories.private) {
             (Place::Private, PrivateMemory::Swizzled(scratch)) => return scratch.store(&access, from),

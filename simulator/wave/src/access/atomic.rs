@@ -1,13 +1,14 @@
 //! Atomics, which take effect one lane after another, lowest first.
 
 use half::{bf16, f16};
-use lanefuzz_isa::{Access, Inst, Space};
+use lanefuzz_isa::{Access, Inst, Reg, Space};
 
 use super::address::{Address, Route};
 use crate::bits::pack;
 use crate::float::{Float, max, min};
 use crate::lanes::{ZEROS, lanes_of};
 use crate::memory::Memories;
+use crate::moves;
 use crate::source::{Slot, Source};
 use crate::step::{Action, Builder, Step};
 use crate::trap::Executed;
@@ -31,8 +32,8 @@ pub(crate) struct Atomic {
 }
 
 pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Step> {
-    if access.pair_stride.is_some() {
-        return None;
+    if let Some(stride) = access.pair_stride {
+        return exchange_pair(builder, inst, access.bytes, stride);
     }
     let dwords = access.bytes / 4;
     let words: Vec<&str> =
@@ -54,6 +55,28 @@ pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Ste
     Some(builder.step(execute, Action::Atomic(atomic)))
 }
 
+/// An exchange at two addresses of LDS, as two exchanges. Their results wait in temporaries, since they may overwrite
+/// the operands.
+fn exchange_pair(builder: Builder, inst: &Inst, bytes: u32, stride: u32) -> Option<Step> {
+    let (offsets, result, dwords) = (Slot::of(inst.address()?), Slot::of(inst.dst?), bytes / 4);
+    let exchange = |offset: u8, data: Reg, result: Slot| {
+        let address = Address::Lds { offsets, immediate: u32::from(offset) * stride };
+        let data = [Source::pair(data.into()), [Source::ZERO; 2]];
+        let atomic = Atomic { address, update: |_, a, _| a, data, result: Some(result), bytes, is_exchange: true };
+        builder.step(execute, Action::Atomic(atomic))
+    };
+    let deliver = |dword: u32| match dword < dwords {
+        true => moves::copy(builder, result.plus(dword), Slot::TEMPORARY.plus(dword)),
+        false => builder.nothing(),
+    };
+    Some(builder.sequence([
+        exchange(inst.imm as u8, inst.data()?, Slot::TEMPORARY),
+        exchange(inst.offset1, inst.data1()?, result.plus(dwords)),
+        deliver(0),
+        deliver(1),
+    ]))
+}
+
 /// The update that the words of a name spell, which differ between LDS and the other memories.
 fn update(words: &[&str], is_wide: bool) -> Option<Update> {
     Some(match (words, is_wide) {
@@ -69,6 +92,10 @@ fn update(words: &[&str], is_wide: bool) -> Option<Update> {
         (["PK", "ADD", "BF16"], _) => {
             |old, a, _| halves(old, a, |old, a| (bf16::from_bits(old) + bf16::from_bits(a)).to_bits())
         }
+        (["FCMPSWAP"] | ["CMPSTORE", "F32"], false) => |old, a, b| if equal::<f32>(old, b) { a } else { old },
+        (["FCMPSWAP"] | ["CMPSTORE", "F64"], true) => |old, a, b| if equal::<f64>(old, b) { a } else { old },
+        (["CMPST", "F32"], _) => |old, a, b| if equal::<f32>(old, a) { b } else { old },
+        (["CMPST", "F64"], _) => |old, a, b| if equal::<f64>(old, a) { b } else { old },
         ([.., "F32" | "F64"], _) => return None,
         (["SWAP" | "WRXCHG", ..], _) => |_, a, _| a,
         (["CMPSWAP" | "CMPSTORE", ..], _) => |old, a, b| if old == b { a } else { old },
@@ -97,6 +124,10 @@ fn update(words: &[&str], is_wide: bool) -> Option<Update> {
 fn float<T: Float>(old: u64, data: u64, operation: fn(T, T) -> T) -> u64 {
     let result = operation(T::from_raw(old), T::from_raw(data));
     if result.is_not_a_number() { T::FORMAT.default_nan() } else { result.raw() }
+}
+
+fn equal<T: Float>(one: u64, other: u64) -> bool {
+    T::from_raw(one) == T::from_raw(other)
 }
 
 fn halves(old: u64, data: u64, operation: fn(u16, u16) -> u16) -> u64 {

@@ -1,4 +1,4 @@
-//! Addressing through a buffer descriptor: linear buffers with their range check, and swizzled scratch.
+//! Addressing through a buffer descriptor: linear and swizzled buffers with their range check, and scratch.
 
 use lanefuzz_isa::{Form, Generation, Inst, Reg, Target, WaveSize};
 
@@ -11,6 +11,8 @@ use crate::wave::Wave;
 
 /// The second dword's bit that turns swizzling on.
 const SWIZZLE: u32 = 1 << 31;
+/// The second dword's stride. That of scratch is zero.
+const STRIDE: u32 = 0x3fff << 16;
 /// The fourth dword's bit that adds the lane's number to the index.
 const ADD_LANE: u32 = 1 << 23;
 const INDEX_STRIDE_SHIFT: u32 = 21;
@@ -99,10 +101,12 @@ impl Buffer {
         let scalar_offset = u64::from(self.scalar_offset.demand(wave, Demand::Address, u32::MAX)?);
         let PrivateMemory::Swizzled(scratch) = &memories.private else {
             let second = wave.scalar(self.descriptor.dword(1));
-            return Ok(((second.bits | second.undefined) & SWIZZLE != 0).then_some(scalar_offset >> wave.size().log2()));
+            let is_scratch =
+                (second.bits | second.undefined) & SWIZZLE != 0 && second.bits & !second.undefined & STRIDE == 0;
+            return Ok(is_scratch.then_some(scalar_offset >> wave.size().log2()));
         };
         let descriptor = Descriptor::read(wave, self.descriptor)?;
-        if descriptor.0[1] & SWIZZLE == 0 {
+        if descriptor.0[1] & (SWIZZLE | STRIDE) != SWIZZLE {
             return Ok(None);
         }
         let layout = descriptor.0[3] & LAYOUT;
@@ -119,13 +123,13 @@ impl Buffer {
             None => plus(&ZEROS, self.immediate),
         };
         match self.scratch_base(wave, memories)? {
-            Some(base) => Ok((Route { place: Place::Private, base, lanes, bytes }, offsets)),
-            None => self.linear_route(wave, lanes, bytes, offsets),
+            Some(base) => Ok((Route::new(Place::Private, base, lanes, bytes), offsets)),
+            None => self.global_route(wave, lanes, bytes, offsets),
         }
     }
 
     /// Groups the lanes by how much of their access passes the range check.
-    fn linear_route(&self, wave: &Wave, lanes: u64, bytes: u32, mut offsets: Row) -> Executed<(Route, Row)> {
+    fn global_route(&self, wave: &Wave, lanes: u64, bytes: u32, mut offsets: Row) -> Executed<(Route, Row)> {
         let descriptor = Descriptor::read(wave, self.descriptor)?;
         let scalar_offset = u64::from(self.scalar_offset.uniform(wave).bits);
         let indexes = self.index.map_or(Ok(&ZEROS), |slot| defined(wave, slot, lanes))?;
@@ -138,23 +142,53 @@ impl Buffer {
         };
         let bytes = in_range(first_lane(lanes));
         let group = lanes_of(lanes).filter(|&lane| in_range(lane) == bytes).fold(0, |mask, lane| mask | 1 << lane);
+        let mut route = Route::new(Place::Global, descriptor.base() + scalar_offset, group, bytes);
+
+        let stride = self.stride(descriptor);
+        let Some(element) = self.swizzled_element(descriptor) else {
+            lanes_of(group).for_each(|lane| offsets[lane] = offsets[lane].wrapping_add((index(lane) * stride) as u32));
+            return Ok((route, offsets));
+        };
+        // The same element of this many records lies side by side.
+        let records = 8 << (descriptor.0[3] >> INDEX_STRIDE_SHIFT & 3);
         for lane in lanes_of(group) {
-            offsets[lane] = offsets[lane].wrapping_add((index(lane) * descriptor.stride()) as u32);
+            let (index, offset) = (index(lane), u64::from(offsets[lane]));
+            let row = (index / records * stride + offset / element * element) * records;
+            offsets[lane] = (row + index % records * element + offset % element) as u32;
         }
-        Ok((Route { place: Place::Global, base: descriptor.base() + scalar_offset, lanes: group, bytes }, offsets))
+        if element == 4 {
+            route.pitch = 4 * records as u32;
+        }
+        Ok((route, offsets))
+    }
+
+    /// The bytes from one record to the next, which gfx12 can scale.
+    fn stride(&self, descriptor: Descriptor) -> u64 {
+        let scale = if self.generation >= Generation::Gfx12 { descriptor.0[3] >> 18 & 3 } else { 0 };
+        descriptor.stride() * [1, 4, 8, 32][scale as usize]
+    }
+
+    /// The bytes of a record that stay together, if the buffer is swizzled.
+    fn swizzled_element(&self, descriptor: Descriptor) -> Option<u64> {
+        match (descriptor.0[1] >> 30, self.generation >= Generation::Gfx11) {
+            (1, true) | (2 | 3, false) => Some(4),
+            (3, true) => Some(16),
+            _ => None,
+        }
     }
 
     /// The first offset that is out of range. From gfx10 the descriptor chooses the rule.
     fn limit(&self, descriptor: Descriptor, index: u64, scalar_offset: u64) -> u64 {
         const BY_INDEX: u32 = 1;
         const RAW: u32 = 3;
+        let is_indexed = self.index.is_some() || self.swizzled_element(descriptor).is_some();
         let rule = match self.generation {
-            Generation::Gfx9 if self.index.is_some() && descriptor.stride() != 0 => BY_INDEX,
+            Generation::Gfx9 if is_indexed && descriptor.stride() != 0 => BY_INDEX,
             Generation::Gfx9 => RAW,
             _ => descriptor.0[3] >> 28 & 3,
         };
         match rule {
-            0 if index < descriptor.records() => descriptor.stride(),
+            0 if index < descriptor.records() => self.stride(descriptor),
             BY_INDEX if index < descriptor.records() => u64::MAX,
             2 if descriptor.records() != 0 => u64::MAX,
             RAW => descriptor.records().saturating_sub(scalar_offset),

@@ -4,6 +4,7 @@ mod address;
 mod atomic;
 mod buffer;
 mod counter;
+mod patterned;
 mod quick;
 mod scalar;
 mod transfer;
@@ -11,10 +12,11 @@ mod transfer;
 pub(crate) use atomic::Atomic;
 pub use buffer::scratch_descriptor;
 pub(crate) use counter::{Counter, build as build_counter};
+pub(crate) use patterned::Patterned;
 pub(crate) use scalar::ScalarLoad;
 pub(crate) use transfer::Transfer;
 
-use lanefuzz_isa::{Access, AccessKind, Inst, Space};
+use lanefuzz_isa::{Access, AccessKind, Inst, Pattern, Space};
 
 use crate::step::{Builder, Built};
 use crate::trap::Unsupported;
@@ -25,7 +27,8 @@ pub(crate) fn build(builder: Builder, inst: &Inst, access: Access) -> Built {
         (Space::Scalar | Space::ScalarBuffer, AccessKind::Load) => scalar::build(builder, inst, access),
         (Space::Scalar | Space::ScalarBuffer, _) => None,
         (_, AccessKind::Atomic) => atomic::build(builder, inst, access),
-        _ => transfer::build(builder, inst, access),
+        _ if matches!(access.pattern, Pattern::Plain | Pattern::ByLane) => transfer::build(builder, inst, access),
+        _ => patterned::build(builder, inst, access),
     };
     built.ok_or(Unsupported(inst.op().name()))
 }

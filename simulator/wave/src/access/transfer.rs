@@ -20,6 +20,8 @@ pub(crate) struct Transfer {
     pub(super) bytes: u32,
     is_signed: bool,
     half: Option<Half>,
+    /// Whether a load into one half keeps the other.
+    keeps_other_half: bool,
 }
 
 pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Step> {
@@ -30,7 +32,8 @@ pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Ste
         half => half,
     };
     let address = Address::new(inst, access.space, builder.target)?;
-    let transfer = Transfer { address, data: Slot::of(data), bytes: access.bytes, is_signed: access.is_signed, half };
+    let keeps_other_half = half.is_some() && !builder.has_sram_ecc;
+    let transfer = Transfer { half, keeps_other_half, ..Transfer::new(address, Slot::of(data), access) };
     match access.pair_stride {
         Some(stride) => pair(builder, inst, transfer, stride, is_load),
         None => Some(transfer.into_step(builder, is_load)),
@@ -52,7 +55,18 @@ fn pair(builder: Builder, inst: &Inst, transfer: Transfer, stride: u32, is_load:
 }
 
 impl Transfer {
-    fn into_step(self, builder: Builder, is_load: bool) -> Step {
+    pub(super) fn new(address: Address, data: Slot, access: Access) -> Self {
+        Self { address, data, bytes: access.bytes, is_signed: access.is_signed, half: None, keeps_other_half: false }
+    }
+
+    /// What a load leaves in a dword that holds its bytes at the bottom.
+    #[inline(always)]
+    pub(super) fn extended(&self, bits: u32) -> u32 {
+        let spare = if self.is_signed { 32 - 8 * self.bytes } else { 0 };
+        ((bits << spare) as i32 >> spare) as u32
+    }
+
+    pub(super) fn into_step(self, builder: Builder, is_load: bool) -> Step {
         let handler = match (is_load, self.bytes < 4, self.address.is_uniform()) {
             (true, true, _) => best_handler!(builder.simd, load_narrow),
             (true, false, true) => best_handler!(builder.simd, reload),
@@ -74,7 +88,18 @@ impl Transfer {
     #[inline(always)]
     fn load_into(&self, data: Slot, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed<u64> {
         let active = wave.active()?;
-        let mut lanes = active;
+        self.load_lanes(data, active, wave, memories)?;
+        Ok(active)
+    }
+
+    #[inline(always)]
+    pub(super) fn load_lanes(
+        &self,
+        data: Slot,
+        mut lanes: u64,
+        wave: &mut Wave,
+        memories: &mut Memories<'_>,
+    ) -> Executed {
         while lanes != 0 {
             let (route, offsets): (Route, Row) = self.address.route(wave, memories, lanes, self.bytes)?;
             let registers = wave.tuple_mut(data, self.bytes.div_ceil(4));
@@ -85,7 +110,7 @@ impl Transfer {
             outside.iter_mut().for_each(|register| register.write(&ZEROS, route.lanes));
             lanes &= !route.lanes;
         }
-        Ok(active)
+        Ok(())
     }
 
     #[inline(always)]
@@ -158,10 +183,9 @@ fn out_of_line(handler: Handler, step: &Step, wave: &mut Wave, memories: &mut Me
 fn load_narrow(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
     let transfer = Transfer::of(step);
     let lanes = transfer.load_into(Slot::TEMPORARY, wave, memories)?;
-    let (spare, shift) =
-        (if transfer.is_signed { 32 - 8 * transfer.bytes } else { 0 }, transfer.half.map_or(0, half_shift));
-    wave.at_mut(Slot::TEMPORARY).rearrange(lanes, |bits| (((bits << spare) as i32 >> spare) as u32) << shift);
-    if transfer.half.is_some() {
+    let (mask, shift) = transfer.half.map_or((u32::MAX, 0), |half| (0xffff, half_shift(half)));
+    wave.at_mut(Slot::TEMPORARY).rearrange(lanes, |bits| (transfer.extended(bits) & mask) << shift);
+    if transfer.keeps_other_half {
         let loaded = wave.at(Slot::TEMPORARY).clone();
         wave.at_mut(transfer.data).merge(&loaded, 0xffff << shift, lanes);
     } else {

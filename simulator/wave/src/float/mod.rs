@@ -3,10 +3,12 @@
 mod division;
 mod exact;
 mod functions;
+mod small;
 
 pub(crate) use division::{div_fixup, div_fmas, div_scale};
 pub(crate) use exact::{Exact, narrow_toward_zero};
 pub(crate) use functions::*;
+pub(crate) use small::{Rounding, Small, scale_factor};
 
 use half::f16;
 
@@ -213,6 +215,12 @@ impl Mode {
 
     pub(crate) fn clamps_nan_to_zero(self) -> bool {
         self.0 & 1 << 8 != 0
+    }
+
+    /// `FP16_OVFL`: a result of 16 bits or fewer that overflows becomes the largest number.
+    #[inline(always)]
+    pub(crate) fn clamps_overflow(self) -> bool {
+        self.0 & 1 << 23 != 0
     }
 
     pub(crate) fn is_ieee(self) -> bool {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::races::Races;
 use super::{Access, Contents};
 use crate::dispatch::address;
+use crate::service::Service;
 use crate::trap::{Executed, Space, Trap};
 use crate::value::{Value, Word};
 use crate::vector::Vector;
@@ -237,6 +238,7 @@ impl Memory {
 
     fn look_up(&mut self, address: u64) -> Option<Span> {
         self.recent = match self.seed {
+            Some(_) if Service::at(address).is_some() => return None,
             Some(seed) => self.page(seed, address),
             None => self.buffer_before(address)?,
         };

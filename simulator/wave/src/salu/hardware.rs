@@ -7,7 +7,7 @@ use crate::memory::Memories;
 use crate::source::Source;
 use crate::step::{Action, Builder, Built, Handler, Step};
 use crate::trap::{Demand, Executed, Unsupported};
-use crate::value::Word;
+use crate::value::{Wide, Word};
 use crate::wave::Wave;
 
 /// A copy of some bits from one scalar to another.
@@ -22,6 +22,15 @@ pub(crate) struct HardwareField {
 
 const MEMORY_BASES: u32 = (SHARED_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48) as u32;
 
+/// The messages that return something, and the hardware register that counts cycles.
+const GET_DOORBELL: i32 = 128;
+const GET_REALTIME: i32 = 131;
+const SHADER_CYCLES: i32 = 29;
+
+/// A clock moves on only when it is read, so that two compilations of a program read the same times. This much at each
+/// reading ends a loop that waits for it soon.
+const TICKS: u64 = 1024;
+
 pub(super) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     let immediate = Source::Constant(inst.imm as u32);
     let source = Source::of(inst.src[0], 0);
@@ -35,6 +44,14 @@ pub(super) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     Some(match inst.op() {
         Op::S_ROUND_MODE => Ok(step(set, immediate, Reg::MODE, 0, 4)),
         Op::S_DENORM_MODE => Ok(step(set, immediate, Reg::MODE, 4, 4)),
+        Op::S_MEMTIME | Op::S_MEMREALTIME => Ok(step(read_clock, Source::ZERO, inst.dst?, 0, 32)),
+        Op::S_SENDMSG_RTN_B32 | Op::S_SENDMSG_RTN_B64 if inst.imm == GET_REALTIME => {
+            Ok(step(read_clock, Source::ZERO, inst.dst?, 0, 32))
+        }
+        Op::S_SENDMSG_RTN_B32 if inst.imm == GET_DOORBELL => Ok(step(get, Source::ZERO, inst.dst?, 0, 32)),
+        Op::S_GETREG_B32 if inst.imm & 63 == SHADER_CYCLES && builder.target.processor.has_wave32() => {
+            Ok(step(read_clock, Source::ZERO, inst.dst?, shift, bits))
+        }
         Op::S_GETREG_B32 => {
             named().map(|from| step(get, Source::of(from, 0), inst.dst.unwrap_or(Reg::NULL), shift, bits))
         }
@@ -60,6 +77,12 @@ fn hardware_register(id: u32, generation: Generation) -> Result<Src, Unsupported
         (15, Generation::Gfx9 | Generation::Gfx10 | Generation::Gfx11) => Ok(Src::Const(MEMORY_BASES.into())),
         (20, Generation::Gfx10 | Generation::Gfx11) => Ok(Reg::FLAT_SCRATCH_LO.into()),
         (21, Generation::Gfx10 | Generation::Gfx11) => Ok(Reg::FLAT_SCRATCH_HI.into()),
+        // These say where the wave runs, which is always the first slot of the first unit.
+        (4 | 20, Generation::Gfx9) | (23 | 24, Generation::Gfx10 | Generation::Gfx11 | Generation::Gfx12) => {
+            Ok(Src::Const(0))
+        }
+        // The high half of the cycle counter.
+        (30, Generation::Gfx12) => Ok(Src::Const(0)),
         _ => Err(Unsupported("this hardware register")),
     }
 }
@@ -68,6 +91,14 @@ fn get(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
     let Action::Hardware(field) = &*step.action else { unreachable!() };
     let word = field.from.uniform(wave).rearrange(|bits| (bits & field.mask) >> field.shift);
     wave.set_scalar_from(field.to, word, field.from.origin(wave));
+    Ok(())
+}
+
+fn read_clock(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
+    let Action::Hardware(field) = &*step.action else { unreachable!() };
+    wave.clock += TICKS;
+    let time = if field.to.dwords() == 2 { wave.clock } else { (wave.clock & u64::from(field.mask)) >> field.shift };
+    wave.set_wide(field.to, Wide::defined(time));
     Ok(())
 }
 

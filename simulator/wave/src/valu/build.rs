@@ -27,6 +27,9 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     if inst.op() == Op::V_SWAP_B16 {
         return packed::swap_halves(builder, inst).map(Ok);
     }
+    if inst.op() == Op::V_MQSAD_U32_U8 {
+        return packed::four_windows(builder, inst);
+    }
     if let Some(built) = packed::build(builder, inst) {
         return Some(built);
     }
@@ -108,7 +111,9 @@ fn operand(inst: &Inst, position: usize, kind: Kind) -> Operand {
         Src::Const(bits) if is_mixed(inst.op()) && !widens => Src::Const(widen_inline_constant(bits as u16).into()),
         src => src,
     };
-    Operand { sources: Source::pair(src), field, abs: bit(inst.abs), neg: bit(inst.neg), widens }
+    // A dot product of bytes has the absolute value of its addend where a packed operation negates the high half.
+    let abs = if inst.op().name().starts_with("V_DOT4_F32") { inst.neg_hi } else { inst.abs };
+    Operand { sources: Source::pair(src), field, abs: bit(abs), neg: bit(inst.neg), widens }
 }
 
 /// The table types a mixed-precision source as half precision, but an inline constant takes the precision in use.
@@ -124,7 +129,7 @@ fn widen_inline_constant(bits: u16) -> u32 {
 /// The last operand of arithmetic that needs more than the instruction's sources.
 fn extra_operand(inst: &Inst, target: Target) -> Option<Operand> {
     match inst.op() {
-        Op::V_BITOP3_B32 | Op::V_BITOP3_B16 => Some(Operand::constant(inst.imm as u32)),
+        Op::V_BITOP3_B32 | Op::V_BITOP3_B16 | Op::V_MQSAD_U32_U8 => Some(Operand::constant(inst.imm as u32)),
         Op::V_DIV_FMAS_F32 | Op::V_DIV_FMAS_F64 => Some(Operand::new(Source::pair(Src::Reg(Reg::vcc(target.wave))))),
         Op::V_MBCNT_LO_U32_B32 | Op::V_MBCNT_HI_U32_B32 => {
             Some(Operand::new([Source::Vector(Slot::LANE_NUMBERS), Source::ZERO]))

@@ -15,7 +15,7 @@ use crate::float::*;
 use crate::rule::{BITWISE, BY_HALVES, MONOTONIC, STRICT};
 
 pub(super) fn semantics(op: Op) -> Option<Semantics> {
-    let families = [arithmetic, rounding, transcendental, conversions, packing];
+    let families = [arithmetic, rounding, transcendental, conversions, packing, graphics];
     families.into_iter().find_map(|family| family(op)).or_else(|| ordering(op).map(Semantics::selecting_number))
 }
 
@@ -70,6 +70,23 @@ fn arithmetic(op: Op) -> Option<Semantics> {
         Op::V_DOT2_F16_F16 => rare!(STRICT, |a: u32, b: u32, c: f16, controls: u32| {
             f16::narrow(half_dot(|bits| f16::from_bits(bits).widen(), [a, b], c.widen(), controls))
         }),
+        Op::V_DOT2_BF16_BF16 => rare!(STRICT, |a: u32, b: u32, c: u16, controls: u32| {
+            let decode = |bits| bf16::from_bits(bits).to_f64();
+            let sum = half_dot(decode, [a, b], decode(c), controls);
+            if sum.is_nan() { bf16::NAN } else { bf16::from_f64(sum) }.to_bits()
+        }),
+        Op::V_DOT4_F32_FP8_FP8 => {
+            rare!(STRICT, |a: u32, b: u32, c: f32| byte_dot([(Small::FP8, a), (Small::FP8, b)], c))
+        }
+        Op::V_DOT4_F32_FP8_BF8 => {
+            rare!(STRICT, |a: u32, b: u32, c: f32| byte_dot([(Small::FP8, a), (Small::BF8, b)], c))
+        }
+        Op::V_DOT4_F32_BF8_FP8 => {
+            rare!(STRICT, |a: u32, b: u32, c: f32| byte_dot([(Small::BF8, a), (Small::FP8, b)], c))
+        }
+        Op::V_DOT4_F32_BF8_BF8 => {
+            rare!(STRICT, |a: u32, b: u32, c: f32| byte_dot([(Small::BF8, a), (Small::BF8, b)], c))
+        }
         Op::V_DOT2_F32_F16 | Op::V_DOT2C_F32_F16 => rare!(STRICT, |a: u32, b: u32, c: f32, controls: u32| {
             half_dot(|bits| f16::from_bits(bits).widen(), [a, b], c.into(), controls) as f32
         }),
@@ -85,6 +102,41 @@ fn arithmetic(op: Op) -> Option<Semantics> {
         Op::V_DIV_FIXUP_F64 => rare!(STRICT, div_fixup::<f64>),
         _ => return None,
     })
+}
+
+fn byte_dot(factors: [(Small, u32); 2], addend: f32) -> f32 {
+    let product =
+        |byte: u32| factors.iter().map(|(format, bits)| f64::from(format.decode(bits >> (8 * byte)))).product::<f64>();
+    ((0..4).map(product).sum::<f64>() + f64::from(addend)) as f32
+}
+
+/// The operations for cube maps and lighting.
+fn graphics(op: Op) -> Option<Semantics> {
+    Some(match op {
+        Op::V_CUBEID_F32 => rare!(STRICT, |x: f32, y: f32, z: f32| cube_face(x, y, z)[0]),
+        Op::V_CUBESC_F32 => rare!(STRICT, |x: f32, y: f32, z: f32| cube_face(x, y, z)[1]),
+        Op::V_CUBETC_F32 => rare!(STRICT, |x: f32, y: f32, z: f32| cube_face(x, y, z)[2]),
+        Op::V_CUBEMA_F32 => rare!(STRICT, |x: f32, y: f32, z: f32| 2.0 * cube_face(x, y, z)[3]),
+        Op::V_MULLIT_F32 => rare!(STRICT, |a: f32, b: f32, c: f32| match b > f32::MIN && c > 0.0 {
+            true if a == 0.0 || b == 0.0 => 0.0,
+            true => a * b,
+            false => f32::MIN,
+        }),
+        _ => return None,
+    })
+}
+
+/// The face that a direction points at, the two coordinates on it, and the direction's part along its axis.
+fn cube_face(x: f32, y: f32, z: f32) -> [f32; 4] {
+    if z.abs() >= x.abs() && z.abs() >= y.abs() {
+        if z < 0.0 { [5.0, -x, -y, z] } else { [4.0, x, -y, z] }
+    } else if y.abs() >= x.abs() {
+        if y < 0.0 { [3.0, x, -z, y] } else { [2.0, x, z, y] }
+    } else if x < 0.0 {
+        [1.0, z, -y, x]
+    } else {
+        [0.0, -z, -y, x]
+    }
 }
 
 #[inline(always)]
@@ -237,6 +289,10 @@ fn packing(op: Op) -> Option<Semantics> {
             bf16::from_f32(a).to_bits().into(),
             bf16::from_f32(b).to_bits().into()
         )),
+        Op::V_CVT_PK_U8_F32 => rare!(STRICT, |a: f32, byte: u32, others: u32| {
+            let shift = 8 * (byte & 3);
+            others & !(0xff << shift) | u32::from(a.round_ties_even() as u8) << shift
+        }),
         Op::V_CVT_PK_U16_F32 => rare!(BY_HALVES, |a: f32, b: f32| pack((a as u16).into(), (b as u16).into())),
         Op::V_CVT_PK_I16_F32 => rare!(BY_HALVES, |a: f32, b: f32| pack(a as i16 as u32, b as i16 as u32)),
         Op::V_CVT_PKNORM_U16_F32 => rare!(BY_HALVES, |a: f32, b: f32| pack(unsigned_norm(a), unsigned_norm(b))),

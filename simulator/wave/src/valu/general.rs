@@ -74,6 +74,9 @@ pub(super) fn run(alu: &Alu, site: Site, wave: &mut Wave, lanes: u64) {
     run.compute();
     if let Some(format) = alu.semantics.signature.result.format() {
         run.round(format);
+        if format == Format::F16 && mode.clamps_overflow() {
+            run.clamp_overflow();
+        }
         run.apply_output_modifiers(format);
         run.settle_nans(format, wave.policy.nan_is_undefined.then_some(site));
     }
@@ -151,6 +154,22 @@ impl Run<'_> {
             for lane in lanes_of(self.lanes) {
                 let operands = self.operands_of(lane).map(|operand| operand.bits);
                 self.set_result(lane, Wide::defined(exact.evaluate(&semantics.signature, operands, rounding, format)));
+            }
+        }
+    }
+
+    /// Makes an infinite half-precision result the largest number, unless it is exact: an operand is infinite, or the
+    /// only one is zero, as in a reciprocal.
+    fn clamp_overflow(&mut self) {
+        for lane in lanes_of(self.lanes) {
+            let operands = self.operands_of(lane);
+            let is_exact = self.kinds().any(|(position, kind)| {
+                let number = kind.format().map_or(1.0, |format| format.decode(operands[position].bits));
+                number.is_infinite() || number == 0.0 && self.kinds().count() == 1
+            });
+            let bits = &mut self.space.result[0].bits[lane];
+            if !is_exact && f16::from_bits(*bits as u16).is_infinite() {
+                *bits -= 1;
             }
         }
     }

@@ -201,6 +201,14 @@ fn bytes(op: Op) -> Option<Semantics> {
         Op::V_SAD_HI_U8 => {
             rare!(STRICT, |a: u32, b: u32, c: u32| (differences::<8>(a, b, false) << 16).wrapping_add(c))
         }
+        Op::V_QSAD_PK_U16_U8 => rare!(STRICT, |a: u64, b: u32, c: u64| sliding_differences(a, b, c, false)),
+        Op::V_MQSAD_PK_U16_U8 => rare!(STRICT, |a: u64, b: u32, c: u64| sliding_differences(a, b, c, true)),
+        // One dword of the result, whose window starts at this bit.
+        Op::V_MQSAD_U32_U8 => {
+            rare!(STRICT, |a: u64, b: u32, c: u32, start: u32| differences::<8>((a >> start) as u32, b, true)
+                .wrapping_add(c))
+        }
+        Op::V_PRNG_B32 => rare!(STRICT, next_random),
         Op::V_MSAD_U8 => rare!(STRICT, |a: u32, b: u32, c: u32| differences::<8>(a, b, true).wrapping_add(c)),
         Op::V_LERP_U8 => rare!(STRICT, |a: u32, b: u32, c: u32| {
             let mean = |shift: u32| ((a >> shift & 255) + (b >> shift & 255) + (c >> shift & 1)) >> 1 << shift;
@@ -240,6 +248,20 @@ pub(super) fn saturating(op: Op) -> Option<Semantics> {
         Op::V_ADD_CO_U32 => rare!(STRICT, |a: u32, b: u32| (a.saturating_add(b), a.checked_add(b).is_none())),
         Op::V_SUB_CO_U32 => rare!(STRICT, |a: u32, b: u32| (a.saturating_sub(b), a < b)),
         Op::V_SUBREV_CO_U32 => rare!(STRICT, |a: u32, b: u32| (b.saturating_sub(a), b < a)),
+        Op::V_ADDC_U32 => rare!(STRICT, |a: u32, b: u32, carry: bool| limited(add_with_carry(a, b, carry), u32::MAX)),
+        Op::V_SUBB_U32 => rare!(STRICT, |a: u32, b: u32, borrow: bool| limited(subtract_with_borrow(a, b, borrow), 0)),
+        Op::V_SUBBREV_U32 => {
+            rare!(STRICT, |a: u32, b: u32, borrow: bool| limited(subtract_with_borrow(b, a, borrow), 0))
+        }
+        Op::V_MAD_U32_U16 => rare!(STRICT, |a: u16, b: u16, c: u32| (u32::from(a) * u32::from(b)).saturating_add(c)),
+        Op::V_MAD_I32_I16 => rare!(STRICT, |a: i16, b: i16, c: i32| (i32::from(a) * i32::from(b)).saturating_add(c)),
+        Op::V_MAD_U64_U32 => rare!(STRICT, |a: u32, b: u32, c: u64| {
+            limited((u64::from(a) * u64::from(b)).overflowing_add(c), u64::MAX)
+        }),
+        Op::V_SAD_U32 => rare!(STRICT, |a: u32, b: u32, c: u32| a.abs_diff(b).saturating_add(c)),
+        Op::V_SAD_U16 => rare!(STRICT, |a: u32, b: u32, c: u32| differences::<16>(a, b, false).saturating_add(c)),
+        Op::V_SAD_U8 => rare!(STRICT, |a: u32, b: u32, c: u32| differences::<8>(a, b, false).saturating_add(c)),
+        Op::V_MSAD_U8 => rare!(STRICT, |a: u32, b: u32, c: u32| differences::<8>(a, b, true).saturating_add(c)),
         Op::V_MAD_U16 => rare!(STRICT, |a: u16, b: u16, c: u16| a.saturating_mul(b).saturating_add(c)),
         Op::V_MAD_I16 => rare!(STRICT, |a: i16, b: i16, c: i16| (i32::from(a) * i32::from(b) + i32::from(c))
             .clamp(-0x8000, 0x7fff) as i16),
@@ -251,6 +273,11 @@ pub(super) fn saturating(op: Op) -> Option<Semantics> {
         }),
         _ => return None,
     })
+}
+
+/// A result with its carry, which is `limit` if the carry is set.
+fn limited<T>((result, carries): (T, bool), limit: T) -> (T, bool) {
+    (if carries { limit } else { result }, carries)
 }
 
 #[inline(always)]
@@ -320,6 +347,15 @@ fn permute_bytes(high: u32, low: u32, selectors: u32) -> u32 {
 fn differences<const BITS: u32>(a: u32, b: u32, masked: bool) -> u32 {
     let elements = |bits: u32| (0..32 / BITS).map(move |index| bits >> (index * BITS) & ((1 << BITS) - 1));
     elements(a).zip(elements(b)).filter(|&(_, b)| !masked || b != 0).map(|(a, b)| a.abs_diff(b)).sum()
+}
+
+/// The sums of differences for four windows of `a`, a byte apart, each added to its 16 bits of `sums`.
+fn sliding_differences(a: u64, b: u32, sums: u64, masked: bool) -> u64 {
+    let sum = |window: u32| {
+        let difference = differences::<8>((a >> (8 * window)) as u32, b, masked);
+        u64::from((difference as u16).wrapping_add((sums >> (16 * window)) as u16)) << (16 * window)
+    };
+    (0..4).map(sum).sum()
 }
 
 fn pack_bytes(low: i32, high: i32, least: i32, greatest: i32) -> u16 {

@@ -92,6 +92,18 @@ pub(super) fn swap_halves(builder: Builder, inst: &Inst) -> Option<Step> {
     Some(together(builder, moves))
 }
 
+/// `v_mqsad_u32_u8`, a dword at a time. Its result overlaps no source.
+pub(super) fn four_windows(builder: Builder, inst: &Inst) -> Option<Built> {
+    let window = |dword: u32| {
+        let mut part = *inst;
+        part.dst = Some(inst.dst?.dword(dword));
+        part.src[2] = inst.src[2].reg()?.dword(dword).into();
+        part.imm = 8 * dword as i32;
+        Some(Alu::new(&part, inst.op(), builder.target)?.ok()?.into_step(builder))
+    };
+    Some(Ok(builder.sequence([window(0)?, window(1)?, window(2)?, window(3)?])))
+}
+
 /// Runs two instructions as if both read their sources before either wrote.
 pub(super) fn together(builder: Builder, [first, mut second]: [Alu; 2]) -> Step {
     let Destination::Vector { slot, .. } = first.destination else { unreachable!("a component writes a VGPR") };
@@ -126,7 +138,7 @@ pub(super) fn dot_controls(inst: &Inst) -> Option<u32> {
     let (signed, has_halves) = match inst.op() {
         Op::V_DOT2_I32_I16 | Op::V_DOT2C_I32_I16 | Op::V_DOT2_F32_F16 | Op::V_DOT2C_F32_F16 => (7, true),
         Op::V_DOT2_F32_BF16 | Op::V_DOT2C_F32_BF16 => (7, true),
-        Op::V_DOT2_F16_F16 => (7, false),
+        Op::V_DOT2_F16_F16 | Op::V_DOT2_BF16_BF16 => (7, false),
         Op::V_DOT2_U32_U16 => (0, true),
         Op::V_DOT4_I32_I8 | Op::V_DOT4C_I32_I8 | Op::V_DOT8_I32_I4 | Op::V_DOT8C_I32_I4 => (7, false),
         Op::V_DOT4_U32_U8 | Op::V_DOT8_U32_U4 => (0, false),

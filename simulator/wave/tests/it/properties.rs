@@ -14,7 +14,7 @@ use crate::random;
 /// Calls `property` several times for each opcode, on targets that have it.
 fn for_each_instruction(rounds: usize, mut property: impl FnMut(&Inst, Target, &mut Xoshiro256PlusPlus)) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    for opcode in Opcode::all().filter(|opcode| opcode.access().is_none() && !opcode.is(Flag::Opaque)) {
+    for opcode in Opcode::all().filter(|opcode| opcode.access().is_none()) {
         let targets: Vec<Target> = Target::all().filter(|target| opcode.is_on(target.processor)).collect();
         for &target in targets.iter().rev().cycle().take(rounds) {
             property(&random::instruction(opcode, target, &mut rng), target, &mut rng);
@@ -98,7 +98,7 @@ fn only_the_documented_operations_are_unsupported() {
     let is_control =
         |opcode: Opcode| [Flag::Branch, Flag::Call, Flag::NoFallthrough].into_iter().any(|flag| opcode.is(flag));
     let mut unsupported = BTreeSet::new();
-    for opcode in Opcode::all().filter(|&opcode| !is_control(opcode) && !opcode.is(Flag::Opaque)) {
+    for opcode in Opcode::all().filter(|&opcode| !is_control(opcode)) {
         let Some(target) = Target::all().find(|target| opcode.is_on(target.processor)) else { continue };
         if (0..64).all(|_| Step::new(&random::instruction(opcode, target, &mut rng), target).is_err()) {
             unsupported.insert(opcode.op.name());

@@ -171,7 +171,8 @@ impl Decoder {
         let matrix = MatrixControls { cbsz: get(Field::Cbsz), abid: get(Field::Abid), blgp: get(Field::Blgp) };
         let agpr_sources = get(Field::AccumulatorSources);
         let has_vgpr_result = self.processor().has_unified_agprs() && !self.fields.is_set(Field::Accumulator);
-        let fits = |opcode| has_factor_formats(opcode, matrix);
+        let has_scales = self.scales.is_some();
+        let fits = |opcode: Opcode| has_factor_formats(opcode, matrix) && opcode.has_scales() == has_scales;
         let opcode = has_vgpr_result
             .then(|| self.choose_where(Form::VGPRCD, fits))
             .flatten()
@@ -181,7 +182,18 @@ impl Decoder {
         let mut sources = encoded_sources(opcode).zip(SOURCES).enumerate();
         sources.try_for_each(|(slot, (operand, field))| {
             self.set(operand, self.fields.get(field), agpr_sources >> slot & 1 != 0)
-        })
+        })?;
+        self.scales.map_or(Some(()), |bits| self.read_scales(bits))
+    }
+
+    fn read_scales(&mut self, bits: u128) -> Option<()> {
+        let mut fields = Fields::new();
+        fields.read(format::SCALES.pieces, bits);
+        self.inst.matrix.abid = 0;
+        self.inst.op_sel = fields.get(Field::OpSel) as u8;
+        self.inst.op_sel_hi = fields.get(Field::OpSelHi) as u8;
+        let mut scales = encoded_sources(self.inst.opcode).skip(SOURCES.len()).zip(SOURCES);
+        scales.try_for_each(|(operand, field)| self.set(operand, fields.get(field), false))
     }
 
     fn dual(&mut self) -> Option<()> {

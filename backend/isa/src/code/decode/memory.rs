@@ -13,7 +13,12 @@ impl Decoder {
             return None;
         }
         let form = self.memory_form(encoding)?;
-        let opcode = self.choose(form)?;
+        // From gfx942, a flat load into LDS has a number of its own. Before that on gfx9, it has the bit of the VGPR.
+        let is_gfx9_flat = self.processor().generation() == Generation::Gfx9 && encoding != Encoding::Buffer;
+        let is_numbered = is_gfx9_flat && self.processor().is_gfx94x();
+        let is_marked = self.fields.is_set(Field::ToLds)
+            || is_gfx9_flat && encoding != Encoding::Smem && self.fields.is_set(Field::HasAddress);
+        let opcode = self.choose_where(form, |opcode| is_numbered || opcode.loads_into_lds() == is_marked)?;
         self.set_short(Role::Dst, if encoding == Encoding::Buffer { Field::Data } else { Field::Dst })?;
         for (role, field) in [
             (Role::ADDRESS, Field::Address),
@@ -78,8 +83,7 @@ impl Decoder {
                 (false, true) => Form::PLAIN,
                 (false, false) => Form::ST,
             },
-            // On gfx9 the same bit makes a load go into LDS.
-            _ if has_address && processor.generation() == Generation::Gfx9 => return None,
+            _ if has_address && processor.is_gfx94x() => return None,
             Encoding::Scratch if processor.has_scratch_st() && base == operand_code::OFF => Form::ST,
             Encoding::Scratch | Encoding::Global if has_base => Form::SADDR,
             _ => Form::PLAIN,

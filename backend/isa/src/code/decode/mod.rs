@@ -3,7 +3,7 @@
 mod alu;
 mod memory;
 
-use super::format::{BY_PREFIX, Field, Fields, Format};
+use super::format::{BY_PREFIX, Field, Fields, Format, SCALES};
 use super::index;
 use super::operand_code::{self, FIRST_VECTOR};
 use crate::inst::{inline_value, literal_value};
@@ -41,6 +41,9 @@ pub fn decode(code: &[u8], target: Target, address: u64) -> Result<(Inst, usize)
         return Err(DecodeError::Truncated { address });
     }
 
+    let has_scales = processor.base() == Processor::GFX950 && SCALES.matches(bits as u32);
+    let scales = has_scales.then_some(bits);
+    let bits = if has_scales { bits >> (32 * SCALES.words) } else { bits };
     let mut formats = BY_PREFIX.into_iter().map(|encoding| (encoding, encoding.format(processor)));
     let Some((encoding, format)) = formats.find(|(_, format)| format.matches(bits as u32)) else {
         return Err(unknown(index::name_of_unsupported(processor, bits as u32, None)));
@@ -53,10 +56,11 @@ pub fn decode(code: &[u8], target: Target, address: u64) -> Result<(Inst, usize)
         return Err(unknown(index::name_of_unsupported(processor, bits as u32, Some((encoding, number)))));
     };
 
+    let inst = Inst::new(first);
     let mut decoder =
-        Decoder { target, bits, words: format.words, has_literal: false, fields, candidates, inst: Inst::new(first) };
-    let outcome = decoder.run(encoding, &format);
-    let size = 4 * (decoder.words + usize::from(decoder.has_literal));
+        Decoder { target, bits, scales, words: format.words, has_literal: false, fields, candidates, inst };
+    let outcome = decoder.run(encoding, &format).filter(|()| decoder.inst.opcode.has_scales() == has_scales);
+    let size = 4 * (decoder.words + usize::from(decoder.has_literal) + if has_scales { SCALES.words } else { 0 });
     match outcome {
         _ if size > available => Err(DecodeError::Truncated { address }),
         Some(()) => Ok((decoder.inst, size)),
@@ -67,6 +71,8 @@ pub fn decode(code: &[u8], target: Target, address: u64) -> Result<(Inst, usize)
 struct Decoder {
     target: Target,
     bits: u128,
+    /// The machine code from the dwords with an MFMA's scales on, if it has them.
+    scales: Option<u128>,
     /// The words before the literal.
     words: usize,
     has_literal: bool,

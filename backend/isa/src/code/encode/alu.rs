@@ -123,8 +123,22 @@ impl Encoder<'_> {
         }
         self.fields.set(Field::AccumulatorSources, is_agpr(inst.src[0].reg()) | is_agpr(inst.src[1].reg()) << 1);
         self.fields.set(Field::Cbsz, inst.matrix.cbsz);
-        self.fields.set(Field::Abid, inst.matrix.abid);
+        // The field of the broadcast block says that an operation with scales uses them.
+        self.fields.set(Field::Abid, inst.matrix.abid | u8::from(inst.opcode.has_scales()));
         self.fields.set(Field::Blgp, inst.matrix.blgp);
+    }
+
+    /// Puts the dwords with an MFMA's scales in front of it.
+    pub(super) fn add_scales(&mut self, encoded: &mut Encoded) -> Result<(), EncodeError> {
+        for (operand, field) in encoded_sources(self.inst.opcode).skip(SOURCES.len()).zip(SOURCES) {
+            let code = self.code(operand)?;
+            self.fields.set(field, code);
+        }
+        self.fields.set(Field::OpSelHi, self.inst.op_sel_hi);
+        let scales = u128::from(format::SCALES.prefix) | self.fields.take(format::SCALES.pieces);
+        encoded.bits = encoded.bits << (32 * format::SCALES.words) | scales;
+        encoded.words += format::SCALES.words;
+        Ok(())
     }
 
     fn sdwa(&mut self) -> u128 {

@@ -18,6 +18,9 @@ impl Encoder<'_> {
         ] {
             self.put_short(field, role)?;
         }
+        if self.inst.opcode.loads_into_lds() {
+            self.mark_load_into_lds();
+        }
         self.data_file()?;
         self.cache_policy()?;
         self.offset(format)?;
@@ -28,6 +31,15 @@ impl Encoder<'_> {
             _ => self.flat(),
         }
         Ok(())
+    }
+
+    fn mark_load_into_lds(&mut self) {
+        let processor = self.processor();
+        if self.entry.encoding == Encoding::Buffer || processor.generation() != Generation::Gfx9 {
+            self.fields.set(Field::ToLds, true);
+        } else if !processor.is_gfx94x() {
+            self.fields.set(Field::HasAddress, true);
+        }
     }
 
     /// One bit says whether the result and the data are all AGPRs.

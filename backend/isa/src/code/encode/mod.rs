@@ -106,6 +106,9 @@ impl Encoder<'_> {
             encoder.memory(&format)?;
         }
         encoded.bits |= encoder.fields.take(format.pieces);
+        if opcode.has_scales() {
+            encoder.add_scales(&mut encoded)?;
+        }
         match encoder.fields.leftover() {
             Some(field) => Err(encoder.bad_control(field)),
             None => Ok(Encoded { literal: encoder.literal, ..encoded }),

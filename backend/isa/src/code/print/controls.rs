@@ -35,6 +35,9 @@ impl Assembly<'_> {
             write_number(f, "bound_ctrl", inst.dpp.bound_control.into())?;
             return write_number(f, "fi", inst.dpp.fetch_inactive.into());
         }
+        if inst.opcode.operand(Role::ByteSelect).is_some() {
+            return write_number(f, "byte_sel", inst.selected_byte());
+        }
         if inst.op() == Op::V_CNDMASK_B16 {
             // The halves in the operands say it all, and llvm-mc takes no list here.
             return Ok(());
@@ -46,8 +49,7 @@ impl Assembly<'_> {
             return write_bits(f, "op_sel", inst.op_sel, 2, 0);
         }
         // The list has an element for each source, and then one for the result.
-        let takes_third = inst.opcode.operand(Role::Src(2)).is_some()
-            || inst.opcode.operand(Role::Old).is_some_and(|_| !inst.opcode.form.has(Form::DPP));
+        let takes_third = [Role::Src(2), Role::SrcModifiers(2)].iter().any(|&role| inst.opcode.operand(role).is_some());
         let sources = if takes_third { 3 } else { encoded_sources(inst.opcode).count() };
         let result = u8::from(inst.op_sel & Inst::DST_OP_SEL != 0);
         write_bits(
@@ -63,14 +65,23 @@ impl Assembly<'_> {
         let inst = &self.inst;
         let sources = encoded_sources(inst.opcode).count();
         let is_packed = inst.opcode.has_packed_modifiers();
-        write_bits(f, "op_sel", inst.op_sel, sources, 0)?;
-        write_bits(f, "op_sel_hi", inst.op_sel_hi, sources, if is_packed { used_op_sel_hi(inst.opcode) } else { 0 })?;
+        if inst.opcode.operand(Role::IndexKey).is_some() {
+            write_number(f, "index_key", inst.op_sel)?;
+        } else {
+            write_bits(f, "op_sel", inst.op_sel, sources, 0)?;
+        }
+        let used = used_op_sel_hi(inst.opcode);
+        write_bits(f, "op_sel_hi", inst.op_sel_hi & used, sources, if is_packed { used } else { 0 })?;
         write_bits(f, "neg_lo", if is_packed { inst.neg } else { 0 }, sources, 0)?;
         write_bits(f, "neg_hi", inst.neg_hi, sources, 0)
     }
 
     fn write_matrix_controls(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let matrix = self.inst.matrix;
+        if self.inst.opcode.has_scales() {
+            write_bits(f, "op_sel", self.inst.op_sel, 3, 0)?;
+            write_bits(f, "op_sel_hi", self.inst.op_sel_hi, 3, 7)?;
+        }
         write_number(f, "cbsz", matrix.cbsz)?;
         write_number(f, "abid", matrix.abid)?;
         // From gfx942, the double-precision operations use this field to negate their sources.

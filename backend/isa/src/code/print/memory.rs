@@ -26,7 +26,9 @@ impl Assembly<'_> {
             write!(f, " offset:{}", inst.imm)?;
         }
         f.write_str(if inst.gds || inst.op() == Op::DS_ORDERED_COUNT { " gds" } else { "" })?;
-        self.write_cache_policy(f, inst.cache_policy | u8::from(form.has(Form::RTN)))
+        self.write_cache_policy(f, inst.cache_policy | u8::from(form.has(Form::RTN)))?;
+        let is_in_mnemonic = encoding != Encoding::Buffer && self.target.processor.is_gfx94x();
+        f.write_str(if inst.opcode.loads_into_lds() && !is_in_mnemonic { " lds" } else { "" })
     }
 
     /// The operands in the order of assembly. Those that are absent but listed here print as `off`.

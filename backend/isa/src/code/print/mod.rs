@@ -74,7 +74,8 @@ impl Assembly<'_> {
             }
             _ => opcode.type_of(*role).is_some(),
         };
-        [Role::Dst, Role::Dst2, Role::Src(0), Role::Src(1), Role::Src(2)].into_iter().filter(is_named).collect()
+        let sources = (0..if opcode.has_scales() { 5 } else { 3 }).map(Role::Src);
+        [Role::Dst, Role::Dst2].into_iter().chain(sources).filter(is_named).collect()
     }
 
     fn write_scalar_alu(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -28,7 +28,8 @@ pub(super) fn entry(op: Op, line: &Line, form: Form, only: Option<IsaSet>) -> En
     if form.has(Form::VGPRCD) {
         move_accumulator_to_vgprs(&mut entry);
     }
-    if form.has_any(Form::MAC | Form::TWO_ADDRESS) {
+    // A sparse operation has its indexes where the others have their addend.
+    if form.has_any(Form::MAC | Form::TWO_ADDRESS) && !line.name.starts_with("V_SWMMAC") {
         tie_addend(&mut entry, form);
     }
     entry
@@ -85,8 +86,10 @@ fn add_sdwa(entry: &mut Entry) {
         entry.implicit_defs.insert(0, Reg::VCC);
     }
     let has_omod = entry.operands.pop_if(|operand| operand.role == Role::Omod).is_some();
-    let has_vgpr_result = entry.encoding != Encoding::Vopc;
-    let has_float_result = entry.operands[0].ty.is_float() || entry.operands[0].ty == Type::PackedF16;
+    // In a conversion from eight bits, SDWA only picks the source's byte.
+    let is_from_byte = entry.name.contains("F32_FP8") || entry.name.contains("F32_BF8");
+    let has_vgpr_result = entry.encoding != Encoding::Vopc && !is_from_byte;
+    let has_float_result = entry.operands[0].ty.is_float() || entry.operands[0].ty == Type::PackedF16 || is_from_byte;
     let mut selects = Vec::new();
     for mut operand in std::mem::take(&mut entry.operands) {
         if let Role::Src(slot @ 0..2) = operand.role {

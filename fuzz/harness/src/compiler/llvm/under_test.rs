@@ -83,6 +83,10 @@ impl UnderTest for Llc {
         vec![self.random_strategy(unit, base, random)]
     }
 
+    fn has_flag(&self, flag: &str) -> bool {
+        self.takes(flag)
+    }
+
     fn compile(&self, unit: &Unit, strategy: &Strategy) -> Result<Build, Refusal> {
         self.build(unit, strategy)
     }

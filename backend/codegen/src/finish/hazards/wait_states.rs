@@ -1,40 +1,25 @@
-//! Separates the pairs of instructions that the hardware does not interlock.
-//!
-//! gfx9 needs a number of wait states between them, which `s_nop` supplies. gfx11 and gfx12 need a wait on a counter of
-//! outstanding SGPR writes. Running the pass again adds nothing.
+//! The hazards of gfx9, which `s_nop` ends.
 
-use super::{Tracker, insert_tracked};
+use super::is_opaque_jump;
 use crate::build::operands;
 use crate::context::Context;
-use crate::query::{self, InstrExt};
-use lanefuzz_isa::{Encoding, Flag, Form, Generation, Op, Opcode, Reg, RegFile, RegSet, Role, Type, Unit, WaveSize};
+use crate::finish::{Tracker, insert_tracked};
+use crate::query::InstrExt;
+use lanefuzz_isa::{Encoding, Flag, Form, Op, Opcode, Reg, RegFile, RegSet, Role, Unit};
 use lanefuzz_mir::{Function, Instr, Operand};
 use smallvec::SmallVec;
 
-pub(crate) fn run(function: &mut Function, context: &Context) {
-    match (context.target.generation(), context.target.wave) {
-        (Generation::Gfx9, _) => insert_tracked(function, WaitStates { context, recent: SmallVec::new() }),
-        (Generation::Gfx11, WaveSize::W64) | (Generation::Gfx12, _) => {
-            let watched = watched_sgprs(function, context);
-            // The call that entered the function has just written the return address.
-            let by_scalar = (!function.is_kernel()).then_some(lanefuzz_isa::abi::RETURN_ADDRESS).into_iter().collect();
-            insert_tracked(function, SgprWrites { context, watched: &watched, by_scalar, by_vector: RegSet::EMPTY });
-        }
-        _ => {}
-    }
-}
-
-fn is_vector_alu(instr: &Instr) -> bool {
-    instr.opcode.as_target().is_some_and(|opcode| opcode.encoding().is_vector_alu())
+pub(super) fn run(function: &mut Function, context: &Context) {
+    insert_tracked(function, WaitStates { context, recent: SmallVec::new() });
+    insert_tracked(function, Clause { context, addresses: RegSet::EMPTY, has_overwritten: false });
 }
 
 fn is_lane_access(opcode: Opcode) -> bool {
     matches!(opcode.op, Op::V_READLANE_B32 | Op::V_WRITELANE_B32 | Op::V_READFIRSTLANE_B32)
 }
 
-/// Whether control goes to code that this pass cannot see.
-fn is_opaque_jump(instr: &Instr) -> bool {
-    instr.opcode.is_call() || instr.leaves_function()
+fn is_memory(encoding: Encoding) -> bool {
+    encoding.is_vector_memory() || encoding == Encoding::Ds
 }
 
 /// The first of a pair.
@@ -44,6 +29,11 @@ enum Event {
     /// A write by a transcendental, or of part of a register, which CDNA 3 forwards late.
     LateWrite,
     MatrixWrite,
+    /// A matrix instruction reads its addend over all its passes.
+    MatrixRead,
+    DotWrite,
+    /// On gfx908, memory instructions get the result of `v_accvgpr_read` late.
+    AccumulatorRead,
     /// A store of more than two dwords reads its data late.
     WideStore,
     ScalarWriteOfM0,
@@ -55,9 +45,10 @@ impl Event {
     fn reach(self, reg: Reg) -> u8 {
         match self {
             Event::VectorAluWrite if reg.is_scalar() => 5,
-            Event::VectorAluWrite => 3,
+            Event::VectorAluWrite | Event::DotWrite => 3,
             Event::MatrixWrite => 20,
-            Event::WideStore | Event::SetRegister => 2,
+            Event::MatrixRead => 15,
+            Event::WideStore | Event::SetRegister | Event::AccumulatorRead => 2,
             Event::LateWrite | Event::ScalarWriteOfM0 => 1,
         }
     }
@@ -77,11 +68,20 @@ impl WaitStates<'_> {
         match event {
             Event::VectorAluWrite if reg.overlaps(Reg::EXEC) && opcode.form.has(Form::DPP) => 5,
             Event::VectorAluWrite
-                if reg.overlaps(Reg::EXEC) && (is_lane_access(opcode) || encoding == Encoding::Mfma) =>
+                if reg.overlaps(Reg::EXEC)
+                    && (is_lane_access(opcode)
+                        || opcode.is(Flag::CrossLane) && encoding.is_vector_alu()
+                        || encoding == Encoding::Mfma) =>
             {
                 4
             }
-            Event::MatrixWrite if instr.reads_reg(reg) || instr.writes_reg(reg) => event.reach(reg),
+            Event::VectorAluWrite if reg.is_scalar() && (instr.reads_reg(Reg::VCCZ) || instr.reads_reg(Reg::EXECZ)) => {
+                5
+            }
+            Event::MatrixWrite | Event::DotWrite if instr.reads_reg(reg) || instr.writes_reg(reg) => event.reach(reg),
+            Event::MatrixWrite if matches!(opcode.op, Op::V_FMA_F64 | Op::V_FMAC_F64) => 2,
+            Event::MatrixRead if instr.writes_reg(reg) => event.reach(reg),
+            Event::LateWrite if encoding.is_vector_alu() && instr.writes_reg(reg) => 1,
             Event::WideStore if encoding.is_vector_alu() && instr.writes_reg(reg) => 1 + u8::from(is_cdna3),
             Event::SetRegister if matches!(opcode.op, Op::S_GETREG_B32 | Op::S_SETREG_B32 | Op::S_SETREG_IMM32_B32) => {
                 2
@@ -127,7 +127,8 @@ impl WaitStates<'_> {
             Event::VectorAluWrite => u8::from(is_cdna3 && is_lane_access && opcode.op != Op::V_WRITELANE_B32),
             Event::LateWrite => u8::from(encoding.is_vector_alu()),
             Event::ScalarWriteOfM0 => u8::from(!encoding.is_vector_alu()),
-            Event::MatrixWrite | Event::WideStore | Event::SetRegister => 0,
+            Event::AccumulatorRead if is_memory(encoding) => 2,
+            _ => 0,
         }
     }
 
@@ -138,16 +139,41 @@ impl WaitStates<'_> {
         });
     }
 
+    /// Before CDNA 3, an instruction of the matrix unit does not part the VALU before it from a memory instruction.
+    fn expose_to_memory(&mut self) {
+        let just_written = self
+            .recent
+            .iter()
+            .filter(|&&(event, reg, since)| event == Event::VectorAluWrite && !reg.is_scalar() && since <= 1);
+        let exposed: SmallVec<[_; 2]> =
+            just_written.map(|&(_, reg, since)| (Event::AccumulatorRead, reg, since)).collect();
+        self.recent.extend(exposed);
+    }
+
     fn record(&mut self, instr: &Instr, (opcode, encoding): (Opcode, Encoding)) {
         let written = instr.defs().filter_map(|def| def.reg.as_physical());
+        let processor = self.context.processor();
+        if encoding == Encoding::Mfma && !processor.is_gfx94x() {
+            self.expose_to_memory();
+        }
         if opcode.unit() == Unit::Matrix {
             self.recent.extend(written.map(|reg| (Event::MatrixWrite, reg, 0)));
+            let addend = instr.operand(Role::Src(2)).and_then(Operand::as_physical);
+            self.recent.extend(addend.map(|reg| (Event::MatrixRead, reg, 0)));
         } else if encoding.is_vector_alu() {
-            let is_late = self.context.processor().is_gfx94x()
-                && (opcode.unit() == Unit::Transcendental || opcode.form.has_any(Form::SDWA | Form::OPSEL));
+            let is_slow = opcode.unit() == Unit::Transcendental
+                || matches!(opcode.op, Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64);
+            let is_partial = opcode.form.has_any(Form::SDWA | Form::OPSEL)
+                || instr.operand(Role::OpSel).is_some() && encoding != Encoding::Vop3p
+                || matches!(opcode.op, Op::V_FMA_MIXHI_F16 | Op::V_MAD_MIXHI_F16);
+            let special = match opcode.op {
+                Op::V_ACCVGPR_READ_B32 if !processor.has_unified_agprs() => Some(Event::AccumulatorRead),
+                op if processor.has_unified_agprs() && op.name().starts_with("V_DOT") => Some(Event::DotWrite),
+                _ => (processor.is_gfx94x() && (is_slow || is_partial)).then_some(Event::LateWrite),
+            };
             for reg in written {
                 self.recent.push((Event::VectorAluWrite, reg, 0));
-                self.recent.extend(is_late.then_some((Event::LateWrite, reg, 0)));
+                self.recent.extend(special.map(|event| (event, reg, 0)));
             }
         } else if encoding.is_vector_memory() {
             let data = instr.operand(Role::DATA).and_then(Operand::as_physical).filter(|data| data.dwords() > 2);
@@ -194,92 +220,46 @@ impl Tracker for WaitStates<'_> {
     }
 }
 
-/// The fields of `s_waitcnt_depctr` that count SGPR writes by the scalar ALU, and SGPR and VCC writes by the vector
-/// ALU.
-const SCALAR_WRITES: i64 = 0x0001;
-const VECTOR_WRITES: i64 = 0x0e02;
-
-/// The SGPRs whose writes need a wait: on gfx12 the pairs that the vector ALU reads, and on gfx11 those that it reads
-/// as lane masks. Other functions may have read any.
-fn watched_sgprs(function: &Function, context: &Context) -> RegSet {
-    let all: RegSet = (0..Reg::VCC.end()).step_by(2).map(|first| Reg::sgprs(first, 2)).collect();
-    if !function.is_kernel() || query::has_calls(function) {
-        return all;
-    }
-    let mut watched = RegSet::EMPTY;
-    for (instr, opcode) in function
-        .instrs()
-        .filter(|instr| is_vector_alu(instr))
-        .filter_map(|instr| Some((instr, instr.opcode.as_target()?)))
-    {
-        for (position, read) in
-            instr.operands.iter().enumerate().filter_map(|(position, operand)| Some((position, operand.as_reg()?)))
-        {
-            let counts = context.target.generation() == Generation::Gfx12
-                || opcode.operands().get(position).is_none_or(|info| info.ty == Type::Mask);
-            let sgprs = read.reg.as_physical().filter(|reg| counts && reg.is_scalar() && !read.is_def());
-            watched.extend(sgprs.into_iter().flat_map(Reg::units).map(|sgpr| Reg::sgprs(sgpr.index() & !1, 2)));
-        }
-    }
-    watched & all
-}
-
+/// Under XNACK a run of loads may be issued again, so none of them may overwrite an address of the run.
 #[derive(Clone)]
-struct SgprWrites<'a> {
+struct Clause<'a> {
     context: &'a Context,
-    watched: &'a RegSet,
-    by_scalar: RegSet,
-    by_vector: RegSet,
+    /// What the loads just before have read.
+    addresses: RegSet,
+    /// Whether one of them overwrote its own address, which is safe only if no load follows.
+    has_overwritten: bool,
 }
 
-impl SgprWrites<'_> {
-    fn complete(&mut self, fields: i64) {
-        if fields & SCALAR_WRITES != 0 {
-            self.by_scalar = RegSet::EMPTY;
-        }
-        if fields & VECTOR_WRITES == VECTOR_WRITES {
-            self.by_vector = RegSet::EMPTY;
-        }
-    }
-}
-
-impl Tracker for SgprWrites<'_> {
+impl Tracker for Clause<'_> {
     fn advance(&mut self, instr: &Instr, needed: &mut Vec<Instr>) {
-        if instr.op() == Some(Op::S_WAITCNT_DEPCTR) {
-            return self.complete(!instr.operands[0].as_imm().unwrap_or(-1));
-        }
-        let is_vector = is_vector_alu(instr);
-        let reads = |written: &RegSet| match is_opaque_jump(instr) {
-            _ if written.is_empty() => false,
-            true => true,
-            false => instr
-                .reads()
-                .filter_map(|read| read.reg.as_physical())
-                .any(|reg| reg.is_scalar() && written.overlaps(reg)),
+        let encoding = instr.opcode.as_target().map(Opcode::encoding);
+        let is_access = encoding.is_some_and(|encoding| encoding.is_vector_memory() || encoding == Encoding::Smem);
+        let result = instr.defs().find_map(|def| def.reg.as_physical()).filter(|_| is_access);
+        let Some(result) = result else {
+            // What emits no code does not end a run.
+            if encoding.is_some() || is_opaque_jump(instr) {
+                (self.addresses, self.has_overwritten) = (RegSet::EMPTY, false);
+            }
+            return;
         };
-        let after_vector = (is_vector || is_opaque_jump(instr)) && reads(&self.by_vector);
-        let fields =
-            if reads(&self.by_scalar) { SCALAR_WRITES } else { 0 } | if after_vector { VECTOR_WRITES } else { 0 };
-        needed.extend((fields != 0).then(|| self.context.instr(Op::S_WAITCNT_DEPCTR, operands![0xffff & !fields])));
-        self.complete(fields);
 
-        let written = instr
-            .defs()
-            .filter_map(|def| def.reg.as_physical())
-            .filter(|&reg| reg.is_scalar() && self.watched.overlaps(reg));
-        if is_vector && self.context.target.generation() == Generation::Gfx12 {
-            self.by_vector.extend(written);
-        } else if instr.opcode.is_call()
-            || instr.opcode.as_target().is_some_and(|opcode| opcode.encoding().is_scalar_alu())
-        {
-            self.by_scalar.extend(written);
+        let own: RegSet =
+            instr.reads().filter(|read| !read.is_implicit()).filter_map(|read| read.reg.as_physical()).collect();
+        let is_follower = !self.addresses.is_empty();
+        if is_follower && (self.has_overwritten || (self.addresses | own).overlaps(result)) {
+            needed.push(self.context.instr(Op::S_NOP, operands![0]));
+            self.addresses = RegSet::EMPTY;
         }
+        // EXEC stands in, so that a load with no address register starts a run too.
+        self.addresses |= own;
+        self.addresses.insert(Reg::EXEC);
+        self.has_overwritten = own.overlaps(result);
     }
 
     fn merge(&mut self, other: &Self) -> bool {
-        let merged = (self.by_scalar | other.by_scalar, self.by_vector | other.by_vector);
-        let changed = merged != (self.by_scalar, self.by_vector);
-        (self.by_scalar, self.by_vector) = merged;
+        let merged = (self.addresses | other.addresses, self.has_overwritten || other.has_overwritten);
+        let changed = merged != (self.addresses, self.has_overwritten);
+        (self.addresses, self.has_overwritten) = merged;
         changed
     }
 }
