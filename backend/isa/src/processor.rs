@@ -115,7 +115,7 @@ impl Processor {
     }
 
     /// The processor with this value in the low byte of an ELF header's flags.
-    pub(crate) fn from_elf_machine(machine: u8) -> Option<Self> {
+    pub fn from_elf_machine(machine: u8) -> Option<Self> {
         Self::all().find(|processor| processor.elf_machine() == machine)
     }
 

@@ -4,23 +4,27 @@ use crate::Result;
 use crate::output::{Status, counted, indented, print_json};
 use crate::progress::Progress;
 use lanefuzz_harness::{
-    self as harness, CheckArgs, CheckOptions, FileReport, Finding, FunctionReport, Origin, Run, Source, Verdict,
+    self as harness, CheckArgs, CheckOptions, Compiler, FileReport, Finding, FunctionReport, Origin, Run, Source,
+    SourceArgs, Verdict,
 };
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// Verifies .mir, .ll or .bc files under every strategy, or under the one that the flags spell.
+/// Verifies MIR, LLVM IR or source under every strategy, or under the one that the flags spell; or an object against it.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   lanefuzz check kernel.ll --llc llc-22 --target gfx950
   lanefuzz check spill.mir --llc llc-22 -- -start-before=prologepilog -mattr=+enable-flat-scratch
   lanefuzz check spill.mir -- sgprs=24 sgpr-spill=memory
+  lanefuzz check kernel.ll --object libkernels.so --launch launch.toml
+  lanefuzz check kernel.hip --target gfx942
 
 Exit status: 1 on any finding, else 3 if some function is inconclusive, else 0.")]
 pub(crate) struct Args {
-    /// The files, folders of them, or - for standard input
+    /// .mir, .ll or .bc files, folders of them, HIP, OpenCL or C source, folders of Triton's cache, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Prints the result as JSON
@@ -29,6 +33,11 @@ pub(crate) struct Args {
     /// Saves each finding, unreduced, in a folder of DIR that is named for its cause
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// Checks the code in this object, bundle or library, and compiles none; FILE may then be another object
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["save", "command", "baseline", "plant"])]
+    object: Option<PathBuf>,
+    #[command(flatten)]
+    sources: SourceArgs,
     #[command(flatten)]
     check: CheckArgs,
 }
@@ -40,22 +49,24 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let progress = Progress::new();
     let mut worst = Status::Clean;
     let mut files = Vec::new();
+    let mut compilers = BTreeSet::new();
     for (number, path) in (1..).zip(&paths) {
         progress.set(format!("checking file {number} of {}: {}", paths.len(), path.display()));
-        let verified =
-            options.compiler.read(path).and_then(|source| Ok((harness::check_file(&source, &options)?, source)));
-        let (report, source) = match verified {
-            Ok(verified) => verified,
-            Err(error) => {
-                progress.suspend(|| warn!("error: {error}"));
-                files.push(
+        let verify = |(source, options)| Ok((harness::check_file(&source, &options)?, source, options));
+        let (report, source, options) =
+            match args.sources.program(path, args.object.as_deref(), &options).and_then(verify) {
+                Ok(verified) => verified,
+                Err(error) => {
+                    progress.suspend(|| warn!("error: {error}"));
+                    files.push(
                     json!({ "file": path.to_string_lossy(), "status": Status::BadInput, "error": error.to_string() }),
                 );
-                worst = Status::BadInput;
-                continue;
-            }
-        };
+                    worst = Status::BadInput;
+                    continue;
+                }
+            };
 
+        compilers.insert(options.compiler.describe());
         worst = worst.max(status(&report.functions));
         progress.suspend(|| report.notes.iter().for_each(|note| warn!("note: {note}")));
         if args.json {
@@ -64,12 +75,22 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             progress.suspend(|| print_file(path, &report));
         }
         if let Some(parent) = &args.save {
+            if let Compiler::Object(_) = options.compiler {
+                warn!(
+                    "note: {}: a finding in an object is not saved, since it cannot be compiled again",
+                    path.display()
+                );
+                continue;
+            }
             progress.suspend(|| save(&source, &report.functions, &options, parent))?;
         }
     }
     drop(progress);
     if args.json {
-        print_json(&json!({ "compiler": options.compiler.describe(), "status": worst, "files": files }));
+        // Source and objects bring their own.
+        let compiler = Vec::from_iter(compilers).join(", ");
+        let compiler = if compiler.is_empty() { options.compiler.describe() } else { compiler };
+        print_json(&json!({ "compiler": compiler, "status": worst, "files": files }));
     }
     Ok(worst)
 }
@@ -87,12 +108,17 @@ fn programs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
             let file = entry?.into_path();
             let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-            if file.is_file() && ["mir", "ll", "bc"].iter().any(|known| extension == *known) {
+            let is_program = file.is_file() && ["mir", "ll", "bc"].iter().any(|known| extension == *known);
+            if is_program || SourceArgs::is_kernel_folder(&file) {
                 programs.push(file);
             }
         }
         if programs.len() == earlier {
-            return Err(format!("{}: there is no .mir, .ll or .bc file in this folder", path.display()).into());
+            return Err(format!(
+                "{}: there is no .mir, .ll or .bc file in this folder, and no kernel of Triton's",
+                path.display()
+            )
+            .into());
         }
     }
     Ok(programs)
@@ -204,6 +230,8 @@ fn print_clean(heading: &str, report: &FunctionReport) {
         (Origin::IrTranslator, "the reference is the MIR that llc's irtranslator prints"),
         (Origin::Selection, "the reference is the MIR after instruction selection, so selection itself is not checked"),
         (Origin::OtherStrategy, "no MIR could be run, so strategies were only compared with each other"),
+        (Origin::OtherSelection, "the reference is llc's own selection for the IR, give or take rounding"),
+        (Origin::OtherObject, "the reference is the other object"),
     ] {
         clean.iter().find(|(run, ..)| run.reference == Some(origin)).inspect(|_| say!("  {words}"));
     }

@@ -8,6 +8,7 @@ mod compile;
 mod convert;
 mod fuzz;
 mod generate;
+mod launch;
 mod list;
 mod options;
 mod progress;
@@ -57,6 +58,7 @@ enum Command {
     Convert(convert::Args),
     Prune(prune::Args),
     Run(run::Args),
+    Launch(launch::Args),
     Compile(compile::Args),
     Generate(generate::Args),
     List(list::Args),
@@ -86,6 +88,7 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(&args).map(ExitCode::from),
         Command::Prune(args) => prune::run(&args).map(ExitCode::from),
         Command::Run(args) => run::run(&args).map_err(Into::into),
+        Command::Launch(args) => launch::run(&args).map(ExitCode::from),
         Command::Compile(args) => compile::run(&args).map(ExitCode::from),
         Command::Generate(args) => generate::run(&args).map(ExitCode::from),
         Command::List(args) => Ok(list::run(&args).into()),

@@ -4,6 +4,7 @@
 //! with a [`Compiler`], run the code in the simulator, and hold it against the reference interpreter.
 
 // The modules are a stack, whose order is in tests/layers.rs and docs/architecture.md.
+mod binary;
 mod blame;
 mod campaign;
 mod check;
@@ -29,12 +30,14 @@ pub use campaign::{
 };
 pub use check::{CheckOptions, FileReport, check, check_file};
 pub use compiler::{
-    Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Plant, RULES, Rule, Trust, interrupt_compilers,
+    Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Object, Plant, RULES, Rule, Trust, interrupt_compilers,
 };
 pub use error::Error;
 pub use finding::Finding;
-pub use options::{ArgumentSpec, CheckArgs, CompilerArgs, Header, parse_shape, parse_time};
-pub use oracle::{Argument, Inputs, Launch};
+pub use options::{
+    ArgumentSpec, CheckArgs, CompilerArgs, Header, KernelFile, LaunchFile, SourceArgs, parse_shape, parse_time,
+};
+pub use oracle::{Argument, Expectation, Inputs, Launch};
 pub use program::{Language, Source};
 pub use reduce::Reducer;
 pub use report::{KnownFindings, merge, write_reports};

@@ -9,7 +9,7 @@ const ORDER: &[&str] = &[
     // What any program needs.
     "error", "text", "memo", "quote", "spelled", "stored", "workspace",
     // One run.
-    "verdict", "program", "compiler", "oracle", "blame", "check",
+    "binary", "verdict", "program", "compiler", "oracle", "blame", "check",
     // What is done with runs.
     "options", "finding", "reduce", "campaign", "report",
 ];
@@ -33,7 +33,8 @@ fn each_layer_imports_only_those_before_it() {
 #[test]
 fn only_the_compiler_layer_tells_compilers_apart() {
     // `options` makes one of each kind, and libFuzzer's target makes the built-in backend.
-    let mut files = files_with(&[".llc()", "Compiler::Llc", "Compiler::Builtin", "Compiler::Command"]);
+    let mut files =
+        files_with(&[".llc()", "Compiler::Llc", "Compiler::Builtin", "Compiler::Command", "Compiler::Object"]);
     files.retain(|file| !file.starts_with("compiler"));
     files.sort();
     assert_eq!(files, ["campaign/libfuzzer.rs", "options/mod.rs"].map(PathBuf::from));

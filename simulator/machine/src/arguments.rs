@@ -25,7 +25,8 @@ pub enum Argument<'a> {
 }
 
 impl Argument<'_> {
-    fn size(self) -> usize {
+    /// The bytes that it takes among the arguments.
+    pub fn size(self) -> usize {
         match self {
             Self::Buffer => 8,
             Self::Lds(_) => 4,

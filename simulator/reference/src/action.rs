@@ -1,6 +1,7 @@
 //! The small steps that MIR is translated into.
 
 use crate::generic::{BufferAddress, Field, Operation, Transfer, WideOperation};
+use crate::plan::jitter::Numbers;
 use crate::{Marker, StopKind};
 use lanefuzz_isa::Reg;
 use lanefuzz_isa::abi::Convention;
@@ -37,6 +38,11 @@ pub(crate) enum Action {
     Freeze {
         reg: Reg,
         bits: u32,
+    },
+    /// Moves each of these numbers by up to a unit in its last place.
+    Jitter {
+        reg: Reg,
+        numbers: Numbers,
     },
     Set {
         to: Reg,

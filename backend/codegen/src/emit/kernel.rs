@@ -95,8 +95,9 @@ impl Usage<'_> {
 }
 
 fn amount_of_wide_shift(instr: &Instr) -> Option<Reg> {
-    let is_wide_shift = matches!(instr.op()?, Op::V_LSHLREV_B64 | Op::V_LSHRREV_B64 | Op::V_ASHRREV_I64);
-    if is_wide_shift { instr.operand(Role::Src(0))?.as_physical() } else { None }
+    let opcode = instr.opcode.as_target()?;
+    let is_wide_shift = matches!(opcode.op, Op::V_LSHLREV_B64 | Op::V_LSHRREV_B64 | Op::V_ASHRREV_I64);
+    if is_wide_shift { instr.operands[opcode.position(Role::Src(0))?].as_physical() } else { None }
 }
 
 fn callee_of<'a>(function: &'a Function, call: &Instr) -> Option<&'a str> {

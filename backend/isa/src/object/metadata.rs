@@ -56,6 +56,9 @@ pub struct KernelMetadata {
     /// The bytes of scratch for each lane.
     #[serde(rename = ".private_segment_fixed_size")]
     pub private_size: u32,
+    /// The one shape of workgroup that it may be launched in, if it has one.
+    #[serde(rename = ".reqd_workgroup_size", skip_serializing_if = "Option::is_none")]
+    pub required_workgroup_size: Option<[u32; 3]>,
     /// The SGPRs used.
     #[serde(rename = ".sgpr_count")]
     pub sgpr_count: u32,
@@ -87,12 +90,18 @@ pub struct Argument {
     /// For a pointer, what it points into: `global`, `constant`, `local` and so on.
     #[serde(rename = ".address_space", skip_serializing_if = "Option::is_none")]
     pub address_space: Option<String>,
+    /// Its name in the source, if the compiler has kept that.
+    #[serde(rename = ".name", skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// The offset among the arguments, in bytes.
     #[serde(rename = ".offset")]
     pub offset: u32,
     /// The size in bytes.
     #[serde(rename = ".size")]
     pub size: u32,
+    /// Its type in the source, likewise.
+    #[serde(rename = ".type_name", skip_serializing_if = "Option::is_none")]
+    pub type_name: Option<String>,
     /// `by_value`, `global_buffer`, `dynamic_shared_pointer`, or a name that starts with `hidden_`.
     #[serde(rename = ".value_kind")]
     pub kind: String,
@@ -102,7 +111,7 @@ impl Argument {
     /// An argument of this kind.
     pub fn new(kind: &str, offset: u32, size: u32) -> Self {
         let address_space = (kind == "global_buffer").then(|| "global".to_owned());
-        Self { address_space, offset, size, kind: kind.to_owned() }
+        Self { address_space, offset, size, kind: kind.to_owned(), ..Self::default() }
     }
 
     /// Whether the runtime supplies it, rather than the caller.

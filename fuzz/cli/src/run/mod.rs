@@ -7,17 +7,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use lanefuzz_harness::{self as harness, ArgumentSpec, Assembler, parse_shape, read_at_most};
+use lanefuzz_harness::{
+    self as harness, ArgumentSpec, Assembler, KernelFile, Launch, LaunchFile, SourceArgs, parse_shape,
+};
 use lanefuzz_isa::object::KernelMetadata;
 use lanefuzz_isa::{Reg, Target};
-use lanefuzz_machine::{Arguments, Checks, Kernel, Machine, Options, Outcome, Program};
+use lanefuzz_machine::{Arguments, Checks, Kernel, Machine, Options, Outcome};
 use lanefuzz_wave::{Dispatch, Memory};
 
 use observer::{Abi, Observer, TraceFilter};
 use report::Report;
 
-/// Room for a program's code and data, and for debug information.
-const MAX_FILE_BYTES: u64 = 4 * Program::MAX_BYTES;
 /// The most bytes in all buffers together.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
 
@@ -27,29 +27,33 @@ const MAX_BUFFER_BYTES: u64 = 1 << 30;
 Examples:
   lanefuzz run saxpy.o --grid 1024 --block 256 --arg f32:2.5 --arg file:x.bin --arg file:y.bin --dump 2=y.out
   lanefuzz run spill.s --target gfx1100 --grid 32 --block 32 --arg zeros:128 --trace --lane 5
+  lanefuzz run libkernels.so --target gfx942 --launch launch.toml
 
-Exit status: 0 clean, 1 a check failed, 2 bad usage or input, 3 unsupported instruction or a limit reached.")]
+Exit status: 0 clean, 1 a check failed or an output is not as expected, 2 bad usage or input, 3 unsupported instruction or a limit reached.")]
 pub(crate) struct Args {
-    /// A code object (.o, .hsaco), or assembly (.s) for llvm-mc
+    /// A code object, bundle or library; a kernel's folder in Triton's cache; assembly (.s); or HIP, OpenCL or C source
     file: PathBuf,
     /// Work-items in all: X, X,Y or X,Y,Z
+    #[arg(long, value_name = "N", value_parser = parse_shape, required_unless_present = "launch")]
+    grid: Option<[u32; 3]>,
+    /// Work-items in a workgroup: X, X,Y or X,Y,Z [default: what the compiler requires]
     #[arg(long, value_name = "N", value_parser = parse_shape)]
-    grid: [u32; 3],
-    /// Work-items in a workgroup: X, X,Y or X,Y,Z
-    #[arg(long, value_name = "N", value_parser = parse_shape)]
-    block: [u32; 3],
+    block: Option<[u32; 3]>,
+    /// A file that describes the launch; `lanefuzz launch` writes one to start from
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["grid", "block", "arguments"])]
+    launch: Option<PathBuf>,
     /// The kernel, if the file has several
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
     /// The next argument: file:PATH, zeros:BYTES, lds:BYTES, hex:DIGITS, or a number such as u32:7, i64:-1, f32:0.5
     #[arg(long = "arg", value_name = "SPEC")]
     arguments: Vec<ArgumentSpec>,
-    /// Writes buffer argument I, counting from 0, to PATH after the run
+    /// Writes buffer argument I, counting from 0, or the launch file's buffer of that name, to PATH after the run
     #[arg(long, value_name = "I=PATH", value_parser = parse_dump)]
-    dump: Vec<(usize, PathBuf)>,
-    /// Bytes of dynamic LDS for each workgroup
-    #[arg(long, value_name = "BYTES", default_value_t = 0)]
-    lds: u32,
+    dump: Vec<(String, PathBuf)>,
+    /// Bytes of dynamic LDS for each workgroup [default: 0, or what the launch file or Triton says]
+    #[arg(long, value_name = "BYTES")]
+    lds: Option<u32>,
     /// Turns the checks off
     #[arg(long)]
     no_checks: bool,
@@ -75,7 +79,7 @@ pub(crate) struct Args {
     /// Narrows the trace to the instructions that write a register, such as `v7`, `s[4:5]` or `exec`
     #[arg(long, alias = "reg", value_name = "REG", requires = "trace", value_parser = observer::parse_register)]
     register: Option<Reg>,
-    /// The target of assembly that has no `.amdgcn_target` line
+    /// The target of source, of a file with code for several, or of assembly that has no `.amdgcn_target` line
     #[arg(long, value_name = "T")]
     target: Option<Target>,
     /// The assembler: an llvm-mc or a clang [default: the newest on the PATH]
@@ -84,6 +88,8 @@ pub(crate) struct Args {
     /// Prints the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    sources: SourceArgs,
 }
 
 /// Bad usage or input.
@@ -91,8 +97,6 @@ pub(crate) struct Args {
 pub(crate) enum Error {
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: std::io::Error },
-    #[error("{}: {cause}", path.display())]
-    File { path: PathBuf, cause: String },
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
@@ -103,34 +107,34 @@ impl Error {
     fn io(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
         move |source| Self::Io { path: path.to_owned(), source }
     }
-
-    fn file(path: &Path, cause: impl ToString) -> Self {
-        Self::File { path: path.to_owned(), cause: cause.to_string() }
-    }
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode, Error> {
-    let bytes = read_object(args)?;
-    let program = Program::load(&bytes).map_err(|error| Error::file(&args.file, error))?;
-    let kernel = choose_kernel(&program, args)?;
-    let metadata = kernel.metadata_in(&bytes).map_err(|error| Error::file(&args.file, error))?;
-    check_shape(args, kernel, metadata.as_ref())?;
+    let described = args.launch.as_deref().map(|path| LaunchFile::read(path, MAX_BUFFER_BYTES)).transpose()?;
+    let file = open(args, described.as_ref())?;
+    let KernelFile { program, kernel, metadata, .. } = &file;
+    let lds = args.lds.or(described.as_ref().and_then(|described| described.lds)).or(file.lds);
+    let (launch, names) = match described {
+        Some(described) => (described.launch, described.buffers),
+        None => (launch_of_flags(args, &file)?, Vec::new()),
+    };
+    check_shape(args, &launch, kernel, metadata.as_ref())?;
 
     let mut memory = Memory::strict();
-    let arguments = place_arguments(args, kernel, metadata.as_ref(), &mut memory)?;
+    let arguments = place_arguments(&launch, kernel, metadata.as_ref(), &mut memory)?;
     let dumps = args
         .dump
         .iter()
-        .map(|(index, path)| Ok((buffer_address(&arguments, *index)?, path)))
+        .map(|(buffer, path)| Ok((buffer_address(&arguments, &names, buffer)?, path)))
         .collect::<Result<Vec<_>, Error>>()?;
     let shortfall = if metadata.is_none() { arguments.shortfall(kernel) } else { None };
-    let mut dispatch = Dispatch::new(args.grid, args.block, arguments.kernarg);
-    dispatch.dynamic_lds = arguments.dynamic_lds.saturating_add(args.lds);
+    let mut dispatch = Dispatch::new(launch.grid, launch.block, arguments.kernarg);
+    dispatch.dynamic_lds = arguments.dynamic_lds.saturating_add(lds.unwrap_or(0));
 
     let filter = TraceFilter { lane: args.lane.map(usize::from), register: args.register };
-    let mut observer = Observer::new(&program, kernel.target, args.abi, filter, args.json);
+    let mut observer = Observer::new(program, kernel.target, args.abi, filter, args.json);
     let mut machine = Machine::new();
-    let ending = machine.dispatch(&program, kernel, &dispatch, &mut memory, &options(args), &mut observer);
+    let ending = machine.dispatch(program, kernel, &dispatch, &mut memory, &options(args), &mut observer);
     let unchecked = observer.finish();
     match (&ending, shortfall) {
         (Err(lanefuzz_machine::Error::Launch(why)), _) => return Err(Error::Usage(why.clone())),
@@ -143,49 +147,67 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Error> {
         fs::write(path, memory.buffer(address).unwrap_or_default()).map_err(Error::io(path))?;
     }
     let timing = args.cycles.then(|| machine.timing());
-    Ok(Report { kernel, dispatch: &dispatch, ending, steps: machine.steps(), timing, unchecked }.print(args.json))
+    let has_ended = ending.as_ref().is_ok_and(|outcome| !matches!(outcome, Outcome::Fault(_)));
+    let miss = if has_ended { launch.first_miss(&memory) } else { None };
+    Ok(Report { kernel, dispatch: &dispatch, ending, miss, steps: machine.steps(), timing, unchecked }.print(args.json))
 }
 
-/// The file's bytes, or its object if it is assembly.
-fn read_object(args: &Args) -> Result<Vec<u8>, Error> {
-    let too_large =
-        || Error::file(&args.file, format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
-    let bytes = read_at_most(&args.file, MAX_FILE_BYTES)?.ok_or_else(too_large)?;
-    if !args.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s") || extension == "asm") {
-        return Ok(bytes);
-    }
-
+fn open(args: &Args, described: Option<&LaunchFile>) -> Result<KernelFile, Error> {
     let mut assembler = Assembler::default();
     assembler.program = args.llvm_mc.clone();
     assembler.target = args.target;
-    Ok(assembler.assemble(&bytes, &args.file)?)
+    let name = args.kernel.as_deref().or_else(|| described?.kernel.as_deref());
+    Ok(args.sources.kernel(&args.file, &assembler, name)?)
 }
 
-/// Places the arguments, and maps their buffers.
+fn launch_of_flags(args: &Args, file: &KernelFile) -> Result<Launch, Error> {
+    let grid = args.grid.expect("it is required where there is no launch file");
+    let lack =
+        || Error::Usage(format!("--block is required, since {} has no fixed size of workgroup", file.kernel.name));
+    let mut launch = Launch::new(grid, args.block.or(file.block).ok_or_else(lack)?);
+    launch.arguments = ArgumentSpec::load_all(&args.arguments, MAX_BUFFER_BYTES)?;
+    Ok(launch)
+}
+
+/// Places the arguments, and maps the buffers.
 fn place_arguments(
-    args: &Args,
+    launch: &Launch,
     kernel: &Kernel,
     metadata: Option<&KernelMetadata>,
     memory: &mut Memory,
 ) -> Result<Arguments, Error> {
-    let given = ArgumentSpec::load_all(&args.arguments, MAX_BUFFER_BYTES)?;
-    let to_place: Vec<_> = given.iter().map(harness::Argument::to_place).collect();
+    if let Some(metadata) = metadata {
+        let declared = metadata.arguments.iter().filter(|argument| !argument.is_hidden());
+        launch.check_fit(&kernel.name, &declared.map(|argument| argument.size).collect::<Vec<_>>())?;
+    }
+    let to_place: Vec<_> = launch.arguments.iter().map(harness::Argument::to_place).collect();
     let placed = Arguments::place(&to_place, kernel, metadata).map_err(|error| Error::Usage(error.to_string()))?;
 
-    let contents = given.iter().filter_map(harness::Argument::contents);
+    let contents = launch.arguments.iter().filter_map(harness::Argument::contents);
     for (&address, contents) in placed.buffers.iter().flatten().zip(contents) {
         memory.map(address, contents, true);
+    }
+    for (address, contents) in &launch.buffers {
+        memory.map(*address, contents, true);
     }
     Ok(placed)
 }
 
-fn buffer_address(arguments: &Arguments, index: usize) -> Result<u64, Error> {
-    let why = match arguments.buffers.get(index) {
-        Some(&Some(address)) => return Ok(address),
-        Some(None) => "that argument is not a buffer".to_owned(),
-        None => format!("there are {} arguments, counted from 0", arguments.buffers.len()),
+/// `buffer` is the number of an argument, or one of the `names` of a launch file.
+fn buffer_address(arguments: &Arguments, names: &[(String, u64)], buffer: &str) -> Result<u64, Error> {
+    if let Some(&(_, address)) = names.iter().find(|(name, _)| name == buffer) {
+        return Ok(address);
+    }
+    let why = match buffer.parse().ok().map(|index: usize| arguments.buffers.get(index)) {
+        Some(Some(&Some(address))) => return Ok(address),
+        _ if !names.is_empty() => {
+            let names: Vec<&str> = names.iter().map(|(name, _)| name.as_str()).collect();
+            format!("the launch file's buffers are {}", names.join(", "))
+        }
+        Some(Some(None)) => "that argument is not a buffer".to_owned(),
+        _ => format!("there are {} arguments, counted from 0", arguments.buffers.len()),
     };
-    Err(Error::Usage(format!("--dump {index}: {why}")))
+    Err(Error::Usage(format!("--dump {buffer}: {why}")))
 }
 
 fn options(args: &Args) -> Options<'static> {
@@ -196,26 +218,12 @@ fn options(args: &Args) -> Options<'static> {
     options
 }
 
-fn choose_kernel<'a>(program: &'a Program, args: &Args) -> Result<&'a Kernel, Error> {
-    let names = program.kernels().iter().map(|kernel| kernel.name.as_str()).collect::<Vec<_>>().join(", ");
-    let cause = match (program.kernels(), &args.kernel) {
-        ([], _) => "there is no kernel: one needs a descriptor (`.amdhsa_kernel`, or the amdhsa triple)".to_owned(),
-        ([only], None) => return Ok(only),
-        (_, None) => format!("there are several kernels; choose one with --kernel: {names}"),
-        (_, Some(name)) => match program.kernel(name) {
-            Some(kernel) => return Ok(kernel),
-            None => format!("there is no kernel `{name}`, only: {names}"),
-        },
-    };
-    Err(Error::file(&args.file, cause))
-}
-
-fn check_shape(args: &Args, kernel: &Kernel, metadata: Option<&KernelMetadata>) -> Result<(), Error> {
-    let work_items = args.block.iter().fold(1u32, |product, &size| product.saturating_mul(size));
+fn check_shape(args: &Args, launch: &Launch, kernel: &Kernel, metadata: Option<&KernelMetadata>) -> Result<(), Error> {
+    let work_items = launch.block.iter().fold(1u32, |product, &size| product.saturating_mul(size));
     let lanes = kernel.target.wave.lanes();
     match (metadata.map_or(0, |metadata| metadata.max_workgroup_size), args.lane) {
         (most @ 1.., _) if work_items > most => Err(Error::Usage(format!(
-            "--block has {work_items} work-items, but {} was compiled for at most {most}",
+            "the block has {work_items} work-items, but {} was compiled for at most {most}",
             kernel.name
         ))),
         (_, Some(lane)) if u32::from(lane) >= lanes => {
@@ -225,10 +233,10 @@ fn check_shape(args: &Args, kernel: &Kernel, metadata: Option<&KernelMetadata>) 
     }
 }
 
-fn parse_dump(text: &str) -> Result<(usize, PathBuf), String> {
+fn parse_dump(text: &str) -> Result<(String, PathBuf), String> {
     let parsed = text
         .split_once('=')
         .filter(|(_, path)| !path.is_empty())
-        .and_then(|(index, path)| Some((index.parse().ok()?, path.into())));
+        .map(|(buffer, path)| (buffer.to_owned(), path.into()));
     parsed.ok_or("expected an argument's number and a path, such as 1=out.bin".to_owned())
 }

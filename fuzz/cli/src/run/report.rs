@@ -12,6 +12,8 @@ pub(super) struct Report<'a> {
     pub(super) kernel: &'a Kernel,
     pub(super) dispatch: &'a Dispatch,
     pub(super) ending: Result<Outcome, Error>,
+    /// How the output differs from what the launch expects.
+    pub(super) miss: Option<String>,
     pub(super) steps: u64,
     pub(super) timing: Option<Timing>,
     /// The functions whose callee-saved registers went unchecked.
@@ -29,7 +31,10 @@ impl Report<'_> {
                 warn!("{} check failed: {fault}", fault.kind.name());
                 ExitCode::from(1)
             }
-            Ok(_) => ExitCode::SUCCESS,
+            Ok(_) => self.miss.as_ref().map_or(ExitCode::SUCCESS, |miss| {
+                warn!("the output is not as expected: {miss}");
+                ExitCode::from(1)
+            }),
             Err(error) => {
                 let hint = match error {
                     Error::StepLimit { .. } => "; --max-steps raises the limit",
@@ -45,6 +50,7 @@ impl Report<'_> {
     fn verdict(&self) -> &'static str {
         match self.ending {
             Ok(Outcome::Fault(_)) => "finding",
+            Ok(_) if self.miss.is_some() => "finding",
             Ok(_) => "clean",
             Err(_) => "inconclusive",
         }
@@ -104,6 +110,9 @@ impl Report<'_> {
             }
             Ok(_) => {}
             Err(error) => report["reason"] = error.to_string().into(),
+        }
+        if let Some(miss) = &self.miss {
+            report["finding"] = json!({ "kind": "output", "message": miss });
         }
         if let Some(timing) = self.timing {
             report["cycles"] = timing.cycles.into();

@@ -8,7 +8,7 @@ use crate::oracle::Runner;
 use crate::program::{Language, RunLine, Source, Unit};
 use crate::verdict::{Edits, FunctionReport, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::Function;
-use lanefuzz_mir::ir::Linkage;
+use lanefuzz_mir::ir::{Linkage, Param};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -33,9 +33,14 @@ pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions
     let written = source.edited(&edits);
 
     // A finding that is run again has the addresses in its text. Any `undef` that it has is a reducer's, and stays.
-    edits.defines_pointers = options.inputs.searches;
-    let compiled = source.edited(&edits);
+    // Code that is given was compiled from the text as it is.
+    let is_given = options.compiler.under_test().profile().is_given;
+    edits.defines_pointers = options.inputs.searches && !is_given;
+    let mut compiled = source.edited(&edits);
     edits.defines_pointers = compiled != written;
+    if is_given {
+        compiled = compiled.without_markers();
+    }
 
     if !lines.is_empty() && compiled.language == Language::Ir && compiled.instructions() == 0 {
         return Ok(FileReport::default());
@@ -47,6 +52,12 @@ pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions
 
     let module = unit.module.clone();
     let functions: Vec<&Function> = module.functions.iter().filter(|function| options.wants(&function.name)).collect();
+    if let (Some(launch), true) = (&options.inputs.launch, unit.ir.is_some()) {
+        for kernel in functions.iter().filter(|function| function.is_kernel()) {
+            let size = |param: &Param| param.by_reference.as_ref().unwrap_or(&param.ty).size();
+            launch.check_fit(&kernel.name, &kernel.signature.params.iter().map(size).collect::<Vec<_>>())?;
+        }
+    }
     let file = File { source: &written, unit: Arc::new(unit), functions, options };
     let mut functions = file.judge(&plans)?;
     functions.extend(file.unread(&plans[0].strategy));

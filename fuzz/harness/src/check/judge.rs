@@ -3,7 +3,7 @@
 use crate::blame::blame;
 use crate::compiler::{Build, Compilation, Compiler, SpillSite};
 use crate::error::{Error, Result};
-use crate::oracle::{Choice, Inputs, Judgement, Oracle, Reference, References, Runner};
+use crate::oracle::{Choice, Inputs, Judgement, Oracle, References, Runner};
 use crate::program::calls;
 use crate::verdict::{Evidence, Origin, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::ir::{IrType, Linkage, Param};
@@ -64,7 +64,7 @@ impl Judge {
         let wants_second = match first.verdict {
             Verdict::Clean { .. } => is_partial,
             Verdict::Finding(_) => is_generic && question.inputs.searches,
-            Verdict::Inconclusive(Reason::Limit(_)) => false,
+            Verdict::Inconclusive(Reason::Limit(_) | Reason::Unexpected(_)) => false,
             Verdict::Inconclusive(_) => is_partial || is_generic && question.inputs.searches,
         };
         let second = wants_second.then(|| self.references.second(compilation, build, question.function)).flatten();
@@ -92,7 +92,7 @@ impl Judge {
         let Compilation { compiler, unit, strategy } = compilation;
         let inconclusive = |reason| Run::new(strategy, Verdict::Inconclusive(reason));
         let sites = self.spills_of(&choice, compilation, build, question);
-        let oracle = self.oracle_for(choice.reference, choice.function, question);
+        let oracle = self.oracle_for(&choice, question);
         let Judgement { verdict, witness, evidence } = oracle.judge(runner, build, question.first_input, &sites);
 
         // A compiler whose MIR cannot be read would else be called clean on ever weaker evidence, with nobody the wiser.
@@ -149,15 +149,15 @@ impl Judge {
     }
 
     /// The last oracle if it was for the same, since it has the reference's results, or else a new one.
-    fn oracle_for(&mut self, reference: Reference, function: usize, question: Question) -> &mut Oracle {
+    fn oracle_for(&mut self, choice: &Choice, question: Question) -> &mut Oracle {
         let is_screening = question.depth == Depth::Screening;
         self.oracle.take_if(|last| {
-            !last.reference.is_same(&reference)
-                || last.function != function
+            !last.reference.is_same(&choice.reference)
+                || last.function != choice.function
                 || last.is_screening != is_screening
                 || last.inputs != *question.inputs
         });
-        self.oracle.get_or_insert_with(|| Oracle::new(reference, function, question.inputs.clone(), is_screening))
+        self.oracle.get_or_insert_with(|| Oracle::new(choice, question.inputs.clone(), is_screening))
     }
 }
 
@@ -190,7 +190,7 @@ fn better(mut generic: Run, mut selected: Run) -> Run {
     match (&generic.verdict, &selected.verdict) {
         // Selection may have given a meaning to a program that has none, and later passes need not keep that.
         (Verdict::Inconclusive(Reason::Undefined(_) | Reason::Unfair { .. }), Verdict::Finding(_)) => generic,
-        (_, Verdict::Finding(_)) => selected,
+        (_, Verdict::Finding(_) | Verdict::Inconclusive(Reason::Unexpected(_))) => selected,
         (Verdict::Inconclusive(reason), Verdict::Clean { .. }) => {
             selected.notes.push(Origin::IrTranslator.note(reason));
             selected

@@ -8,6 +8,7 @@ mod scrutiny;
 pub(crate) use batch::{Batch, Member, Outcome};
 pub(crate) use judge::{Depth, Judge, Question};
 
+use crate::binary;
 use crate::compiler::Compiler;
 use crate::error::{Error, Result};
 use crate::oracle::Inputs;
@@ -40,7 +41,7 @@ impl CheckOptions {
     }
 
     fn wants(&self, function: &str) -> bool {
-        self.function.as_ref().is_none_or(|wanted| wanted == function)
+        self.function.as_ref().is_none_or(|wanted| binary::is_named(function, wanted))
     }
 }
 

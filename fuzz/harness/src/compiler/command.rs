@@ -1,19 +1,18 @@
 //! Any program from LLVM IR to an object or assembly, as a compiler under test.
 //!
-//! It shows no MIR. So an llc supplies the reference, markers carry their operands in their labels, and what it keeps
-//! across calls is taken to be whatever some release of LLVM does.
+//! It shows no MIR. So an llc supplies the reference, and markers carry their operands in their labels.
 
-use super::build::{Build, Conventions, Facts, Markers};
 use super::diagnosis::Attempt;
 use super::plan::target_of_file;
-use super::{Assembler, Compiler, Details, Frame, Llc, Plans, Profile, Record, Refusal, Setting, Tool, UnderTest};
+use super::{
+    Assembler, Build, Compiler, Details, Llc, Plans, Profile, Record, Refusal, Setting, Tool, UnderTest, opaque,
+};
 use crate::error::{Error, Result};
 use crate::program::{Unit, marker};
 use crate::text;
 use crate::verdict::{Origin, Reason, Strategy};
 use crate::workspace::Workspace;
-use lanefuzz_isa::{Encoding, ScratchMode, Target};
-use lanefuzz_machine as machine;
+use lanefuzz_isa::Target;
 use lanefuzz_mir::Parsed;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::path::Path;
@@ -104,21 +103,9 @@ impl Command {
         arguments
     }
 
-    /// An object does not say how it reaches scratch, other than by its instructions.
-    fn scratch_mode(&self, unit: &Unit, strategy: &Strategy, program: &machine::Program) -> ScratchMode {
+    fn asks_for_flat_scratch(&self, strategy: &Strategy) -> bool {
         let mut words = self.arguments.iter().chain(&strategy.flags);
-        let is_asked_for = unit.scratch_mode() == Some(ScratchMode::Flat)
-            || words.any(|word| word.contains("+enable-flat-scratch") || word.contains("amdgpu-enable-flat-scratch"));
-        let mut code = program.symbols().iter().flat_map(|symbol| program.instructions(symbol, strategy.target.wave));
-        if is_asked_for || code.any(|(_, inst)| inst.opcode.encoding() == Encoding::Scratch) {
-            return ScratchMode::Flat;
-        }
-        strategy.target.processor.default_scratch_mode()
-    }
-
-    /// The strategy under which the reference's llc keeps the same conventions as `build`.
-    fn like(&self, build: &Build) -> Strategy {
-        self.reference.in_scratch_mode(Strategy::new(build.target, Vec::new()), build.scratch)
+        words.any(|word| word.contains("+enable-flat-scratch") || word.contains("amdgpu-enable-flat-scratch"))
     }
 }
 
@@ -183,19 +170,12 @@ impl UnderTest for Command {
         }
 
         let processor = strategy.target.processor;
-        let conventions = Conventions::of_any_release(processor);
-        let mut build = Build::load(object, unit, Markers::ByLabels, strategy.target, conventions.masks)?;
+        let build = opaque::load(object, unit, strategy.target, self.asks_for_flat_scratch(strategy))?;
         if build.program.processor().base() != processor.base() {
             let compiled_for = build.program.processor();
             return Err(
                 Error::Usage(format!("the command compiled for {compiled_for}, and not for {processor}")).into()
             );
-        }
-        build.scratch = self.scratch_mode(unit, strategy, &build.program);
-        for function in &unit.module.functions {
-            let mut facts = Facts::new(function, Frame::Unknown, conventions.duty_of(function, processor));
-            facts.is_dispatched = build.program.kernel(&function.name).is_some();
-            build.functions.push(facts);
         }
         Ok(build)
     }
@@ -205,15 +185,7 @@ impl UnderTest for Command {
         if !output.starts_with(ELF_MAGIC) {
             return Some(text::decode(&output));
         }
-        let program = machine::Program::load(&output).ok()?;
-        let mut listing = String::new();
-        for symbol in unit.module.functions.iter().filter_map(|function| program.symbol(&function.name)) {
-            listing += &format!("{}:\n", symbol.name);
-            for (_, inst) in program.instructions(symbol, strategy.target.wave) {
-                listing += &format!("\t{}\n", inst.display(strategy.target));
-            }
-        }
-        Some(listing)
+        opaque::listing(&output, unit, strategy.target)
     }
 
     fn with_time_limit(&self, limit: Duration) -> Compiler {
@@ -221,11 +193,11 @@ impl UnderTest for Command {
     }
 
     fn translate(&self, unit: &Unit, _: &Strategy, build: &Build, origin: Origin) -> Result<Arc<Parsed>, Reason> {
-        self.reference.translate(unit, &self.like(build), build, origin)
+        self.reference.translate(unit, &opaque::strategy_like(&self.reference, build), build, origin)
     }
 
     fn peer(&self, unit: &Unit, _: &Strategy, build: &Build) -> Option<Build> {
-        self.reference.peer(unit, &self.like(build), build)
+        self.reference.peer(unit, &opaque::strategy_like(&self.reference, build), build)
     }
 
     fn excuse(&self, unit: &Unit, strategy: &Strategy, function: &str) -> Option<Reason> {

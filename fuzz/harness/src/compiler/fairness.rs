@@ -64,7 +64,7 @@ rules! {
     OUT_OF_BOUNDS = "out-of-bounds":
         "The program reaches memory outside the variable that its pointer is based on.",
     FLOAT_CHOICE = "float-choice":
-        "The results differ only in the sign or payload of a NaN, or in when a denormal is flushed.",
+        "The results differ only in the sign or payload of a NaN, in when a denormal is flushed, or between two objects, by a little.",
     DESTROYED_STACK_POINTER = "destroyed-stack-pointer":
         "Inline assembly writes the stack or frame pointer of a function that makes calls.",
     OTHER_CONVENTION = "other-convention":

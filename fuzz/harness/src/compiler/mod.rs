@@ -10,7 +10,10 @@ mod command;
 mod diagnosis;
 pub(crate) mod fairness;
 mod frame;
+mod frontend;
 mod llvm;
+mod object;
+mod opaque;
 mod plan;
 mod process;
 mod record;
@@ -26,7 +29,9 @@ pub use children::interrupt_compilers;
 pub use command::Command;
 pub use fairness::{RULES, Rule};
 pub(crate) use frame::Frame;
+pub(crate) use frontend::Frontend;
 pub use llvm::{LLC_AXES, Llc, LlcAxis};
+pub use object::Object;
 pub(crate) use plan::{Plan, Plans};
 pub(crate) use process::Tool;
 pub(crate) use record::{Details, Record};
@@ -45,6 +50,8 @@ pub enum Compiler {
     Llc(Llc),
     /// Any program from LLVM IR to an object or assembly.
     Command(Command),
+    /// Code that is already compiled.
+    Object(Object),
 }
 
 impl Compiler {
@@ -68,6 +75,7 @@ impl Compiler {
             Compiler::Builtin(plant) => plant,
             Compiler::Llc(llc) => llc,
             Compiler::Command(command) => command,
+            Compiler::Object(object) => object,
         }
     }
 }

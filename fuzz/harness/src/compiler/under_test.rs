@@ -106,6 +106,11 @@ pub(crate) trait UnderTest: Sync {
         None
     }
 
+    /// The one thing to hold `build` against, where the user has given an object for that.
+    fn other_object(&self, _unit: &Unit, _build: &Build) -> Option<Result<Build, Reason>> {
+        None
+    }
+
     /// Why wrong code for this function is no finding. This is for rules that are too dear to check beforehand.
     fn excuse(&self, _unit: &Unit, _strategy: &Strategy, _function: &str) -> Option<Reason> {
         None
@@ -148,6 +153,8 @@ pub(crate) struct Profile {
     pub(crate) counts_paths: bool,
     /// Whether the selected MIR that [`UnderTest::translate`] gives is its own, and so has its choices of rounding.
     pub(crate) shows_selection: bool,
+    /// Whether its code was compiled elsewhere, and so by flags that are not known, from a text with no labels.
+    pub(crate) is_given: bool,
     /// The release of LLVM whose inputs the generator should keep to.
     pub(crate) release: u32,
 }

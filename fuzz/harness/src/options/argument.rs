@@ -8,10 +8,10 @@ use std::str::FromStr;
 
 /// One `--arg`, such as `file:x.bin`, `zeros:4096` or `u32:7`.
 #[derive(Clone, Debug)]
-pub struct ArgumentSpec(Spec);
+pub struct ArgumentSpec(pub(super) Spec);
 
 #[derive(Clone, Debug)]
-enum Spec {
+pub(super) enum Spec {
     File(PathBuf),
     Zeros(u64),
     Lds(u32),
@@ -73,7 +73,7 @@ impl ArgumentSpec {
     }
 }
 
-fn integer<T: TryFrom<i128>>(text: &str) -> Option<T> {
+pub(super) fn integer<T: TryFrom<i128>>(text: &str) -> Option<T> {
     let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
     let magnitude = digits.strip_prefix("0x").map_or_else(|| digits.parse(), |digits| u64::from_str_radix(digits, 16));
     T::try_from(sign * i128::from(magnitude.ok()?)).ok()

@@ -2,9 +2,13 @@
 
 mod argument;
 mod header;
+mod launch_file;
+mod sources;
 
 pub use argument::{ArgumentSpec, parse_shape};
 pub use header::Header;
+pub use launch_file::LaunchFile;
+pub use sources::{KernelFile, SourceArgs};
 
 use crate::check::CheckOptions;
 use crate::compiler::{Command, Compiler, Llc, Plant};
@@ -102,6 +106,9 @@ pub struct CheckArgs {
     /// The next argument of that launch: file:PATH, zeros:BYTES, lds:BYTES, hex:DIGITS, or a number such as u32:7
     #[arg(long = "arg", value_name = "SPEC", requires = "grid")]
     arguments: Vec<ArgumentSpec>,
+    /// A file that describes the launch; `lanefuzz launch` writes one to start from
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["grid", "block", "arguments"])]
+    launch: Option<PathBuf>,
     /// The one strategy to try: flags of llc or of the command, or axis=value for the built-in backend
     #[arg(last = true, value_name = "FLAGS")]
     flags: Vec<String>,
@@ -115,14 +122,21 @@ impl CheckArgs {
 
     /// Opens the compilers and reads the files that they name.
     pub fn options(&self) -> Result<CheckOptions> {
-        let inputs =
-            Inputs { seed: self.seed, count: self.inputs, launch: self.launch()?, lds: self.lds, ..Inputs::default() };
+        let mut inputs = Inputs { seed: self.seed, count: self.inputs, lds: self.lds, ..Inputs::default() };
+        let mut function = self.function.clone();
+        inputs.launch = self.launch()?;
+        if let Some(path) = &self.launch {
+            let file = LaunchFile::read(path, MAX_BUFFER_BYTES)?;
+            inputs.launch = Some(file.launch);
+            inputs.lds = inputs.lds.or(file.lds);
+            function = function.or(file.kernel);
+        }
         Ok(CheckOptions {
             compiler: self.compiler.compiler()?,
             baseline: self.compiler.baseline()?,
             target: self.target,
             flags: (!self.flags.is_empty()).then(|| self.flags.clone()),
-            function: self.function.clone(),
+            function,
             inputs,
         })
     }

@@ -33,6 +33,8 @@ pub(super) struct Disagreement {
     pub(super) failure: Failure,
     /// The check that it failed, if it did not come to its end.
     pub(super) fault: Option<Box<machine::Fault>>,
+    /// What it showed, if it came to its end.
+    pub(super) actual: Option<Observation>,
 }
 
 impl Expected {
@@ -94,20 +96,21 @@ fn compare_within<'a>(
 
     match runner.simulate(start, limits, recorder, &[]) {
         Ok(actual) => {
-            let difference = expected.observation.difference(&actual);
-            runner.recycle(actual);
-            let Some(difference) = difference else { return Ok(None) };
+            let Some(difference) = expected.observation.difference(&actual) else {
+                runner.recycle(actual);
+                return Ok(None);
+            };
 
             let mut failure = failure(start, Kind::Miscompile, difference.what);
             failure.exec = difference.exec.or(failure.exec);
             failure.values = difference.values;
-            Ok(Some(Disagreement { failure, fault: None }))
+            Ok(Some(Disagreement { failure, fault: None, actual: Some(actual) }))
         }
         Err(Halt::Fault(fault)) => {
             let mut failure = failure(start, Kind::Check, fault.to_string());
             failure.check = Some(fault.kind.name().into());
             failure.detail = detail(&fault.kind);
-            Ok(Some(Disagreement { failure, fault: Some(fault) }))
+            Ok(Some(Disagreement { failure, fault: Some(fault), actual: None }))
         }
         Err(Halt::Error(machine::Error::StepLimit { location, .. })) => {
             let message = format!(
@@ -116,7 +119,7 @@ fn compare_within<'a>(
             );
             let mut failure = failure(start, Kind::Check, message);
             failure.check = Some(HANG.into());
-            Ok(Some(Disagreement { failure, fault: None }))
+            Ok(Some(Disagreement { failure, fault: None, actual: None }))
         }
         Err(halt) => Err(halt.into()),
     }

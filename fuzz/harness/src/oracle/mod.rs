@@ -12,12 +12,14 @@ mod input;
 mod observation;
 mod recorder;
 mod reference;
+mod rounding;
 mod runner;
 mod search;
 mod steering;
 
 pub(crate) use input::hash;
-pub use input::{Argument, Inputs, Launch};
+pub use input::{Argument, Expectation, Inputs, Launch};
+pub(crate) use input::{Element, Tolerance};
 pub(crate) use observation::{Observation, Sample};
 pub(crate) use recorder::{MachineTracer, Recorder};
 pub(crate) use reference::{Choice, Reference, References};
@@ -33,6 +35,7 @@ use lanefuzz_machine as machine;
 use lanefuzz_mir::ir::Signature;
 use lanefuzz_mir::{AddressSpace, BlockId, Function, Instr, Pseudo, Stage};
 use lanefuzz_reference::{Interpreter, Placement};
+use rounding::Rounding;
 use search::Search;
 
 /// After this many inputs on which the reference runs too long, the rest are not tried.
@@ -53,6 +56,7 @@ pub(crate) struct Oracle {
     pub(crate) inputs: Inputs,
     /// Whether the first disagreement is the verdict, though it may only be one of addresses.
     pub(crate) is_screening: bool,
+    rounding: Rounding,
     stage: Stage,
     trials: TrialCache,
     /// For each block of the function, whether the reference has run it.
@@ -93,7 +97,9 @@ pub(crate) struct Witness {
 }
 
 impl Oracle {
-    pub(crate) fn new(reference: Reference, function: usize, inputs: Inputs, is_screening: bool) -> Oracle {
+    pub(crate) fn new(choice: &Choice, inputs: Inputs, is_screening: bool) -> Oracle {
+        let reference = choice.reference.clone();
+        let function = choice.function;
         let tested = &reference.module().functions[function];
         let frees_objects =
             |instr: &Instr| instr.opcode == Pseudo::LIFETIME_START.into() || instr.opcode.is_tail_call();
@@ -104,6 +110,7 @@ impl Oracle {
             keeps_objects,
             reads_undefined_flags: input::reads_undefined_flags(tested),
             has_run_long: false,
+            rounding: choice.rounding.clone(),
             stage: tested.stage(),
             is_reached: vec![false; tested.blocks.len()],
             trials: TrialCache::default(),
@@ -173,7 +180,7 @@ impl Oracle {
     }
 
     fn finding(&mut self, disagreement: Box<Disagreement>, pick: &Pick) -> (Verdict, Witness) {
-        let Disagreement { mut failure, fault } = *disagreement;
+        let Disagreement { mut failure, fault, .. } = *disagreement;
         let Trial { input, expected } = self.trials.take(pick);
         let expected = expected.expect("the code disagreed with a result of the reference");
         if pick.steering != Steering::default() {
@@ -234,7 +241,16 @@ impl Oracle {
         let expected = expected.as_ref().map_err(Reason::clone)?;
 
         let start = Start { function: &self.function().name, input, build };
-        let Some(disagreement) = compare(runner, start, expected, watcher)? else {
+        let mut disagreement = compare(runner, start, expected, watcher)?;
+        if let Some(first) = disagreement.take() {
+            disagreement = self.beyond_rounding(runner, build, (input, expected), first)?;
+        }
+        let Some(disagreement) = disagreement else {
+            if let Some(miss) =
+                self.given_launch(build).and_then(|launch| launch.first_miss(&expected.observation.memory))
+            {
+                return Err(Reason::Unexpected(miss));
+            }
             return Ok(if expected.has_values { Tried::Agreed } else { Tried::ShowedNothing });
         };
         self.excuse(build, expected, &disagreement)?;
@@ -290,7 +306,11 @@ impl Oracle {
         let mut recorder = Recorder::new(start, None);
         match &self.reference {
             Reference::Mir(program) => {
-                let seed = if let Purpose::OtherPlacement(seed) = purpose { seed } else { 0 };
+                let (program, seed) = match (purpose, &self.rounding) {
+                    (Purpose::Jittered(seed), Rounding::Free { jittered, .. }) => (jittered, seed),
+                    (Purpose::OtherPlacement(seed), _) => (program, seed),
+                    _ => (program, 0),
+                };
                 let mut placement = self.placement(build, input, seed);
                 if let Purpose::PackedFrame(gap) = purpose {
                     placement.objects = confirmation::packed(function, input.stack_pointer() + gap);
@@ -309,7 +329,8 @@ impl Oracle {
                 Ok(Expected { has_frozen: runner.interpreter.has_frozen(), ..expected })
             }
             Reference::Peer(peer, _) => {
-                let limits = Limits { checks: peer.checks, steps: Interpreter::STEP_LIMIT };
+                let steps = if self.inputs.launch.is_some() { LAUNCH_STEP_LIMIT } else { Interpreter::STEP_LIMIT };
+                let limits = Limits { checks: peer.checks, steps };
                 let results = callee::result_registers(&function.signature);
                 // The counts are of the code under test.
                 let was_counting = std::mem::replace(&mut runner.counts, false);
@@ -343,6 +364,8 @@ enum Purpose {
     OtherPlacement(u64),
     /// With the stack objects packed, from this many bytes above the stack pointer.
     PackedFrame(u32),
+    /// With its floating-point results jittered by this seed.
+    Jittered(u64),
 }
 
 fn are_too_long(dropped: &[Reason]) -> bool {
@@ -351,7 +374,9 @@ fn are_too_long(dropped: &[Reason]) -> bool {
 
 fn verdict_without_finding(compared: u32, dropped: Vec<Reason>) -> Verdict {
     // An input that meets something unknown leaves code unchecked, however many others were compared.
-    if let Some(unknown) = dropped.iter().find(|reason| matches!(reason, Reason::Unsupported(_))) {
+    if let Some(unknown) =
+        dropped.iter().find(|reason| matches!(reason, Reason::Unsupported(_) | Reason::Unexpected(_)))
+    {
         return Verdict::Inconclusive(unknown.clone());
     }
     if compared == 0 {

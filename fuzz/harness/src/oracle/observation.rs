@@ -123,7 +123,50 @@ pub(crate) struct Difference {
     pub(crate) register: Option<(usize, Reg)>,
 }
 
+/// Where a dword was observed.
+#[derive(Clone, Copy)]
+pub(super) enum Spot {
+    Event { event: usize, value: usize, lane: usize },
+    Memory(u64),
+}
+
 impl Observation {
+    pub(super) fn word(&self, spot: Spot) -> Word {
+        match spot {
+            Spot::Event { event, value, lane } => self.events[event - self.agreed].values[value].lane(lane),
+            Spot::Memory(address) => dword(&self.memory, address),
+        }
+    }
+
+    pub(super) fn has_same_path(&self, other: &Observation) -> bool {
+        self.events.len() == other.agreed + other.events.len()
+            && self.events[other.agreed..].iter().zip(&other.events).all(|(event, other)| event.is_at_same_point(other))
+    }
+
+    /// Every dword that `actual` has wrong, unless it has gone wrong in some other way.
+    pub(super) fn wrong_spots(&self, actual: &Observation) -> Option<Vec<Spot>> {
+        if !self.has_same_path(actual) {
+            return None;
+        }
+        let mut spots = Vec::new();
+        for ((event, expected), found) in self.events.iter().enumerate().skip(actual.agreed).zip(&actual.events) {
+            for (value, (sample, other)) in expected.values.iter().zip(&found.values).enumerate() {
+                let lanes = lanes_of(sample.wrong_lanes(other, expected.exec));
+                spots.extend(lanes.map(|lane| Spot::Event { event, value, lane }));
+            }
+        }
+        spots.extend(self.wrong_addresses(actual).map(Spot::Memory));
+        (!spots.is_empty()).then_some(spots)
+    }
+
+    pub(super) fn wrong_value(&self, actual: &Observation, spot: Spot) -> WrongValue {
+        let (lane, address) = match spot {
+            Spot::Event { lane, .. } => (Some(lane as u32), None),
+            Spot::Memory(address) => (None, Some(address)),
+        };
+        WrongValue { lane, address, expected: self.word(spot).to_string(), actual: actual.word(spot).to_string() }
+    }
+
     /// Whether any defined value was observed. If none was, agreement proves nothing.
     pub(crate) fn has_values(&self) -> bool {
         self.kinds().next().is_some()
@@ -180,24 +223,22 @@ impl Observation {
     }
 
     fn memory_difference(&self, actual: &Observation) -> Option<Difference> {
-        let first = self.memory.first_difference(&actual.memory)? & !3;
-        let written = self.memory.written().chain(actual.memory.written()).map(|(address, _)| address & !3);
-        let mut addresses: Vec<u64> = written.filter(|&address| address >= first).chain([first]).collect();
+        self.memory.first_difference(&actual.memory)?;
+        let addresses = self.wrong_addresses(actual).take(MAX_DWORDS);
+        let values = addresses.map(|address| self.wrong_value(actual, Spot::Memory(address))).collect();
+        Some(Difference { what: "global memory is wrong at the end".into(), exec: None, values, register: None })
+    }
+
+    /// Those of the dwords of memory that `actual` has wrong, in order.
+    fn wrong_addresses<'a>(&'a self, actual: &'a Observation) -> impl Iterator<Item = u64> + 'a {
+        let written = self.memory.written().chain(actual.memory.written()).map(|(address, _)| address);
+        let first = self.memory.first_difference(&actual.memory);
+        let mut addresses: Vec<u64> = written.chain(first).map(|address| address & !3).collect();
         addresses.sort_unstable();
         addresses.dedup();
-
-        let wrong_value = |address: u64| {
-            let wanted = dword(&self.memory, address);
-            let found = dword(&actual.memory, address);
-            (!wanted.is_refined_by(found)).then(|| WrongValue {
-                lane: None,
-                address: Some(address),
-                expected: wanted.to_string(),
-                actual: found.to_string(),
-            })
-        };
-        let values = addresses.into_iter().filter_map(wrong_value).take(MAX_DWORDS).collect();
-        Some(Difference { what: "global memory is wrong at the end".into(), exec: None, values, register: None })
+        addresses
+            .into_iter()
+            .filter(|&address| !dword(&self.memory, address).is_refined_by(dword(&actual.memory, address)))
     }
 
     /// Makes undefined whatever `other`, a run under another placement, has otherwise. Fails if they took different paths.

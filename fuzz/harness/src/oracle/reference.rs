@@ -5,6 +5,7 @@
 //!
 //! Invariant: whoever gets a weaker reference is told why each better one would not do.
 
+use super::rounding::Rounding;
 use crate::compiler::{Build, Compilation};
 use crate::program::calls;
 use crate::verdict::{Origin, Reason, Strategy};
@@ -37,6 +38,8 @@ pub(crate) struct Choice {
     pub(crate) function: usize,
     /// Each better reference, and why it would not do.
     pub(crate) passed_over: Vec<(Origin, Reason)>,
+    /// How far the code's floating-point results may be from the reference's.
+    pub(crate) rounding: Rounding,
 }
 
 /// The references of one unit, as far as they have been needed.
@@ -92,29 +95,38 @@ impl Choice {
         let function = reference.module().functions.iter().position(|function| function.name == name);
         let function =
             function.ok_or_else(|| Reason::Unsupported("the compiler emits no code for this function".into()))?;
-        Ok(Choice { reference, origin, function, passed_over })
+        Ok(Choice { reference, origin, function, passed_over, rounding: Rounding::Same })
     }
 }
 
 impl References {
     /// The best reference for the function of this name in `build`.
     pub(crate) fn choose(&mut self, compilation: Compilation, build: &Build, name: &str) -> Result<Choice, Reason> {
+        if let Some(other) = compilation.compiler.other_object(compilation.unit, build) {
+            let reference = Reference::Peer(Arc::new(other?), compilation.unit.module.clone());
+            let choice = Choice::new(reference, Origin::OtherObject, name, Vec::new())?;
+            return Ok(Choice { rounding: Rounding::Unknown, ..choice });
+        }
+
         let mut passed_over = Vec::new();
         let (reference, origin) = match compilation.unit.ir {
             None => (self.of_input(compilation, build, name), Origin::Input),
             Some(_) => self.of_ir(compilation, build, name, &mut passed_over)?,
         };
-        Choice::new(reference, origin, name, passed_over)
+        let rounding = Rounding::of(compilation, &reference, origin, name);
+        Ok(Choice { rounding, ..Choice::new(reference, origin, name, passed_over)? })
     }
 
-    /// The MIR after selection, for a function that [`References::choose`] gave generic MIR. It is only the compiler's
-    /// own that has its choices of what the IR leaves open.
+    /// The MIR after selection, for a function that [`References::choose`] gave generic MIR.
     pub(crate) fn second(&mut self, compilation: Compilation, build: &Build, name: &str) -> Option<Choice> {
-        if !compilation.compiler.profile().shows_selection {
+        let profile = compilation.compiler.profile();
+        if !profile.shows_selection && !profile.is_given {
             return None;
         }
-        let reference = self.of_translation(compilation, build, name, Origin::Selection).ok()?;
-        Choice::new(reference, Origin::Selection, name, Vec::new()).ok()
+        let origin = selection(compilation);
+        let reference = self.of_translation(compilation, build, name, origin).ok()?;
+        let rounding = Rounding::of(compilation, &reference, origin, name);
+        Some(Choice { rounding, ..Choice::new(reference, origin, name, Vec::new()).ok()? })
     }
 
     fn of_input(&mut self, compilation: Compilation, build: &Build, name: &str) -> Reference {
@@ -148,15 +160,16 @@ impl References {
         }
 
         let is_inexact = is_inexact(compilation, name);
-        for origin in [Origin::IrTranslator, Origin::Selection, Origin::OtherStrategy] {
+        for origin in [Origin::IrTranslator, selection(compilation), Origin::OtherStrategy] {
             // Only the compiler's own selection says how it has chosen to round.
-            let shows_rounding = origin == Origin::Selection && compilation.compiler.profile().shows_selection;
+            let profile = compilation.compiler.profile();
+            let shows_rounding = origin == Origin::Selection && profile.shows_selection;
             let reference = match origin {
                 Origin::IrTranslator if names_masks(compilation) => {
                     Err(Reason::Unsupported("the IR handles the masks of control flow itself".into()))
                 }
                 Origin::IrTranslator => self.of_translation(compilation, build, name, origin),
-                _ if is_inexact && !shows_rounding => {
+                _ if is_inexact && !shows_rounding && !profile.is_given => {
                     Err(Reason::Unsupported("its floating-point operations may be contracted or approximated".into()))
                 }
                 Origin::OtherStrategy => self.of_peer(compilation, build, name),
@@ -233,14 +246,18 @@ impl Translation {
     }
 }
 
+fn selection(compilation: Compilation) -> Origin {
+    if compilation.compiler.profile().is_given { Origin::OtherSelection } else { Origin::Selection }
+}
+
 /// Whether the function's floating-point results may depend on the strategy.
 fn is_inexact(compilation: Compilation, name: &str) -> bool {
     has_float_flag(compilation) || compilation.unit.ir.as_ref().is_some_and(|ir| ir.inexact.contains(name))
 }
 
-/// The likes of `-fp-contract=fast` and `-enable-unsafe-fp-math`.
+/// The likes of `-fp-contract=fast` and `-enable-unsafe-fp-math`. HIP and Triton fuse by default, whatever the IR says.
 fn has_float_flag(compilation: Compilation) -> bool {
-    compilation.strategy.flags.iter().any(|flag| flag.contains("fp-"))
+    compilation.compiler.profile().is_given || compilation.strategy.flags.iter().any(|flag| flag.contains("fp-"))
 }
 
 /// Up to release 22, generic MIR has one type for `half` and `bfloat`, and passes `bfloat` unlike SelectionDAG.

@@ -7,6 +7,7 @@
 use super::compares::CompareLog;
 use super::input::{FIRST_STYLED, Pick, STYLES};
 use super::observation::Observation;
+use super::rounding::Rounding;
 use super::steering::Sources;
 use super::{Judgement, Oracle, Reference, Runner, Tried, Witness, are_too_long, verdict_without_finding};
 use crate::compiler::{Build, SpillSite, fairness};
@@ -155,13 +156,11 @@ impl<'a> Search<'a> {
         }
 
         let is_compared = match tried {
-            // Code cannot say that it is undefined on an input, as it is on many that are random or extreme.
-            Ok(Tried::Disagreed(_)) if matches!(self.oracle.reference, Reference::Peer(..)) && !self.is_tame(&pick) => {
-                self.drop_input(
-                    fairness::NO_REFERENCE
-                        .broken("two optimization levels disagree, on an input that may be undefined"),
-                )
-            }
+            // Code cannot say that it is undefined on an input, as it is on many that are random or extreme. Nor can
+            // MIR that another compiler has selected.
+            Ok(Tried::Disagreed(_)) if self.oracle.is_independent() && !self.is_tame(&pick) => self.drop_input(
+                fairness::NO_REFERENCE.broken("two compilations disagree, on an input that may be undefined"),
+            ),
             Ok(Tried::Disagreed(disagreement)) => return Err(Box::new(self.oracle.finding(disagreement, &pick))),
             // A function that shows nothing still has a frame and a convention. But where the reference has left values
             // open, there was more to see.
@@ -182,7 +181,8 @@ impl<'a> Search<'a> {
     }
 
     fn is_tame(&self, pick: &Pick) -> bool {
-        pick.is_tame() || self.oracle.has_one_input(self.build)
+        let is_allowed_for = matches!(self.oracle.rounding, Rounding::Free { .. }) && pick.has_floats();
+        pick.is_tame() || is_allowed_for || self.oracle.has_one_input(self.build)
     }
 
     fn drop_input(&mut self, reason: Reason) -> bool {
@@ -250,6 +250,11 @@ impl<'a> Search<'a> {
 }
 
 impl Oracle {
+    /// Whether the reference comes from another compilation than the code.
+    fn is_independent(&self) -> bool {
+        matches!(self.reference, Reference::Peer(..)) || matches!(self.rounding, Rounding::Free { .. })
+    }
+
     fn reached_callees(&self) -> Vec<String> {
         let Reference::Mir(program) = &self.reference else { return Vec::new() };
         let functions = program.module().functions.iter().enumerate();

@@ -45,7 +45,7 @@ impl Unit {
     }
 
     /// The wave size that the attributes name, or else that the MIR's own EXEC has.
-    fn stated_wave(&self) -> Option<WaveSize> {
+    pub(crate) fn stated_wave(&self) -> Option<WaveSize> {
         let names = |reg: Reg| {
             self.instrs().flat_map(Instr::explicit).filter_map(Operand::as_physical).any(|named| named == reg)
         };

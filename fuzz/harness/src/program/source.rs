@@ -110,6 +110,17 @@ impl Source {
         Source { text, name: self.name.clone(), language: self.language }
     }
 
+    /// The program as a compiler that labels no marker has seen it. Inline assembly with no code then only passes
+    /// values on.
+    pub(crate) fn without_markers(self) -> Source {
+        if self.language != Language::Ir {
+            return self;
+        }
+        let keywords = lanefuzz_ir::tokens(&self.text).filter(|token| token.text == "sideeffect");
+        let text = lanefuzz_ir::replaced(&self.text, keywords.map(|token| (token.span(), String::new())));
+        Source { text, ..self }
+    }
+
     /// The function whose definition has this line.
     pub(crate) fn function_at(&self, line: u32) -> Option<String> {
         if self.language == Language::Mir {

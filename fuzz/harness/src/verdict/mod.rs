@@ -83,6 +83,9 @@ pub enum Reason {
     /// Something else ended the compiler, such as a user or a lack of memory.
     #[error("{0}")]
     Killed(String),
+    /// The code agrees with the reference, and neither gives the output that the launch expects.
+    #[error("the compiler is not to blame, since the reference does not give the expected output either: {0}")]
+    Unexpected(String),
 }
 
 /// What stands between a compiler's name and its own words, where it gives no code for a valid program.
@@ -104,6 +107,7 @@ impl Reason {
             Reason::TooLittleRan(_) => "too-little-ran",
             Reason::NotRepeated(_) => "not-repeated",
             Reason::Killed(_) => "killed",
+            Reason::Unexpected(_) => "unexpected-output",
         }
     }
 

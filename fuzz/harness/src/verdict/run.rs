@@ -16,6 +16,10 @@ pub enum Origin {
     Selection,
     /// The code of another strategy, since no MIR can be run.
     OtherStrategy,
+    /// What another compiler selects for the IR. Floating-point results may differ by what rounding explains.
+    OtherSelection,
+    /// Another object, which the user gave.
+    OtherObject,
 }
 
 impl Origin {
@@ -26,6 +30,8 @@ impl Origin {
             Origin::IrTranslator => &["the IR passes of -O0"],
             Origin::Selection => &["IR passes", "instruction selection"],
             Origin::OtherStrategy => &["whatever two optimization levels share"],
+            Origin::OtherSelection => &["whatever the two compilers share up to instruction selection"],
+            Origin::OtherObject => &["whatever the two objects share"],
         }
     }
 
@@ -36,6 +42,8 @@ impl Origin {
             Origin::IrTranslator => "generic MIR",
             Origin::Selection => "selected MIR",
             Origin::OtherStrategy => "another strategy",
+            Origin::OtherSelection => "another compiler's selected MIR",
+            Origin::OtherObject => "the other object",
         };
         let reason = reason.to_string();
         format!("{name} cannot be the reference: {}", reason.split_whitespace().collect::<Vec<_>>().join(" "))

@@ -63,9 +63,10 @@ impl Planner<'_> {
         }
         self.tie_halves(&inst);
         if let Some((to, old)) = inst.dst.zip(inst.old).filter(|(to, old)| to != old) {
-            return self.step_in_ssa_form(inst, to, old);
+            self.start_from_tied_source(&mut inst, to, old);
         }
-        self.execute(&inst)
+        let is_exact = || operands.first().and_then(Operand::as_virtual).is_some_and(|vreg| self.exact.contains(&vreg));
+        if self.setting.is_jittered && !is_exact() { self.execute_with_jitter(inst) } else { self.execute(&inst) }
     }
 
     /// On gfx11 a WMMA with 16-bit results writes one half of each register. In SSA form the other is the addend's if
@@ -86,14 +87,13 @@ impl Planner<'_> {
     }
 
     /// An instruction that keeps part of its result starts from a copy of its tied source.
-    fn step_in_ssa_form(&mut self, mut inst: Inst, to: Reg, old: Reg) -> Outcome {
+    fn start_from_tied_source(&mut self, inst: &mut Inst, to: Reg, old: Reg) {
         if inst.op() == Op::V_WRITELANE_B32 || inst.product().is_some() {
             self.in_all_lanes(|planner| planner.copy(to, old));
         } else {
             self.copy(to, old);
         }
         inst.old = Some(to);
-        self.execute(&inst)
     }
 
     pub(super) fn execute(&mut self, inst: &Inst) -> Outcome {

@@ -7,6 +7,7 @@ mod block;
 mod call;
 mod generic;
 mod intrinsic;
+pub(crate) mod jitter;
 mod machine;
 mod memory;
 mod pseudo;
@@ -17,8 +18,9 @@ use crate::action::{Action, RoutineId, SymbolId};
 use crate::{Interpreter, Place, Stop, StopKind};
 use lanefuzz_isa::abi::CalleeSaved;
 use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, Target};
-use lanefuzz_mir::{BlockId, Function, Instr, Module, ObjectKind, Stage, instr_text};
+use lanefuzz_mir::{BlockId, Function, Instr, Module, ObjectKind, Stage, VReg, instr_text};
 use registers::Registers;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -39,6 +41,7 @@ pub(crate) struct Setting {
     pub(crate) is_lowered: bool,
     is_traced: bool,
     is_inexact: bool,
+    is_jittered: bool,
 }
 
 /// The translation of one function.
@@ -67,7 +70,15 @@ impl Program {
         let is_lowered = module.functions.iter().any(|function| function.stage() == Stage::Lowered);
         Program::translate(
             module,
-            Setting { target, scratch, callee_saved, is_lowered, is_traced: false, is_inexact: false },
+            Setting {
+                target,
+                scratch,
+                callee_saved,
+                is_lowered,
+                is_traced: false,
+                is_inexact: false,
+                is_jittered: false,
+            },
         )
     }
 
@@ -85,6 +96,12 @@ impl Program {
     /// that need no rounding are then defined.
     pub fn inexact(&self) -> Program {
         Program::translate(self.module.clone(), Setting { is_inexact: true, ..self.setting })
+    }
+
+    /// The same program, in which each floating-point result that a machine instruction rounds may be off by a unit in
+    /// its last place. The seed of the placement chooses which are.
+    pub fn jittered(&self) -> Program {
+        Program::translate(self.module.clone(), Setting { is_jittered: true, ..self.setting })
     }
 
     /// Whether this function leaves results undefined that its compiled code gives a value: those of intrinsics that are
@@ -167,6 +184,8 @@ struct Planner<'a> {
     since_getpc: i32,
     /// See [`Program::is_partial`].
     is_partial: bool,
+    /// The floating-point values that are never jittered.
+    exact: FxHashSet<VReg>,
 }
 
 impl<'a> Planner<'a> {
@@ -196,6 +215,7 @@ impl<'a> Planner<'a> {
             position: 0,
             since_getpc: 0,
             is_partial: false,
+            exact: if setting.is_jittered { jitter::integer_divisions(function) } else { FxHashSet::default() },
         }
     }
 

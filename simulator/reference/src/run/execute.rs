@@ -66,6 +66,9 @@ impl<'a> Run<'a> {
                 self.memory.export(target, channel, wave.vector(from), wave.active()?)?;
             }
             Action::Freeze { reg, bits } => self.freeze(reg, bits, wave)?,
+            Action::Jitter { reg, numbers } => {
+                super::jitter::apply(wave, reg, numbers, self.placement.noise(self.record.steps))?;
+            }
             Action::Transfer(ref transfer) => {
                 thread.stack.is_volatile = transfer.is_volatile && transfer.align >= 4;
                 transfer.run(wave, &mut Spaces { global: self.memory, lds: self.lds, private: &mut thread.stack })?;

@@ -2,6 +2,7 @@
 
 mod call;
 mod execute;
+mod jitter;
 mod launch;
 mod placement;
 

@@ -25,7 +25,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    fn noise(&self, key: impl std::hash::Hash) -> u32 {
+    pub(super) fn noise(&self, key: impl std::hash::Hash) -> u32 {
         Memory::seeded_dword(self.seed, rustc_hash::FxBuildHasher.hash_one(key) << 2)
     }
 

@@ -75,7 +75,7 @@ impl Llc {
     }
 
     /// The newest llc or clang in `PATH` that has the AMDGPU target.
-    pub(super) fn newest() -> Result<Llc> {
+    pub(crate) fn newest() -> Result<Llc> {
         let mut candidates: Vec<_> = ["llc", "clang"].into_iter().flat_map(Tool::all_named).collect();
         candidates.sort_by_key(|&(release, _)| std::cmp::Reverse(release));
         let newest = candidates.into_iter().find_map(|(_, tool)| Llc::open(tool.path).ok());

@@ -1,9 +1,11 @@
 //! A launch that the user describes.
 
-use super::{Input, LdsPlan};
+use super::{Expectation, Input, LdsPlan};
 use crate::compiler::Build;
+use crate::error::{Error, Result};
+use crate::oracle::Observation;
 use lanefuzz_machine::{self as machine, Arguments};
-use lanefuzz_wave::{Contents, Dispatch};
+use lanefuzz_wave::{Contents, Dispatch, Memory};
 use serde::{Deserialize, Serialize};
 
 /// A launch that the user describes, in place of the chosen ones.
@@ -21,6 +23,12 @@ pub struct Launch {
     /// Arguments that are placed where each kernel's metadata says.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<Argument>,
+    /// What buffers should hold afterwards.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expected: Vec<Expectation>,
+    /// For a launch from a file, where its list of arguments is, and then where each is.
+    #[serde(skip)]
+    pub(crate) places: Vec<String>,
 }
 
 /// One argument of a kernel.
@@ -71,13 +79,42 @@ impl Launch {
         self.buffers.push((address, contents));
     }
 
+    /// Says how `memory` differs from what is expected of it, if it does by more than the tolerance.
+    pub fn first_miss(&self, memory: &Memory) -> Option<String> {
+        self.expected.iter().find_map(|expectation| expectation.miss(memory))
+    }
+
+    /// The expectations that both runs meet.
+    pub(in crate::oracle) fn met_by(&self, runs: [&Observation; 2]) -> Vec<&Expectation> {
+        let is_met = |expectation: &&Expectation| runs.iter().all(|run| expectation.miss(&run.memory).is_none());
+        self.expected.iter().filter(is_met).collect()
+    }
+
+    /// Fails if it is from a file, and does not fit a kernel whose arguments have these sizes.
+    pub fn check_fit(&self, kernel: &str, sizes: &[u32]) -> Result<()> {
+        let Some((list, places)) = self.places.split_first() else { return Ok(()) };
+        if sizes.len() != self.arguments.len() {
+            let counts = format!("takes {} arguments, and here are {}", sizes.len(), self.arguments.len());
+            return Err(Error::Input(format!("{list}: {kernel} {counts}")));
+        }
+        for ((argument, &size), place) in self.arguments.iter().zip(sizes).zip(places) {
+            let given = argument.to_place().size();
+            if given != size as usize {
+                return Err(Error::Input(format!(
+                    "{place}: this argument has {given} bytes, where {kernel} takes {size}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// The launch of the kernel with this name in `build`.
     pub(in crate::oracle) fn input(&self, seed: u64, build: &Build, kernel: &str, lds: LdsPlan) -> Input {
         let mut dispatch = Dispatch::new(self.grid, self.block, self.kernarg.clone());
         let mut buffers = self.buffers.clone();
         if let Some(placed) = self.place(build, kernel) {
             let contents = self.arguments.iter().filter_map(Argument::contents).map(<[u8]>::to_vec);
-            buffers = placed.buffers.into_iter().flatten().zip(contents).collect();
+            buffers.extend(placed.buffers.into_iter().flatten().zip(contents));
             dispatch.kernarg = placed.kernarg;
             dispatch.dynamic_lds = placed.dynamic_lds;
         }

@@ -3,6 +3,7 @@
 //! An input depends only on the seed, its index, and what the function says of itself. Each value is hashed from
 //! its own place, so that removing an argument from a program leaves the others as they were.
 
+mod expectation;
 mod function;
 mod kernel;
 mod launch;
@@ -11,6 +12,8 @@ mod shader;
 mod style;
 mod values;
 
+pub use expectation::Expectation;
+pub(crate) use expectation::{Element, Tolerance};
 pub(crate) use function::Registers;
 pub(super) use function::{reads_undefined_flags, scalars};
 pub use launch::{Argument, Launch};
@@ -94,6 +97,12 @@ impl Pick {
     /// Whether its values are chosen to keep a function defined.
     pub(super) fn is_tame(&self) -> bool {
         style::Style::of_input(self.index).is_some_and(style::Style::is_tame) && self.steering == Steering::default()
+    }
+
+    /// Whether its arguments are small and its memory holds ordinary floating-point numbers.
+    pub(super) fn has_floats(&self) -> bool {
+        let style = style::Style::of_input(self.index);
+        matches!(style, Some(style::Style::Floats(_))) && self.steering == Steering::default()
     }
 }
 

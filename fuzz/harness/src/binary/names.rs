@@ -1,0 +1,37 @@
+//! The names of C++ kernels, as their authors know them.
+
+use cpp_demangle::{DemangleOptions, Symbol};
+
+/// The name with its parameters, such as `void scale<float>(float*, int)`.
+pub(crate) fn readable(symbol: &str) -> String {
+    demangled(symbol, DemangleOptions::new()).unwrap_or_else(|| symbol.to_owned())
+}
+
+/// Whether a user who writes `wanted` means `symbol`. The parameters, and then the template's arguments, may be left out.
+pub(crate) fn is_named(symbol: &str, wanted: &str) -> bool {
+    if symbol == wanted {
+        return true;
+    }
+    let Some(short) = demangled(symbol, DemangleOptions::new().no_params().no_return_type()) else { return false };
+    short == wanted || short.split('<').next() == Some(wanted) || readable(symbol) == wanted
+}
+
+fn demangled(symbol: &str, options: DemangleOptions) -> Option<String> {
+    // A plain name such as `f` would read as a mangled type.
+    let mangled = Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"))?;
+    mangled.demangle(&options).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_answers_to_each_of_its_spellings() {
+        let symbol = "_Z5scaleIfEvPT_i";
+        for name in [symbol, "scale", "scale<float>", "void scale<float>(float*, int)"] {
+            assert!(is_named(symbol, name), "{name}");
+        }
+        assert!(!is_named(symbol, "scale<double>") && !is_named(symbol, "scal") && !is_named("f", "float"));
+    }
+}
