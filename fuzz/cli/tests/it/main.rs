@@ -10,8 +10,10 @@ mod gate;
 #[cfg(unix)]
 mod interruptions;
 mod keeping;
+mod launches;
 mod llc;
 mod manual;
+mod objects;
 mod pipes;
 #[cfg(unix)]
 mod processes;

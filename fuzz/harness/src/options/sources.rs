@@ -17,7 +17,7 @@ pub struct SourceArgs {
     clang: Option<PathBuf>,
     /// One more flag for it, as in --cflag=-DTILE=64
     #[arg(long = "cflag", value_name = "FLAG", allow_hyphen_values = true)]
-    flags: Vec<String>,
+    cflags: Vec<String>,
 }
 
 /// One kernel, ready to run.
@@ -43,7 +43,7 @@ impl SourceArgs {
     }
 
     fn frontend(&self) -> Result<Frontend> {
-        Frontend::open(self.clang.as_deref(), &self.flags)
+        Frontend::open(self.clang.as_deref(), &self.cflags)
     }
 
     /// The program at `path`, and `options` as they are for it. `object` is code to hold against it, in place of
@@ -99,8 +99,9 @@ impl SourceArgs {
     pub fn kernel(&self, path: &Path, assembler: &Assembler, name: Option<&str>) -> Result<KernelFile> {
         let in_file = |cause: String| Error::Input(format!("{}: {cause}", path.display()));
         let binary = self.binary(path, assembler)?;
-        // A target that is given for a file with only one processor is that of assembly, if anything.
-        let processor = binary.processor(None, assembler.target.map(|target| target.processor))?;
+        // The target only settles a choice: code for one processor is run on that.
+        let asked = assembler.target.map(|target| target.processor);
+        let processor = binary.processor(None, None).or_else(|_| binary.processor(asked, None))?;
         let object = binary.code(processor, name.as_slice())?;
 
         let program = Program::load(&object).map_err(|error| in_file(error.to_string()))?;

@@ -10,7 +10,7 @@
 use lanefuzz_isa::{Generation, Processor, Reg, WaitCounts};
 
 use crate::outcome::{Checked, FaultKind, Position};
-use crate::program::{Class, Code, Counter, Footprint, Traits, first_scalar};
+use crate::program::{Class, Code, Counter, Footprint, Span, Traits, first_scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Load {
@@ -38,6 +38,8 @@ pub(crate) struct Waits {
     /// From gfx11: the last scratch store if it may be outstanding, and how many stores have followed it.
     scratch_store: Option<(Position, u8)>,
     can_release_vgprs: bool,
+    /// On gfx11 a VALU may not use one half of a register while the other is loaded (llvm/llvm-project#157795).
+    loads_hold_both_halves: bool,
 }
 
 /// Loads that are never waited for are dropped from the list when it reaches this length.
@@ -48,6 +50,7 @@ impl Waits {
         self.flat_reaches_lds = flat_reaches_lds;
         self.is_flat_unordered = flat_reaches_lds && processor.generation() == Generation::Gfx9;
         self.can_release_vgprs = processor.generation() >= Generation::Gfx11;
+        self.loads_hold_both_halves = processor.generation() == Generation::Gfx11;
         self.scratch_store = None;
         let limits = WaitCounts::limits(processor);
         self.limits = Counter::ALL
@@ -177,8 +180,12 @@ impl Waits {
     fn conflict(&self, footprint: &Footprint, code: &Code) -> Option<(Reg, bool, Position)> {
         self.loads.iter().filter(|load| load.filter & footprint.filter != 0).find_map(|load| {
             let loaded = &code[load.position].footprint;
+            let mut result = loaded.vector_writes[0];
+            if self.loads_hold_both_halves && footprint.traits.contains(Traits::VALU) {
+                result = result.whole().map(Span::of).unwrap_or_default();
+            }
             let shared = |scalars: u128, vectors: &[_]| match scalars & loaded.scalar_writes {
-                0 => vectors.iter().find_map(|&span| loaded.vector_writes[0].meets(span)),
+                0 => vectors.iter().find_map(|&span| result.meets(span)),
                 shared => Some(first_scalar(shared)),
             };
             // A flat load that has been waited for on one counter is an ordinary load on the other.

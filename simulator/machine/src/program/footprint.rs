@@ -212,11 +212,6 @@ impl Footprint {
         footprint.vector_writes =
             [inst.dst.map(|reg| span(inst, reg, Role::Dst, Inst::DST_OP_SEL)), inst.dst2.map(Span::of)]
                 .map(Option::unwrap_or_default);
-        // On gfx11 a load into half of a register writes the other half back.
-        if let Some(result) = inst.dst.filter(|_| target.generation() == Generation::Gfx11 && opcode.access().is_some())
-        {
-            footprint.vector_writes[0] = Span::of(result);
-        }
         footprint.with_hazards(inst, target).with_filters()
     }
 

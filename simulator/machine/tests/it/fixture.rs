@@ -51,7 +51,8 @@ pub(crate) fn kernel(target: Target, body: &str, directives: &str) -> Option<Vec
         ),
     };
     let wait = if processor.generation() >= Generation::Gfx12 { "s_wait_kmcnt 0" } else { "s_waitcnt lgkmcnt(0)" };
-    let accumulators = if processor.has_unified_agprs() { ".amdhsa_accum_offset 44" } else { "" };
+    let needs_offset = processor.has_unified_agprs() && !directives.contains("accum_offset");
+    let accumulators = if needs_offset { ".amdhsa_accum_offset 44" } else { "" };
     let (body, function) = body.split_once("f:").unwrap_or((body, "s_endpgm"));
     let text = format!(
         ".text; .globl k; .p2align 8; .type k,@function; k: {setup}; v_lshlrev_b32 v1, 2, v0; {wait}; {body}; s_endpgm

@@ -6,9 +6,9 @@ use crate::fixture::{kernel, launch, run};
 
 /// Runs a body that leaves its result in `v2`, and compares some lanes.
 #[track_caller]
-fn check(target: &str, body: &str, lanes: &[(u64, u32)]) {
+pub(crate) fn check(target: &str, body: &str, lanes: &[(u64, u32)]) {
     let finish = "s_waitcnt 0; s_mov_b64 exec, -1; global_store_dword v1, v2, s[4:5]";
-    let Some(mut run) = run(target, &format!("v_mov_b32 v2, 0xabcd1234; {body}; {finish}")) else { return };
+    let Some(mut run) = run(target, &format!("v_mov_b32 v2, 0xabcd1234; s_nop 1; {body}; {finish}")) else { return };
     assert_eq!(run.verdict(), "clean");
     for &(lane, expected) in lanes {
         assert_eq!(format!("{:#x}", run.word(lane)), format!("{expected:#x}"), "lane {lane}");
@@ -16,7 +16,7 @@ fn check(target: &str, body: &str, lanes: &[(u64, u32)]) {
 }
 
 #[track_caller]
-fn check_value(target: &str, body: &str, expected: u32) {
+pub(crate) fn check_value(target: &str, body: &str, expected: u32) {
     check(target, body, &[(0, expected)]);
 }
 
@@ -92,7 +92,7 @@ fn permutes_across_halves() {
     check("gfx1100-w64", bpermute, &[(0, 1), (40, 41)]);
     check("gfx1200-w64", bpermute, &[(0, 33), (40, 9)]);
     check("gfx1100-w64", "v_permlane64_b32 v2, v0", &[(1, 33), (33, 1)]);
-    check("gfx950", "v_mov_b32 v3, v0; v_permlane32_swap_b32 v2, v3", &[(1, 0xabcd_1234), (33, 1)]);
+    check("gfx950", "v_mov_b32 v3, v0; s_nop 1; v_permlane32_swap_b32 v2, v3", &[(1, 0xabcd_1234), (33, 1)]);
 }
 
 #[test]

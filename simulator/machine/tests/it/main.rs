@@ -3,6 +3,10 @@
 mod calls;
 mod checks;
 mod fixture;
+mod hazards;
 mod instructions;
 mod loader;
 mod timing;
+mod transfers;
+mod twins;
+mod waits;

@@ -18,15 +18,17 @@ fn limits<T: Float>() -> (i32, i32) {
 /// Scales `operand`, which is either the denominator or the numerator.
 pub(crate) fn div_scale<T: Float>(operand: T, denominator: T, numerator: T) -> (T, bool) {
     let (format, (scale, gap)) = (T::FORMAT, limits::<T>());
+    let difference = format.exponent(numerator.raw()) - format.exponent(denominator.raw());
     if denominator.widen() == 0.0 || numerator.widen() == 0.0 {
-        return (T::from_raw(format.default_nan()), false);
+        return (T::from_raw(format.default_nan()), difference.abs() >= gap);
     }
     let least_normal = format.decode(1 << format.fraction);
     let tiny_reciprocal = (1.0 / denominator.widen()).abs() < least_normal;
-    let tiny_quotient = (numerator.widen() / denominator.widen()).abs() < least_normal;
+    // The manuals ask only whether it is denormal. Tests that were run on a GPU show the same gap as for a huge one.
+    let tiny_quotient = difference <= -gap || (numerator.widen() / denominator.widen()).abs() < least_normal;
     let only = |which: T, scale| (if operand == which { ldexp(operand, scale) } else { operand }, true);
     let both = |scale| (ldexp(operand, scale), false);
-    if format.exponent(numerator.raw()) - format.exponent(denominator.raw()) >= gap {
+    if difference >= gap {
         only(denominator, scale)
     } else if format.is_denormal(denominator.raw()) {
         both(scale)

@@ -79,11 +79,12 @@ impl Small {
         let rebias = f32::from_bits(((2 * 127 - self.bias) as u32) << 23);
         let finite = (f32::from_bits(magnitude << (23 - self.fraction)) * rebias).to_bits();
 
-        let is_infinite = (self.specials == Specials::Ieee) & (magnitude == self.largest() + 1);
-        let is_minus_zero = (magnitude == 0) & (sign != 0);
-        let is_special = (magnitude > self.largest()) | (self.specials == Specials::MinusZeroIsNan) & is_minus_zero;
-        let special = if is_infinite { f32::INFINITY } else { f32::NAN }.to_bits();
-        f32::from_bits(sign | if is_special { special } else { finite })
+        let mask = |condition: bool| u32::from(condition).wrapping_neg();
+        let infinite = mask(self.specials == Specials::Ieee) & mask(magnitude == self.largest() + 1);
+        let minus_zero = mask(self.specials == Specials::MinusZeroIsNan) & mask(magnitude == 0) & mask(sign != 0);
+        let special = mask(magnitude > self.largest()) | minus_zero;
+        let special_bits = f32::NAN.to_bits() & (f32::INFINITY.to_bits() | !infinite);
+        f32::from_bits(sign | special_bits & special | finite & !special)
     }
 
     /// The smallest number that is not denormal.

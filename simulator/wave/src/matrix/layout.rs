@@ -5,6 +5,8 @@
 
 use lanefuzz_isa::{Element, Generation, Matrix, Target, WaveSize};
 
+use crate::lanes::MAX_LANES;
+
 /// One item in some consecutive lanes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
@@ -15,6 +17,12 @@ pub(super) struct Place {
 impl Place {
     fn new(item: u32, lane: u32) -> Self {
         Self { item: item as u8, lane: lane as u8 }
+    }
+
+    /// Its position, this many lanes further, where the items lie one after another.
+    #[inline(always)]
+    pub(super) fn at(self, lane: u8) -> usize {
+        usize::from(self.item) * MAX_LANES + usize::from(self.lane + lane)
     }
 }
 

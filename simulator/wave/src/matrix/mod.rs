@@ -87,7 +87,7 @@ impl Product {
         let layout = Layout::new(matrix, target);
         let items = layout.rows.iter().map(|row| u32::from(row.place.item) + 1).max()?;
         let mut result = Operand::new(Slot::of(inst.dst?), matrix.result, items, target.processor);
-        if target.generation() == Generation::Gfx11 {
+        if target.generation() == Generation::Gfx11 && matrix.result.bits() == 16 {
             // A result of 16 bits has a register to itself there.
             result.stride = 32;
             result.first_bit = 16 * u32::from(inst.op_sel >> 2 & 1);
@@ -166,10 +166,12 @@ impl Product {
             }
         }
         self.read_addend::<T, TAINT>(wave, &mut matrices.sums);
-        match self.size {
-            4 => self.multiply::<T, 4, TAINT>(wave, matrices),
-            16 => self.multiply::<T, 16, TAINT>(wave, matrices),
-            _ => self.multiply::<T, 32, TAINT>(wave, matrices),
+        match (self.size, self.indexes) {
+            (4, _) => self.multiply::<T, 4>(matrices),
+            (16, None) => self.multiply::<T, 16>(matrices),
+            (_, None) => self.multiply::<T, 32>(matrices),
+            (16, Some(indexes)) => self.multiply_sparse::<T, 16, TAINT>(wave, indexes, matrices),
+            (_, Some(indexes)) => self.multiply_sparse::<T, 32, TAINT>(wave, indexes, matrices),
         }
     }
 
@@ -215,31 +217,57 @@ impl Product {
 
     /// Adds to each row of the sums the rows of B, weighted by its row of A.
     #[inline(always)]
-    fn multiply<T: Real, const SIZE: usize, const TAINT: bool>(&self, wave: &Wave, matrices: &mut Matrices<T>) {
-        let [left, right] = &matrices.factors;
-        let (left, right, sums) = (left.as_flattened(), right.as_flattened(), matrices.sums.as_flattened_mut());
-        let at = |place: Place, lane: u8| usize::from(place.item) * MAX_LANES + usize::from(place.lane + lane);
-        for row in &self.layout.rows {
-            let target: &mut [T; SIZE] = sums[at(row.place, 0)..].first_chunk_mut().expect("a row lies in one item");
-            let mut row_sums = *target;
-            for (column, &place) in self.layout.left.iter().enumerate() {
-                let mut weight = left[at(place, row.left_lane)];
-                let mut depth = column;
-                if let Some((slot, first_bit)) = self.indexes {
-                    let indexes = wave.at(slot).lane(usize::from(place.lane + row.left_lane));
-                    let index = indexes.rearrange(|bits| bits >> (first_bit + 2 * u32::from(place.item)) & 3);
-                    depth = column / 2 * 4 + index.bits as usize;
-                    if TAINT && index.undefined != 0 {
-                        weight = T::from(f32::NAN);
-                    }
-                }
-                let terms = &right[at(self.layout.right[depth], row.right_lane)..][..SIZE];
-                for lane in 0..SIZE {
-                    row_sums[lane] = weight.fused(terms[lane], row_sums[lane]);
+    fn multiply<T: Real, const SIZE: usize>(&self, matrices: &mut Matrices<T>) {
+        let [left, right] = matrices.factors.each_ref().map(|numbers| numbers.as_flattened());
+        let sums = matrices.sums.as_flattened_mut();
+        // Two rows at a time keep the host's multipliers busy, where one row would wait for its own sums.
+        for rows in self.layout.rows.as_chunks::<2>().0 {
+            let mut row_sums = [*row_at::<T, SIZE>(sums, rows[0].place, 0), *row_at(sums, rows[1].place, 0)];
+            for (&in_left, &in_right) in self.layout.left.iter().zip(&self.layout.right) {
+                for (row, row_sums) in rows.iter().zip(&mut row_sums) {
+                    add_weighted(row_sums, left[in_left.at(row.left_lane)], row_at(right, in_right, row.right_lane));
                 }
             }
-            *target = row_sums;
+            for (row, row_sums) in rows.iter().zip(&row_sums) {
+                sums[row.place.at(0)..][..SIZE].copy_from_slice(row_sums);
+            }
         }
+    }
+
+    /// The same, where two bits of `slot` for each stored element of A say which of four rows of B it goes with.
+    #[inline(always)]
+    fn multiply_sparse<T: Real, const SIZE: usize, const TAINT: bool>(
+        &self,
+        wave: &Wave,
+        (slot, first_bit): (Slot, u32),
+        matrices: &mut Matrices<T>,
+    ) {
+        let [left, right] = matrices.factors.each_ref().map(|numbers| numbers.as_flattened());
+        let sums = matrices.sums.as_flattened_mut();
+        for row in &self.layout.rows {
+            let mut row_sums = *row_at::<T, SIZE>(sums, row.place, 0);
+            for (column, &place) in self.layout.left.iter().enumerate() {
+                let indexes = wave.at(slot).lane(usize::from(place.lane + row.left_lane));
+                let index = indexes.rearrange(|bits| bits >> (first_bit + 2 * u32::from(place.item)) & 3);
+                let weight =
+                    if TAINT && index.undefined != 0 { T::from(f32::NAN) } else { left[place.at(row.left_lane)] };
+                let in_right = self.layout.right[column / 2 * 4 + index.bits as usize];
+                add_weighted(&mut row_sums, weight, row_at(right, in_right, row.right_lane));
+            }
+            sums[row.place.at(0)..][..SIZE].copy_from_slice(&row_sums);
+        }
+    }
+}
+
+#[inline(always)]
+fn row_at<T, const SIZE: usize>(numbers: &[T], place: Place, lane: u8) -> &[T; SIZE] {
+    numbers[place.at(lane)..].first_chunk().expect("a row lies in one item")
+}
+
+#[inline(always)]
+fn add_weighted<T: Real, const SIZE: usize>(sums: &mut [T; SIZE], weight: T, terms: &[T; SIZE]) {
+    for lane in 0..SIZE {
+        sums[lane] = weight.fused(terms[lane], sums[lane]);
     }
 }
 

@@ -151,11 +151,15 @@ impl Operand {
                 return;
             }
             (Element::F32, _) => {
-                let largest = if saturates { f32::MAX } else { f32::INFINITY };
+                // Magnitudes are ordered as their bits are, and on integers the host takes several lanes at once.
+                const SIGN: u32 = 1 << 31;
+                let default_nan = Format::F32.default_nan() as u32;
+                let largest = if saturates { f32::MAX } else { f32::INFINITY }.to_bits();
                 for lane in 0..MAX_LANES {
-                    let number = numbers[lane].to_single();
-                    let clamped = if number.abs() > largest { largest.copysign(number) } else { number };
-                    bits[lane] = if number.is_nan() { Format::F32.default_nan() as u32 } else { clamped.to_bits() };
+                    let number = numbers[lane].to_single().to_bits();
+                    let clamped = (number & !SIGN).min(largest) | number & SIGN;
+                    let nan = u32::from(number & !SIGN > f32::INFINITY.to_bits()).wrapping_neg();
+                    bits[lane] = default_nan & nan | clamped & !nan;
                 }
             }
             (Element::F64, _) => {

@@ -1,5 +1,6 @@
 //! Properties that hold of every instruction, and tests of the memories.
 
+mod matrices;
 mod memory;
 mod properties;
 mod random;

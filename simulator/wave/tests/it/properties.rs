@@ -23,7 +23,7 @@ fn for_each_instruction(rounds: usize, mut property: impl FnMut(&Inst, Target, &
 }
 
 /// The wave after the instruction, unless that is unsupported or traps.
-fn execute(inst: &Inst, target: Target, simd: Simd, before: &Wave) -> Option<Wave> {
+pub(crate) fn execute(inst: &Inst, target: Target, simd: Simd, before: &Wave) -> Option<Wave> {
     let mut options = StepOptions::default();
     options.simd = simd;
     let step = Step::with_options(inst, target, options, Site::default()).ok()?;

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 pub(super) fn run(function: &mut Function, context: &Context) {
     insert_tracked(function, WaitStates { context, recent: SmallVec::new() });
-    insert_tracked(function, Clause { context, addresses: RegSet::EMPTY, has_overwritten: false });
+    insert_tracked(function, Clause { context, operands: RegSet::EMPTY, has_load: false, has_overwritten: false });
 }
 
 fn is_lane_access(opcode: Opcode) -> bool {
@@ -220,46 +220,55 @@ impl Tracker for WaitStates<'_> {
     }
 }
 
-/// Under XNACK a run of loads may be issued again, so none of them may overwrite an address of the run.
+/// Under XNACK a run of accesses may be issued again, so its loads may not overwrite what it reads.
 #[derive(Clone)]
 struct Clause<'a> {
     context: &'a Context,
-    /// What the loads just before have read.
-    addresses: RegSet,
-    /// Whether one of them overwrote its own address, which is safe only if no load follows.
+    /// What the accesses just before have read.
+    operands: RegSet,
+    has_load: bool,
+    /// Whether the first load overwrote one of those, which is safe only if no other follows.
     has_overwritten: bool,
+}
+
+impl Clause<'_> {
+    fn end(&mut self) {
+        self.operands = RegSet::EMPTY;
+        self.has_load = false;
+        self.has_overwritten = false;
+    }
 }
 
 impl Tracker for Clause<'_> {
     fn advance(&mut self, instr: &Instr, needed: &mut Vec<Instr>) {
         let encoding = instr.opcode.as_target().map(Opcode::encoding);
-        let is_access = encoding.is_some_and(|encoding| encoding.is_vector_memory() || encoding == Encoding::Smem);
-        let result = instr.defs().find_map(|def| def.reg.as_physical()).filter(|_| is_access);
-        let Some(result) = result else {
+        if !encoding.is_some_and(|encoding| encoding.is_vector_memory() || encoding == Encoding::Smem) {
             // What emits no code does not end a run.
             if encoding.is_some() || is_opaque_jump(instr) {
-                (self.addresses, self.has_overwritten) = (RegSet::EMPTY, false);
+                self.end();
             }
             return;
-        };
+        }
 
         let own: RegSet =
             instr.reads().filter(|read| !read.is_implicit()).filter_map(|read| read.reg.as_physical()).collect();
-        let is_follower = !self.addresses.is_empty();
-        if is_follower && (self.has_overwritten || (self.addresses | own).overlaps(result)) {
-            needed.push(self.context.instr(Op::S_NOP, operands![0]));
-            self.addresses = RegSet::EMPTY;
+        let result = instr.defs().filter(|def| !def.is_implicit()).find_map(|def| def.reg.as_physical());
+        if let Some(result) = result {
+            if self.has_load && (self.has_overwritten || (self.operands | own).overlaps(result)) {
+                needed.push(self.context.instr(Op::S_NOP, operands![0]));
+                self.end();
+            }
+            self.has_load = true;
+            self.has_overwritten = (self.operands | own).overlaps(result);
         }
-        // EXEC stands in, so that a load with no address register starts a run too.
-        self.addresses |= own;
-        self.addresses.insert(Reg::EXEC);
-        self.has_overwritten = own.overlaps(result);
+        self.operands |= own;
     }
 
     fn merge(&mut self, other: &Self) -> bool {
-        let merged = (self.addresses | other.addresses, self.has_overwritten || other.has_overwritten);
-        let changed = merged != (self.addresses, self.has_overwritten);
-        (self.addresses, self.has_overwritten) = merged;
-        changed
+        let before = (self.operands, self.has_load, self.has_overwritten);
+        self.operands |= other.operands;
+        self.has_load |= other.has_load;
+        self.has_overwritten |= other.has_overwritten;
+        before != (self.operands, self.has_load, self.has_overwritten)
     }
 }

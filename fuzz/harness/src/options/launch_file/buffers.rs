@@ -33,7 +33,9 @@ impl Reader<'_> {
             }
             (None, None, None, Some(values)) => self.laid_struct(values.get_ref())?.bytes,
             _ => {
-                return Err(self.error(name.span(), "a buffer needs just one of `file`, `zeros`, `random` and `values`"));
+                return Err(
+                    self.error(name.span(), "a buffer needs just one of `file`, `zeros`, `random` and `values`")
+                );
             }
         };
         Ok((bytes, buffer.element))

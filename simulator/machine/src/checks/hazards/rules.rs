@@ -179,7 +179,7 @@ rules! {
         "`s_getreg` or `s_setreg` needs 2 wait states after an `s_setreg` of the same register",
         [SETREG => SETREG | GETREG, hardware_register, Fixed(2)];
     ClauseAddress: GFX9, Llvm,
-        "XNACK may repeat a run of loads, so none of them may overwrite an address of the run",
+        "XNACK may repeat a run of accesses, so its loads may not overwrite what the run reads",
         [];
 
     StoreDataAtSgpr: GFX94X, Report(197_267),
