@@ -10,7 +10,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from triton.backends.amd import compiler as triton  # type: ignore[import-not-found]
+from triton.backends.amd import compiler as triton  # type: ignore[import-untyped]
 
 
 def parse_arguments() -> argparse.Namespace:

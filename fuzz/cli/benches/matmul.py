@@ -17,9 +17,9 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np  # type: ignore[import-not-found, unused-ignore]
-import triton  # type: ignore[import-not-found]
-import triton.language as tl  # type: ignore[import-not-found]
-from triton.backends.compiler import GPUTarget  # type: ignore[import-not-found]
+import triton  # type: ignore[import-untyped]
+import triton.language as tl  # type: ignore[import-untyped]
+from triton.backends.compiler import GPUTarget  # type: ignore[import-untyped]
 
 SIZE, TILE, STEP, WARPS = 512, 128, 64, 4
 ROUNDS = 15

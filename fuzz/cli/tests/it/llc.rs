@@ -89,7 +89,7 @@ fn a_planted_bug_in_the_spills_of_matrix_accumulators_is_caught() {
             assert!(made.unwrap().success());
             let check =
                 |plant| lanefuzz(&format!("check {{}} --inputs 1 {plant} {target} -- agprs=40 vgprs=40"), &[&selected]);
-            check("--target").ends(0, &["fixed hash"]);
+            check("--target").ends(0, &["clean", "compared: memory"]);
             check("--plant agpr-spill-dropped --target").ends(1, &["guilty pass"]);
         }
     }

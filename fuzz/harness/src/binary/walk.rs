@@ -68,7 +68,8 @@ impl Walk<'_> {
 
     fn elf(&mut self, extent: &Extent, name: Option<&str>, depth: u32) -> io::Result<()> {
         let data = &ReadCache::new(extent.clone());
-        let header = FileHeader64::<Endianness>::parse(data).map_err(invalid)?;
+        let header = FileHeader64::<Endianness>::parse(data)
+            .map_err(|error| invalid(format!("corrupt code object: {error}")))?;
         let endian = header.endian().map_err(invalid)?;
         if header.e_machine(endian) == EM_AMDGPU {
             let kind = kind_of_code(header.e_flags(endian) as u8, name);

@@ -43,10 +43,12 @@ pub(crate) enum Rounding {
     #[default]
     Same,
     /// As one of the runs of `jittered` might. With `narrows`, results are rounded to 8 bits or to bfloat16, which is
-    /// often done with integers. No jitter shows that, so each may be off by one.
+    /// often done with integers. No jitter shows that, so each may be off by one. With `has_doubles`, a dword may be the
+    /// lower one of a number.
     Free {
         jittered: Arc<Program>,
         narrows: bool,
+        has_doubles: bool,
     },
     Unknown,
 }
@@ -66,9 +68,11 @@ impl Rounding {
                 let has_bfloat = compilation.unit.ir.as_ref().is_some_and(|ir| ir.with_bfloat.contains(name));
                 let callees = calls::called(program.module(), name);
                 let functions = callees.into_iter().filter_map(|name| program.module().function(name));
-                let mut ops = functions.flat_map(|function| function.instrs()).filter_map(|instr| instr.opcode.op());
-                let makes_bytes = ops.any(|op| ["FP8_F", "BF8_F"].iter().any(|to| op.name().contains(to)));
-                Rounding::Free { jittered: Arc::new(program.jittered()), narrows: has_bfloat || makes_bytes }
+                let ops = functions.flat_map(|function| function.instrs()).filter_map(|instr| instr.opcode.op());
+                let names: Vec<&str> = ops.map(|op| op.name()).collect();
+                let has = |word: &str| names.iter().any(|name| name.contains(word));
+                let narrows = has_bfloat || has("FP8_F") || has("BF8_F");
+                Rounding::Free { jittered: Arc::new(program.jittered()), narrows, has_doubles: has("F64") }
             }
             (Reference::Peer(..), _) if compilation.compiler.profile().is_given => Rounding::Unknown,
             _ => Rounding::Same,
@@ -131,6 +135,7 @@ impl Oracle {
         (input, expected): (&Input, &super::Observation),
         dwords: &mut Vec<Dword>,
     ) {
+        let has_doubles = matches!(self.rounding, Rounding::Free { has_doubles: true, .. });
         for run in 1..=*RUNS.end() {
             if dwords.is_empty() {
                 break;
@@ -145,7 +150,7 @@ impl Oracle {
                 runner.recycle(jittered.observation);
             }
             if RUNS.contains(&run) {
-                dwords.retain(|dword| !dword.is_within_jitter());
+                dwords.retain(|dword| !dword.is_within_jitter(has_doubles));
             }
         }
     }
@@ -159,15 +164,20 @@ impl Dword {
         parts_are_near(16) || parts_are_near(8)
     }
 
-    fn is_within_jitter(&self) -> bool {
+    fn is_within_jitter(&self, has_doubles: bool) -> bool {
         let is_near = |shift: u32, distance: &dyn Fn(u32, u32) -> f64| {
             let from_expected = |bits: u32| distance(self.expected >> shift, bits >> shift);
             let scatter = self.jittered.iter().map(|&bits| from_expected(bits)).filter(|distance| distance.is_finite());
             from_expected(self.actual) <= MARGIN * scatter.fold(0.0, f64::max)
         };
         let is_near_as = |shift: u32, format: &Format| is_near(shift, &|one, other| format.distance(one, other));
-        // Counting steps serves for integers that are made of rounded numbers, and for the lower dword of a double.
-        let is_near_in_steps = |shift: u32, bits: u32| is_near(shift, &|one, other| steps(one, other, bits));
+        // Counting steps serves for integers that are made of rounded numbers, and for the lower dword of a double. Only
+        // the latter may scatter widely: a float that changes its sign takes so many steps that any value would pass.
+        let is_near_in_steps = |shift: u32, bits: u32| {
+            let most = if has_doubles && bits == 32 { f64::INFINITY } else { f64::from(1 << (bits / 2)) };
+            let is_in_reach = steps(self.expected >> shift, self.actual >> shift, bits) <= most;
+            is_in_reach && is_near(shift, &|one, other| steps(one, other, bits))
+        };
 
         if self.holds_two_halves() {
             let is_half_near =
@@ -221,7 +231,7 @@ mod tests {
     use super::*;
 
     fn is_within(expected: u32, actual: u32, jittered: &[u32]) -> bool {
-        Dword { spot: Spot::Memory(0), expected, actual, jittered: jittered.to_vec() }.is_within_jitter()
+        Dword { spot: Spot::Memory(0), expected, actual, jittered: jittered.to_vec() }.is_within_jitter(false)
     }
 
     #[test]

@@ -136,3 +136,9 @@ fn preloaded_arguments_skip_the_header() {
     let mut run = launch(&object, 1, &Options::default(), &mut NoHost);
     assert_eq!((run.verdict().as_str(), run.word(17)), ("clean", 0x0706_0504));
 }
+
+#[test]
+fn a_clock_advances_at_each_reading() {
+    let read = "s_memtime s[20:21]; s_memrealtime s[22:23]; s_waitcnt 0";
+    check_value("gfx900", &format!("{read}; s_sub_u32 s20, s22, s20; v_mov_b32 v2, s20"), 1024);
+}

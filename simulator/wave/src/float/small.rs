@@ -69,22 +69,35 @@ impl Small {
         }
     }
 
-    /// The number in the low bits. It has no branch on them, so that the host decodes several lanes at once.
+    /// The number in the low bits.
     #[inline(always)]
     pub(crate) fn decode(self, bits: u32) -> f32 {
-        let magnitude = bits & (self.sign() - 1);
-        let sign = (bits & self.sign()) << (31 - self.exponent - self.fraction);
+        self.decoder()(bits)
+    }
 
+    /// The same for many numbers. All that depends on the format is worked out first, and the rest has no branch, so
+    /// that the host decodes several lanes at once.
+    #[inline(always)]
+    pub(crate) fn decoder(self) -> impl Fn(u32) -> f32 {
+        let (sign_bit, largest) = (self.sign(), self.largest());
+        let sign_shift = 31 - self.exponent - self.fraction;
+        let magnitude_shift = 23 - self.fraction;
         // In single precision the same fields give the number times a fixed power of two, denormals too.
         let rebias = f32::from_bits(((2 * 127 - self.bias) as u32) << 23);
-        let finite = (f32::from_bits(magnitude << (23 - self.fraction)) * rebias).to_bits();
+        // A format that lacks one of these has bits for it that no number has.
+        let infinity = if self.specials == Specials::Ieee { largest + 1 } else { u32::MAX };
+        let other_nan = if self.specials == Specials::MinusZeroIsNan { sign_bit } else { u32::MAX };
 
-        let mask = |condition: bool| u32::from(condition).wrapping_neg();
-        let infinite = mask(self.specials == Specials::Ieee) & mask(magnitude == self.largest() + 1);
-        let minus_zero = mask(self.specials == Specials::MinusZeroIsNan) & mask(magnitude == 0) & mask(sign != 0);
-        let special = mask(magnitude > self.largest()) | minus_zero;
-        let special_bits = f32::NAN.to_bits() & (f32::INFINITY.to_bits() | !infinite);
-        f32::from_bits(sign | special_bits & special | finite & !special)
+        move |bits| {
+            let mask = |condition: bool| u32::from(condition).wrapping_neg();
+            let magnitude = bits & (sign_bit - 1);
+            let sign = bits & sign_bit;
+            let finite = (f32::from_bits(magnitude << magnitude_shift) * rebias).to_bits();
+
+            let special = mask(magnitude > largest) | mask(sign | magnitude == other_nan);
+            let special_bits = f32::NAN.to_bits() & (f32::INFINITY.to_bits() | !mask(magnitude == infinity));
+            f32::from_bits(sign << sign_shift | special_bits & special | finite & !special)
+        }
     }
 
     /// The smallest number that is not denormal.

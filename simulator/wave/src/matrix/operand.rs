@@ -98,7 +98,10 @@ impl Operand {
             };
         }
         match (self.format, self.small) {
-            (_, Some(small)) => each!(singles, |lane| small.decode(bits[lane])),
+            (_, Some(small)) => {
+                let decode = small.decoder();
+                each!(singles, |lane| decode(bits[lane]));
+            }
             (Element::F32, _) => each!(singles, |lane| f32::from_bits(bits[lane])),
             (Element::Xf32, _) => each!(singles, |lane| f32::from_bits(bits[lane] & !0x1fff)),
             (Element::Signed(_), _) => {

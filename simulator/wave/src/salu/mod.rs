@@ -48,11 +48,12 @@ pub(crate) struct ScalarAlu {
 }
 
 pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
-    if !inst.opcode.encoding().is_scalar_alu() {
-        return None;
-    }
+    // The clocks are read by instructions of scalar memory.
     if let Some(built) = hardware::build(builder, inst) {
         return Some(built);
+    }
+    if !inst.opcode.encoding().is_scalar_alu() {
+        return None;
     }
     if let Some(op) = table::without_saving(inst.op()) {
         let exec = Reg::EXEC.slice(0, inst.dst?.dwords());

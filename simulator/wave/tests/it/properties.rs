@@ -105,7 +105,7 @@ fn only_the_documented_operations_are_unsupported() {
         }
     }
     let page = include_str!("../../../../docs/simulator.md");
-    let by_the_machine = ["S_GETPC_B64", "S_TRAP", "S_CODE_END"];
+    let by_the_machine = ["S_GETPC_B64", "S_TRAP", "S_SETHALT", "S_CODE_END"];
     unsupported.retain(|name| !by_the_machine.contains(name) && !page.contains(&format!("`{name}`")));
     assert_eq!(unsupported, BTreeSet::new());
 }

@@ -18,6 +18,10 @@ fn is_lane_access(opcode: Opcode) -> bool {
     matches!(opcode.op, Op::V_READLANE_B32 | Op::V_WRITELANE_B32 | Op::V_READFIRSTLANE_B32)
 }
 
+fn is_agpr_move(opcode: Opcode) -> bool {
+    matches!(opcode.op, Op::V_ACCVGPR_READ_B32 | Op::V_ACCVGPR_WRITE_B32)
+}
+
 fn is_memory(encoding: Encoding) -> bool {
     encoding.is_vector_memory() || encoding == Encoding::Ds
 }
@@ -71,7 +75,8 @@ impl WaitStates<'_> {
                 if reg.overlaps(Reg::EXEC)
                     && (is_lane_access(opcode)
                         || opcode.is(Flag::CrossLane) && encoding.is_vector_alu()
-                        || encoding == Encoding::Mfma) =>
+                        || opcode.unit() == Unit::Matrix
+                        || is_agpr_move(opcode)) =>
             {
                 4
             }
@@ -113,8 +118,8 @@ impl WaitStates<'_> {
                 3
             }
             Event::VectorAluWrite
-                if encoding == Encoding::Mfma
-                    && (opcode.unit() == Unit::Matrix || !self.context.processor().has_unified_agprs()) =>
+                if opcode.unit() == Unit::Matrix
+                    || is_agpr_move(opcode) && !self.context.processor().has_unified_agprs() =>
             {
                 2
             }
@@ -153,7 +158,7 @@ impl WaitStates<'_> {
     fn record(&mut self, instr: &Instr, (opcode, encoding): (Opcode, Encoding)) {
         let written = instr.defs().filter_map(|def| def.reg.as_physical());
         let processor = self.context.processor();
-        if encoding == Encoding::Mfma && !processor.is_gfx94x() {
+        if (opcode.unit() == Unit::Matrix || is_agpr_move(opcode)) && !processor.is_gfx94x() {
             self.expose_to_memory();
         }
         if opcode.unit() == Unit::Matrix {

@@ -7,56 +7,80 @@ use super::rules::Hazard;
 use crate::outcome::{Checked, Position};
 use crate::program::{Class, Footprint, Scalars, Span, Traits, first_scalar};
 
-/// The run of scalar accesses, or of vector accesses, that ends with the previous instruction.
+/// Only LLVM asserts the rule, and it looks no further back than this.
+const REACH: usize = 5;
+
+/// The end of the run of scalar accesses, or of vector accesses, that ends with the previous instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Clause {
     is_vector: bool,
     last: Position,
-    /// The registers that hold its addresses and the data of its stores.
-    scalars: Scalars,
-    vectors: [u64; Span::REGISTERS / 64],
-    has_load: bool,
-    /// Its first load may overwrite one of those, so that is a fault only once another load follows.
-    overwritten: Option<Reg>,
+    /// Newest first. Those before the run's start name no register.
+    accesses: [Access; REACH],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Access {
+    scalar_reads: Scalars,
+    scalar_writes: Scalars,
+    /// The address, and the data of a store.
+    vector_reads: [Span; 2],
+    vector_writes: Span,
+    is_load: bool,
 }
 
 impl Clause {
     #[inline(always)]
     pub(super) fn step(clause: &mut Option<Self>, footprint: &Footprint, position: Position) -> Checked {
-        let Class::Memory { is_vector, .. } = footprint.class else {
-            *clause = None;
-            return Ok(());
-        };
-        if footprint.traits.contains(Traits::LDS) {
-            *clause = None;
-            return Ok(());
-        }
-
-        // LLVM ends a run before a store that follows a load, lest the two have one address. That is not checked.
-        let is_load = footprint.write_filter != 0;
-        let earlier = clause.filter(|clause| clause.is_vector == is_vector && (is_load || !clause.has_load));
-        let start = Self { is_vector, last: position, scalars: 0, vectors: [0; _], has_load: false, overwritten: None };
-        let longer = clause.insert(earlier.unwrap_or(start));
-        longer.add(footprint, position);
-        match (earlier, longer.overwritten) {
-            (Some(earlier), Some(reg)) if earlier.has_load => refuse(Hazard::ClauseAddress, reg, earlier.last),
-            _ => Ok(()),
+        match footprint.class {
+            Class::Memory { is_vector, .. } if !footprint.traits.contains(Traits::LDS) => {
+                clause.take_if(|clause| clause.is_vector != is_vector);
+                let clause = clause.get_or_insert(Self { is_vector, last: position, accesses: Default::default() });
+                clause.add(Access::of(footprint), position)
+            }
+            _ => {
+                *clause = None;
+                Ok(())
+            }
         }
     }
 
-    fn add(&mut self, access: &Footprint, position: Position) {
-        self.last = position;
-        self.has_load |= access.write_filter != 0;
-        self.scalars |= access.scalar_reads;
-        let operands = if access.write_filter != 0 { &access.vector_reads[..1] } else { &access.vector_reads[..2] };
-        for index in operands.iter().flat_map(|span| span.registers()) {
-            self.vectors[index / 64] |= 1 << (index % 64);
+    fn add(&mut self, access: Access, position: Position) -> Checked {
+        // A run's first load may overwrite what it likes, unless another follows.
+        if self.accesses.iter().any(|earlier| earlier.is_load) {
+            let all = || self.accesses.iter().chain([&access]);
+            let overwritten = all().find_map(|writer| all().find_map(|reader| writer.overwrites(reader)));
+            match overwritten {
+                Some(reg) if access.is_load => return refuse(Hazard::ClauseAddress, reg, self.last),
+                // LLVM ends a run before a store that follows a load, lest the two have one address. That is not checked.
+                _ if !access.is_load => self.accesses = Default::default(),
+                _ => {}
+            }
         }
+        self.accesses.rotate_right(1);
+        self.accesses[0] = access;
+        self.last = position;
+        Ok(())
+    }
+}
 
-        let is_operand =
-            |reg: &Reg| Span::of(*reg).registers().any(|index| self.vectors[index / 64] >> (index % 64) & 1 != 0);
-        let in_vectors = access.vector_writes[0].whole().and_then(|result| result.units().find(is_operand));
-        let in_scalars = Some(self.scalars & access.scalar_writes).filter(|&shared| shared != 0).map(first_scalar);
-        self.overwritten = self.overwritten.or(in_vectors).or(in_scalars);
+impl Access {
+    fn of(footprint: &Footprint) -> Self {
+        let is_load = footprint.write_filter != 0;
+        let data = if is_load { Span::default() } else { footprint.vector_reads[1] };
+        Self {
+            scalar_reads: footprint.scalar_reads,
+            scalar_writes: footprint.scalar_writes,
+            vector_reads: [footprint.vector_reads[0], data],
+            vector_writes: footprint.vector_writes[0],
+            is_load,
+        }
+    }
+
+    fn overwrites(&self, reader: &Access) -> Option<Reg> {
+        match self.scalar_writes & reader.scalar_reads {
+            0 => reader.vector_reads.iter().find_map(|&span| self.vector_writes.meets(span)),
+            shared => Some(first_scalar(shared)),
+        }
     }
 }
