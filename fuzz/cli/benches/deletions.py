@@ -149,16 +149,25 @@ def shares_nothing(before: list[str], held: str) -> bool:
     for distance, text in enumerate(reversed(before)):
         if re.match(r"v_s?mfma", text) and registers(text) & operands:
             return False
-        shared = written(text) if text.startswith("v_") else registers(text)
+        # A load's result is waited for by a counter, and no gap would do for it.
+        shared = written(text) if text.startswith("v_") else registers(text) - result(text)
         if distance < LONGEST_PLAIN_HAZARD and not text.startswith("s_") and shared & operands:
             return False
     return "m0" not in before[-1] and "setreg" not in " ".join(before[-2:])
 
 
+def recent(wave: list[Step], position: int) -> list[str]:
+    """What the longest hazard could reach back to without this `s_nop`. Any other counts for its wait states."""
+    texts: list[str] = []
+    for step in wave[max(position - LONGEST_HAZARD, 0) : position]:
+        texts += [step.text] * (int(step.text.split()[1], 0) + 1 if step.text.startswith("s_nop") else 1)
+    return texts[-LONGEST_HAZARD:]
+
+
 def gap_is_needless(address: int, wave: list[Step]) -> bool:
     for position in (position for position, step in enumerate(wave) if step.address == address):
         held = next(later.text for later in wave[position:] if not later.text.startswith("s_nop"))
-        if not shares_nothing([step.text for step in wave[max(position - LONGEST_HAZARD, 0) : position]], held):
+        if not shares_nothing(recent(wave, position), held):
             return False
     return True
 
