@@ -14,7 +14,7 @@ const RECORD: &str = "finding.json";
 const ASSEMBLY: &str = "repro.s";
 const DIFF: &str = "assembly.diff";
 /// How many strategies are tried in search of one that passes. A program that is not reduced is slow to compile.
-const TRIES: usize = 24;
+const TRIES: usize = 40;
 const TRIES_UNREDUCED: usize = 3;
 
 impl Finding {
