@@ -12,7 +12,8 @@ use tempfile::TempDir;
 /// The campaign's folder, and that of its first finding.
 fn awkward_campaign() -> (TempDir, PathBuf) {
     let out = tempfile::Builder::new().prefix("it's \"a\" <b> $(path) ").tempdir().unwrap();
-    let campaign = "fuzz --plant wrong-lane --stage selected --target gfx900 --no-reduce --json --cases 8 --out {}";
+    let campaign =
+        "fuzz --plant callee-saved-vgpr-lost --stage selected --target gfx900 --no-reduce --json --cases 8 --out {}";
     let summary = lanefuzz(campaign, &[out.path()]).ends(1, &[]).json();
     let folder = PathBuf::from(summary["findings"][0]["path"].as_str().unwrap());
     for (name, quote) in [("finding.json", ""), ("repro.mir", "\"")] {
