@@ -201,6 +201,8 @@ fn better(mut generic: Run, mut selected: Run) -> Run {
             generic.notes.push(format!("results that generic MIR leaves open {fate}"));
             generic
         }
+        // That generic MIR left everything open says less than what stopped the other.
+        (Verdict::Inconclusive(Reason::NothingObserved), _) => selected,
         _ => generic,
     }
 }

@@ -84,7 +84,17 @@ impl Oracle {
             };
             needs_symbol && build.address(&global.name).is_none() && address.is_some_and(is_reached)
         };
-        self.reference.module().globals.iter().find(is_unplaced).map(|global| global.name.as_str())
+        self.accessible_variables().find(is_unplaced).map(|global| global.name.as_str())
+    }
+
+    /// Not the likes of HIP's `__hip_cuid`, which no code names, and whose name changes with the compiler's flags.
+    fn accessible_variables(&self) -> impl Iterator<Item = &Global> {
+        let module = self.reference.module();
+        let named = calls::called(module, &self.function().name);
+        let is_named = move |global: &&Global| named.contains(global.name.as_str());
+        let has_pointers = |global: &Global| global.initializer.iter().any(|contents| !contents.pointers.is_empty());
+        let may_follow_pointers = module.globals.iter().filter(&is_named).any(has_pointers);
+        module.globals.iter().filter(move |global| may_follow_pointers || is_named(global))
     }
 
     fn other_placements(&self, build: &Build, input: &Input) -> Vec<Purpose> {
