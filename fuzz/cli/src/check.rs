@@ -4,8 +4,8 @@ use crate::Result;
 use crate::output::{Status, counted, indented, print_json};
 use crate::progress::Progress;
 use lanefuzz_harness::{
-    self as harness, CheckArgs, CheckOptions, Compiler, FileReport, Finding, FunctionReport, Origin, Run, Source,
-    SourceArgs, Verdict,
+    self as harness, CheckArgs, CheckOptions, Compiler, FileReport, Finding, FunctionReport, Origin, Proof, Reason,
+    Run, Source, SourceArgs, Verdict,
 };
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -42,8 +42,35 @@ pub(crate) struct Args {
     check: CheckArgs,
 }
 
-/// A file that cannot be read does not stop the others.
+/// Proves that allocation and frame lowering keep what each function does: every path, every input, every EXEC mask.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanefuzz prove spill.mir --llc llc-22
+  lanefuzz prove kernel.ll --llc llc-22 --target gfx942 -- -O3
+
+Exit status: 1 if a run confirms a lead, else 3 if some function is not proved, else 0.")]
+#[command(mut_arg("object", |object| object.hide(true)), mut_arg("command", |command| command.hide(true)))]
+pub(crate) struct ProveArgs {
+    #[command(flatten)]
+    check: Args,
+}
+
 pub(crate) fn run(args: &Args) -> Result<Status> {
+    verify_all(args, harness::check_file)
+}
+
+pub(crate) fn prove(ProveArgs { check: args }: &ProveArgs) -> Result<Status> {
+    if args.object.is_some() || args.check.compiler().has_command() {
+        return Err("a proof needs the compiler's MIR, which --object and --command do not give".into());
+    }
+    verify_all(args, harness::prove_file)
+}
+
+type Verifier = fn(&Source, &CheckOptions) -> std::result::Result<FileReport, harness::Error>;
+
+/// A file that cannot be read does not stop the others.
+fn verify_all(args: &Args, verifier: Verifier) -> Result<Status> {
     let options = args.check.options()?;
     let paths = programs(&args.files)?;
     let progress = Progress::new();
@@ -52,7 +79,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let mut compilers = BTreeSet::new();
     for (number, path) in (1..).zip(&paths) {
         progress.set(format!("checking file {number} of {}: {}", paths.len(), path.display()));
-        let verify = |(source, options)| Ok((harness::check_file(&source, &options)?, source, options));
+        let verify = |(source, options)| Ok((verifier(&source, &options)?, source, options));
         let (report, source, options) =
             match args.sources.program(path, args.object.as_deref(), &options).and_then(verify) {
                 Ok(verified) => verified,
@@ -156,10 +183,18 @@ fn save(source: &Source, reports: &[FunctionReport], options: &CheckOptions, par
     Ok(())
 }
 
+/// A run that other strategies do not make up for: it has a lead, or lacks the proof that was asked for.
+fn doubt(report: &FunctionReport) -> Option<(&Run, &Reason)> {
+    report.runs.iter().find_map(|run| match &run.verdict {
+        Verdict::Inconclusive(reason @ (Reason::Lead(_) | Reason::NotProved(_))) => Some((run, reason)),
+        _ => None,
+    })
+}
+
 fn function_status(report: &FunctionReport) -> Status {
     match report.finding() {
         Some(_) => Status::Finding,
-        None if report.was_compared() => Status::Clean,
+        None if report.was_compared() && doubt(report).is_none() => Status::Clean,
         None => Status::Inconclusive,
     }
 }
@@ -188,6 +223,11 @@ pub(crate) fn print(path: &Path, report: &FunctionReport) {
         let word = if failure.kind == harness::Kind::Check { "failed check" } else { failure.kind.name() };
         say!("{heading}: {} under {}{others}", word.to_uppercase(), run.strategy);
         say!("{}", indented(&run.narrative().unwrap_or_default(), 2));
+        if let Some(lead @ Proof::Lead { .. }) = &run.proof {
+            say!("{}", indented(&lead.to_string(), 2));
+        }
+    } else if let Some((run, reason)) = doubt(report) {
+        say!("{heading}: inconclusive under {}\n{}", run.strategy, indented(&reason.to_string(), 2));
     } else if report.was_compared() {
         print_clean(&heading, report);
         let count = unproven.clone().count();
@@ -213,14 +253,26 @@ fn print_clean(heading: &str, report: &FunctionReport) {
             if let Verdict::Clean { compared, dropped } = run.verdict { Some((run, compared, dropped)) } else { None }
         })
         .collect();
-    let Some(&(first, compared, dropped)) = clean.iter().min_by_key(|(_, compared, _)| *compared) else { return };
+    let Some(&(first, compared, dropped)) = clean.iter().min_by_key(|(_, compared, _)| (*compared == 0, *compared))
+    else {
+        return;
+    };
     let dropped = if dropped > 0 { format!(", {dropped} dropped as undefined or too long") } else { String::new() };
-    say!(
-        "{heading}: clean under {} on {}, {} compared{dropped}",
-        counted(clean.len(), "strategy"),
-        first.strategy.target,
-        counted(compared, "input")
-    );
+    let ran = if compared > 0 {
+        format!("{} compared{dropped}", counted(compared, "input"))
+    } else {
+        "by proof alone".to_owned()
+    };
+    say!("{heading}: clean under {} on {}, {ran}", counted(clean.len(), "strategy"), first.strategy.target);
+
+    let proofs = || clean.iter().filter_map(|(run, ..)| run.proof.as_ref());
+    let proved = proofs().filter(|proof| proof.is_proved()).count();
+    if let Some(proof) = proofs().find(|proof| proof.is_proved()) {
+        say!("  {proof}{}", if proved < clean.len() { format!(", under {proved} of them") } else { String::new() });
+    }
+    if let Some(lack) = proofs().find(|proof| !proof.is_proved()) {
+        say!("  {lack}");
+    }
     // The strategy with the most spill code has the most to show.
     let evidence = clean.iter().filter_map(|(run, ..)| run.evidence.as_ref());
     if let Some(evidence) = evidence.max_by_key(|evidence| evidence.spills.present + evidence.reloads.present) {

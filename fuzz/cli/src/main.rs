@@ -51,6 +51,7 @@ struct Cli {
 enum Command {
     Fuzz(fuzz::Args),
     Check(check::Args),
+    Prove(check::ProveArgs),
     Reduce(reduce::Args),
     Interesting(reduce::InterestingArgs),
     Replay(replay::Args),
@@ -81,6 +82,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Fuzz(args) => fuzz::run(&args).map(ExitCode::from),
         Command::Check(args) => check::run(&args).map(ExitCode::from),
+        Command::Prove(args) => check::prove(&args).map(ExitCode::from),
         Command::Reduce(args) => reduce::run(&args).map(ExitCode::from),
         Command::Interesting(args) => reduce::interesting(&args),
         Command::Replay(args) => replay::run(&args).map(ExitCode::from),

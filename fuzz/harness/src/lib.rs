@@ -15,6 +15,7 @@ mod memo;
 mod options;
 mod oracle;
 mod program;
+mod proof;
 mod quote;
 mod reduce;
 mod report;
@@ -28,7 +29,7 @@ pub use campaign::{
     Campaign, Comparison, Cost, Found, Part, PathCounts, Progress, Pruned, Shard, Summary, Tally, Unmet, fuzz_one,
     prune, prune_with_warnings,
 };
-pub use check::{CheckOptions, FileReport, check, check_file};
+pub use check::{CheckOptions, FileReport, check, check_file, prove_file};
 pub use compiler::{
     Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Object, Plant, RULES, Rule, Trust, interrupt_compilers,
 };
@@ -43,7 +44,7 @@ pub use reduce::Reducer;
 pub use report::{KnownFindings, merge, write_reports};
 pub use text::read_at_most;
 pub use verdict::{
-    Blame, Cause, Coverage, Edits, Evidence, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Reason, Run,
-    Steering, Strategy, UnusedLine, Verdict, WrongValue,
+    Blame, Cause, Coverage, Edits, Evidence, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Proof, Reason,
+    Run, Steering, Strategy, UnusedLine, Verdict, WrongValue,
 };
 pub use workspace::clear_leftovers;

@@ -9,7 +9,7 @@ const ORDER: &[&str] = &[
     // What any program needs.
     "error", "text", "memo", "quote", "spelled", "stored", "workspace",
     // One run.
-    "binary", "verdict", "program", "compiler", "oracle", "blame", "check",
+    "binary", "verdict", "program", "compiler", "oracle", "proof", "blame", "check",
     // What is done with runs.
     "options", "finding", "reduce", "campaign", "report",
 ];

@@ -1,8 +1,8 @@
 //! Judges every function of one text under every plan. Neither a bad function nor a bad `RUN` line stops the others.
 
 use super::scrutiny::Scrutiny;
-use super::{Batch, CheckOptions, Depth, FileReport, Member};
-use crate::compiler::{Plan, Plans};
+use super::{Batch, CheckOptions, Depth, FileReport, Member, Method, Question, proving};
+use crate::compiler::{Compilation, Plan, Plans};
 use crate::error::{Error, Result};
 use crate::oracle::Runner;
 use crate::program::{Language, RunLine, Source, Unit};
@@ -24,10 +24,16 @@ struct File<'a> {
     /// Those that the user wants, in the order of the file.
     functions: Vec<&'a Function>,
     options: &'a CheckOptions,
+    method: Method,
 }
 
 /// Verifies `source` as `lines` ask, which all have the same substitutions.
-pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions) -> Result<FileReport> {
+pub(super) fn check(
+    source: &Source,
+    lines: Vec<RunLine>,
+    options: &CheckOptions,
+    method: Method,
+) -> Result<FileReport> {
     let substitutions = lines.first().map(|line| line.substitutions.clone()).unwrap_or_default();
     let mut edits = Edits { substitutions, ..Edits::default() };
     let written = source.edited(&edits);
@@ -58,7 +64,7 @@ pub(super) fn check(source: &Source, lines: Vec<RunLine>, options: &CheckOptions
             launch.check_fit(&kernel.name, &kernel.signature.params.iter().map(size).collect::<Vec<_>>())?;
         }
     }
-    let file = File { source: &written, unit: Arc::new(unit), functions, options };
+    let file = File { source: &written, unit: Arc::new(unit), functions, options, method };
     let mut functions = file.judge(&plans)?;
     functions.extend(file.unread(&plans[0].strategy));
     if let (Some(wanted), []) = (&options.function, &functions[..]) {
@@ -199,9 +205,27 @@ impl<'a> File<'a> {
             self.unit.only(&linked.iter().map(|&member| members[member].function).collect::<Vec<_>>()).map(Arc::new)
         };
         let compiler = &self.options.compiler;
+        if self.method == Method::Prove {
+            let unit = link(&Vec::from_iter(0..members.len()))?;
+            let compilation = Compilation::new(compiler, &unit, strategy);
+            let proofs =
+                proving::proofs(compilation, &members.iter().map(|member| member.function).collect::<Vec<_>>())?;
+            let judge = |(member, proof): (&Member, _)| {
+                proving::verdict_of(compilation, self.question(member.function), proof, runner)
+            };
+            return Ok(group
+                .into_iter()
+                .zip(members.iter().zip(proofs).map(judge).collect::<Result<Vec<Run>>>()?)
+                .collect());
+        }
+
         let batch =
             Batch { compiler, strategy, members: &members, link: &link, depth: Depth::Verdict, should_stop: &|| false };
         Ok(batch.run(runner)?.into_iter().map(|outcome| (group[outcome.member], outcome.run)).collect())
+    }
+
+    fn question<'q>(&'q self, function: &'q str) -> Question<'q> {
+        Question::new(function, &self.options.inputs, Depth::Verdict)
     }
 
     /// The reports of the functions that the parser gave up on.

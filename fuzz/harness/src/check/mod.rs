@@ -3,6 +3,9 @@
 mod batch;
 mod file;
 mod judge;
+#[cfg(test)]
+mod mutations;
+mod proving;
 mod scrutiny;
 
 pub(crate) use batch::{Batch, Member, Outcome};
@@ -65,6 +68,21 @@ pub fn check(source: &Source, options: &CheckOptions) -> Result<Vec<FunctionRepo
 
 /// Does what [`check`] does, and says which `RUN` lines could not be followed too.
 pub fn check_file(source: &Source, options: &CheckOptions) -> Result<FileReport> {
+    verify(source, options, Method::Run)
+}
+
+/// Proves the allocation and the frame of each function of `source`. Code is run only to confirm a lead.
+pub fn prove_file(source: &Source, options: &CheckOptions) -> Result<FileReport> {
+    verify(source, options, Method::Prove)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Run,
+    Prove,
+}
+
+fn verify(source: &Source, options: &CheckOptions, method: Method) -> Result<FileReport> {
     source.check_limits()?;
     let lines = source.run_lines();
     let mut report = FileReport::default();
@@ -72,7 +90,7 @@ pub fn check_file(source: &Source, options: &CheckOptions) -> Result<FileReport>
         report.notes.extend(flags::note(&line.dropped).map(|note| format!("{}:{}: {note}", source.name, line.line)));
     }
     for same_text in by_text(&lines, options) {
-        report.merge(file::check(source, same_text, options)?);
+        report.merge(file::check(source, same_text, options, method)?);
     }
     report.unused_lines.sort_by_key(|unused| unused.line);
 

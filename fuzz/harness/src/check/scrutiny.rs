@@ -4,9 +4,10 @@ use super::{CheckOptions, Depth, Question};
 use crate::compiler::{Compilation, Plan, fairness};
 use crate::error::Result;
 use crate::memo::Memo;
-use crate::oracle::Runner;
+use crate::oracle::{Inputs, Runner};
 use crate::program::{Language, RunLine, Source, Unit, promises};
-use crate::verdict::{FunctionReport, Origin, Reason, Run, Strategy, Verdict};
+use crate::proof;
+use crate::verdict::{FunctionReport, Origin, Proof, Reason, Run, Strategy, Verdict};
 
 pub(super) struct Scrutiny<'a> {
     /// As the user has it.
@@ -43,16 +44,21 @@ impl<'a> Scrutiny<'a> {
         // A compiler that gave no code has already said all that there is to know.
         let Some(run) = runs.iter_mut().find(|run| run.failure().is_some()) else { return Ok(()) };
         if run.failure().is_some_and(|failure| failure.kind.is_wrong_code()) {
-            let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
+            let strategy = run.strategy.clone();
+            let compilation = Compilation::new(&self.options.compiler, self.unit, &strategy);
             let is_wrong = |run: &Run| run.failure().is_some_and(|failure| failure.kind.is_wrong_code());
-            let mut blamed = compilation.investigate(name, &self.options.inputs, runner)?;
+            let proof = run.proof.take();
+            let follows_lead = matches!(proof, Some(Proof::Lead { .. }));
+            let inputs = Inputs { follows_lead, ..self.options.inputs.clone() };
+            let mut blamed = compilation.investigate(name, &inputs, runner)?;
             // A crash on the function alone is on a program that the user never wrote.
             if !is_wrong(&blamed) {
-                blamed = compilation.run(Question::new(name, &self.options.inputs, Depth::Blame), runner)?;
+                blamed = compilation.run(Question::new(name, &inputs, Depth::Blame), runner)?;
             }
             if is_wrong(&blamed) {
                 *run = blamed;
             }
+            run.proof = proof.map(|proof| if follows_lead { proof::located(compilation, name, proof) } else { proof });
         }
         Ok(())
     }

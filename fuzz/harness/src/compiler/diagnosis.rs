@@ -62,12 +62,23 @@ pub(super) struct Attempt<'a> {
     pub(super) input_alias: &'a str,
 }
 
+/// What a compiler said beside the MIR that it was asked to print, which has the program's own words in it.
+fn without_dumps(stderr: &str) -> String {
+    let mut parts = stderr.split("# *** IR Dump ");
+    let first = parts.next().unwrap_or_default();
+    let rests = parts.map(|dump| {
+        dump.split_once("# End machine code for function")
+            .map_or(dump, |(_, rest)| rest.split_once('\n').unwrap_or_default().1)
+    });
+    [first].into_iter().chain(rests).collect()
+}
+
 impl Attempt<'_> {
     /// Runs the compiler, and gives what it left if that went well.
     pub(super) fn run(&self, arguments: &[String], input: &[u8]) -> Result<Finished, Refusal> {
         let cannot_run = |error| Error::Tool(format!("cannot run `{}`: {error}", self.tool.path.display()));
         let finished = self.tool.run(arguments, input).map_err(cannot_run)?;
-        let said = Said(finished.stderr.replace(self.input_alias, self.input));
+        let said = Said(without_dumps(&finished.stderr).replace(self.input_alias, self.input));
 
         // llc only warns of a feature that it does not know.
         let is_about_flags = finished.signal().is_none() || said.is_before_passes();

@@ -19,6 +19,7 @@ mod process;
 mod record;
 mod refusal;
 mod spills;
+mod stages;
 mod trust;
 mod under_test;
 
@@ -37,6 +38,7 @@ pub(crate) use process::Tool;
 pub(crate) use record::{Details, Record};
 pub(crate) use refusal::Refusal;
 pub(crate) use spills::SpillSite;
+pub(crate) use stages::{Stage, Stages};
 pub use trust::Trust;
 pub(crate) use under_test::{Compilation, Profile, Setting, Snapshots, UnderTest};
 

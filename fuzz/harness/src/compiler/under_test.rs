@@ -1,6 +1,6 @@
 //! All that the harness may ask of a compiler. docs/extending.md says how to add a kind.
 
-use super::{Build, Compiler, Llc, Plan, Plans, Record, Refusal, SpillSite, Tool, spills};
+use super::{Build, Compiler, Llc, Plan, Plans, Record, Refusal, SpillSite, Stages, Tool, spills};
 use crate::error::Result;
 use crate::program::{Language, RunLine, Source, Unit};
 use crate::verdict::{Origin, PassRole, Reason, Strategy};
@@ -82,6 +82,12 @@ pub(crate) trait UnderTest: Sync {
     /// The MIR after each of its passes.
     fn snapshots<'a>(&'a self, _unit: &'a Unit, _strategy: &'a Strategy) -> Option<Snapshots<'a>> {
         None
+    }
+
+    /// The MIR of one compilation from before allocation to after the expansion of copies. That is only the first and
+    /// the last, unless `wants_each`.
+    fn stages(&self, _unit: &Unit, _strategy: &Strategy, _wants_each: bool) -> Result<Stages, Refusal> {
+        Err(Reason::Unsupported("this compiler shows no MIR".into()).into())
     }
 
     /// What it makes of `unit` at later stages, where it would go on from there under the same strategy. The latest

@@ -24,6 +24,8 @@ const REFERENCE_STEP: u64 = 4;
 const START: u64 = 1_500;
 /// Watching compares makes a run several times slower, so it stops after this many steps in all.
 const WATCHED_STEPS: u64 = 200_000;
+/// How many times the usual steps are spent on a lead.
+const LEAD_FACTOR: u64 = 6;
 /// With fewer compared inputs than this, beside others that were dropped, a verdict would rest on luck.
 const ENOUGH_INPUTS: u32 = 8;
 /// Every other lane, and the upper half of a wave32. Neither has lane 0.
@@ -102,6 +104,7 @@ impl<'a> Search<'a> {
 
         // The plain inputs of a long function use up any budget, and it may be defined on none of them.
         let budget = (STEPS_PER_INPUT * u64::from(count)).max(self.steps / 2);
+        let budget = if self.oracle.inputs.follows_lead { LEAD_FACTOR * budget } else { budget };
         self.steps = 0;
         self.draw_styles(count, budget / 2)?;
         self.steer(budget)
@@ -136,7 +139,8 @@ impl<'a> Search<'a> {
                 Goal::Compare(address) => self.compares.outcomes[&address].is_complete(),
                 Goal::Masks => self.has_all_masks(),
             };
-            if !is_met {
+            // A lead may need several things at once, each of which has been seen by itself.
+            if !is_met || self.oracle.inputs.follows_lead {
                 self.try_pick(pick)?;
             }
         }
@@ -146,7 +150,7 @@ impl<'a> Search<'a> {
     /// Says whether the input was compared.
     fn try_pick(&mut self, pick: Pick) -> Result<bool, Found> {
         self.compares.start_run();
-        let is_watched = self.watched_steps < WATCHED_STEPS;
+        let is_watched = self.watched_steps < WATCHED_STEPS || self.oracle.inputs.follows_lead;
         let watcher = if is_watched { Some(&mut self.compares) } else { None };
         let tried = self.oracle.try_input(self.runner, self.build, &pick, watcher);
         let simulated = if tried.is_ok() { self.runner.machine.steps() } else { 0 };
@@ -194,7 +198,7 @@ impl<'a> Search<'a> {
     fn follow(&mut self, pick: Pick, input: &super::Input, observation: &Observation) {
         let masks = coverage(self.sites.iter(), self.runner.machine.counts());
         let progress = self.compares.progress() + (masks.full + masks.partial + masks.empty) as usize;
-        if std::mem::replace(&mut self.progress, progress) == progress {
+        if std::mem::replace(&mut self.progress, progress) == progress && !self.oracle.inputs.follows_lead {
             return;
         }
 

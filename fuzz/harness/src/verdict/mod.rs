@@ -6,6 +6,7 @@ mod blame;
 mod evidence;
 mod failure;
 mod pass;
+mod proof;
 mod run;
 mod signature;
 mod strategy;
@@ -14,6 +15,7 @@ pub use blame::{Blame, Cause, Explanation, Flaw};
 pub use evidence::{Coverage, Evidence};
 pub use failure::{Failure, Kind, Steering, WrongValue};
 pub(crate) use pass::{PassRole, is_same_pass};
+pub use proof::Proof;
 pub use run::{Edits, FunctionReport, Origin, Run, UnusedLine};
 pub(crate) use signature::Signature;
 pub use strategy::Strategy;
@@ -24,7 +26,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
-    /// The code agreed with the reference, and passed every check, on each input that could be compared.
+    /// The code agreed with the reference, and passed every check, on each input that could be compared. With
+    /// none compared, [`Run::proof`] has a proof.
     Clean {
         /// The inputs that were compared.
         compared: u32,
@@ -86,6 +89,12 @@ pub enum Reason {
     /// The code agrees with the reference, and neither gives the output that the launch expects.
     #[error("the compiler is not to blame, since the reference does not give the expected output either: {0}")]
     Unexpected(String),
+    /// The prover has a lead, and no run confirms it.
+    #[error("no run confirms this lead: {0}")]
+    Lead(String),
+    /// Only a proof was asked for, and there is none.
+    #[error("{0}")]
+    NotProved(String),
 }
 
 /// What stands between a compiler's name and its own words, where it gives no code for a valid program.
@@ -108,6 +117,8 @@ impl Reason {
             Reason::NotRepeated(_) => "not-repeated",
             Reason::Killed(_) => "killed",
             Reason::Unexpected(_) => "unexpected-output",
+            Reason::Lead(_) => "lead",
+            Reason::NotProved(_) => "not-proved",
         }
     }
 

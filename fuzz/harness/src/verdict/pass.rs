@@ -15,6 +15,8 @@ pub(crate) enum PassRole {
     Rewriting,
     SgprSpillLowering,
     FrameLowering,
+    /// Expands copies, and the other pseudos that are left.
+    Expansion,
     /// Turns fences and the orderings of atomics into waits.
     MemoryModel,
     WaitInsertion,
@@ -29,7 +31,7 @@ pub(crate) enum PassRole {
 }
 
 /// The first name of each role is the one that release 22 has, and that signatures hold.
-const NAMES: [(PassRole, &[&str]); 15] = [
+const NAMES: [(PassRole, &[&str]); 16] = [
     (PassRole::Translation, &["irtranslator"]),
     (PassRole::Selection, &["finalize-isel"]),
     (PassRole::LiveVariables, &["livevars"]),
@@ -38,6 +40,7 @@ const NAMES: [(PassRole, &[&str]); 15] = [
     (PassRole::Rewriting, &["virtregrewriter"]),
     (PassRole::SgprSpillLowering, &["si-lower-sgpr-spills"]),
     (PassRole::FrameLowering, &["prologepilog"]),
+    (PassRole::Expansion, &["postrapseudos", "post-ra-pseudos"]),
     (PassRole::MemoryModel, &["si-memory-legalizer"]),
     (PassRole::WaitInsertion, &["si-insert-waitcnts"]),
     (PassRole::HazardRecognition, &["post-RA-hazard-rec"]),

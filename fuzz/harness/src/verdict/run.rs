@@ -1,6 +1,6 @@
 //! One function under one strategy, and under all.
 
-use super::{Blame, Evidence, Failure, Kind, Reason, Signature, Strategy, Verdict};
+use super::{Blame, Evidence, Failure, Kind, Proof, Reason, Signature, Strategy, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// What compiled code is compared with.
@@ -75,6 +75,9 @@ pub struct Run {
     /// How the program that was compiled differs from the file.
     #[serde(default, skip_serializing_if = "Edits::is_empty")]
     pub edits: Edits,
+    /// What the prover made of its allocation and its frame, if it was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
 }
 
 /// Changes to a file before it is compiled.
@@ -115,6 +118,7 @@ impl Run {
             notes: Vec::new(),
             evidence: None,
             edits: Edits::default(),
+            proof: None,
         }
     }
 

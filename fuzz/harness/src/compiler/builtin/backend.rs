@@ -4,7 +4,7 @@ use super::Plant;
 use super::panic::catch_panic;
 use super::spelling::as_llvm;
 use crate::compiler::build::{Facts, Markers};
-use crate::compiler::{Build, Frame, Refusal, Snapshots};
+use crate::compiler::{Build, Frame, Refusal, Snapshots, Stage, Stages};
 use crate::error::{Error, Result};
 use crate::program::Unit;
 use crate::verdict::{Failure, Kind, Reason};
@@ -114,6 +114,50 @@ impl<'a> Backend<'a> {
             plant.apply(pass, compilation.module_mut(), self.target, scratch);
         }
         Ok(pass)
+    }
+
+    pub(super) fn stages(&mut self, strategy: &codegen::Strategy, wants_each: bool) -> Result<Stages, Refusal> {
+        let compiled = self.run(strategy)?;
+        let duties = compiled.functions.iter().map(|function| (function.name.clone(), function.callee_saved)).collect();
+
+        let was_lowered = self.unit.stage() == Some(lanefuzz_mir::Stage::Lowered);
+        let failed = |error: codegen::Error| refusal(&error, || None);
+        let mut compilation = Compilation::new(&self.unit.module, self.target, strategy).map_err(failed)?;
+        let mut all = Vec::new();
+        while let Some(pass) = self.step(&mut compilation).map_err(failed)?.filter(|&pass| pass <= Pass::ExpandPseudos)
+        {
+            if pass == Pass::Coalesce || pass == Pass::ExpandPseudos || wants_each && pass > Pass::Coalesce {
+                let named = if pass == Pass::Coalesce { Pass::AllocateSgprs } else { pass };
+                let is_lowered = was_lowered || pass >= Pass::LowerFrame;
+                all.push(Stage {
+                    pass: named.to_string(),
+                    is_lowered,
+                    module: compilation.module().clone(),
+                    unread: Vec::new(),
+                });
+            }
+        }
+        Ok(Stages { all, scratch: compiled.scratch, masks: self.masks, duties })
+    }
+
+    /// Compiles with `function` in place of its namesake in the last of the stages, if the later passes take it.
+    #[cfg(test)]
+    pub(super) fn compile_with(
+        &self,
+        strategy: &codegen::Strategy,
+        function: &lanefuzz_mir::Function,
+    ) -> Option<Build> {
+        let compiled = catch_panic(|| {
+            let mut compilation = Compilation::new(&self.unit.module, self.target, strategy)?;
+            while let Some(pass) = compilation.step()? {
+                if pass == Pass::ExpandPseudos {
+                    let mut functions = compilation.module_mut().functions.iter_mut();
+                    *functions.find(|other| other.name == function.name).expect("it is one of them") = function.clone();
+                }
+            }
+            compilation.finish()
+        });
+        self.load(&compiled.ok()?.ok()?).ok()
     }
 
     pub(super) fn snapshots(&self, strategy: &codegen::Strategy) -> Option<Snapshots<'static>> {

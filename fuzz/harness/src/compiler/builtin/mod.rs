@@ -10,7 +10,7 @@ pub use plant::Plant;
 
 use super::plan::target_of_file;
 use super::under_test::Builds;
-use super::{Build, Compiler, Plans, Profile, Record, Refusal, Setting, Snapshots, SpillSite, UnderTest};
+use super::{Build, Compiler, Plans, Profile, Record, Refusal, Setting, Snapshots, SpillSite, Stages, UnderTest};
 use crate::error::{Error, Result};
 use crate::program::Unit;
 use crate::verdict::Strategy;
@@ -115,6 +115,10 @@ impl UnderTest for Option<Plant> {
         Backend::new(unit, strategy.target, *self).snapshots(&strategy::parse(strategy).ok()?)
     }
 
+    fn stages(&self, unit: &Unit, strategy: &Strategy, wants_each: bool) -> Result<Stages, Refusal> {
+        Backend::new(unit, strategy.target, *self).stages(&strategy::parse(strategy)?, wants_each)
+    }
+
     fn later_stages(&self, unit: &Unit, strategy: &Strategy) -> Vec<Arc<Module>> {
         let Some(snapshots) = self.snapshots(unit, strategy) else { return Vec::new() };
         let stops = [(Stage::Allocated, Pass::CheckAllocation), (Stage::Selected, Pass::Coalesce)];
@@ -125,5 +129,15 @@ impl UnderTest for Option<Plant> {
 
     fn unplanted(&self) -> Option<Compiler> {
         self.is_some().then_some(Compiler::Builtin(None))
+    }
+}
+
+#[cfg(test)]
+impl Compiler {
+    pub(crate) const CORRECT: Compiler = Compiler::Builtin(None);
+
+    /// What the correct built-in backend makes of `unit`, were `function` the outcome of frame lowering.
+    pub(crate) fn build_with(unit: &Unit, strategy: &Strategy, function: &Function) -> Option<Build> {
+        Backend::new(unit, strategy.target, None).compile_with(&strategy::parse(strategy).ok()?, function)
     }
 }

@@ -7,6 +7,7 @@ use super::{Driver, Llc};
 use crate::compiler::build::{Build, Facts, Markers};
 use crate::compiler::diagnosis::Attempt;
 use crate::compiler::frame::has_placed_objects;
+use crate::compiler::process::Finished;
 use crate::compiler::{Frame, Refusal, fairness};
 use crate::error::Error;
 use crate::program::is_start;
@@ -27,26 +28,37 @@ impl Llc {
     /// What it writes for `text`, which the user calls `name`.
     pub(super) fn run_text(
         &self,
-        (name, language, text): (&str, Language, &str),
+        input: (&str, Language, &str),
         strategy: &Strategy,
         output: Output,
     ) -> Result<Vec<u8>, Refusal> {
+        Ok(self.finish(input, strategy, output)?.stdout)
+    }
+
+    fn finish(
+        &self,
+        (name, language, text): (&str, Language, &str),
+        strategy: &Strategy,
+        output: Output,
+    ) -> Result<Finished, Refusal> {
         let mut arguments = self.driver.arguments(&self.respelled_passes(strategy), self.has_processor_in_triple());
         arguments.extend(self.driver.piped(language, output).into_iter().map(str::to_owned));
         let attempt = Attempt { tool: &self.tool, compiler: self.driver.name(), input: name, input_alias: "<stdin>" };
-        match attempt.run(&arguments, text.as_bytes()) {
-            Ok(finished) => Ok(finished.stdout),
-            Err(refusal) => Err(fairness::excuse_short_branches(refusal.located(language, text), strategy)),
-        }
+        let finished = attempt.run(&arguments, text.as_bytes());
+        finished.map_err(|refusal| fairness::excuse_short_branches(refusal.located(language, text), strategy))
     }
 
     pub(super) fn run(&self, unit: &Unit, strategy: &Strategy, output: Output) -> Result<Vec<u8>, Refusal> {
+        Ok(self.run_to_end(unit, strategy, output)?.stdout)
+    }
+
+    pub(super) fn run_to_end(&self, unit: &Unit, strategy: &Strategy, output: Output) -> Result<Finished, Refusal> {
         self.check_language(unit)?;
         let text = match &unit.ir {
             Some(ir) => ir.labelled.clone(),
             None => self.mir_text(unit, strategy.target.processor),
         };
-        self.run_text((&unit.name, unit.language(), &text), strategy, output)
+        self.finish((&unit.name, unit.language(), &text), strategy, output)
     }
 
     pub(super) fn check_language(&self, unit: &Unit) -> Result<(), Error> {
@@ -171,7 +183,7 @@ fn conventional(strategy: &Strategy) -> Strategy {
 
 /// `saved` without the registers that `input` writes, where llc starts too late to save them. SGPRs are saved when SGPR
 /// spills are lowered, and the rest when the frame is.
-fn still_saved(input: &Function, mut saved: RegSet, strategy: &Strategy) -> RegSet {
+pub(super) fn still_saved(input: &Function, mut saved: RegSet, strategy: &Strategy) -> RegSet {
     let saves_sgprs =
         |flag: &String| flag.strip_prefix("-start-before=").is_some_and(|pass| PassRole::SgprSpillLowering.is(pass));
     let starts_late = strategy.flags.iter().any(|flag| is_start(flag) && !saves_sgprs(flag));

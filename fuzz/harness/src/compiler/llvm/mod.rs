@@ -4,9 +4,11 @@
 
 mod compile;
 mod driver;
+mod dump;
 mod passes;
 mod plans;
 mod probe;
+mod stages;
 mod start;
 mod strategy;
 mod under_test;

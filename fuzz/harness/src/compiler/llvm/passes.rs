@@ -43,15 +43,15 @@ const ANALYSES: [&str; 31] = [
 ];
 
 /// One run of a pass.
-struct Instance {
-    name: String,
+pub(super) struct Instance {
+    pub(super) name: String,
     /// How often it has run before.
-    earlier_runs: usize,
+    pub(super) earlier_runs: usize,
 }
 
 impl Llc {
     /// Each pass that may change the MIR, from instruction selection on.
-    fn passes(&self, unit: &Unit, strategy: &Strategy) -> Option<Vec<Instance>> {
+    pub(super) fn passes(&self, unit: &Unit, strategy: &Strategy) -> Option<Vec<Instance>> {
         // With a starting pass, llc lists only what it runs, but `-stop-after` counts in the whole pipeline.
         let all = self.pipeline(&unstarted(strategy))?;
         let selection = all.iter().position(|name| PassRole::Selection.is(name))?;
@@ -108,7 +108,7 @@ fn unstarted(strategy: &Strategy) -> Strategy {
 }
 
 /// The name of the last of `passes`. A rewriter only carries out what the allocator before it chose.
-fn display_name(passes: &[Instance], files: &[&str]) -> String {
+pub(super) fn display_name(passes: &[Instance], files: &[&str]) -> String {
     let last = &passes[passes.len() - 1];
     let latest = |role: PassRole| passes.iter().rfind(|pass| role.is(&pass.name));
     let round = match (PassRole::of(&last.name), latest(PassRole::Allocation)) {

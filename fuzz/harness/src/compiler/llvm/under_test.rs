@@ -4,7 +4,7 @@ use super::driver::Output;
 use super::strategy::{is_flat_scratch, scratch_mode};
 use super::{Driver, Llc};
 use crate::compiler::{
-    Build, Compiler, Details, Plan, Plans, Profile, Record, Refusal, Setting, Snapshots, UnderTest, fairness,
+    Build, Compiler, Details, Plan, Plans, Profile, Record, Refusal, Setting, Snapshots, Stages, UnderTest, fairness,
 };
 use crate::error::{Error, Result};
 use crate::program::is_start;
@@ -117,6 +117,10 @@ impl UnderTest for Llc {
 
     fn snapshots<'a>(&'a self, unit: &'a Unit, strategy: &'a Strategy) -> Option<Snapshots<'a>> {
         self.printed_snapshots(unit, strategy)
+    }
+
+    fn stages(&self, unit: &Unit, strategy: &Strategy, wants_each: bool) -> Result<Stages, Refusal> {
+        self.dumped_stages(unit, strategy, wants_each)
     }
 
     fn translate(&self, unit: &Unit, strategy: &Strategy, _: &Build, origin: Origin) -> Result<Arc<Parsed>, Reason> {

@@ -57,6 +57,9 @@ pub struct Inputs {
     /// The bytes of dynamic LDS. Without them, a kernel that declares some gets all that is left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lds: Option<u32>,
+    /// Whether the prover has a lead, so that the search is worth far more.
+    #[serde(skip)]
+    pub(crate) follows_lead: bool,
 }
 
 impl Inputs {
@@ -121,7 +124,17 @@ impl fmt::Display for Inputs {
 
 impl Default for Inputs {
     fn default() -> Inputs {
-        Inputs { seed: 0, count: 48, launch: None, only: None, lanes: None, searches: true, steering: None, lds: None }
+        Inputs {
+            seed: 0,
+            count: 48,
+            launch: None,
+            only: None,
+            lanes: None,
+            searches: true,
+            steering: None,
+            lds: None,
+            follows_lead: false,
+        }
     }
 }
 

@@ -1,0 +1,128 @@
+//! Holds the prover to the simulator: correct spill and frame code is changed in one place, and then proved and run.
+
+use super::{Depth, Judge, Question};
+use crate::compiler::{Compilation, Compiler, Setting};
+use crate::oracle::{Inputs, Runner};
+use crate::program::Unit;
+use crate::proof::Prover;
+use lanefuzz_generate::{Config, generate_seeded};
+use lanefuzz_isa::{Reg, Target};
+use lanefuzz_mir::{Function, Operand, Stage};
+use lanefuzz_prover::{Outcome, prove};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use std::ops::Range;
+
+const TARGETS: [&str; 7] = ["gfx900", "gfx908", "gfx942", "gfx1030", "gfx1100", "gfx1100-w64", "gfx1200"];
+const MUTANTS_OF_PROGRAM: u32 = 24;
+const INPUTS: u32 = 6;
+
+#[derive(Debug, Default)]
+struct Tally {
+    programs: u32,
+    proved_programs: u32,
+    mutants: u32,
+    proved_mutants: u32,
+    wrong_mutants: u32,
+    wrong_and_proved: Vec<String>,
+}
+
+/// Drops an instruction, swaps it with the next, or changes one of its registers or numbers. Says which.
+fn mutate(function: &mut Function, random: &mut impl Rng) -> Option<String> {
+    let registers: Vec<Reg> =
+        function.instrs().flat_map(|instr| instr.regs()).filter_map(|operand| operand.reg.as_physical()).collect();
+    let block = *function.layout.choose(random)?;
+    let instrs = &mut function[block].instrs;
+    let body = instrs.iter().take_while(|instr| !instr.opcode.is_terminator()).count();
+    let position = (body > 0).then(|| random.random_range(0..body))?;
+    let place = format!("{} at {position} in {block:?}", instrs[position].opcode);
+
+    let change = match random.random_range(0..4) {
+        0 => {
+            instrs.remove(position);
+            "dropped".to_owned()
+        }
+        1 if position + 1 < body => {
+            instrs.swap(position, position + 1);
+            "moved down".to_owned()
+        }
+        _ => {
+            let explicit = instrs[position].explicit().len();
+            let index = (explicit > 0).then(|| random.random_range(0..explicit))?;
+            match &mut instrs[position].operands[index] {
+                Operand::Imm(number) => *number ^= 1 << random.random_range(0..7),
+                Operand::Reg(operand) => {
+                    let old = operand.reg.as_physical()?;
+                    let is_alike =
+                        |new: &&Reg| **new != old && new.file() == old.file() && new.dwords() == old.dwords();
+                    operand.reg = (**registers.iter().filter(is_alike).collect::<Vec<_>>().choose(random)?).into();
+                }
+                _ => return None,
+            }
+            format!("operand {index} is {:?}", instrs[position].operands[index])
+        }
+    };
+    Some(format!("{place}: {change}"))
+}
+
+fn try_program(seed: u64, runner: &mut Runner, tally: &mut Tally) {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+    let target: Target = TARGETS.choose(random).unwrap().parse().unwrap();
+    let config = Config::new(target, *[Stage::Generic, Stage::Selected, Stage::Allocated].choose(random).unwrap());
+    let program = generate_seeded(seed, &config);
+    let unit = Unit::of_module("generated.mir", program.module);
+    let setting = Setting { target, stage: config.stage, scratch: config.scratch, start_flags: &[] };
+    let strategy = &Compiler::CORRECT.under_test().random_strategies(&unit, setting, random)[0];
+    let compilation = Compilation::new(&Compiler::CORRECT, &unit, strategy);
+    let Ok(prover) = Prover::new(compilation, false) else { return };
+
+    let (source, correct, setting) = prover.problem(&program.entry).unwrap();
+    tally.programs += 1;
+    let outcome = prove(source, correct, &setting);
+    if outcome != Outcome::Proved {
+        return println!("seed {seed}, {strategy}: {}", prover.prove(&program.entry));
+    }
+    tally.proved_programs += 1;
+
+    let inputs = Inputs::drawn(seed, INPUTS);
+    let mut judge = Judge::default();
+    for _ in 0..MUTANTS_OF_PROGRAM {
+        let mut mutant = correct.clone();
+        let Some(mutation) = mutate(&mut mutant, random) else { continue };
+        let Some(build) = Compiler::build_with(&unit, strategy, &mutant) else { continue };
+        let is_proved = prove(source, &mutant, &setting) == Outcome::Proved;
+        let run = judge.judge(compilation, &build, Question::new(&program.entry, &inputs, Depth::Verdict), runner);
+
+        tally.mutants += 1;
+        tally.proved_mutants += u32::from(is_proved);
+        tally.wrong_mutants += u32::from(run.failure().is_some());
+        if let Some(failure) = run.failure().filter(|_| is_proved) {
+            tally.wrong_and_proved.push(format!("seed {seed}, {target}, {mutation}: {}", failure.message));
+        }
+    }
+}
+
+fn assert_sound_on(seeds: Range<u64>) {
+    let mut tally = Tally::default();
+    let mut runner = Runner::default();
+    for seed in seeds {
+        try_program(seed, &mut runner, &mut tally);
+    }
+    println!("{tally:#?}");
+    assert!(tally.wrong_and_proved.is_empty());
+    // A prover that proves nothing, or runs that show nothing, would pass the above.
+    assert!(tally.proved_programs > tally.programs / 2 && tally.proved_mutants > 0);
+    assert!(tally.wrong_mutants > tally.mutants / 4);
+}
+
+#[test]
+fn no_mutant_that_runs_wrong_is_proved() {
+    assert_sound_on(0..60);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn none_of_many_mutants_that_run_wrong_is_proved() {
+    assert_sound_on(60..1_000);
+}

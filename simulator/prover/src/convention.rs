@@ -1,0 +1,214 @@
+//! The state in which both functions start, and what the target must give back to its caller.
+
+use crate::cell::{Cell, Home, Part};
+use crate::code::{Action, Site};
+use crate::lane::Lane;
+use crate::lead::{Failure, Mismatch};
+use crate::lower::placeholder;
+use crate::run::{Ran, Run, ScratchSetUp};
+use crate::search::Problem;
+use crate::state::{Cells, Path, Side, State};
+use crate::term::{Head, Terms, Value, Values};
+use crate::{Span, frame};
+use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
+use lanefuzz_mir::{self as mir, Function, Instr, Placeholder};
+
+const CHAIN_DESCRIPTOR: Reg = Reg::sgprs(48, 4);
+
+/// What the target's registers held on entry, and which of them it answers for.
+pub(crate) struct Duties {
+    entry: Cells,
+    /// Those that it must preserve in the lanes that are on. It must preserve the other lanes of every VGPR.
+    saved: RegSet,
+    /// Those that it or its callees may write.
+    watched: RegSet,
+}
+
+fn cells_of(reg: mir::Reg) -> Vec<Cell> {
+    match reg {
+        mir::Reg::Physical(reg) => Cell::all_of(reg),
+        mir::Reg::Placeholder(name) => placeholder(name),
+        mir::Reg::Virtual(_) => Vec::new(),
+    }
+}
+
+/// The register that stands for the scratch descriptor in the source. A kernel's is one that nothing has written.
+fn descriptor(source: &Function) -> Option<Reg> {
+    if source.signature.convention.is_chain() {
+        return Some(CHAIN_DESCRIPTOR);
+    }
+    if let Some(stated) = source.info.scratch_descriptor.as_physical().filter(|_| !source.is_kernel()) {
+        return Some(stated);
+    }
+    if !source.is_kernel() {
+        return Some(abi::SCRATCH_DESCRIPTOR);
+    }
+    let stated = source.info.scratch_descriptor.as_physical();
+    let mut written: RegSet =
+        source[source.layout[0]].live_ins.iter().map(|&(reg, _)| reg).filter(|&reg| Some(reg) != stated).collect();
+    for instr in source.instrs() {
+        let mut read = instr.reads().filter_map(|operand| operand.reg.as_physical());
+        if let Some(quad) = read.find(|&reg| reg.is_sgpr() && reg.dwords() == 4 && !written.overlaps(reg)) {
+            return Some(quad);
+        }
+        written.extend(instr.defs().filter_map(|def| def.reg.as_physical()).map(Reg::whole));
+    }
+    None
+}
+
+/// The state on entry, for a lane of which nothing is known yet.
+pub(crate) fn enter(problem: &Problem, terms: &mut Terms) -> (State, Duties, ScratchSetUp) {
+    let [source, target] = [Side::Source, Side::Target].map(|side| problem.code(side).function);
+    let setting = problem.setting;
+    let mut watched = problem.code(Side::Source).named | problem.code(Side::Target).named;
+    watched.extend([Reg::exec(setting.target.wave), Reg::FLAT_SCRATCH, abi::RETURN_ADDRESS]);
+    for step in problem.code(Side::Target).steps() {
+        if let Action::Pair(paired) = &step.action
+            && let Some(preserved) = paired.preserved
+        {
+            watched |= setting.duty - preserved;
+        }
+    }
+
+    let mut cells = Cells::default();
+    for cell in watched
+        .iter()
+        .map(Cell::of)
+        .chain([Cell::MEMORY, Cell::PRIVATE_MEMORY])
+        .chain(placeholder(Placeholder::FramePointer))
+    {
+        cells.insert(cell, terms.make(Head::Entry(cell), &[]));
+    }
+    let mut sides = [cells.clone(), cells];
+    let mut set_up = launch(problem, &mut sides[Side::Target as usize], terms);
+
+    if setting.span != Span::AfterFrame {
+        let is_set_up_by_target = setting.span == Span::AcrossFrame && source.is_kernel();
+        let given = &mut sides[..if is_set_up_by_target { 1 } else { 2 }];
+        let named = descriptor(source).map(Cell::all_of).filter(|_| setting.scratch == ScratchMode::Mubuf);
+        for quad in named.into_iter().chain([placeholder(Placeholder::ScratchDescriptor)]) {
+            given.iter_mut().for_each(|cells| cells.extend(quad.iter().copied().zip(Value::DESCRIPTOR)));
+        }
+        if !source.is_kernel() {
+            set_up.descriptor = Some(Value::DESCRIPTOR);
+            set_up.flat_scratch =
+                Some([Reg::FLAT_SCRATCH_LO, Reg::FLAT_SCRATCH_HI].map(|half| sides[0][&Cell::of(half)]));
+        }
+
+        // The source has the pointers that the target's prologue leaves.
+        let [incoming, in_body] = problem.frame.stack_pointers(terms);
+        let pointers = [
+            (Side::Target, frame::stack_pointer(target), incoming),
+            (Side::Source, frame::stack_pointer(source), in_body),
+            (Side::Source, frame::frame_pointer(source), problem.frame.frame_pointer(terms)),
+        ];
+        for (side, reg, value) in pointers {
+            sides[side as usize].extend(cells_of(reg).into_iter().zip(value));
+        }
+    }
+
+    let duties = Duties { entry: sides[Side::Target as usize].clone(), saved: saved(problem), watched };
+    if problem.has_halves {
+        sides.iter_mut().for_each(|cells| split_vectors(cells, terms));
+    }
+    let lane = Lane::any_of(setting.target.wave.full_mask());
+    let mut state = State { cells: sides, lane, came_on: true, non_empty: None, path: Path::default() };
+    state.non_empty = Some(state.words(Side::Target, &problem.exec));
+    (state, duties, set_up)
+}
+
+fn split_vectors(cells: &mut Cells, terms: &mut Terms) {
+    let mut vectors: Vec<(Cell, Value)> =
+        cells.extract_if(|cell, _| matches!(cell.home, Home::Vgpr | Home::Agpr)).collect();
+    vectors.sort_unstable();
+    for (cell, value) in vectors {
+        cells.extend([(cell.with(Part::Low), terms.low(value)), (cell.with(Part::High), terms.high(value))]);
+    }
+}
+
+/// A kernel's target may ask the launch for more than its source did, which moves what both get.
+fn launch(problem: &Problem, cells: &mut Cells, terms: &mut Terms) -> ScratchSetUp {
+    let [source, target] = [Side::Source, Side::Target].map(|side| problem.code(side).function);
+    if source.is_kernel() && source.info.preloaded != target.info.preloaded {
+        for input in &target.info.preloaded {
+            let expected = source.info.preloaded(&input.name).map(|expected| Cell::all_of(expected.reg));
+            for (dword, cell) in Cell::all_of(input.reg).into_iter().enumerate() {
+                let same = expected
+                    .as_ref()
+                    .and_then(|expected| expected.get(dword))
+                    .map(|&cell| terms.make(Head::Entry(cell), &[]));
+                cells.insert(cell, same.unwrap_or_else(|| terms.fresh()));
+            }
+        }
+    }
+
+    // LLVM's dumps have no `argumentInfo`, but frame lowering adds what it needs to the live-ins.
+    let is_added = |reg: &Reg| reg.is_sgpr() && source.live_ins.iter().all(|(known, _)| known != reg);
+    let added =
+        |dwords: u32| target.live_ins.iter().map(|&(reg, _)| reg).filter(is_added).find(|reg| reg.dwords() == dwords);
+    let given = |name: &str, dwords: u32| -> Option<Values> {
+        let reg = target
+            .info
+            .preloaded(name)
+            .map(|input| input.reg)
+            .or_else(|| added(dwords).filter(|_| !target.signature.convention.is_shader()))?;
+        reg.units().map(|unit| cells.get(&Cell::of(unit)).copied()).collect()
+    };
+    ScratchSetUp {
+        descriptor: None,
+        flat_scratch: None,
+        wave_offset: given("privateSegmentWaveByteOffset", 1).map(|words| words[0]),
+        launch_descriptor: given("privateSegmentBuffer", 4),
+        launch_flat_scratch: given("flatScratchInit", 2),
+    }
+}
+
+fn saved(problem: &Problem) -> RegSet {
+    let source = problem.code(Side::Source).function;
+    let mut reserved: RegSet =
+        [Reg::FLAT_SCRATCH].into_iter().chain(frame::frame_pointer(source).as_physical()).collect();
+    reserved.extend(descriptor(source).filter(|_| problem.setting.scratch == ScratchMode::Mubuf));
+
+    // What the program itself does to a reserved register is not the compiler's to undo. A dynamic alloca is.
+    let is_own = |instr: &&Instr| !instr.opcode.is_call();
+    let written = source.instrs().filter(is_own).flat_map(Instr::defs).filter_map(|def| def.reg.as_physical());
+    written.for_each(|reg| reserved.remove(reg.whole()));
+    reserved.extend(frame::stack_pointer(source).as_physical());
+
+    let mut saved = problem.setting.duty | reserved;
+    let results = source
+        .instrs()
+        .filter(|instr| instr.opcode.is_return())
+        .flat_map(Instr::reads)
+        .filter(|operand| operand.is_implicit());
+    results.filter_map(|operand| operand.reg.as_physical()).for_each(|reg| saved.remove(reg.whole()));
+    saved
+}
+
+impl Duties {
+    /// Checks the target at a return or a tail call, which goes back to the address in `link`.
+    pub(crate) fn check(&self, run: &mut Run, link: &[Cell], site: Site) -> Ran {
+        let span = run.problem.setting.span;
+        if span == Span::BeforeFrame {
+            return Ok(());
+        }
+        let came_on = run.state.came_on;
+        let is_owed = |reg: &Reg| match reg.file() {
+            RegFile::Vector if !came_on => true,
+            file => self.saved.contains(*reg) && (came_on || file == RegFile::Scalar),
+        };
+        let owed = self.watched.iter().filter(is_owed).map(|reg| (Cell::of(reg), Cell::of(reg)));
+        // The return address is owed only to the jump.
+        let returned = Cell::all_of(abi::RETURN_ADDRESS).into_iter().zip(link.iter().copied());
+
+        for (original, cell) in returned.chain(owed) {
+            let expected =
+                if span == Span::AfterFrame { run.value_in(Side::Source, cell) } else { self.entry[&original] };
+            let found = run.value_in(Side::Target, cell);
+            if !run.shop.terms.allows(expected, found) {
+                return Err(Box::new(Failure::Duty { cell, mismatch: Mismatch { site, expected, found } }));
+            }
+        }
+        Ok(())
+    }
+}

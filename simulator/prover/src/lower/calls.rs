@@ -1,0 +1,94 @@
+//! Calls and returns.
+
+use super::operands::{inputs_of, placeholder};
+use super::{Lowered, Lowering};
+use crate::code::{Action, End, Input, Paired};
+use crate::frame;
+use lanefuzz_isa::abi::{self, CalleeSaved, Convention};
+use lanefuzz_isa::{Flag, Reg, RegSet, ScratchMode};
+use lanefuzz_mir::{self as mir, Function, Instr, Operand, Pseudo};
+
+/// No function allocates these.
+const MACHINE_STATE: [Reg; 8] = [
+    Reg::EXEC,
+    Reg::MODE,
+    Reg::FLAT_SCRATCH,
+    Reg::XNACK_MASK,
+    Reg::SHARED_BASE,
+    Reg::SHARED_LIMIT,
+    Reg::PRIVATE_BASE,
+    Reg::PRIVATE_LIMIT,
+];
+
+/// The registers in the mask of a call.
+pub(crate) fn mask_of(caller: &Function, call: &Instr, masks: &CalleeSaved) -> RegSet {
+    let mask = |operand: &Operand| if let Operand::RegMask(mask) = *operand { Some(&caller[mask]) } else { None };
+    match call.operands.iter().find_map(mask).unwrap_or_default() {
+        "csr_amdgpu_noregs" => RegSet::EMPTY,
+        mask if mask.starts_with("CustomRegMask") => {
+            let regs = mask.split(['(', ',', ')']).filter_map(|name| Reg::from_mir_name(name.trim()));
+            regs.filter(|reg| reg.half().is_none()).collect()
+        }
+        mask if mask.contains("si_gfx") => masks.under(Convention::Gfx),
+        _ => masks.under(Convention::C),
+    }
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn call(&mut self, instr: &Instr) -> Lowered {
+        let stack_pointer = match self.stack_pointer {
+            mir::Reg::Placeholder(name) => placeholder(name),
+            reg => self.physical(reg.as_physical().unwrap_or(abi::STACK_POINTER)),
+        };
+        let (arguments, mut outputs) = self.all_operands(instr, 0)?;
+        outputs.retain(|cell| !stack_pointer.contains(cell));
+
+        let name = self.names.plain("call");
+        let call = self.effect(name, [inputs_of(&stack_pointer), arguments].concat(), outputs);
+        self.emit(Action::Pair(Box::new(Paired { preserved: Some(self.preserved(instr)), ..call })));
+        Ok(())
+    }
+
+    /// The registers in the call's mask, and those that no function may change.
+    fn preserved(&self, call: &Instr) -> RegSet {
+        let mut preserved = mask_of(self.function, call, &self.setting.masks);
+        preserved.extend(MACHINE_STATE);
+        preserved.extend([Reg::ttmp(0).slice(0, 16), abi::STACK_POINTER, abi::FRAME_POINTER]);
+        if self.setting.scratch == ScratchMode::Mubuf {
+            preserved.insert(abi::SCRATCH_DESCRIPTOR);
+        }
+        preserved
+    }
+
+    /// A return observes its results, and a tail call its callee and its arguments.
+    pub(super) fn leave(&mut self, instr: &Instr) -> Lowered {
+        let has_link = instr.opcode.is_return() && instr.opcode != Pseudo::SI_RETURN_TO_EPILOG.into();
+        let first = if has_link { instr.explicit().len() } else { 0 };
+        let (mut inputs, _) = self.all_operands(instr, first)?;
+        // The convention is checked apart, and frame lowering names its registers here as it likes.
+        let link = inputs_of(&self.physical(abi::RETURN_ADDRESS));
+        inputs.retain(|input: &Input| !has_link || !link.contains(input));
+
+        let name = self.names.plain(if instr.opcode.is_return() { "return" } else { "tail call" });
+        self.emit(Action::Pair(Box::new(self.effect(name, inputs, Vec::new()))));
+        Ok(())
+    }
+
+    /// How the instruction leaves the function, if it does.
+    pub(super) fn exit_of(&mut self, instr: &Instr) -> Option<End> {
+        if !instr.opcode.is_return() && !instr.opcode.is_tail_call() {
+            return instr
+                .opcode
+                .as_target()
+                .filter(|opcode| opcode.is(Flag::NoFallthrough))
+                .map(|_| End::Exit { link: None });
+        }
+        if frame::starts_stack(self.function) || instr.opcode == Pseudo::SI_RETURN_TO_EPILOG.into() {
+            return Some(End::Exit { link: None });
+        }
+        let named = instr.explicit().first().and_then(Operand::as_reg).filter(|_| instr.opcode.is_return());
+        Some(End::Exit {
+            link: Some(named.map(|link| self.cells(link)).unwrap_or_else(|| self.physical(abi::RETURN_ADDRESS))),
+        })
+    }
+}
