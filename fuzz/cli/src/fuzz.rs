@@ -5,7 +5,7 @@ use crate::options::StageArg;
 use crate::output::{Status, counted};
 use crate::progress::Progress;
 use crate::report::EndingArgs;
-use lanefuzz_harness::{Campaign, CompilerArgs, Shard, Summary, Tally, parse_time};
+use lanefuzz_harness::{Campaign, Proofs, CompilerArgs, Shard, Summary, Tally, parse_time};
 use lanefuzz_isa::Target;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -55,6 +55,9 @@ pub(crate) struct Args {
     /// Keeps findings as they were generated
     #[arg(long)]
     no_reduce: bool,
+    /// Which of the programs that pass are proved too
+    #[arg(long, value_enum, default_value_t)]
+    proofs: Proofs,
     /// A working corpus to mutate, which is not changed; new programs go to OUT/corpus
     #[arg(long, value_name = "DIR", conflicts_with = "external")]
     corpus: Option<PathBuf>,
@@ -96,6 +99,7 @@ fn campaign(args: &Args) -> Result<Campaign> {
     (campaign.shard, campaign.jobs, campaign.reduce) =
         (args.shard.unwrap_or(campaign.shard), args.jobs.unwrap_or(0).into(), !args.no_reduce);
     (campaign.corpus, campaign.keeps_corpus) = (args.corpus.clone(), !args.no_corpus);
+    campaign.proofs = args.proofs;
     if !args.stages.is_empty() {
         campaign.stages = args.stages.iter().map(|&stage| stage.into()).collect();
     }

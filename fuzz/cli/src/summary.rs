@@ -2,7 +2,7 @@
 
 use crate::output::{Status, counted, indented};
 use indicatif::HumanCount;
-use lanefuzz_harness::{Finding, Found, PathCounts, Summary, Tally};
+use lanefuzz_harness::{Finding, Found, PathCounts, ProofCounts, Summary, Tally};
 use std::path::Path;
 
 const EXAMPLE_WIDTH: usize = 140;
@@ -65,12 +65,26 @@ fn print_counts(tally: &Tally, seconds: f64) {
     for (what, (count, example)) in &tally.weaker_references {
         say!("  in {}, {what}, such as: {}", counted(*count, "run"), shortened(example));
     }
+    print_proofs(&tally.proofs);
     if tally.untraced > 0 {
         let (untraced, failed) = (HumanCount(tally.untraced), counted(tally.failed, "failure"));
         say!("  {untraced} of {failed} looked like others, and were not traced to a cause");
     }
     if tally.mutants > 0 {
         say!("  {} came from the working corpus", counted(tally.mutants, "program"));
+    }
+}
+
+fn print_proofs(proofs: &ProofCounts) {
+    if proofs.tried() == 0 {
+        return;
+    }
+    say!("  of {} that passed and went to the prover, {} proved", counted(proofs.tried(), "program"), HumanCount(proofs.proved));
+    if proofs.confirmed > 0 {
+        say!("    {} failed after all, on an input that a lead led to", HumanCount(proofs.confirmed));
+    }
+    for (name, (count, example)) in &proofs.unproved {
+        say!("    {} {name}, such as: {}", HumanCount(*count), shortened(example));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Proves the functions of one compilation, and names the pass at which a proof fails.
 
 use crate::compiler::{Compilation, Refusal, Stage, Stages};
+use crate::program::calls;
 use crate::verdict::Proof;
 use lanefuzz_isa::abi::Convention;
 use lanefuzz_isa::{RegSet, Target};
@@ -35,6 +36,11 @@ impl Prover {
         Ok(Prover { stages, target: strategy.target })
     }
 
+    /// Whether a proof answers for all of these passes.
+    pub(crate) fn spans(&self, passes: &[String]) -> bool {
+        !passes.is_empty() && passes.iter().all(|pass| self.stages.passes.contains(pass))
+    }
+
     /// The source of the function's proof, its last target, and what the prover needs beside them.
     #[cfg(test)]
     pub(crate) fn problem(&self, name: &str) -> Result<(&Function, &Function, Setting), String> {
@@ -60,6 +66,15 @@ impl Prover {
         }
     }
 
+    /// The weakest proof of the function and of those that it may call.
+    pub(crate) fn prove_with_callees(&self, name: &str) -> Option<Proof> {
+        let module = &self.stages.all[0].module;
+        let called = calls::called(module, name);
+        let names = module.functions.iter().map(|function| function.name.as_str());
+        let callees = names.filter(|&callee| callee != name && called.contains(callee));
+        weakest([name].into_iter().chain(callees).map(|name| self.prove(name)))
+    }
+
     /// A lead is put down to the first pass after the last stage that is proved. Its predecessors may have MIR that
     /// only looks wrong, such as a copy that a later pass makes whole-wave.
     pub(crate) fn prove(&self, name: &str) -> Proof {
@@ -81,6 +96,15 @@ impl Prover {
         }
         Proof::Lead { pass: all[stage].pass.clone(), description: lead.to_string() }
     }
+}
+
+/// That of a program is the worst of its functions'. A lead is worse than a lack of understanding.
+pub(crate) fn weakest(proofs: impl IntoIterator<Item = Proof>) -> Option<Proof> {
+    proofs.into_iter().min_by_key(|proof| match proof {
+        Proof::Lead { .. } => 0,
+        Proof::NotProved(_) => 1,
+        Proof::Proved { .. } => 2,
+    })
 }
 
 fn function_in<'a>(stage: &'a Stage, name: &str) -> Result<&'a Function, String> {

@@ -1,15 +1,16 @@
 //! Cases for a compiler that is slow to start: many programs share a module, under one strategy.
 
 use super::Tally;
+use super::proving::Passed;
 use super::search::{Search, instruction_count};
 use super::steering::{self, Trait};
 use super::tracing::Suspect;
 use crate::check::{Batch, Depth, Member, Outcome};
-use crate::compiler::{Compiler, Setting};
+use crate::compiler::{Compilation, Compiler, Setting};
 use crate::error::Result;
 use crate::oracle::{Inputs, Runner};
 use crate::program::{Language, Source, Unit};
-use crate::verdict::{Failure, Kind, Signature, Strategy};
+use crate::verdict::{Failure, Kind, Signature, Strategy, Verdict};
 use lanefuzz_generate::{Config, Program as Generated, generate_seeded, link, link_ir};
 use rand::Rng;
 use rustc_hash::FxHashSet;
@@ -74,8 +75,10 @@ pub(super) fn run(
         None => FxHashSet::default(),
     };
 
+    let confirmed = cases.prove(&outcomes, strategy, runner, tally)?;
+
     let mut failed = Vec::new();
-    for Outcome { member, run, neighbours } in outcomes {
+    for Outcome { member, run, neighbours, .. } in outcomes {
         tally.cases += 1;
         tally.count_program(cases.setting, &strategies);
         tally.count(&run, instruction_count(&cases.cases[member].generated.module));
@@ -93,7 +96,7 @@ pub(super) fn run(
     }
     // Wrong code is what users look for, and the time for tracing may run out.
     failed.sort_by_key(|failed| !failed.failure.kind.is_wrong_code());
-    Ok(failed.into_iter().map(|failed| cases.suspect(failed, strategy)).collect())
+    Ok(failed.into_iter().map(|failed| cases.suspect(failed, strategy)).chain(confirmed).collect())
 }
 
 fn impatient(compiler: &Compiler) -> Compiler {
@@ -206,7 +209,7 @@ impl<'a> Cases<'a> {
         let mut shared = FxHashSet::default();
         let mut failed = Vec::new();
         let mut is_tested_right = Vec::new();
-        for Outcome { member, run: theirs, neighbours } in
+        for Outcome { member, run: theirs, neighbours, .. } in
             self.judge(baseline, &cases, strategy, Depth::Verdict, runner)?
         {
             let ours = &mut outcomes[member].run;
@@ -230,6 +233,33 @@ impl<'a> Cases<'a> {
             *(if is_tested_right { &mut comparison.only_baseline } else { &mut comparison.both }) += 1;
         }
         Ok(shared)
+    }
+
+    /// Proves the cases that passed, if it is their turn, and gives those that a lead shows to fail after all.
+    fn prove(
+        &self,
+        outcomes: &[Outcome],
+        strategy: &Strategy,
+        runner: &mut Runner,
+        tally: &mut Tally,
+    ) -> Result<Vec<Suspect>> {
+        let passed = outcomes.iter().filter(|outcome| matches!(outcome.run.verdict, Verdict::Clean { .. }));
+        let passed: Vec<usize> = passed.map(|outcome| outcome.member).collect();
+        if passed.is_empty() || !self.search.wants_proofs(self.cases[0].number) {
+            return Ok(Vec::new());
+        }
+
+        let program = |&case: &usize| Passed {
+            case: self.cases[case].number,
+            module: &self.cases[case].generated.module,
+            entry: &self.cases[case].generated.entry,
+            inputs: &self.cases[case].inputs,
+            setting: self.setting,
+            source: Box::new(move || self.source(&[case])),
+        };
+        let programs: Vec<Passed> = passed.iter().map(program).collect();
+        let unit = self.unit(&passed)?;
+        self.search.prove(Compilation::new(&self.compiler, &unit, strategy), &programs, runner, tally)
     }
 
     /// Blames all the wrong code at once, in a module of its own, so that one compilation gives the MIR for all of it.

@@ -49,5 +49,5 @@ fn run_bytes(bytes: &[u8], compiler: &Compiler, runner: &mut Runner, tally: &mut
     let mut config = Config::new(target, *STAGES.choose(random).unwrap_or(&STAGES[0]));
     config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
     let recipe = Recipe::of_choices(config, bytes.take_rest().to_vec());
-    Ok(run_case(&recipe, compiler, random, runner, tally)?.0)
+    Ok(run_case(&recipe, compiler, random, runner, tally)?.suspect)
 }

@@ -9,6 +9,7 @@ mod corpus;
 mod cost;
 mod earlier;
 mod libfuzzer;
+mod proving;
 mod scope;
 mod search;
 mod single;
@@ -23,6 +24,7 @@ pub use baseline::Comparison;
 pub(crate) use corpus::copy_corpus;
 pub use corpus::{Pruned, prune, prune_with_warnings};
 pub use libfuzzer::fuzz_one;
+pub use proving::{ProofCounts, Proofs};
 pub use scope::Part;
 pub use summary::{Found, Summary, Unmet};
 pub use tally::{Cost, PathCounts, Tally};
@@ -93,6 +95,8 @@ pub struct Campaign {
     pub jobs: usize,
     /// Whether findings are reduced.
     pub reduce: bool,
+    /// Which programs are proved as well as run.
+    pub proofs: Proofs,
     /// A working corpus to mutate, which is not changed. It serves the built-in backend only.
     pub corpus: Option<PathBuf>,
     /// Whether programs that reach new paths are kept in the folder `corpus` below `out`.
@@ -126,6 +130,7 @@ impl Campaign {
             shard: Shard { index: 0, count: 1 },
             jobs: 0,
             reduce: true,
+            proofs: Proofs::Some,
             corpus: None,
             keeps_corpus: true,
             artifacts: Vec::new(),

@@ -49,6 +49,12 @@ impl Summary {
                  deterministic; their programs are in unrepeated/ ({example})"
             ));
         }
+        if tally.proofs.contradicted > 0 {
+            gaps.push(format!(
+                "{} failures are blamed on a pass that is proved, which is a BUG IN LANEFUZZ; their findings say so",
+                tally.proofs.contradicted
+            ));
+        }
         let lost = self.lost.iter().filter(|found| !found.is_known);
         gaps.extend(lost.map(|found| format!("the folder of the finding {} is damaged or gone", found.signature)));
         gaps
@@ -122,6 +128,8 @@ impl Summary {
         // Shards differ only in their numbers and folders, so the first speaks for those with its options.
         let mut seen = BTreeSet::new();
         let firsts: Vec<&Part> = self.parts.iter().filter(|part| seen.insert(&part.options)).collect();
+        let proofs = &self.tally.proofs;
+        let tried = proofs.tried();
         let lines = [
             ("Command", distinct(firsts.iter().filter_map(|part| part.command.as_deref()).collect())),
             ("Date", distinct(firsts.iter().map(|part| part.date.as_str()).collect())),
@@ -129,6 +137,7 @@ impl Summary {
             ("Programs by processor", counted(&self.tally.targets)),
             ("Programs by stage", counted(&self.tally.stages)),
             ("Programs by flag", counted(&self.tally.flags)),
+            ("Proved", if tried > 0 { format!("{} of {tried} that were tried", proofs.proved) } else { String::new() }),
         ];
         lines.into_iter().filter(|(_, text)| !text.is_empty()).collect()
     }

@@ -46,9 +46,10 @@ pub(super) struct State {
     is_torn: bool,
     /// How many failures had each signature before blame, by the stage and the scratch mode of their programs.
     pub(super) looks: BTreeMap<(Signature, Stage, ScratchMode), u64>,
-    /// The time that threads have spent on blame, and on reduction.
+    /// The time that threads have spent on blame, on reduction and on proofs.
     pub(super) tracing: Duration,
     pub(super) reducing: Duration,
+    pub(super) proving: Duration,
 }
 
 pub(super) fn instruction_count(module: &Module) -> u64 {
@@ -80,6 +81,7 @@ impl<'a> Search<'a> {
             looks: BTreeMap::new(),
             tracing: Duration::ZERO,
             reducing: Duration::ZERO,
+            proving: Duration::ZERO,
         };
         let state = Mutex::new(state);
         let search = Search {

@@ -1,6 +1,7 @@
 //! Cases for a compiler that costs nothing to start: one program at a time, under many strategies.
 
 use super::corpus::Recipe;
+use super::proving::Passed;
 use super::search::{Search, instruction_count};
 use super::tracing::Suspect;
 use super::{PathCounts, Tally};
@@ -9,11 +10,13 @@ use crate::compiler::{Build, Compilation, Compiler, Setting};
 use crate::error::Result;
 use crate::oracle::{Inputs, Runner};
 use crate::program::{Source, Unit, marker};
-use crate::verdict::{Run, Verdict};
+use crate::verdict::{Run, Strategy, Verdict};
 use lanefuzz_codegen::Path;
+use lanefuzz_generate::Config;
 use lanefuzz_isa::Target;
 use lanefuzz_mir::Module;
 use rand::Rng;
+use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -34,32 +37,68 @@ pub(super) fn run(search: &Search, cases: Range<u64>, runner: &mut Runner, tally
         tally.cases += 1;
         tally.mutants += u64::from(recipe.is_derived());
 
-        match run_case(&recipe, &search.campaign.compiler, random, runner, tally)? {
-            (Some(suspect), _) => suspects.push(Suspect { case, ..suspect }),
-            (None, paths) => search.corpus.offer(&recipe, &paths)?,
+        let Tried { suspect, paths, clean } = run_case(&recipe, &search.campaign.compiler, random, runner, tally)?;
+        if let Some(suspect) = suspect {
+            suspects.push(Suspect { case, ..suspect });
+            continue;
+        }
+        search.corpus.offer(&recipe, &paths)?;
+        if let Some(strategy) = clean.choose(random).filter(|_| search.wants_proofs(case)) {
+            suspects.extend(prove(search, case, (&recipe, strategy), runner, tally)?);
         }
     }
     Ok(suspects)
 }
 
-/// Gives the counts of each path too. Stops at the first strategy that fails.
+/// What became of a program under all its strategies.
+pub(super) struct Tried {
+    pub(super) suspect: Option<Suspect>,
+    paths: Vec<PathCounts>,
+    clean: Vec<Strategy>,
+}
+
+fn setting_of(recipe: &Recipe) -> Setting {
+    let Config { target, stage, scratch, .. } = recipe.config;
+    Setting { target, stage, scratch, start_flags: &[] }
+}
+
+fn source_of(unit: &Unit) -> Source {
+    Source::of_module(&unit.name, &marker::unlabelled(Module::clone(&unit.module)))
+}
+
+fn prove(
+    search: &Search,
+    case: u64,
+    (recipe, strategy): (&Recipe, &Strategy),
+    runner: &mut Runner,
+    tally: &mut Tally,
+) -> Result<Vec<Suspect>> {
+    let (module, entry) = recipe.program();
+    let unit = Unit::of_module("generated.mir", module);
+    let passed = Passed {
+        case,
+        module: &unit.module,
+        entry: &entry,
+        inputs: &Inputs::drawn(case, INPUTS),
+        setting: setting_of(recipe),
+        source: Box::new(|| source_of(&unit)),
+    };
+    search.prove(Compilation::new(&search.campaign.compiler, &unit, strategy), &[passed], runner, tally)
+}
+
+/// Stops at the first strategy that fails.
 pub(super) fn run_case(
     recipe: &Recipe,
     compiler: &Compiler,
     random: &mut Xoshiro256PlusPlus,
     runner: &mut Runner,
     tally: &mut Tally,
-) -> Result<(Option<Suspect>, Vec<PathCounts>)> {
+) -> Result<Tried> {
     let (module, function) = recipe.program();
     let unit = Unit::of_module("generated.mir", module);
     let instructions = instruction_count(&unit.module);
     let inputs = Inputs::drawn(random.random(), INPUTS);
-    let setting = Setting {
-        target: recipe.config.target,
-        stage: recipe.config.stage,
-        scratch: recipe.config.scratch,
-        start_flags: &[],
-    };
+    let setting = setting_of(recipe);
     let strategies = compiler.under_test().random_strategies(&unit, setting, random);
 
     tally.count_program(setting, &strategies);
@@ -68,6 +107,7 @@ pub(super) fn run_case(
     let mut objects = Vec::new();
     let mut paths = vec![PathCounts::default(); Path::ALL.len()];
     let mut suspect = None;
+    let mut clean = Vec::new();
     runner.counts = true;
     for (strategy, build) in strategies.iter().zip(compiler.under_test().compile_each(&unit, &strategies)) {
         let mut question = Question::new(&function, &inputs, Depth::Verdict);
@@ -83,11 +123,13 @@ pub(super) fn run_case(
         };
         tally.count(&run, instructions);
 
-        if let Verdict::Finding(failure) = run.verdict {
+        if let Verdict::Clean { .. } = run.verdict {
+            clean.push(run.strategy);
+        } else if let Verdict::Finding(failure) = run.verdict {
             suspect = Some(Suspect {
                 case: 0,
                 instructions,
-                sources: vec![Source::of_module(&unit.name, &marker::unlabelled(Module::clone(&unit.module)))],
+                sources: vec![source_of(&unit)],
                 function: function.clone(),
                 setting,
                 strategy: run.strategy,
@@ -100,7 +142,7 @@ pub(super) fn run_case(
     }
     tally.simulated += std::mem::take(&mut runner.simulated);
     add_paths(tally, setting.target, &paths);
-    Ok((suspect, paths))
+    Ok(Tried { suspect, paths, clean })
 }
 
 /// Strategies that differ can give the same code, which then gets the next inputs, so that no run repeats another.

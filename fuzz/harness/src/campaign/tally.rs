@@ -1,6 +1,6 @@
 //! The counts of a campaign. They add up in any order, so threads and shards do not change them.
 
-use super::{Comparison, stage_name};
+use super::{Comparison, ProofCounts, stage_name};
 use crate::compiler::Setting;
 use crate::verdict::{Reason, Run, Strategy, Verdict};
 use serde::{Deserialize, Serialize};
@@ -99,6 +99,9 @@ pub struct Tally {
     /// The programs for which the baseline gave no code.
     #[serde(default)]
     pub baseline_without_verdict: u64,
+    /// What the prover made of the programs that it was given.
+    #[serde(default)]
+    pub proofs: ProofCounts,
 }
 
 impl Tally {
@@ -142,6 +145,7 @@ impl Tally {
         self.inconclusive += other.inconclusive;
         self.failed += other.failed;
         self.untraced += other.untraced;
+        self.proofs.add(other.proofs);
         self.baseline_without_verdict += other.baseline_without_verdict;
         for (sums, counts) in
             [(&mut self.targets, other.targets), (&mut self.stages, other.stages), (&mut self.flags, other.flags)]
@@ -181,7 +185,7 @@ fn add_count(counts: &mut BTreeMap<String, u64>, name: &str, count: u64) {
 }
 
 /// The example that is kept is the least, so that the order of adding does not matter.
-fn add_example(counts: &mut BTreeMap<String, (u64, String)>, name: String, (count, example): (u64, String)) {
+pub(super) fn add_example(counts: &mut BTreeMap<String, (u64, String)>, name: String, (count, example): (u64, String)) {
     let (sum, kept) = counts.entry(name).or_insert_with(|| (0, example.clone()));
     *sum += count;
     if example < *kept {

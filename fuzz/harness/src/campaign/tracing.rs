@@ -6,12 +6,11 @@
 use super::search::Search;
 use super::{Found, Summary, Tally};
 use crate::compiler::{Compilation, Setting};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::Finding;
 use crate::oracle::{Inputs, Runner};
 use crate::program::{Source, Unit};
-use crate::verdict::{Failure, Kind, Reason, Signature, Strategy, Verdict};
-use crate::{quote, stored};
+use crate::verdict::{Failure, Kind, Proof, Reason, Signature, Strategy, Verdict};
 use std::time::{Duration, Instant};
 
 const TRACING_SHARE: f64 = 0.3;
@@ -109,6 +108,10 @@ impl Search<'_> {
             }
         };
 
+        let evidence = traced.iter().filter_map(|traced| traced.evidence.as_ref());
+        let contradicted = evidence.filter(|(finding, _)| finding.run.proof.as_ref().is_some_and(Proof::is_proved));
+        tally.proofs.contradicted += contradicted.count() as u64;
+
         match traced {
             Ok(traced) if self.campaign.baseline.is_some() => {
                 tally.comparisons.entry(traced.found.signature.clone()).or_default().only_tested += 1;
@@ -164,11 +167,7 @@ impl Search<'_> {
         let Some(source) = suspect.sources.last() else { return Ok(()) };
         let Suspect { function, strategy, inputs, failure, .. } = suspect;
         let about = format!("@{function} under {strategy}, on {inputs}\n{}", failure.message);
-        let text = quote::comment(source.language.comment(), &about) + &source.text;
-        let name = format!("case{}.{}", suspect.case, source.language.extension());
-        let folder = self.campaign.out.join("unrepeated");
-        std::fs::create_dir_all(&folder).map_err(Error::file(&folder))?;
-        stored::write(&folder.join(name), &text)
+        self.set_aside("unrepeated", suspect.case, source, &about)
     }
 
     pub(super) fn keep(&self, summary: &mut Summary, Traced { found, evidence }: Traced) -> Result<()> {

@@ -27,6 +27,8 @@ pub(crate) struct Outcome {
     pub(crate) run: Run,
     /// The members that it was compiled with, itself among them.
     pub(crate) neighbours: Arc<[usize]>,
+    /// Whether the compiler gave code for them.
+    pub(crate) has_code: bool,
 }
 
 pub(crate) struct Batch<'a> {
@@ -90,7 +92,7 @@ impl Batch<'_> {
                     Some(run) => run,
                     None => judge.judge(compilation, &build, self.question(member), runner),
                 };
-                outcomes.push(Outcome { member, run, neighbours: neighbours.clone() });
+                outcomes.push(Outcome { member, run, neighbours: neighbours.clone(), has_code: true });
             }
             Ok(())
         };
@@ -147,6 +149,6 @@ impl Batch<'_> {
                 run = alone;
             }
         }
-        Ok(Outcome { member, run, neighbours: neighbours.into() })
+        Ok(Outcome { member, run, neighbours: neighbours.into(), has_code: false })
     }
 }

@@ -1,12 +1,12 @@
 //! Judges every function of one text under every plan. Neither a bad function nor a bad `RUN` line stops the others.
 
 use super::scrutiny::Scrutiny;
-use super::{Batch, CheckOptions, Depth, FileReport, Member, Method, Question, proving};
+use super::{Batch, CheckOptions, Depth, FileReport, Member, Method, Outcome, Question, proving};
 use crate::compiler::{Compilation, Plan, Plans};
 use crate::error::{Error, Result};
 use crate::oracle::Runner;
 use crate::program::{Language, RunLine, Source, Unit};
-use crate::verdict::{Edits, FunctionReport, Reason, Run, Strategy, Verdict};
+use crate::verdict::{Edits, FunctionReport, Proof, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::Function;
 use lanefuzz_mir::ir::{Linkage, Param};
 use rayon::prelude::*;
@@ -221,7 +221,33 @@ impl<'a> File<'a> {
 
         let batch =
             Batch { compiler, strategy, members: &members, link: &link, depth: Depth::Verdict, should_stop: &|| false };
-        Ok(batch.run(runner)?.into_iter().map(|outcome| (group[outcome.member], outcome.run)).collect())
+        let mut outcomes = batch.run(runner)?;
+        // A finding that is replayed has only its own inputs.
+        if self.options.inputs.searches && compiler.under_test().profile().shows_stages {
+            let compiled = outcomes.chunk_by_mut(|one, other| Arc::ptr_eq(&one.neighbours, &other.neighbours));
+            for together in compiled.filter(|together| together[0].has_code) {
+                let unit = link(&together[0].neighbours)?;
+                self.add_proofs(together, &members, Compilation::new(compiler, &unit, strategy), runner)?;
+            }
+        }
+        Ok(outcomes.into_iter().map(|outcome| (group[outcome.member], outcome.run)).collect())
+    }
+
+    /// `outcomes` are of functions that were compiled together.
+    fn add_proofs(
+        &self,
+        outcomes: &mut [Outcome],
+        members: &[Member],
+        compilation: Compilation,
+        runner: &mut Runner,
+    ) -> Result<()> {
+        let functions: Vec<&str> = outcomes.iter().map(|outcome| members[outcome.member].function).collect();
+        let proofs = proving::proofs(compilation, &functions)?;
+        for ((outcome, function), proof) in outcomes.iter_mut().zip(functions).zip(proofs) {
+            let proof = proof.unwrap_or_else(|reason| Proof::NotProved(reason.to_string()));
+            outcome.run = proving::weigh(compilation, self.question(function), outcome.run.clone(), proof, runner)?;
+        }
+        Ok(())
     }
 
     fn question<'q>(&'q self, function: &'q str) -> Question<'q> {

@@ -5,7 +5,8 @@ use crate::compiler::{Build, Compilation, Compiler, SpillSite};
 use crate::error::{Error, Result};
 use crate::oracle::{Choice, Inputs, Judgement, Oracle, References, Runner};
 use crate::program::calls;
-use crate::verdict::{Evidence, Origin, Reason, Run, Strategy, Verdict};
+use crate::proof::Prover;
+use crate::verdict::{Evidence, Origin, Proof, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::ir::{IrType, Linkage, Param};
 use lanefuzz_mir::{Instr, Module};
 
@@ -42,6 +43,8 @@ pub(crate) struct Judge {
     oracle: Option<Oracle>,
     /// The spills of the last build that was searched, and its strategy.
     spills: Option<(Strategy, Vec<SpillSite>)>,
+    /// For the last build that was blamed, and its strategy.
+    prover: Option<(Strategy, Option<Prover>)>,
 }
 
 impl Judge {
@@ -117,8 +120,27 @@ impl Judge {
             let (blame, unreadable) = blame(compilation, oracle, build, witness, runner);
             run.blame = blame;
             run.notes.extend(unreadable.map(|reason| format!("blame may be vague: {reason}")));
+            self.hold_against_proof(&mut run, compilation, question.function);
         }
         run
+    }
+
+    /// Where the guilty pass is one that is proved, adds the first broken fact. If there is none, lanefuzz is wrong.
+    fn hold_against_proof(&mut self, run: &mut Run, compilation: Compilation, function: &str) {
+        let Some(blame) = run.blame.as_ref().filter(|blame| !blame.passes.is_empty()) else { return };
+        self.prover.take_if(|(known, _)| known != compilation.strategy);
+        let new = || (compilation.strategy.clone(), Prover::new(compilation, false).ok());
+        let (_, Some(prover)) = self.prover.get_or_insert_with(new) else { return };
+        if !prover.spans(&blame.passes) {
+            return;
+        }
+
+        run.proof = prover.prove_with_callees(function);
+        match &mut run.proof {
+            Some(Proof::Lead { pass, .. }) => *pass = blame.passes[blame.passes.len() - 1].clone(),
+            Some(Proof::Proved { .. }) => run.notes.push(Run::CONTRADICTION.to_owned()),
+            _ => {}
+        }
     }
 
     /// The spills of the function, and of the internal ones that it may call, which only their callers answer for.

@@ -5,7 +5,7 @@ mod file;
 mod judge;
 #[cfg(test)]
 mod mutations;
-mod proving;
+pub(crate) mod proving;
 mod scrutiny;
 
 pub(crate) use batch::{Batch, Member, Outcome};
@@ -60,7 +60,7 @@ pub struct FileReport {
     pub notes: Vec<String>,
 }
 
-/// Verifies `source`. An internal function is checked through the callers that reach it, since it may have been
+/// Runs and proves `source`. An internal function is checked through the callers that reach it, since it may have been
 /// compiled for their arguments, and by itself if none does.
 pub fn check(source: &Source, options: &CheckOptions) -> Result<Vec<FunctionReport>> {
     Ok(check_file(source, options)?.functions)

@@ -3,12 +3,12 @@
 use super::{Depth, Question};
 use crate::compiler::{Compilation, Refusal};
 use crate::error::Result;
-use crate::oracle::{Inputs, Runner};
+use crate::oracle::Runner;
 use crate::proof::{self, Prover};
 use crate::verdict::{Proof, Reason, Run, Verdict};
 
 /// The proof of each function, or why the compiler gave no MIR for it. One that it fails on does not stop the others.
-pub(super) fn proofs(compilation: Compilation, functions: &[&str]) -> Result<Vec<Result<Proof, Reason>>> {
+pub(crate) fn proofs(compilation: Compilation, functions: &[&str]) -> Result<Vec<Result<Proof, Reason>>> {
     let refusal = match Prover::new(compilation, false) {
         Ok(prover) => return Ok(functions.iter().map(|function| Ok(prover.prove(function))).collect()),
         Err(Refusal { outcome: Err(error), function: None })
@@ -42,28 +42,63 @@ pub(super) fn proofs(compilation: Compilation, functions: &[&str]) -> Result<Vec
     })
 }
 
-/// The verdict that a proof gives. A lead gets a long search for an input that shows it.
+/// The verdict that a proof gives by itself.
 pub(super) fn verdict_of(
     compilation: Compilation,
     question: Question,
     proof: Result<Proof, Reason>,
     runner: &mut Runner,
 ) -> Result<Run> {
-    let run = |verdict, proof| Run { proof, ..Run::new(compilation.strategy, verdict) };
-    let lead = match proof {
-        Err(reason) => return Ok(run(Verdict::Inconclusive(reason), None)),
-        Ok(proof @ Proof::Proved { .. }) => return Ok(run(Verdict::Clean { compared: 0, dropped: 0 }, Some(proof))),
-        Ok(proof @ Proof::NotProved(_)) => {
-            return Ok(run(Verdict::Inconclusive(Reason::NotProved(proof.to_string())), Some(proof)));
-        }
-        Ok(lead @ Proof::Lead { .. }) => lead,
-    };
-
-    let inputs = Inputs { follows_lead: true, ..question.inputs.clone() };
-    let searched = compilation.run_alone(Question { inputs: &inputs, depth: Depth::Verdict, ..question }, runner)?;
-    if searched.failure().is_some_and(|failure| failure.kind.is_wrong_code()) {
-        return Ok(Run { proof: Some(lead), ..searched });
+    let inconclusive = |reason| Run::new(compilation.strategy, Verdict::Inconclusive(reason));
+    match proof {
+        Err(reason) => Ok(inconclusive(reason)),
+        Ok(proof) => weigh(compilation, question, inconclusive(Reason::NotProved(proof.to_string())), proof, runner),
     }
-    let lead = proof::located(compilation, question.function, lead);
-    Ok(run(Verdict::Inconclusive(Reason::Lead(lead.to_string())), Some(lead)))
+}
+
+/// What `run` and `proof` say together.
+pub(super) fn weigh(
+    compilation: Compilation,
+    question: Question,
+    mut run: Run,
+    mut proof: Proof,
+    runner: &mut Runner,
+) -> Result<Run> {
+    match (&proof, &run.verdict) {
+        (Proof::Proved { .. }, Verdict::Inconclusive(reason)) if is_lack_of_a_run(reason) => {
+            if !matches!(reason, Reason::NotProved(_)) {
+                run.notes.push(format!("it could not be run, so other stages are not checked: {reason}"));
+            }
+            run.verdict = Verdict::Clean { compared: 0, dropped: 0 };
+        }
+        (Proof::Lead { .. }, Verdict::Clean { .. } | Verdict::Inconclusive(_)) => {
+            match confirm(compilation, question, runner)? {
+                Some(confirmed) => run = confirmed,
+                None => {
+                    proof = proof::located(compilation, question.function, proof);
+                    run.verdict = Verdict::Inconclusive(Reason::Lead(proof.to_string()));
+                }
+            }
+        }
+        _ => {}
+    }
+    run.proof = Some(proof);
+    Ok(run)
+}
+
+/// A run with wrong code, if a long search finds an input for that.
+pub(crate) fn confirm(compilation: Compilation, question: Question, runner: &mut Runner) -> Result<Option<Run>> {
+    let inputs = question.inputs.for_lead();
+    let run = compilation.run_alone(Question::new(question.function, &inputs, Depth::Verdict), runner)?;
+    Ok(run.failure().is_some_and(|failure| failure.kind.is_wrong_code()).then_some(run))
+}
+
+/// Whether the reason says only that no run could be compared. Others say that something is amiss besides.
+fn is_lack_of_a_run(reason: &Reason) -> bool {
+    match reason {
+        Reason::Unsupported(_) => reason.decline().is_none(),
+        Reason::Undefined(_) | Reason::Limit(_) | Reason::NothingObserved | Reason::TooLittleRan(_) => true,
+        Reason::Unfair { .. } | Reason::NotProved(_) => true,
+        _ => false,
+    }
 }

@@ -4,9 +4,8 @@ use super::{CheckOptions, Depth, Question};
 use crate::compiler::{Compilation, Plan, fairness};
 use crate::error::Result;
 use crate::memo::Memo;
-use crate::oracle::{Inputs, Runner};
+use crate::oracle::Runner;
 use crate::program::{Language, RunLine, Source, Unit, promises};
-use crate::proof;
 use crate::verdict::{FunctionReport, Origin, Proof, Reason, Run, Strategy, Verdict};
 
 pub(super) struct Scrutiny<'a> {
@@ -49,7 +48,7 @@ impl<'a> Scrutiny<'a> {
             let is_wrong = |run: &Run| run.failure().is_some_and(|failure| failure.kind.is_wrong_code());
             let proof = run.proof.take();
             let follows_lead = matches!(proof, Some(Proof::Lead { .. }));
-            let inputs = Inputs { follows_lead, ..self.options.inputs.clone() };
+            let inputs = if follows_lead { self.options.inputs.for_lead() } else { self.options.inputs.clone() };
             let mut blamed = compilation.investigate(name, &inputs, runner)?;
             // A crash on the function alone is on a program that the user never wrote.
             if !is_wrong(&blamed) {
@@ -58,7 +57,7 @@ impl<'a> Scrutiny<'a> {
             if is_wrong(&blamed) {
                 *run = blamed;
             }
-            run.proof = proof.map(|proof| if follows_lead { proof::located(compilation, name, proof) } else { proof });
+            run.proof = run.proof.take().or(proof);
         }
         Ok(())
     }

@@ -131,6 +131,7 @@ impl UnderTest for Command {
             reads_mir: false,
             time_limit: Some(self.tool.time_limit),
             shows_selection: false,
+            shows_stages: false,
             ..self.reference.profile()
         }
     }

@@ -122,6 +122,7 @@ impl UnderTest for Object {
             time_limit: None,
             counts_paths: false,
             shows_selection: false,
+            shows_stages: false,
             is_given: true,
             release: abi::LATEST_RELEASE,
         }

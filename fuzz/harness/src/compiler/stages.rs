@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 /// Invariant: they are of the compilation that gives the code, and there are at least two.
 pub(crate) struct Stages {
     pub(crate) all: Vec<Stage>,
+    /// The passes from the first stage to the last, as blame names them.
+    pub(crate) passes: Vec<String>,
     pub(crate) scratch: ScratchMode,
     pub(crate) masks: CalleeSaved,
     /// For each function, the registers that its convention has it preserve.

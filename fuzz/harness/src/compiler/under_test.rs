@@ -159,6 +159,8 @@ pub(crate) struct Profile {
     pub(crate) counts_paths: bool,
     /// Whether the selected MIR that [`UnderTest::translate`] gives is its own, and so has its choices of rounding.
     pub(crate) shows_selection: bool,
+    /// Whether it has [`UnderTest::stages`].
+    pub(crate) shows_stages: bool,
     /// Whether its code was compiled elsewhere, and so by flags that are not known, from a text with no labels.
     pub(crate) is_given: bool,
     /// The release of LLVM whose inputs the generator should keep to.

@@ -107,6 +107,10 @@ pub struct UnusedLine {
 }
 
 impl Run {
+    /// The note on a failure of passes that are proved.
+    pub(crate) const CONTRADICTION: &str =
+        "the guilty pass is proved, so this is a BUG IN LANEFUZZ: either the proof or the finding is wrong";
+
     pub(crate) fn new(strategy: &Strategy, verdict: Verdict) -> Run {
         Run {
             strategy: strategy.clone(),

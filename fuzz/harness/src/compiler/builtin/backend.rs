@@ -137,7 +137,8 @@ impl<'a> Backend<'a> {
                 });
             }
         }
-        Ok(Stages { all, scratch: compiled.scratch, masks: self.masks, duties })
+        let passes = Pass::ALL.iter().filter(|pass| (Pass::AllocateSgprs..=Pass::ExpandPseudos).contains(pass));
+        Ok(Stages { all, passes: passes.map(Pass::to_string).collect(), scratch: compiled.scratch, masks: self.masks, duties })
     }
 
     /// Compiles with `function` in place of its namesake in the last of the stages, if the later passes take it.

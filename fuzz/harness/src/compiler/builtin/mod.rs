@@ -48,6 +48,7 @@ impl UnderTest for Option<Plant> {
             time_limit: None,
             counts_paths: true,
             shows_selection: false,
+            shows_stages: true,
             is_given: false,
             release: abi::LATEST_RELEASE,
         }

@@ -62,7 +62,8 @@ impl Llc {
             let saved = still_saved(input, conventions.duty_of(input, processor), strategy);
             (input.name.clone(), Facts::new(input, Frame::Unknown, saved).callee_saved)
         });
-        Ok(Stages { all, scratch: scratch_mode(unit, strategy), masks: conventions.masks, duties: duties.collect() })
+        let passes = (first..=last).map(|position| display_name(&passes[..=position], files)).collect();
+        Ok(Stages { all, passes, scratch: scratch_mode(unit, strategy), masks: conventions.masks, duties: duties.collect() })
     }
 }
 

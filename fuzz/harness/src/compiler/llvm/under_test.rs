@@ -45,6 +45,7 @@ impl UnderTest for Llc {
             time_limit: Some(self.tool.time_limit),
             counts_paths: false,
             shows_selection: true,
+            shows_stages: true,
             is_given: false,
             release: self.release,
         }

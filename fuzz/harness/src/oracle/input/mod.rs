@@ -68,6 +68,11 @@ impl Inputs {
         Inputs { seed, count, searches: false, ..Inputs::default() }
     }
 
+    /// These, and a long search for more.
+    pub(crate) fn for_lead(&self) -> Inputs {
+        Inputs { count: self.count.max(Inputs::default().count), searches: true, follows_lead: true, ..self.clone() }
+    }
+
     /// Undoes what a reducer has narrowed. An input that only a search would find again stays the only one.
     pub(crate) fn widen(&mut self) {
         self.lanes = None;
