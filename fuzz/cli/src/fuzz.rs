@@ -5,7 +5,7 @@ use crate::options::StageArg;
 use crate::output::{Status, counted};
 use crate::progress::Progress;
 use crate::report::EndingArgs;
-use lanefuzz_harness::{Campaign, Proofs, CompilerArgs, Shard, Summary, Tally, parse_time};
+use lanefuzz_harness::{Campaign, CompilerArgs, Proofs, Shard, Summary, Tally, parse_time};
 use lanefuzz_isa::Target;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;

@@ -79,7 +79,11 @@ fn print_proofs(proofs: &ProofCounts) {
     if proofs.tried() == 0 {
         return;
     }
-    say!("  of {} that passed and went to the prover, {} proved", counted(proofs.tried(), "program"), HumanCount(proofs.proved));
+    say!(
+        "  of {} that passed and went to the prover, {} proved",
+        counted(proofs.tried(), "program"),
+        HumanCount(proofs.proved)
+    );
     if proofs.confirmed > 0 {
         say!("    {} failed after all, on an input that a lead led to", HumanCount(proofs.confirmed));
     }

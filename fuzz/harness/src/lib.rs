@@ -26,8 +26,8 @@ mod verdict;
 mod workspace;
 
 pub use campaign::{
-    Campaign, Comparison, Cost, Found, Part, PathCounts, ProofCounts, Proofs, Progress, Pruned, Shard, Summary, Tally, Unmet, fuzz_one,
-    prune, prune_with_warnings,
+    Campaign, Comparison, Cost, Found, Part, PathCounts, Progress, ProofCounts, Proofs, Pruned, Shard, Summary, Tally,
+    Unmet, fuzz_one, prune, prune_with_warnings,
 };
 pub use check::{CheckOptions, FileReport, check, check_file, prove_file};
 pub use compiler::{

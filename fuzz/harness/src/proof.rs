@@ -51,6 +51,7 @@ impl Prover {
         let [first, last] = [&self.stages.all[0], &self.stages.all[stage]];
         let mut setting = Setting::new(self.target, self.stages.scratch, self.stages.masks);
         setting.duty = self.stages.duties.get(name).copied().unwrap_or(RegSet::EMPTY);
+        setting.stack_alignment = self.stages.stack_alignment;
         setting.span = match (first.is_lowered, last.is_lowered) {
             (true, _) => Span::AfterFrame,
             (false, true) => Span::AcrossFrame,

@@ -17,6 +17,7 @@ pub(crate) enum Home {
     Stack,
     /// `$sp_reg` and its like, and what the lowering of one instruction needs between its steps.
     Unnamed,
+    VectorTemporary,
     /// Stands for all memory that lanes share. Each effect gives it a new value.
     Memory,
     /// Stands for the program's stack objects, as one lane has them.
@@ -97,7 +98,13 @@ impl Cell {
     pub(crate) fn is_vector(self) -> bool {
         matches!(
             self.home,
-            Home::Vgpr | Home::Agpr | Home::VirtualVector | Home::VectorSlot | Home::Stack | Home::PrivateMemory
+            Home::Vgpr
+                | Home::Agpr
+                | Home::VirtualVector
+                | Home::VectorSlot
+                | Home::Stack
+                | Home::VectorTemporary
+                | Home::PrivateMemory
         )
     }
 

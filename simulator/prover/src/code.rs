@@ -108,6 +108,7 @@ pub(crate) enum Meaning {
     ShiftLeft(bool),
     ShiftRight(bool),
     Multiply,
+    MultiplyHigh,
     MultiplyAdd24,
     /// Of one word or two, with SCC as the last output.
     Logic(u8),
@@ -175,7 +176,8 @@ pub(crate) enum End {
         inputs: Vec<Input>,
         to: [usize; 2],
     },
-    /// Goes back to the caller at `link`, directly or by a tail call, or with none ends the program.
+    /// Goes back to the caller at `link`, directly or by a tail call, or with none ends the program. A chain call has an
+    /// empty one.
     Exit {
         link: Option<Vec<Cell>>,
     },

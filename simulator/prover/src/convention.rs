@@ -9,11 +9,13 @@ use crate::run::{Ran, Run, ScratchSetUp};
 use crate::search::Problem;
 use crate::state::{Cells, Path, Side, State};
 use crate::term::{Head, Terms, Value, Values};
-use crate::{Span, frame};
+use crate::{Setting, Span, frame};
 use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
-use lanefuzz_mir::{self as mir, Function, Instr, Placeholder};
+use lanefuzz_mir::{self as mir, Function, Instr, Placeholder, Pseudo};
 
 const CHAIN_DESCRIPTOR: Reg = Reg::sgprs(48, 4);
+/// A chain function need keep no lane of these.
+const CHAIN_TEMPORARIES: Reg = Reg::vgprs(0, 8);
 
 /// What the target's registers held on entry, and which of them it answers for.
 pub(crate) struct Duties {
@@ -44,8 +46,8 @@ fn descriptor(source: &Function) -> Option<Reg> {
         return Some(abi::SCRATCH_DESCRIPTOR);
     }
     let stated = source.info.scratch_descriptor.as_physical();
-    let mut written: RegSet =
-        source[source.layout[0]].live_ins.iter().map(|&(reg, _)| reg).filter(|&reg| Some(reg) != stated).collect();
+    let live_ins = source[source.layout[0]].live_ins.iter().map(|&(reg, _)| reg);
+    let mut written: RegSet = live_ins.filter(|&reg| stated.is_none_or(|stated| !stated.overlaps(reg))).collect();
     for instr in source.instrs() {
         let mut read = instr.reads().filter_map(|operand| operand.reg.as_physical());
         if let Some(quad) = read.find(|&reg| reg.is_sgpr() && reg.dwords() == 4 && !written.overlaps(reg)) {
@@ -54,6 +56,16 @@ fn descriptor(source: &Function) -> Option<Reg> {
         written.extend(instr.defs().filter_map(|def| def.reg.as_physical()).map(Reg::whole));
     }
     None
+}
+
+/// A register that the frame needs, and that inline assembly writes. No compiler undertakes to keep such a one.
+pub(crate) fn reserved_by_assembly(source: &Function, setting: &Setting) -> Option<Reg> {
+    let pointers = [frame::stack_pointer(source), frame::frame_pointer(source)];
+    let mut reserved: RegSet = pointers.into_iter().filter_map(mir::Reg::as_physical).collect();
+    reserved.extend(descriptor(source).filter(|_| setting.scratch == ScratchMode::Mubuf));
+
+    let assembly = source.instrs().filter(|instr| instr.opcode == Pseudo::INLINEASM.into());
+    assembly.flat_map(Instr::defs).filter_map(|def| def.reg.as_physical()).find(|&reg| reserved.overlaps(reg))
 }
 
 /// The state on entry, for a lane of which nothing is known yet.
@@ -175,10 +187,11 @@ fn saved(problem: &Problem) -> RegSet {
     written.for_each(|reg| reserved.remove(reg.whole()));
     reserved.extend(frame::stack_pointer(source).as_physical());
 
-    let mut saved = problem.setting.duty | reserved;
+    let is_chain = source.signature.convention.is_chain();
+    let mut saved = if is_chain { problem.setting.duty } else { problem.setting.duty | reserved };
     let results = source
         .instrs()
-        .filter(|instr| instr.opcode.is_return())
+        .filter(|instr| instr.opcode.is_return() || is_chain && instr.opcode.is_tail_call())
         .flat_map(Instr::reads)
         .filter(|operand| operand.is_implicit());
     results.filter_map(|operand| operand.reg.as_physical()).for_each(|reg| saved.remove(reg.whole()));
@@ -193,13 +206,15 @@ impl Duties {
             return Ok(());
         }
         let came_on = run.state.came_on;
-        let is_owed = |reg: &Reg| match reg.file() {
-            RegFile::Vector if !came_on => true,
-            file => self.saved.contains(*reg) && (came_on || file == RegFile::Scalar),
+        let is_chain = link.is_empty();
+        // Some lane came on, and its cases answer for the scalars.
+        let is_owed = |reg: &Reg| match came_on {
+            true => self.saved.contains(*reg),
+            false => reg.file() == RegFile::Vector && !(is_chain && CHAIN_TEMPORARIES.contains(*reg)),
         };
         let owed = self.watched.iter().filter(is_owed).map(|reg| (Cell::of(reg), Cell::of(reg)));
         // The return address is owed only to the jump.
-        let returned = Cell::all_of(abi::RETURN_ADDRESS).into_iter().zip(link.iter().copied());
+        let returned = Cell::all_of(abi::RETURN_ADDRESS).into_iter().zip(link.iter().copied()).filter(|_| came_on);
 
         for (original, cell) in returned.chain(owed) {
             let expected =

@@ -111,9 +111,13 @@ fn restoring_masks(code: &Code) -> FxHashSet<Cell> {
     let mut pending = Vec::new();
     for step in code.steps() {
         let (inputs, outputs) = match &step.action {
-            Action::Move { from, to, .. } => (from, &to[..]),
+            Action::Move { from, to, .. } => (&from[..], &to[..]),
             Action::Compute(computation) if matches!(computation.meaning, Meaning::Logic(logic::OR | logic::XOR)) => {
-                (&computation.inputs, &computation.outputs[..computation.outputs.len() - 1])
+                (&computation.inputs[..], &computation.outputs[..computation.outputs.len() - 1])
+            }
+            Action::Compute(computation) if computation.meaning == Meaning::Logic(logic::AND_NOT) => {
+                let words = computation.outputs.len() - 1;
+                (&computation.inputs[..words], &computation.outputs[..words])
             }
             _ => continue,
         };

@@ -3,7 +3,7 @@
 use crate::cell::{Cell, Home};
 use crate::term::{Head, Terms, Value};
 use crate::{Setting, Span};
-use lanefuzz_isa::abi::{FRAME_POINTER, STACK_ALIGNMENT, STACK_POINTER};
+use lanefuzz_isa::abi::{FRAME_POINTER, STACK_POINTER};
 use lanefuzz_isa::{Op, Reg, ScratchMode};
 use lanefuzz_mir::{self as mir, Function, Instr, InstrFlags, ObjectKind, Opcode, Operand, StackObject};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,9 +29,13 @@ pub(crate) struct Frame {
     has_frame_pointer: bool,
 }
 
-/// Whether the function has the stack to itself, from offset zero.
-pub(crate) fn starts_stack(function: &Function) -> bool {
-    function.is_kernel() || function.signature.convention.is_chain()
+/// Whether the function has the stack to itself, from offset zero. Some compilers give a chain function that, and others
+/// hand it a stack pointer.
+fn starts_stack(target: &Function) -> bool {
+    let pointer = stack_pointer(target);
+    let first = target.instrs().find(|instr| instr.regs().any(|operand| operand.reg == pointer));
+    let is_handed = first.is_some_and(|instr| instr.reads().any(|operand| operand.reg == pointer));
+    target.is_kernel() || target.signature.convention.is_chain() && !is_handed
 }
 
 pub(crate) fn stack_pointer(function: &Function) -> mir::Reg {
@@ -57,7 +61,7 @@ impl Frame {
         terms: &mut Terms,
     ) -> Result<Frame, String> {
         let is_lowered = setting.span == Span::AcrossFrame;
-        let bottom = if starts_stack(source) { Value::ZERO } else { Value::STACK };
+        let bottom = if starts_stack(target) { Value::ZERO } else { Value::STACK };
         let mut frame = Frame {
             scale: if setting.scratch == ScratchMode::Mubuf { setting.target.wave.lanes() } else { 1 },
             bottom,
@@ -85,7 +89,9 @@ impl Frame {
         if is_dynamic || source.instrs().any(|instr| instr.opcode.is_call()) {
             let growth = frame.growth.unwrap_or(0);
             frame.size = frame.size.min(growth.saturating_sub(frame.slack));
-            if frame.taken.last().is_some_and(|last| last.end > frame.size) || !growth.is_multiple_of(STACK_ALIGNMENT) {
+            if frame.taken.last().is_some_and(|last| last.end > frame.size)
+                || !growth.is_multiple_of(terms.stack_alignment)
+            {
                 return Err(format!(
                     "the stack pointer goes up by {growth} bytes, which is not aligned or does not hold the frame"
                 ));
@@ -136,7 +142,7 @@ impl Frame {
         let base_align = match terms[self.base].head {
             Head::Aligned { align, .. } => align,
             _ if self.bottom == Value::ZERO || source.signature.attribute("no-realign-stack").is_some() => 1 << 31,
-            _ => STACK_ALIGNMENT,
+            _ => terms.stack_alignment,
         };
         let mut taken = Vec::new();
         for object in program_objects(source) {
@@ -170,7 +176,7 @@ impl Frame {
     /// The fewest bytes between the bottom and the base.
     fn least_slack(&self, terms: &Terms) -> u32 {
         match terms[self.base].head {
-            Head::Aligned { align, add } => (add + STACK_ALIGNMENT).saturating_sub(align),
+            Head::Aligned { align, add } => (add + terms.stack_alignment).saturating_sub(align),
             _ => self.slack,
         }
     }

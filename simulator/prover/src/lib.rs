@@ -19,7 +19,7 @@ mod term;
 
 pub use lead::{Lead, Visit};
 
-use lanefuzz_isa::abi::CalleeSaved;
+use lanefuzz_isa::abi::{CalleeSaved, STACK_ALIGNMENT};
 use lanefuzz_isa::{RegSet, ScratchMode, Target};
 use lanefuzz_mir::{Function, Module, Operand};
 use std::collections::BTreeMap;
@@ -47,6 +47,8 @@ pub struct Setting {
     pub masks: CalleeSaved,
     /// The registers whose active lanes the function must preserve.
     pub duty: RegSet,
+    /// What the stack pointer is aligned to at each call, in bytes for each lane.
+    pub stack_alignment: u32,
     /// The passes between the two.
     pub span: Span,
 }
@@ -54,7 +56,14 @@ pub struct Setting {
 impl Setting {
     /// For a function that preserves no register, from before frame lowering to after it.
     pub fn new(target: Target, scratch: ScratchMode, masks: CalleeSaved) -> Setting {
-        Setting { target, scratch, masks, duty: RegSet::EMPTY, span: Span::AcrossFrame }
+        Setting {
+            target,
+            scratch,
+            masks,
+            duty: RegSet::EMPTY,
+            stack_alignment: STACK_ALIGNMENT,
+            span: Span::AcrossFrame,
+        }
     }
 }
 
@@ -72,6 +81,9 @@ pub enum Outcome {
 /// Decides whether `target` does what `source` does.
 pub fn prove(source: &Function, target: &Function, setting: &Setting) -> Outcome {
     match search::search(source, target, setting, false) {
+        Outcome::Lead(_) if let Some(reg) = convention::reserved_by_assembly(source, setting) => {
+            Outcome::NotUnderstood(format!("inline assembly writes {reg}, which is reserved"))
+        }
         // To say who lost a value takes a record of every write, which a proof has no use for.
         Outcome::Lead(_) => search::search(source, target, setting, true),
         outcome => outcome,

@@ -13,8 +13,9 @@ use crate::lower::{Names, lower};
 use crate::merge::{Meeting, merge};
 use crate::run::{Choices, Ran, Run, Workshop};
 use crate::state::{Side, State};
-use crate::term::{Name, Terms};
+use crate::term::{Head, Linear, Name, Terms, Value};
 use crate::{Outcome, Setting};
+use lanefuzz_isa::abi::FRAME_POINTER;
 use lanefuzz_mir::{Function, Stage};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -54,6 +55,15 @@ impl<'a> Problem<'a> {
         self.endless[side as usize].contains(&block)
     }
 
+    /// Whether it is what the caller had in an SGPR that it counts on. No argument of the program's is.
+    pub(crate) fn is_saved_scalar(&self, value: Value, terms: &Terms) -> bool {
+        let Head::Entry(cell) = terms[value].head else {
+            let stack_pointer = Linear { base: Value::STACK, scale: self.frame.scale, rest: Value::ZERO, offset: 0 };
+            return terms.linear(value) == stack_pointer;
+        };
+        cell.physical().is_some_and(|reg| reg.is_sgpr() && (self.setting.duty.contains(reg) || reg == FRAME_POINTER))
+    }
+
     pub(crate) fn passes_scratch(&self, name: Name) -> bool {
         self.calls.contains(&name)
     }
@@ -91,7 +101,7 @@ pub(crate) fn search(source: &Function, target: &Function, setting: &Setting, ke
     if source.layout.is_empty() || target.layout.is_empty() || source.stage() == Stage::Generic {
         return Outcome::NotUnderstood("the function has no selected instructions".into());
     }
-    let mut terms = Terms::new();
+    let mut terms = Terms::new(setting.stack_alignment);
     let frame = match Frame::new(source, target, setting, &mut terms) {
         Ok(frame) => frame,
         Err(fault) => return Outcome::Lead(Box::new(Lead::of_frame(fault))),

@@ -1,9 +1,9 @@
 //! Proves some of the programs that passed. A lead gets a search for its input, which random inputs may have missed.
 
+use super::Tally;
 use super::search::Search;
 use super::tally::add_example;
 use super::tracing::Suspect;
-use super::Tally;
 use crate::check::{Depth, Question, proving};
 use crate::compiler::{Compilation, Setting};
 use crate::error::{Error, Result};

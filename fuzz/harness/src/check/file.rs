@@ -66,7 +66,7 @@ pub(super) fn check(
     }
     let file = File { source: &written, unit: Arc::new(unit), functions, options, method };
     let mut functions = file.judge(&plans)?;
-    functions.extend(file.unread(&plans[0].strategy));
+    functions.extend(file.unread(&compiled, &plans[0].strategy));
     if let (Some(wanted), []) = (&options.function, &functions[..]) {
         return Err(Error::Usage(format!("{}: there is no function `{wanted}`", source.name)));
     }
@@ -174,7 +174,8 @@ impl<'a> File<'a> {
 
     fn strategy_for(&self, plan: &Plan, function: &Function) -> Result<Strategy, Reason> {
         let strategy = self.options.compiler.under_test().strategy_for(&self.unit, plan, function)?;
-        let faults = if self.unit.ir.is_none() { self.source.faults(function, strategy.target) } else { None };
+        let is_read = self.unit.ir.is_none() && !self.unit.is_outline;
+        let faults = if is_read { self.source.faults(function, strategy.target) } else { None };
         // Tests of one pass have instructions that are not yet legal, and llc's verifier lets more through than ours.
         let reason = if plan.line.is_some() { Reason::Unsupported } else { Reason::BadInput };
         faults.map_or(Ok(strategy), |faults| Err(reason(faults)))
@@ -254,13 +255,35 @@ impl<'a> File<'a> {
         Question::new(function, &self.options.inputs, Depth::Verdict)
     }
 
-    /// The reports of the functions that the parser gave up on.
-    fn unread(&self, strategy: &Strategy) -> impl Iterator<Item = FunctionReport> {
-        self.unit.rejected.iter().filter(|(name, _)| self.options.wants(name)).map(|(name, error)| {
+    /// The reports of the functions that the parser gave up on. They cannot be run, but may be proved.
+    fn unread(&self, source: &Source, strategy: &Strategy) -> impl Iterator<Item = FunctionReport> {
+        let mut proved = self.prove_unread(source).unwrap_or_default();
+        self.unit.rejected.iter().filter(|(name, _)| self.options.wants(name)).map(move |(name, error)| {
             let message = format!("{}:{error}", self.source.name);
+            let has_proof = |report: &FunctionReport| report.runs.iter().any(|run| run.proof.is_some());
+            if let Some(position) = proved.iter().position(|report| report.name == *name && has_proof(report)) {
+                let mut report = proved.swap_remove(position);
+                report.runs.iter_mut().for_each(|run| run.notes.push(format!("it cannot be run: {message}")));
+                return report;
+            }
             let reason = if error.unsupported { Reason::Unsupported(message) } else { Reason::BadInput(message) };
             FunctionReport { name: name.clone(), runs: vec![Run::new(strategy, Verdict::Inconclusive(reason))] }
         })
+    }
+
+    /// Gives the text as it is to a compiler that has a parser of its own.
+    fn prove_unread(&self, source: &Source) -> Option<Vec<FunctionReport>> {
+        let CheckOptions { compiler, target, flags, .. } = self.options;
+        let profile = compiler.under_test().profile();
+        if self.unit.rejected.is_empty() || !profile.shows_stages || compiler.under_test().llvm().is_none() {
+            return None;
+        }
+        let mut unit = Unit::outline(source)?;
+        unit.run_lines = self.unit.run_lines.clone();
+        let plans = compiler.under_test().plans(&unit, *target, flags.as_deref()).ok()?.plans;
+        let module = unit.module.clone();
+        let functions = module.functions.iter().collect();
+        File { unit: Arc::new(unit), functions, method: Method::Prove, ..*self }.judge_whole(&plans).ok()
     }
 }
 

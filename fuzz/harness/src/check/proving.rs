@@ -88,6 +88,9 @@ pub(super) fn weigh(
 
 /// A run with wrong code, if a long search finds an input for that.
 pub(crate) fn confirm(compilation: Compilation, question: Question, runner: &mut Runner) -> Result<Option<Run>> {
+    if compilation.unit.is_outline {
+        return Ok(None);
+    }
     let inputs = question.inputs.for_lead();
     let run = compilation.run_alone(Question::new(question.function, &inputs, Depth::Verdict), runner)?;
     Ok(run.failure().is_some_and(|failure| failure.kind.is_wrong_code()).then_some(run))

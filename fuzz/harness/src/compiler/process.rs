@@ -19,6 +19,8 @@ const CLOCK_FACTOR: u32 = 10;
 const MAX_OUTPUT: u64 = 1 << 28;
 /// How long its outputs may stay open after it has ended. Only a child that has left its group can hold them.
 const PIPE_PATIENCE: Duration = Duration::from_secs(1);
+/// llc writes its dumps a word at a time. A reader that wakes for each word takes more time than the compilation.
+const READ_PAUSE: Duration = Duration::from_micros(300);
 /// SIGHUP, SIGINT, SIGKILL and SIGTERM, none of which a program brings on itself.
 const FROM_OUTSIDE: [i32; 4] = [1, 2, SIGKILL, 15];
 const SIGKILL: i32 = 9;
@@ -227,6 +229,9 @@ fn read_in_thread(pipe: Option<impl Read + Send + 'static>) -> mpsc::Receiver<Ve
         while let Ok(length @ 1..) = pipe.read(&mut piece) {
             if sender.send(piece[..length].to_vec()).is_err() {
                 break;
+            }
+            if length < piece.len() / 16 {
+                thread::sleep(READ_PAUSE);
             }
         }
     });

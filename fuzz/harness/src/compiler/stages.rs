@@ -11,6 +11,7 @@ pub(crate) struct Stages {
     /// The passes from the first stage to the last, as blame names them.
     pub(crate) passes: Vec<String>,
     pub(crate) scratch: ScratchMode,
+    pub(crate) stack_alignment: u32,
     pub(crate) masks: CalleeSaved,
     /// For each function, the registers that its convention has it preserve.
     pub(crate) duties: FxHashMap<String, RegSet>,

@@ -11,7 +11,7 @@ use crate::compiler::{Build, fairness};
 use crate::program::calls;
 use crate::verdict::Reason;
 use lanefuzz_mir::ir::Global;
-use lanefuzz_mir::{FrameIndex, Function};
+use lanefuzz_mir::{FrameIndex, Function, Stage};
 
 /// Each placement has an even chance of showing that a bit depends on an address, so this many miss one in millions.
 const PLACEMENTS: u64 = 24;
@@ -116,7 +116,10 @@ impl Oracle {
         if let Some(address) = expected.observation.memory.first_race() {
             return Err(fairness::RACE.broken(format!("lanes race for the byte at {address:#x}")));
         }
-        if let Some(page) = expected.observation.memory.touched_pages().find(|page| page.start >> ADDRESS_BITS != 0) {
+        // Only selection can put an address where the other bits mean something else, as in a descriptor.
+        let is_selected = !build.is_from_ir() && self.function().stage() > Stage::Generic;
+        let wide = expected.observation.memory.touched_pages().find(|page| page.start >> ADDRESS_BITS != 0);
+        if let (Some(page), false) = (wide, is_selected) {
             return Err(fairness::WIDE_ADDRESS.broken(format!("the program reaches the address {:#x}", page.start)));
         }
         if let Some(name) = self.unplaced_variable(build, input, &expected.observation) {

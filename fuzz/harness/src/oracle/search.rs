@@ -103,8 +103,7 @@ impl<'a> Search<'a> {
         }
 
         // The plain inputs of a long function use up any budget, and it may be defined on none of them.
-        let budget = (STEPS_PER_INPUT * u64::from(count)).max(self.steps / 2);
-        let budget = if self.oracle.inputs.follows_lead { LEAD_FACTOR * budget } else { budget };
+        let budget = (self.effort() * STEPS_PER_INPUT * u64::from(count)).max(self.steps / 2);
         self.steps = 0;
         self.draw_styles(count, budget / 2)?;
         self.steer(budget)
@@ -147,10 +146,14 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    fn effort(&self) -> u64 {
+        if self.oracle.inputs.follows_lead { LEAD_FACTOR } else { 1 }
+    }
+
     /// Says whether the input was compared.
     fn try_pick(&mut self, pick: Pick) -> Result<bool, Found> {
         self.compares.start_run();
-        let is_watched = self.watched_steps < WATCHED_STEPS || self.oracle.inputs.follows_lead;
+        let is_watched = self.watched_steps < self.effort() * WATCHED_STEPS;
         let watcher = if is_watched { Some(&mut self.compares) } else { None };
         let tried = self.oracle.try_input(self.runner, self.build, &pick, watcher);
         let simulated = if tried.is_ok() { self.runner.machine.steps() } else { 0 };

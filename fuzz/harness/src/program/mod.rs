@@ -8,6 +8,7 @@ pub(crate) mod limits;
 mod lit;
 pub(crate) mod marker;
 mod ordering;
+mod outline;
 mod pointers;
 mod precision;
 pub(crate) mod promises;

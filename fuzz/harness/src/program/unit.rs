@@ -3,6 +3,7 @@
 use super::completion::complete;
 use super::marker::{self, AssemblyMarker};
 use super::ordering::Ordering;
+use super::outline;
 use super::{Language, RunLine, Source, calls, precision, promises};
 use crate::error::{Error, Result};
 use crate::memo::Memo;
@@ -28,6 +29,8 @@ pub(crate) struct Unit {
     pub(crate) ir: Option<Ir>,
     /// MIR as the user wrote it, if that says just what `module` does.
     written: Option<Arc<str>>,
+    /// Whether `module` lacks instructions of `written`, so that it can be proved but not run.
+    pub(crate) is_outline: bool,
     stage: OnceLock<Option<Stage>>,
     /// The text that each compiler reads, by the compiler's name.
     pub(crate) spelled: Memo<(String, Processor), Arc<str>>,
@@ -87,6 +90,13 @@ impl Unit {
         Ok(unit)
     }
 
+    /// For MIR with opcodes that the parser does not know, and that a compiler may.
+    pub(crate) fn outline(source: &Source) -> Option<Unit> {
+        let module = outline::read(&source.text)?;
+        let written = Some(source.text.as_str().into());
+        Some(Unit { name: source.name.clone(), module: Arc::new(module), written, is_outline: true, ..Unit::default() })
+    }
+
     fn parse_ir(source: &Source) -> Result<Unit> {
         let text = ir::Module::read(&source.text);
         let module = mir::parse_ir_functions(&text).map_err(|error| source.syntax_error(&error))?;
@@ -140,10 +150,18 @@ impl Unit {
     pub(crate) fn mir_in(
         &self,
         dialect: &Dialect,
-        processor: Processor,
+        (processor, release): (Processor, u32),
         reads_ir: impl FnOnce(&str) -> bool,
     ) -> Arc<str> {
+        /// The first release in which `S_NOP` has side effects.
+        const FIRST_WITH_FIXED_NOPS: u32 = 18;
+        if let Some(text) = self.written.as_ref().filter(|_| self.is_outline) {
+            return text.clone();
+        }
         let mut module = marker::sized(Module::clone(&self.module));
+        if release < FIRST_WITH_FIXED_NOPS {
+            marker::chain(&mut module);
+        }
         if !dialect.respell(&mut module, processor) {
             return self.written.clone().unwrap_or_else(|| mir::print(&module).into());
         }
@@ -214,6 +232,9 @@ impl Unit {
 
     /// These functions, and all that they may call.
     pub(crate) fn only(&self, names: &[&str]) -> Result<Unit> {
+        if self.is_outline {
+            return Err(Error::Input("it has instructions that are not known".into()));
+        }
         let Some(Ir { source, .. }) = &self.ir else {
             return Ok(Unit::of_module(&self.name, calls::only(&self.module, names)));
         };

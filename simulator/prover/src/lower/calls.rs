@@ -3,10 +3,9 @@
 use super::operands::{inputs_of, placeholder};
 use super::{Lowered, Lowering};
 use crate::code::{Action, End, Input, Paired};
-use crate::frame;
 use lanefuzz_isa::abi::{self, CalleeSaved, Convention};
 use lanefuzz_isa::{Flag, Reg, RegSet, ScratchMode};
-use lanefuzz_mir::{self as mir, Function, Instr, Operand, Pseudo};
+use lanefuzz_mir::{self as mir, Function, Instr, Opcode, Operand, Pseudo};
 
 /// No function allocates these.
 const MACHINE_STATE: [Reg; 8] = [
@@ -62,6 +61,9 @@ impl Lowering<'_, '_> {
 
     /// A return observes its results, and a tail call its callee and its arguments.
     pub(super) fn leave(&mut self, instr: &Instr) -> Lowered {
+        if matches!(instr.opcode, Opcode::Pseudo(Pseudo::SI_CS_CHAIN_TC_W32 | Pseudo::SI_CS_CHAIN_TC_W64)) {
+            return self.chain(instr);
+        }
         let has_link = instr.opcode.is_return() && instr.opcode != Pseudo::SI_RETURN_TO_EPILOG.into();
         let first = if has_link { instr.explicit().len() } else { 0 };
         let (mut inputs, _) = self.all_operands(instr, first)?;
@@ -74,6 +76,21 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
+    /// A chain call sets EXEC, and is then a tail call.
+    fn chain(&mut self, instr: &Instr) -> Lowered {
+        const MASK: usize = 3;
+        let exec = self.exec();
+        let mask = self.input(instr, MASK, exec.len() as u32)?;
+        if mask.len() != exec.len() {
+            return Err("the mask of a chain call is not as wide as the wave".into());
+        }
+        self.copy(mask, exec);
+        let mut jump = instr.clone();
+        jump.opcode = Pseudo::SI_TCRETURN.into();
+        jump.operands.remove(MASK);
+        self.leave(&jump)
+    }
+
     /// How the instruction leaves the function, if it does.
     pub(super) fn exit_of(&mut self, instr: &Instr) -> Option<End> {
         if !instr.opcode.is_return() && !instr.opcode.is_tail_call() {
@@ -83,8 +100,11 @@ impl Lowering<'_, '_> {
                 .filter(|opcode| opcode.is(Flag::NoFallthrough))
                 .map(|_| End::Exit { link: None });
         }
-        if frame::starts_stack(self.function) || instr.opcode == Pseudo::SI_RETURN_TO_EPILOG.into() {
+        if self.function.is_kernel() || instr.opcode == Pseudo::SI_RETURN_TO_EPILOG.into() {
             return Some(End::Exit { link: None });
+        }
+        if self.function.signature.convention.is_chain() {
+            return Some(End::Exit { link: instr.opcode.is_tail_call().then(Vec::new) });
         }
         let named = instr.explicit().first().and_then(Operand::as_reg).filter(|_| instr.opcode.is_return());
         Some(End::Exit {

@@ -2,7 +2,7 @@
 
 use super::operands::{inputs_of, temporaries};
 use super::{Controls, Lowered, Lowering};
-use crate::cell::{Cell, Part};
+use crate::cell::{Cell, Home, Part};
 use crate::code::{Action, Computation, Input, Meaning, Paired, logic};
 use crate::term::{Name, Value};
 use lanefuzz_isa::{Flag, Form, Op, Opcode, Reg, Role, Type, Unit};
@@ -109,7 +109,8 @@ impl Lowering<'_, '_> {
         let is_matrix = opcode.unit() == Unit::Matrix;
         let gives_scalars = is_vector && outputs.iter().any(|output| !output.is_vector());
         let crosses_lanes = opcode.is(Flag::CrossLane) || opcode.form.has(Form::DPP) || is_matrix;
-        if !gives_scalars && !crosses_lanes && opcode.op != Op::S_GETPC_B64 {
+        // That goes for `s_getpc` too. No program can count on where its code is, and allocators rematerialize it.
+        if !gives_scalars && !crosses_lanes {
             return Action::Compute(Computation { name, meaning: Meaning::None, inputs, outputs });
         }
 
@@ -171,7 +172,14 @@ impl Lowering<'_, '_> {
                 self.emit(Action::ReadLane { lane, paired });
             }
             (Op::V_ADD_CO_U32, _) => self.add_with_carry_out(inputs, outputs),
-            _ if let Some(function) = saving_logic(op) => self.save_exec(function, inputs, outputs),
+            (Op::V_MAD_U64_U32 | Op::V_MAD_I64_I32, _) if inputs.len() == 4 => {
+                self.multiply_add(opcode, instr, Operands { inputs, outputs, controls })
+            }
+            _ if let Some(function) = exec_logic(op, "_WREXEC_") => {
+                let exec = self.save_exec(function, inputs, outputs.clone());
+                self.copy(inputs_of(&exec), outputs[..exec.len()].to_vec());
+            }
+            _ if let Some(function) = exec_logic(op, "_SAVEEXEC_") => drop(self.save_exec(function, inputs, outputs)),
             _ => match self.meaning(op, &inputs) {
                 Some(Meaning::Logic(function)) => self.logic(function, inputs, outputs),
                 Some(meaning @ Meaning::NonZero) => {
@@ -199,6 +207,7 @@ impl Lowering<'_, '_> {
             Op::S_LSHL_B32 | Op::V_LSHLREV_B32 if count == 2 => Meaning::ShiftLeft(op == Op::V_LSHLREV_B32),
             Op::S_LSHR_B32 | Op::V_LSHRREV_B32 if count == 2 => Meaning::ShiftRight(op == Op::V_LSHRREV_B32),
             Op::S_MUL_I32 if count == 2 => Meaning::Multiply,
+            Op::S_MUL_HI_U32 if count == 2 => Meaning::MultiplyHigh,
             Op::V_MAD_U32_U24 if count == 3 => Meaning::MultiplyAdd24,
             Op::S_CSELECT_B32 | Op::S_CSELECT_B64 if count == 3 || count == 5 => Meaning::Select,
             Op::S_CMP_LG_U32 | Op::S_CMP_LG_U64 if inputs[count / 2..].iter().all(is_zero) => Meaning::NonZero,
@@ -226,8 +235,9 @@ impl Lowering<'_, '_> {
         self.emit(Action::Compute(Computation { name, meaning: Meaning::Logic(function), inputs, outputs }));
     }
 
-    /// The first outputs get EXEC, and EXEC gets `function` of the first inputs and itself.
-    pub(super) fn save_exec(&mut self, function: u8, inputs: Vec<Input>, outputs: Vec<Cell>) {
+    /// The first outputs get EXEC, and EXEC gets `function` of the first inputs and itself. Gives the part of EXEC
+    /// that is as wide as those.
+    pub(super) fn save_exec(&mut self, function: u8, inputs: Vec<Input>, outputs: Vec<Cell>) -> Vec<Cell> {
         let words = outputs
             .iter()
             .take_while(|&&cell| !cell.is_exec() && cell != Cell::SCC)
@@ -237,8 +247,9 @@ impl Lowering<'_, '_> {
         let exec = self.physical(Reg::EXEC.slice(0, words as u32));
         let saved = temporaries(words);
         self.copy(inputs_of(&exec), saved.clone());
-        self.logic(function, [&inputs[..words], &inputs_of(&saved)].concat(), [exec, vec![Cell::SCC]].concat());
+        self.logic(function, [&inputs[..words], &inputs_of(&saved)].concat(), [&exec[..], &[Cell::SCC]].concat());
         self.copy(inputs_of(&saved), outputs[..words].to_vec());
+        exec
     }
 
     /// The sum is an address like any other. Only the carry depends on how its terms were split.
@@ -249,6 +260,17 @@ impl Lowering<'_, '_> {
         self.emit(Action::Pair(Box::new(paired)));
         self.compute("V_ADD_U32", Meaning::Add, inputs, vec![outputs[0]]);
         self.copy(inputs_of(&carry), outputs[1..].to_vec());
+    }
+
+    /// LLVM uses these for 32 bits too. Its liveness then knows that the addend's upper half is `undef`, where its MIR
+    /// names a value that is long dead. So the lower half of the result is kept apart, which does not depend on that.
+    fn multiply_add(&mut self, opcode: Opcode, instr: &Instr, operands: Operands) {
+        let low = operands.outputs[0];
+        let kept = vec![Cell::new(Home::VectorTemporary, 0, 0)];
+        self.compute("multiply and add", Meaning::None, operands.inputs[..3].to_vec(), kept.clone());
+        let whole = self.uninterpreted(opcode, instr, operands);
+        self.emit(whole);
+        self.copy(inputs_of(&kept), vec![low]);
     }
 
     /// The dword of each source that it takes, unless that is the upper one of a constant.
@@ -298,6 +320,7 @@ fn logic_of(word: &str) -> Option<u8> {
     })
 }
 
-fn saving_logic(op: Op) -> Option<u8> {
-    logic_of(op.name().strip_prefix("S_")?.split_once("_SAVEEXEC_")?.0)
+/// The function of an operation whose name has `kind` in it.
+fn exec_logic(op: Op, kind: &str) -> Option<u8> {
+    logic_of(op.name().strip_prefix("S_")?.split_once(kind)?.0)
 }

@@ -84,6 +84,11 @@ fn first_result(meaning: Meaning, args: &[Value], terms: &mut Terms) -> Option<V
             let (value, factor) = ordered(terms.bits(args[0]).is_some());
             terms.multiply(value, terms.bits(factor)?)
         }
+        // This shifts without writing SCC.
+        Meaning::MultiplyHigh => {
+            let factor = terms.bits(args[1]).filter(|&factor| factor > 1 && factor.is_power_of_two())?;
+            terms.shift_right(args[0], 32 - factor.ilog2())
+        }
         Meaning::MultiplyAdd24 => {
             let [left, right] = [terms.bits(args[0])?, terms.bits(args[1])?].map(|factor| factor % (1 << 24));
             Some(terms.add_constant(args[2], left.wrapping_mul(right)))

@@ -11,7 +11,7 @@ pub(crate) use scratch::ScratchSetUp;
 
 use crate::cell::{Cell, Home, Part};
 use crate::code::{Action, Input, Site, Step};
-use crate::lead::{Failure, History};
+use crate::lead::{Failure, History, Mismatch};
 use crate::search::Problem;
 use crate::state::{Side, State};
 use crate::term::{Terms, Value, Values};
@@ -28,6 +28,8 @@ pub(crate) struct Workshop {
     pub(crate) set_up: ScratchSetUp,
     pub(crate) history: Option<History>,
     records: Records,
+    /// For a `v_readfirstlane` of the target, the caller's SGPR that it gets back from a vector, if it does.
+    restored: FxHashMap<Site, Option<Value>>,
     /// How many steps have run.
     pub(crate) steps: u64,
 }
@@ -58,7 +60,16 @@ pub(crate) struct Run<'a> {
 impl Workshop {
     pub(crate) fn new(terms: Terms, set_up: ScratchSetUp, names: usize, keeps_history: bool) -> Workshop {
         let history = keeps_history.then(History::default);
-        Workshop { terms, partners: Partners::default(), set_up, history, records: Records::new(names), steps: 0 }
+        let records = Records::new(names);
+        Workshop {
+            terms,
+            partners: Partners::default(),
+            set_up,
+            history,
+            records,
+            restored: FxHashMap::default(),
+            steps: 0,
+        }
     }
 }
 
@@ -357,13 +368,7 @@ impl<'a> Run<'a> {
         let vector = paired.inputs[self.problem.exec.len()];
         let known = match lane {
             Some(lane) => self.lanes(vector).and_then(|lanes| self.shop.terms.lane(lanes, lane as usize)),
-            // With no lane on it reads the first, which the uniform value never reached. If no lane is on, then neither
-            // is one that came on, and that is when its case fails.
-            None if self.side == Side::Target && self.uniform(vector).is_some() => {
-                let exec = self.exec()?;
-                let has_lane = self.is_on()? || !self.state.came_on || self.state.non_empty == Some(exec);
-                self.uniform(vector).filter(|_| has_lane)
-            }
+            None if self.side == Side::Target => self.first_lane(vector)?,
             None => None,
         };
         match (known, self.side) {
@@ -373,16 +378,42 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// The target's value in the first lane that is on, if all such lanes are known to have the same.
+    fn first_lane(&mut self, vector: Input) -> Ran<Option<Value>> {
+        let is_on = self.is_on()?;
+        if is_on {
+            let own = self.read(vector);
+            let saved = Some(own).filter(|&own| self.problem.is_saved_scalar(own, &self.shop.terms));
+            // Invariant: every lane that is on here has what the entry says, so the first of them does.
+            let restored = *self.shop.restored.entry(self.site).or_insert(saved);
+            if let Some(expected) = restored.filter(|&expected| expected != own) {
+                return Err(Box::new(Failure::Value(Mismatch { site: self.site, expected, found: own })));
+            }
+        }
+        let uniform = self.uniform(vector).or(self.shop.restored.get(&self.site).copied().flatten());
+
+        // With no lane on it reads lane 0, which the value never reached. If no lane is on, then neither is one that
+        // came on, and that is when its case fails.
+        let exec = self.exec()?;
+        let has_lane = is_on || !self.state.came_on || self.state.non_empty == Some(exec);
+        Ok(uniform.filter(|_| has_lane))
+    }
+
     /// A callee keeps the lanes that are off, whatever the register.
     fn clobber(&mut self, preserved: &RegSet) -> Ran {
         let is_on = self.is_on()?;
-        let is_lost = |cell: &Cell| {
-            let is_active = is_on || !cell.is_vector() || cell.part == Part::Lanes;
-            is_active && cell.physical().is_some_and(|reg| !preserved.contains(reg))
-        };
+        let is_lost = |cell: &Cell| cell.physical().is_some_and(|reg| !preserved.contains(reg));
         let mut lost: Vec<Cell> = self.state.of(self.side).keys().copied().filter(is_lost).collect();
         lost.sort_unstable();
-        lost.into_iter().for_each(|cell| self.store(cell, Value::UNDEFINED));
+        for cell in lost {
+            if cell.part == Part::Lanes {
+                let (exec, none) = (self.exec()?, self.no_lanes());
+                let kept = self.shop.terms.blend(&exec, none, self.state.of(self.side)[&cell]);
+                self.store(cell, if kept == none { Value::UNDEFINED } else { kept });
+            } else if is_on || !cell.is_vector() {
+                self.store(cell, Value::UNDEFINED);
+            }
+        }
         self.uniform.clear();
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! Accesses to scratch. One of the target's at a fixed address beside the program's objects is a spill or a reload.
 
 use super::{Ran, Run};
+use crate::Span;
 use crate::cell::{Cell, Part};
 use crate::code::{Access, Input, Paired, Route};
 use crate::lead::Failure;
 use crate::state::Side;
 use crate::term::{Head, Terms, Value, Values};
-use crate::{Span, frame};
 use lanefuzz_isa::{Reg, ScratchMode};
 
 /// How the target comes by its scratch. A function is given it, and a kernel adds the wave's offset to what all waves get.
@@ -75,7 +75,7 @@ impl Run<'_> {
         if self.problem.setting.scratch == ScratchMode::Flat {
             return self.check_flat_scratch();
         }
-        if self.is_lowered() && frame::starts_stack(self.problem.code(Side::Target).function) {
+        if self.is_lowered() && self.problem.code(Side::Target).function.is_kernel() {
             let start =
                 (4..=args.len()).find(|&end| self.shop.set_up.is_descriptor(&args[end - 4..end], &self.shop.terms));
             start.into_iter().for_each(|end| args[end - 4..end].copy_from_slice(&Value::DESCRIPTOR));

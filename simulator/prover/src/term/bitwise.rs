@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn restoring_a_mask_gives_the_mask() {
-        let mut terms = Terms::new();
+        let mut terms = Terms::new(16);
         let mut outer = Vec::new();
         let mut exec = terms.fresh();
         // This is deep enough for the tables to overflow.

@@ -3,7 +3,6 @@
 //! Assumes: the incoming stack pointer is aligned, and no address in the frame overflows when it is scaled.
 
 use super::{Head, Terms, Value};
-use lanefuzz_isa::abi::STACK_ALIGNMENT;
 
 /// `base * scale + rest + offset`. What it lacks is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +95,7 @@ impl Terms {
             return None;
         }
         let align = step / scale;
-        if align <= STACK_ALIGNMENT {
+        if align <= self.stack_alignment {
             return Some(self.of_linear(Linear {
                 base: Value::STACK,
                 scale,
@@ -104,7 +103,8 @@ impl Terms {
                 offset: offset & mask,
             }));
         }
-        let base = self.make(Head::Aligned { align, add: offset / scale / STACK_ALIGNMENT * STACK_ALIGNMENT }, &[]);
+        let add = offset / scale / self.stack_alignment * self.stack_alignment;
+        let base = self.make(Head::Aligned { align, add }, &[]);
         self.multiply(base, scale)
     }
 

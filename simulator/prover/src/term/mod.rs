@@ -7,6 +7,8 @@ mod bitwise;
 mod linear;
 mod parts;
 
+pub(crate) use linear::Linear;
+
 use crate::cell::Cell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -91,6 +93,8 @@ pub(crate) struct Term {
 pub(crate) struct Terms {
     all: Vec<Term>,
     numbers: FxHashMap<Term, Value>,
+    /// What [`Value::STACK`] is a multiple of.
+    pub(crate) stack_alignment: u32,
 }
 
 impl std::ops::Index<Value> for Terms {
@@ -102,8 +106,8 @@ impl std::ops::Index<Value> for Terms {
 }
 
 impl Terms {
-    pub(crate) fn new() -> Terms {
-        let mut terms = Terms { all: Vec::new(), numbers: FxHashMap::default() };
+    pub(crate) fn new(stack_alignment: u32) -> Terms {
+        let mut terms = Terms { all: Vec::new(), numbers: FxHashMap::default(), stack_alignment };
         terms.make(Head::Undefined, &[]);
         terms.fresh();
         terms.constant(0);

@@ -138,7 +138,14 @@ impl<'a> Backend<'a> {
             }
         }
         let passes = Pass::ALL.iter().filter(|pass| (Pass::AllocateSgprs..=Pass::ExpandPseudos).contains(pass));
-        Ok(Stages { all, passes: passes.map(Pass::to_string).collect(), scratch: compiled.scratch, masks: self.masks, duties })
+        Ok(Stages {
+            all,
+            passes: passes.map(Pass::to_string).collect(),
+            scratch: compiled.scratch,
+            stack_alignment: abi::STACK_ALIGNMENT,
+            masks: self.masks,
+            duties,
+        })
     }
 
     /// Compiles with `function` in place of its namesake in the last of the stages, if the later passes take it.

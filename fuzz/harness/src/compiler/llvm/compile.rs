@@ -72,7 +72,7 @@ impl Llc {
     fn mir_text(&self, unit: &Unit, processor: Processor) -> Arc<str> {
         unit.spelled.get((self.path().display().to_string(), processor), || {
             let dialect = self.dialect(processor, unit.stage() == Some(Stage::Generic));
-            unit.mir_in(&dialect, processor, |section| self.reads_ir(section, processor))
+            unit.mir_in(&dialect, (processor, self.release), |section| self.reads_ir(section, processor))
         })
     }
 

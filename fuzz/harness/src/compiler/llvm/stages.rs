@@ -11,6 +11,7 @@ use crate::compiler::build::Facts;
 use crate::compiler::{Frame, Refusal, Stage, Stages};
 use crate::program::Unit;
 use crate::verdict::{PassRole, Reason, Strategy};
+use lanefuzz_isa::abi::STACK_ALIGNMENT;
 use lanefuzz_mir::Module;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -24,14 +25,17 @@ impl Llc {
         let position = |role: PassRole| passes.iter().position(|pass| role.is(&pass.name));
         let last = position(PassRole::Expansion)
             .ok_or_else(|| Reason::Unsupported("llc starts after all the passes that are proved".into()))?;
-        let first = position(PassRole::Allocation).unwrap_or(0);
+        // Input that has its SGPRs may still come before an allocator.
+        let first = position(PassRole::Allocation).filter(|&first| position(PassRole::SgprSpillLowering) > Some(first));
+        let first = first.unwrap_or(0);
         let wanted: Vec<usize> = (first..=last).filter(|&position| wants_each || position == last).collect();
 
         let after: BTreeSet<&str> = wanted.iter().map(|&position| passes[position].name.as_str()).collect();
         let mut flags =
             vec![format!("-print-before={}", passes[first].name), format!("-print-regmask-num-regs={MASK_REGISTERS}")];
         flags.extend(after.iter().map(|name| format!("-print-after={name}")));
-        let printed = self.run_to_end(unit, &strategy.with(flags), Output::Nothing)?.stderr;
+        // Releases 14 and 15 crash if they are to write nothing.
+        let printed = self.run_to_end(unit, &strategy.with(flags), Output::Text)?.stderr;
 
         // A pass that runs several times is printed each time.
         let mut dumps: FxHashMap<(bool, &str), Vec<Vec<dump::Dump>>> = FxHashMap::default();
@@ -63,7 +67,17 @@ impl Llc {
             (input.name.clone(), Facts::new(input, Frame::Unknown, saved).callee_saved)
         });
         let passes = (first..=last).map(|position| display_name(&passes[..=position], files)).collect();
-        Ok(Stages { all, passes, scratch: scratch_mode(unit, strategy), masks: conventions.masks, duties: duties.collect() })
+        // Where every function realigns the stack to what it needs, llc does not keep it aligned for callees.
+        let is_realigned = strategy.flags.iter().any(|flag| flag.trim_start_matches('-') == "stackrealign");
+        let stack_alignment = if is_realigned { 4 } else { STACK_ALIGNMENT };
+        Ok(Stages {
+            all,
+            passes,
+            stack_alignment,
+            scratch: scratch_mode(unit, strategy),
+            masks: conventions.masks,
+            duties: duties.collect(),
+        })
     }
 }
 

@@ -54,6 +54,17 @@ pub(crate) fn sized(mut module: Module) -> Module {
     module
 }
 
+/// Keeps the markers in order, for a compiler that thinks an `S_NOP` has no effect. Each writes a register that holds
+/// nothing, and a scheduler does not swap two writes.
+pub(crate) fn chain(module: &mut Module) {
+    for_each_marker(module, |function, block, position| {
+        let instr = &mut function[block].instrs[position];
+        if instr.opcode.op() == Some(Op::S_NOP) {
+            instr.operands.push(Operand::implicit_def(Reg::MODE));
+        }
+    });
+}
+
 fn label<'f>(function: &'f Function, instr: &Instr) -> Option<&'f str> {
     let in_text = || match instr.operands.first().filter(|_| instr.opcode == Pseudo::INLINEASM.into())? {
         &Operand::External(text) => function[text].split_once("${:uid}").map(|(label, _)| label),
