@@ -57,20 +57,25 @@ pub(crate) struct ProveArgs {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    verify_all(args, harness::check_file)
+    verify_all(args, Method::Check)
 }
 
 pub(crate) fn prove(ProveArgs { check: args }: &ProveArgs) -> Result<Status> {
     if args.object.is_some() || args.check.compiler().has_command() {
         return Err("a proof needs the compiler's MIR, which --object and --command do not give".into());
     }
-    verify_all(args, harness::prove_file)
+    verify_all(args, Method::Prove)
 }
 
-type Verifier = fn(&Source, &CheckOptions) -> std::result::Result<FileReport, harness::Error>;
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Check,
+    Prove,
+}
 
 /// A file that cannot be read does not stop the others.
-fn verify_all(args: &Args, verifier: Verifier) -> Result<Status> {
+fn verify_all(args: &Args, method: Method) -> Result<Status> {
+    let verifier = if method == Method::Prove { harness::prove_file } else { harness::check_file };
     let options = args.check.options()?;
     let paths = programs(&args.files)?;
     let progress = Progress::new();
@@ -99,7 +104,7 @@ fn verify_all(args: &Args, verifier: Verifier) -> Result<Status> {
         if args.json {
             files.push(file_as_json(path, &report));
         } else {
-            progress.suspend(|| print_file(path, &report));
+            progress.suspend(|| print_file(path, &report, method));
         }
         if let Some(parent) = &args.save {
             if let Compiler::Object(_) = options.compiler {
@@ -161,14 +166,20 @@ fn file_as_json(path: &Path, report: &FileReport) -> serde_json::Value {
     })
 }
 
-fn print_file(path: &Path, report: &FileReport) {
+fn print_file(path: &Path, report: &FileReport, method: Method) {
     for unused in &report.unused_lines {
         say!("{}:{}: this RUN line is not followed: {}", path.display(), unused.line, unused.reason);
     }
     if report.functions.is_empty() {
         say!("{}: inconclusive\n  it defines no function", path.display());
     }
-    report.functions.iter().for_each(|function| print(path, function));
+    for function in &report.functions {
+        print(path, function);
+        let proof = function.finding().and_then(|run| run.proof.as_ref());
+        if let (Some(lead @ Proof::Lead { .. }), Method::Prove) = (proof, method) {
+            say!("{}", indented(&lead.to_string(), 2));
+        }
+    }
 }
 
 fn save(source: &Source, reports: &[FunctionReport], options: &CheckOptions, parent: &Path) -> Result<()> {
@@ -223,9 +234,6 @@ pub(crate) fn print(path: &Path, report: &FunctionReport) {
         let word = if failure.kind == harness::Kind::Check { "failed check" } else { failure.kind.name() };
         say!("{heading}: {} under {}{others}", word.to_uppercase(), run.strategy);
         say!("{}", indented(&run.narrative().unwrap_or_default(), 2));
-        if let Some(lead @ Proof::Lead { .. }) = &run.proof {
-            say!("{}", indented(&lead.to_string(), 2));
-        }
     } else if let Some((run, reason)) = doubt(report) {
         say!("{heading}: inconclusive under {}\n{}", run.strategy, indented(&reason.to_string(), 2));
     } else if report.was_compared() {

@@ -7,7 +7,7 @@ use lanefuzz_isa::abi::Convention;
 use lanefuzz_isa::{RegSet, Target};
 use lanefuzz_mir::Function;
 use lanefuzz_mir::ir::Linkage;
-use lanefuzz_prover::{self as prover, Outcome, Setting, Span};
+use lanefuzz_prover::{self as prover, Fact, Outcome, Setting, Span};
 use rustc_hash::FxHashMap;
 
 /// The stages of one compilation, ready for proofs.
@@ -95,7 +95,11 @@ impl Prover {
                 Outcome::NotUnderstood(_) => {}
             }
         }
-        Proof::Lead { pass: all[stage].pass.clone(), description: lead.to_string() }
+        Proof::Lead {
+            pass: all[stage].pass.clone(),
+            fact: name_of(lead.fact).to_owned(),
+            description: lead.to_string(),
+        }
     }
 }
 
@@ -106,6 +110,23 @@ pub(crate) fn weakest(proofs: impl IntoIterator<Item = Proof>) -> Option<Proof> 
         Proof::NotProved(_) => 1,
         Proof::Proved { .. } => 2,
     })
+}
+
+fn name_of(fact: Fact) -> &'static str {
+    match fact {
+        Fact::Address => "address",
+        Fact::Scc => "scc",
+        Fact::ActiveLane => "active-lane",
+        Fact::Effect => "effect",
+        Fact::Encoding => "encoding",
+        Fact::FrameReserved => "frame-reserved",
+        Fact::ObjectAligned => "object-aligned",
+        Fact::ObjectsApart => "objects-apart",
+        Fact::StackPointer => "stack-pointer",
+        Fact::CalleeSaved => "callee-saved",
+        Fact::InactiveLanes => "inactive-lanes",
+        _ => "value",
+    }
 }
 
 fn function_in<'a>(stage: &'a Stage, name: &str) -> Result<&'a Function, String> {

@@ -36,7 +36,9 @@ fn signatures(plant: Option<Plant>, seed: u64) -> Vec<String> {
     let mut campaign = Campaign::new(Compiler::Builtin(plant), out.path());
     (campaign.seed, campaign.cases, campaign.time, campaign.jobs, campaign.reduce) =
         (seed, Some(CASES), None, 1, false);
-    campaign.run(&|_, _| ()).unwrap().findings.into_iter().map(|found| found.signature).collect()
+    let summary = campaign.run(&|_, _| ()).unwrap();
+    assert_eq!(summary.tally.proofs.contradicted, 0, "code with {plant:?} is proved");
+    summary.findings.into_iter().map(|found| found.signature).collect()
 }
 
 #[test]

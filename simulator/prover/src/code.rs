@@ -155,6 +155,8 @@ pub(crate) struct Access {
     pub(crate) scalar_address: Input,
     pub(crate) offset: u32,
     pub(crate) route: Route,
+    /// Whether it says that it is the program's. On a path that no input takes, its address may yet be that of a slot.
+    pub(crate) is_original: bool,
 }
 
 pub(crate) enum Route {

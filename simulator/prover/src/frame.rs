@@ -2,7 +2,7 @@
 
 use crate::cell::{Cell, Home};
 use crate::term::{Head, Terms, Value};
-use crate::{Setting, Span};
+use crate::{Fact, Lead, Setting, Span};
 use lanefuzz_isa::abi::{FRAME_POINTER, STACK_POINTER};
 use lanefuzz_isa::{Op, Reg, ScratchMode};
 use lanefuzz_mir::{self as mir, Function, Instr, InstrFlags, ObjectKind, Opcode, Operand, StackObject};
@@ -59,7 +59,7 @@ impl Frame {
         target: &Function,
         setting: &Setting,
         terms: &mut Terms,
-    ) -> Result<Frame, String> {
+    ) -> Result<Frame, Box<Lead>> {
         let is_lowered = setting.span == Span::AcrossFrame;
         let bottom = if starts_stack(target) { Value::ZERO } else { Value::STACK };
         let mut frame = Frame {
@@ -92,9 +92,10 @@ impl Frame {
             if frame.taken.last().is_some_and(|last| last.end > frame.size)
                 || !growth.is_multiple_of(terms.stack_alignment)
             {
-                return Err(format!(
+                let what = format!(
                     "the stack pointer goes up by {growth} bytes, which is not aligned or does not hold the frame"
-                ));
+                );
+                return Err(Lead::of_frame(Fact::FrameReserved, what));
             }
         }
         Ok(frame)
@@ -136,7 +137,7 @@ impl Frame {
         }
     }
 
-    fn place_objects(&mut self, source: &Function, target: &Function, terms: &mut Terms) -> Result<(), String> {
+    fn place_objects(&mut self, source: &Function, target: &Function, terms: &mut Terms) -> Result<(), Box<Lead>> {
         let placed: FxHashMap<u32, &StackObject> =
             target.frame.objects.iter().filter(|object| !object.fixed).map(|object| (object.id, object)).collect();
         let base_align = match terms[self.base].head {
@@ -155,19 +156,22 @@ impl Frame {
             if object.align > base_align
                 || !offset.wrapping_add(terms.linear(self.base).offset).is_multiple_of(object.align.max(1))
             {
-                return Err(format!("%stack.{} is not aligned to {}", object.id, object.align));
+                let what = format!("%stack.{} is not aligned to {}", object.id, object.align);
+                return Err(Lead::of_frame(Fact::ObjectAligned, what));
             }
             taken.push((offset..offset.saturating_add(object.size), object.id));
         }
 
         taken.sort_by_key(|(range, _)| range.start);
         if let Some(pair) = taken.windows(2).find(|pair| pair[0].0.end > pair[1].0.start) {
-            return Err(format!("%stack.{} overlaps %stack.{} in the frame", pair[0].1, pair[1].1));
+            let what = format!("%stack.{} overlaps %stack.{} in the frame", pair[0].1, pair[1].1);
+            return Err(Lead::of_frame(Fact::ObjectsApart, what));
         }
         if let Some((_, id)) =
             taken.first().filter(|(first, _)| first.start + self.least_slack(terms) < self.arguments_end)
         {
-            return Err(format!("%stack.{id} overlaps the arguments on the stack"));
+            let what = format!("%stack.{id} overlaps the arguments on the stack");
+            return Err(Lead::of_frame(Fact::ObjectsApart, what));
         }
         self.taken = taken.into_iter().map(|(range, _)| range).collect();
         Ok(())

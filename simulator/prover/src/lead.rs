@@ -1,11 +1,11 @@
 //! Says where a proof failed: the use, the path, and the instruction that lost the value.
 
-use crate::Outcome;
 use crate::cell::Cell;
 use crate::code::Site;
 use crate::run::Run;
 use crate::state::Side;
 use crate::term::{Head, Terms, Value};
+use crate::{Fact, Outcome, frame};
 use rustc_hash::FxHashMap;
 use std::fmt;
 
@@ -18,6 +18,8 @@ const MAX_DEPTH: usize = 100_000;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Lead {
+    /// The first fact that does not hold.
+    pub fact: Fact,
     /// What is wrong.
     pub what: String,
     /// The instruction of the target at which it is, if there is one.
@@ -58,6 +60,8 @@ pub(crate) enum Failure {
         wanted: Site,
         instead: Option<Site>,
     },
+    /// The target has an effect that the source lacks.
+    Extra(Site),
     /// The target's instruction cannot be right.
     Fault {
         site: Site,
@@ -145,11 +149,36 @@ fn with_whole(value: Value, terms: &Terms) -> impl Iterator<Item = Value> {
 }
 
 impl Failure {
+    fn fact(&self, run: &Run) -> Fact {
+        let stack_pointer = frame::stack_pointer(run.problem.code(Side::Target).function);
+        match (self, &run.shop.history) {
+            (Failure::Fault { .. }, _) => Fact::Encoding,
+            (Failure::Missing { .. } | Failure::Extra(_), _) => Fact::Effect,
+            (Failure::Duty { cell, .. }, _) if cell.physical() == stack_pointer.as_physical() => Fact::StackPointer,
+            (Failure::Duty { .. }, _) if run.state.came_on => Fact::CalleeSaved,
+            (Failure::Duty { .. }, _) => Fact::InactiveLanes,
+            (Failure::Value(mismatch), Some(history)) => {
+                let terms = &run.shop.terms;
+                let Mismatch { expected, found, .. } = history.root(*mismatch, terms);
+                let is_address = |value| terms.linear(value).base != Value::ZERO;
+                match history.overwritten.get(&expected) {
+                    Some(&(_, Cell::SCC)) => Fact::Scc,
+                    _ if is_address(expected) || is_address(found) => Fact::Address,
+                    _ if history.skipped.contains_key(&expected) && run.state.came_on => Fact::ActiveLane,
+                    _ => Fact::Value,
+                }
+            }
+            _ => Fact::Value,
+        }
+    }
+
     pub(crate) fn outcome(self, run: &mut Run) -> Outcome {
         let [source, target] = [Side::Source, Side::Target].map(|side| run.problem.code(side));
+        let fact = self.fact(run);
         let (what, site, loss) = match self {
             Failure::NotUnderstood(why) => return Outcome::NotUnderstood(why),
             Failure::Fault { site, why } => (why, Some(site), None),
+            Failure::Extra(site) => ("the source has no such effect here".to_owned(), Some(site), None),
             Failure::Missing { wanted, instead } => {
                 (format!("the code does not do `{}`", source.text(wanted)), instead, None)
             }
@@ -165,7 +194,7 @@ impl Failure {
             }
         };
         let instruction = site.map(|site| target.text(site));
-        Outcome::Lead(Box::new(Lead { what, instruction, loss, path: run.state.path.visits() }))
+        Outcome::Lead(Box::new(Lead { fact, what, instruction, loss, path: run.state.path.visits() }))
     }
 }
 
@@ -205,8 +234,8 @@ fn loss(run: &Run, mismatch: Mismatch) -> Option<String> {
 }
 
 impl Lead {
-    pub(crate) fn of_frame(what: String) -> Lead {
-        Lead { what, ..Lead::default() }
+    pub(crate) fn of_frame(fact: Fact, what: String) -> Box<Lead> {
+        Box::new(Lead { fact, what, ..Lead::default() })
     }
 }
 

@@ -6,6 +6,7 @@
 mod cell;
 mod code;
 mod convention;
+mod fact;
 mod flow;
 mod frame;
 mod lane;
@@ -17,6 +18,7 @@ mod search;
 mod state;
 mod term;
 
+pub use fact::Fact;
 pub use lead::{Lead, Visit};
 
 use lanefuzz_isa::abi::{CalleeSaved, STACK_ALIGNMENT};

@@ -8,7 +8,7 @@ use crate::code::{Code, End, Flag};
 use crate::convention::{self, Duties};
 use crate::flow::{self, Flow};
 use crate::frame::Frame;
-use crate::lead::{Failure, Lead, Mismatch};
+use crate::lead::{Failure, Mismatch};
 use crate::lower::{Names, lower};
 use crate::merge::{Meeting, merge};
 use crate::run::{Choices, Ran, Run, Workshop};
@@ -27,7 +27,7 @@ const SPARE_STEPS: u64 = 100_000;
 /// Past this many states at one pair of branches, the saved masks no longer keep them apart.
 const MAX_CASES: usize = 48;
 /// How many branches in a row the target may have dropped, because both their ways do the same.
-const MAX_DROPPED_BRANCHES: u32 = 4;
+const MAX_DROPPED_BRANCHES: u32 = 10;
 
 /// What is to be proved.
 pub(crate) struct Problem<'a> {
@@ -104,7 +104,7 @@ pub(crate) fn search(source: &Function, target: &Function, setting: &Setting, ke
     let mut terms = Terms::new(setting.stack_alignment);
     let frame = match Frame::new(source, target, setting, &mut terms) {
         Ok(frame) => frame,
-        Err(fault) => return Outcome::Lead(Box::new(Lead::of_frame(fault))),
+        Err(lead) => return Outcome::Lead(lead),
     };
     let mut names = Names::default();
     let codes =
@@ -264,7 +264,7 @@ fn meet(run: &mut Run, blocks: [usize; 2], duties: &Duties) -> Ran<Arrival> {
         return Ok(Arrival::Exit);
     }
     if let Some(site) = run.unmatched_effect() {
-        return Err(Box::new(Failure::Fault { site, why: "the source has no such effect here".into() }));
+        return Err(Box::new(Failure::Extra(site)));
     }
 
     match (&source.end, &target.end) {

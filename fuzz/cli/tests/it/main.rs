@@ -17,6 +17,7 @@ mod objects;
 mod pipes;
 #[cfg(unix)]
 mod processes;
+mod proving;
 mod reducing;
 mod released;
 mod reports;

@@ -3,6 +3,7 @@
 //! A compiler stops at the first function that it fails on. That one is set apart, and the others are compiled again.
 
 use super::judge::{Depth, Judge, Question, inseparable};
+use super::proving;
 use crate::compiler::{Compilation, Compiler, Refusal};
 use crate::error::{Error, Result};
 use crate::oracle::{Inputs, Runner};
@@ -27,8 +28,8 @@ pub(crate) struct Outcome {
     pub(crate) run: Run,
     /// The members that it was compiled with, itself among them.
     pub(crate) neighbours: Arc<[usize]>,
-    /// Whether the compiler gave code for them.
-    pub(crate) has_code: bool,
+    /// False if the compiler failed on them, or declined.
+    pub(crate) may_have_code: bool,
 }
 
 pub(crate) struct Batch<'a> {
@@ -92,7 +93,7 @@ impl Batch<'_> {
                     Some(run) => run,
                     None => judge.judge(compilation, &build, self.question(member), runner),
                 };
-                outcomes.push(Outcome { member, run, neighbours: neighbours.clone(), has_code: true });
+                outcomes.push(Outcome { member, run, neighbours: neighbours.clone(), may_have_code: true });
             }
             Ok(())
         };
@@ -149,6 +150,8 @@ impl Batch<'_> {
                 run = alone;
             }
         }
-        Ok(Outcome { member, run, neighbours: neighbours.into(), has_code: false })
+        // Its code may only have been more than lanefuzz can run.
+        let may_have_code = matches!(&run.verdict, Verdict::Inconclusive(reason) if proving::is_lack_of_a_run(reason));
+        Ok(Outcome { member, run, neighbours: neighbours.into(), may_have_code })
     }
 }

@@ -226,7 +226,7 @@ impl<'a> File<'a> {
         // A finding that is replayed has only its own inputs.
         if self.options.inputs.searches && compiler.under_test().profile().shows_stages {
             let compiled = outcomes.chunk_by_mut(|one, other| Arc::ptr_eq(&one.neighbours, &other.neighbours));
-            for together in compiled.filter(|together| together[0].has_code) {
+            for together in compiled.filter(|together| together[0].may_have_code) {
                 let unit = link(&together[0].neighbours)?;
                 self.add_proofs(together, &members, Compilation::new(compiler, &unit, strategy), runner)?;
             }
@@ -243,7 +243,8 @@ impl<'a> File<'a> {
         runner: &mut Runner,
     ) -> Result<()> {
         let functions: Vec<&str> = outcomes.iter().map(|outcome| members[outcome.member].function).collect();
-        let proofs = proving::proofs(compilation, &functions)?;
+        // The runs have already said whatever is wrong with the input.
+        let proofs = proving::proofs(compilation, &functions).unwrap_or_default();
         for ((outcome, function), proof) in outcomes.iter_mut().zip(functions).zip(proofs) {
             let proof = proof.unwrap_or_else(|reason| Proof::NotProved(reason.to_string()));
             outcome.run = proving::weigh(compilation, self.question(function), outcome.run.clone(), proof, runner)?;

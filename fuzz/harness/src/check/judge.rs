@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::oracle::{Choice, Inputs, Judgement, Oracle, References, Runner};
 use crate::program::calls;
 use crate::proof::Prover;
-use crate::verdict::{Evidence, Origin, Proof, Reason, Run, Strategy, Verdict};
+use crate::verdict::{Evidence, Flaw, Origin, Proof, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::ir::{IrType, Linkage, Param};
 use lanefuzz_mir::{Instr, Module};
 
@@ -127,7 +127,7 @@ impl Judge {
 
     /// Where the guilty pass is one that is proved, adds the first broken fact. If there is none, lanefuzz is wrong.
     fn hold_against_proof(&mut self, run: &mut Run, compilation: Compilation, function: &str) {
-        let Some(blame) = run.blame.as_ref().filter(|blame| !blame.passes.is_empty()) else { return };
+        let Some(blame) = run.blame.as_mut().filter(|blame| !blame.passes.is_empty()) else { return };
         self.prover.take_if(|(known, _)| known != compilation.strategy);
         let new = || (compilation.strategy.clone(), Prover::new(compilation, false).ok());
         let (_, Some(prover)) = self.prover.get_or_insert_with(new) else { return };
@@ -137,7 +137,13 @@ impl Judge {
 
         run.proof = prover.prove_with_callees(function);
         match &mut run.proof {
-            Some(Proof::Lead { pass, .. }) => *pass = blame.passes[blame.passes.len() - 1].clone(),
+            Some(Proof::Lead { pass, fact, description }) => {
+                pass.clone_from(&blame.passes[blame.passes.len() - 1]);
+                // A run follows a value to where it was lost. Which fact breaks first depends more on the program.
+                if !blame.has_cause() {
+                    blame.flaw = Some(Flaw { name: fact.clone(), description: description.clone() });
+                }
+            }
             Some(Proof::Proved { .. }) => run.notes.push(Run::CONTRADICTION.to_owned()),
             _ => {}
         }

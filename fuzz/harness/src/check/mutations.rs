@@ -6,16 +6,18 @@ use crate::oracle::{Inputs, Runner};
 use crate::program::Unit;
 use crate::proof::Prover;
 use lanefuzz_generate::{Config, generate_seeded};
+use lanefuzz_isa::abi::{FRAME_POINTER, STACK_POINTER};
 use lanefuzz_isa::{Reg, Target};
-use lanefuzz_mir::{Function, Operand, Stage};
+use lanefuzz_mir::{Function, Instr, Operand, Stage};
 use lanefuzz_prover::{Outcome, prove};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 use std::ops::Range;
 
 const TARGETS: [&str; 7] = ["gfx900", "gfx908", "gfx942", "gfx1030", "gfx1100", "gfx1100-w64", "gfx1200"];
-const MUTANTS_OF_PROGRAM: u32 = 24;
+const MUTANTS_OF_PROGRAM: u32 = 48;
 const INPUTS: u32 = 6;
 
 #[derive(Debug, Default)]
@@ -28,6 +30,15 @@ struct Tally {
     wrong_and_proved: Vec<String>,
 }
 
+/// Whether it is of a kind that allocation and frame lowering add. Some of the program's own are too.
+fn is_spill_or_frame_code(instr: &Instr) -> bool {
+    const KINDS: [&str; 7] = ["SCRATCH_", "BUFFER_", "LANE_B32", "_MOV_", "ACCVGPR", "SAVEEXEC", "S_BIT"];
+    let is_pointer = |reg: Reg| [STACK_POINTER, FRAME_POINTER].contains(&reg);
+    let name = instr.opcode.to_string();
+    KINDS.iter().any(|kind| name.contains(kind))
+        || instr.operands.iter().filter_map(Operand::as_physical).any(is_pointer)
+}
+
 /// Drops an instruction, swaps it with the next, or changes one of its registers or numbers. Says which.
 fn mutate(function: &mut Function, random: &mut impl Rng) -> Option<String> {
     let registers: Vec<Reg> =
@@ -35,7 +46,8 @@ fn mutate(function: &mut Function, random: &mut impl Rng) -> Option<String> {
     let block = *function.layout.choose(random)?;
     let instrs = &mut function[block].instrs;
     let body = instrs.iter().take_while(|instr| !instr.opcode.is_terminator()).count();
-    let position = (body > 0).then(|| random.random_range(0..body))?;
+    let candidates: Vec<usize> = (0..body).filter(|&position| is_spill_or_frame_code(&instrs[position])).collect();
+    let position = *candidates.choose(random)?;
     let place = format!("{} at {position} in {block:?}", instrs[position].opcode);
 
     let change = match random.random_range(0..4) {
@@ -112,17 +124,18 @@ fn assert_sound_on(seeds: Range<u64>) {
     println!("{tally:#?}");
     assert!(tally.wrong_and_proved.is_empty());
     // A prover that proves nothing, or runs that show nothing, would pass the above.
-    assert!(tally.proved_programs > tally.programs / 2 && tally.proved_mutants > 0);
+    assert!(100 * tally.proved_programs >= 98 * tally.programs && tally.proved_mutants > 0);
     assert!(tally.wrong_mutants > tally.mutants / 4);
 }
 
 #[test]
 fn no_mutant_that_runs_wrong_is_proved() {
-    assert_sound_on(0..60);
+    assert_sound_on(0..32);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn none_of_many_mutants_that_run_wrong_is_proved() {
-    assert_sound_on(60..1_000);
+    let halves = [32..1_800, 1_800..3_600];
+    halves.into_par_iter().for_each(assert_sound_on);
 }

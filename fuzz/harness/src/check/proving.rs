@@ -97,7 +97,7 @@ pub(crate) fn confirm(compilation: Compilation, question: Question, runner: &mut
 }
 
 /// Whether the reason says only that no run could be compared. Others say that something is amiss besides.
-fn is_lack_of_a_run(reason: &Reason) -> bool {
+pub(super) fn is_lack_of_a_run(reason: &Reason) -> bool {
     match reason {
         Reason::Unsupported(_) => reason.decline().is_none(),
         Reason::Undefined(_) | Reason::Limit(_) | Reason::NothingObserved | Reason::TooLittleRan(_) => true,

@@ -17,11 +17,19 @@ pub struct Blame {
     pub scratch: String,
     /// An instruction of the guilty pass's output that cannot be encoded, and why.
     pub unencodable: Option<String>,
-    /// What is wrong with the guilty pass's output in itself, where there is no explanation.
+    /// What is wrong with the guilty pass's output in itself, where no run gives a cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flaw: Option<Flaw>,
     /// The first instruction that reads a wrong value.
     pub explanation: Option<Explanation>,
+}
+
+impl Blame {
+    /// Whether it says what the pass did wrong.
+    pub(crate) fn has_cause(&self) -> bool {
+        let is_explained = self.explanation.as_ref().is_some_and(|explanation| explanation.cause.is_some());
+        is_explained || self.flaw.is_some() || self.unencodable.is_some()
+    }
 }
 
 impl fmt::Display for Blame {

@@ -19,6 +19,8 @@ pub enum Proof {
     Lead {
         /// The pass after the last MIR that is proved.
         pass: String,
+        /// The first fact that does not hold, such as `scc` or `inactive-lanes`.
+        fact: String,
         /// The use, the instruction that lost its value, and the path.
         description: String,
     },
@@ -37,7 +39,7 @@ impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Proof::Proved { first_pass, last_pass } => write!(f, "proved from {first_pass} to {last_pass}"),
-            Proof::Lead { pass, description } => write!(f, "the proof fails after {pass}: {description}"),
+            Proof::Lead { pass, description, .. } => write!(f, "the proof fails after {pass}: {description}"),
             Proof::NotProved(why) => write!(f, "not proved: {why}"),
         }
     }

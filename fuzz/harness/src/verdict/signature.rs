@@ -35,7 +35,7 @@ impl Signature {
 
     /// What the first version of signatures called the same failure, at best. It went by the value that was hit, or else
     /// by the symptom, and always gave the scratch mode.
-    pub(crate) fn former(failure: &Failure, blame: Option<&Blame>) -> [Signature; 2] {
+    pub(crate) fn former(failure: &Failure, blame: Option<&Blame>) -> Vec<Signature> {
         let by_symptom = Signature::of_parts(failure.kind, failure, blame, symptom(failure));
         let by_value = match blame.and_then(|blame| blame.explanation.as_ref()) {
             Some(explanation) if !explanation.destroyed.is_empty() => {
@@ -44,7 +44,15 @@ impl Signature {
             }
             _ => by_symptom.clone(),
         };
-        [by_value, by_symptom]
+        let mut names = vec![by_value, by_symptom];
+        // It put every hazard down to one pass.
+        if PassRole::SgprHazardWaits.is(&names[1].pass) {
+            names.push(Signature {
+                pass: PassRole::HazardRecognition.name().to_owned(),
+                ..Signature::new(failure, blame)
+            });
+        }
+        names
     }
 
     fn of_parts(kind: Kind, failure: &Failure, blame: Option<&Blame>, cause: [&str; 2]) -> Signature {

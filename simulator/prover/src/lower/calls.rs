@@ -4,7 +4,7 @@ use super::operands::{inputs_of, placeholder};
 use super::{Lowered, Lowering};
 use crate::code::{Action, End, Input, Paired};
 use lanefuzz_isa::abi::{self, CalleeSaved, Convention};
-use lanefuzz_isa::{Flag, Reg, RegSet, ScratchMode};
+use lanefuzz_isa::{Flag, Op, Reg, RegSet, ScratchMode};
 use lanefuzz_mir::{self as mir, Function, Instr, Opcode, Operand, Pseudo};
 
 /// No function allocates these.
@@ -93,7 +93,9 @@ impl Lowering<'_, '_> {
 
     /// How the instruction leaves the function, if it does.
     pub(super) fn exit_of(&mut self, instr: &Instr) -> Option<End> {
-        if !instr.opcode.is_return() && !instr.opcode.is_tail_call() {
+        // Tests return by a plain jump, which gets no epilogue.
+        let is_return = instr.opcode.is_return() || instr.opcode.op() == Some(Op::S_SETPC_B64);
+        if !is_return && !instr.opcode.is_tail_call() {
             return instr
                 .opcode
                 .as_target()
@@ -106,7 +108,7 @@ impl Lowering<'_, '_> {
         if self.function.signature.convention.is_chain() {
             return Some(End::Exit { link: instr.opcode.is_tail_call().then(Vec::new) });
         }
-        let named = instr.explicit().first().and_then(Operand::as_reg).filter(|_| instr.opcode.is_return());
+        let named = instr.explicit().first().and_then(Operand::as_reg).filter(|_| is_return);
         Some(End::Exit {
             link: Some(named.map(|link| self.cells(link)).unwrap_or_else(|| self.physical(abi::RETURN_ADDRESS))),
         })

@@ -231,7 +231,9 @@ impl Lowering<'_, '_> {
         if inputs.len() != 2 * words {
             return self.emit(Action::Refuse("the operands of a logical operation differ in width".into()));
         }
-        let name = self.names.with("logic", [(Role::Imm, function.into())][..].into());
+        // Whole-wave code has a constant here, and must not be taken for the program's logic on an undefined mask.
+        let kind = if inputs[0] == Input::Known(Value::ONES) { "logic on all ones" } else { "logic" };
+        let name = self.names.with(kind, [(Role::Imm, function.into())][..].into());
         self.emit(Action::Compute(Computation { name, meaning: Meaning::Logic(function), inputs, outputs }));
     }
 

@@ -8,7 +8,7 @@ use crate::cell::{Cell, Home, Part};
 use crate::code::{Access, Action, Computation, Input, Meaning, Paired, Route};
 use crate::term::Value;
 use lanefuzz_isa::{self as isa, AccessKind, Flag, Generation, Opcode, Pattern, Role, ScratchMode, Space};
-use lanefuzz_mir::{Instr, MemFlags, Operand, Spill, SpillBank};
+use lanefuzz_mir::{Instr, MemFlags, MemTarget, Operand, Spill, SpillBank};
 
 const NO_ADDRESS: Input = Input::Known(Value::ZERO);
 
@@ -97,6 +97,10 @@ impl Lowering<'_, '_> {
             scalar_address,
             offset: offset as u32,
             route: Route::FlatScratch,
+            is_original: instr
+                .memory
+                .iter()
+                .any(|memory| matches!(memory.target, MemTarget::Unknown | MemTarget::Other(_))),
         };
         if is_buffer {
             access_of.route = Route::Buffer { descriptor: base, otherwise };
@@ -151,6 +155,7 @@ impl Lowering<'_, '_> {
                 scalar_address,
                 offset,
                 route,
+                is_original: true,
             };
             self.emit(Action::Access(Box::new(access)));
             return Ok(());

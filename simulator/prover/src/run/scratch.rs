@@ -104,7 +104,7 @@ impl Run<'_> {
         let address = self.address(access, is_on);
         for (piece, &data) in (0..).zip(&access.data) {
             let address = address.map(|address| self.shop.terms.add_constant(address, 4 * piece));
-            let slot = address.filter(|_| self.is_lowered()).and_then(|address| self.slot(address, access, data));
+            let slot = address.and_then(|address| self.slot(address, access, data));
             match (slot, address) {
                 (Some(slot), _) if access.is_store => self.move_values(&[data], &[slot], false)?,
                 (Some(slot), _) => self.move_values(&[Input::Cell(slot)], data.cell().as_slice(), false)?,
@@ -140,6 +140,9 @@ impl Run<'_> {
     }
 
     fn slot(&self, address: Value, access: &Access, data: Input) -> Option<Cell> {
+        if !self.is_lowered() || access.is_original {
+            return None;
+        }
         let (dword, offset) = self.problem.frame.slot(address, access.bytes, &self.shop.terms)?;
         match (access.bytes, data.cell()?.part) {
             (4, Part::Whole) => Some(dword),

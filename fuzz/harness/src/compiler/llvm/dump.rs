@@ -132,6 +132,7 @@ fn push_instruction(body: &mut String, code: &str) {
     let memory = match () {
         () if memory.contains("volatile ") => " :: (volatile load (s32))",
         () if has_all("invariant ") => " :: (invariant load (s32))",
+        () if !memory.is_empty() && !memory.contains("stack") => " :: (load (s32))",
         () => "",
     };
     writeln!(body, "    {head}{opcode} {}{memory}", operands.join(", ")).expect("a string takes any text");
