@@ -281,6 +281,9 @@ fn print_clean(heading: &str, report: &FunctionReport) {
     if let Some(lack) = proofs().find(|proof| !proof.is_proved()) {
         say!("  {lack}");
     }
+    if compared == 0 {
+        return;
+    }
     // The strategy with the most spill code has the most to show.
     let evidence = clean.iter().filter_map(|(run, ..)| run.evidence.as_ref());
     if let Some(evidence) = evidence.max_by_key(|evidence| evidence.spills.present + evidence.reloads.present) {

@@ -22,11 +22,17 @@ const MAX_WORK_ITEMS: u64 = 1024;
 const PRELOAD_HEADER: u64 = 256;
 
 impl Kernel {
-    pub(crate) fn entry(&self) -> u64 {
+    /// The address of the first instruction that runs.
+    pub fn entry(&self) -> u64 {
         self.address + if self.descriptor.preload_length > 0 { PRELOAD_HEADER } else { 0 }
     }
 
-    fn allocation(&self) -> Allocation {
+    /// How many SGPRs, VGPRs and AGPRs its descriptor gives a wave.
+    pub fn register_counts(&self) -> [u32; 3] {
+        self.allocation().0
+    }
+
+    pub(crate) fn allocation(&self) -> Allocation {
         let descriptor = &self.descriptor;
         let (sgprs, total) = (descriptor.sgpr_count, descriptor.vgpr_count);
         Allocation(match self.target.processor.has_unified_agprs() {

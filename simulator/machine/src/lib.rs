@@ -20,7 +20,7 @@ mod program;
 mod timing;
 
 pub use arguments::{Argument, ArgumentError, Arguments};
-pub use checks::{Authority, Hazard};
+pub use checks::{Authority, Breach, Hazard, InFlight, Usage};
 pub use counts::{Counts, Executions};
 pub use host::{Host, NoHost};
 pub use machine::{Call, Machine};

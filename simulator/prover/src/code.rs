@@ -116,6 +116,7 @@ pub(crate) enum Meaning {
     Select,
     TestLowestBit,
     ClearLowestBit,
+    SetLowestBit,
     /// Output `i` is the dword at the last input plus `4 i`, so a narrower load may take the place of a wider.
     LoadDwords,
 }
@@ -136,6 +137,8 @@ pub(crate) struct Paired {
     /// Whether its scalar outputs are masks, in which lanes that are off get zero.
     pub(crate) gives_masks: bool,
     pub(crate) commutes: bool,
+    /// For a marker whose last operand is a part of a tuple: the inputs of that, and the dwords before and after it.
+    pub(crate) last_part: Option<[usize; 3]>,
     /// For a call, the registers that survive it.
     pub(crate) preserved: Option<RegSet>,
 }

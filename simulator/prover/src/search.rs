@@ -41,6 +41,7 @@ pub(crate) struct Problem<'a> {
     pub(crate) has_halves: bool,
     pub(crate) has_lanes: bool,
     pub(crate) write_lane: Name,
+    pub(crate) lane_value: Name,
     pub(crate) address: Name,
     calls: [Name; 2],
 }
@@ -118,6 +119,7 @@ pub(crate) fn search(source: &Function, target: &Function, setting: &Setting, ke
         has_halves: codes.iter().any(|code| code.has_halves),
         has_lanes: codes.iter().any(|code| code.has_lanes),
         write_lane: names.plain("write lane"),
+        lane_value: names.plain("lane value"),
         address: names.plain("address"),
         calls: [names.plain("call"), names.plain("tail call")],
         codes,

@@ -5,6 +5,7 @@
 use object::elf::{self, FileHeader64, SectionHeader64};
 use object::read::elf::{FileHeader, Rela, SectionHeader, SectionTable, Sym, SymbolTable};
 use object::{LittleEndian as Le, SectionIndex};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::metadata::Metadata;
 use super::{DESCRIPTOR_SUFFIX, KernelDescriptor, KernelMetadata, METADATA_NOTE, RelocationKind};
@@ -327,18 +328,22 @@ impl<'data> Reader<'data> {
 
     fn find_kernels(&mut self) -> Result<(), ReadError> {
         let CodeObject { processor, sections, symbols, kernels, .. } = &mut self.object;
+        let is_code = |symbol: &Symbol| symbol.section.is_some_and(|id| sections[id.0].kind == SectionKind::Code);
+        // The first of each name is kept.
+        let code = symbols.iter().enumerate().rev().filter(|(_, symbol)| is_code(symbol));
+        let code: FxHashMap<&str, usize> = code.map(|(position, symbol)| (symbol.name, position)).collect();
+        let mut seen = FxHashSet::default();
         for symbol in symbols.iter() {
             let (Some(name), Some(section)) = (symbol.name.strip_suffix(DESCRIPTOR_SUFFIX), symbol.section) else {
                 continue;
             };
             // A linked object has each kernel in both of its symbol tables.
-            if symbol.kind != SymbolKind::Data || kernels.iter().any(|kernel| kernel.name == name) {
+            if symbol.kind != SymbolKind::Data || !seen.insert(name) {
                 continue;
             }
             let bytes = sections[section.0].bytes.get(symbol.offset as usize..).and_then(<[u8]>::first_chunk);
             let bytes = bytes.ok_or_else(|| corrupt(format!("the descriptor of {name} is cut short")))?;
-            let is_code = |symbol: &Symbol| symbol.section.is_some_and(|id| sections[id.0].kind == SectionKind::Code);
-            let code = symbols.iter().position(|symbol| symbol.name == name && is_code(symbol));
+            let code = code.get(name).copied();
             let code = SymbolId(code.ok_or_else(|| corrupt(format!("kernel {name} has a descriptor but no code")))?);
             kernels.push(Kernel { name, code, descriptor: KernelDescriptor::from_bytes(bytes, *processor) });
         }

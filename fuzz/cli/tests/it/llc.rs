@@ -210,7 +210,9 @@ fn an_input_that_destroys_a_reserved_register_is_no_finding() {
         if has(&["llc-22"]) {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join(name), text).unwrap();
-            lanefuzz("check {} --llc llc-22 --target gfx908 -- -O2", &[&folder.path().join(name)]).ends(3, &[why]);
+            // The first uses no scratch, and is proved.
+            let status = if name == "a.ll" { 0 } else { 3 };
+            lanefuzz("check {} --llc llc-22 --target gfx908 -- -O2", &[&folder.path().join(name)]).ends(status, &[why]);
         }
     }
 }

@@ -168,7 +168,7 @@ fn source_goes_through_clang() {
 }
 
 #[test]
-fn a_host_call_is_inconclusive_by_name() {
+fn a_host_call_is_not_run_and_is_named() {
     if !has(TOOLS) {
         return;
     }
@@ -177,5 +177,6 @@ fn a_host_call_is_inconclusive_by_name() {
     let body = "**(int *const __attribute__((address_space(4))) *)(__builtin_amdgcn_implicitarg_ptr() + 80) = 1;";
     fs::write(&source, format!("__attribute__((amdgpu_kernel)) void k(void) {{ {body} }}")).unwrap();
     lanefuzz("run {} --clang clang-22 --target gfx942 --grid 1 --block 1", &[&source]).ends(3, &["printf, assert"]);
-    lanefuzz("check {} --clang clang-22 --target gfx942 -- -O2", &[&source]).ends(3, &["printf, assert"]);
+    lanefuzz("check {} --clang clang-22 --target gfx942 -- -O2", &[&source])
+        .ends(0, &["by proof alone", "printf, assert"]);
 }

@@ -75,7 +75,7 @@ fn a_miscompile_is_a_lead_that_a_run_confirms_and_its_fix_is_proved() {
 #[test]
 fn what_cannot_be_run_is_clean_by_its_proof() {
     let line = "check corpus/forms/endless-loop.mir --target gfx900";
-    lanefuzz(&format!("{line} -- default"), &[]).ends(0, &["by proof alone", "it could not be run"]);
+    lanefuzz(&format!("{line} -- default"), &[]).ends(0, &["by proof alone", "no run counts"]);
     let json = lanefuzz(&format!("{line} --json -- default"), &[]).json();
     assert_eq!(json["files"][0]["functions"][0]["runs"][0]["proof"]["proved"]["last_pass"], "postrapseudos");
 }

@@ -175,7 +175,7 @@ fn a_crash_on_what_we_changed_is_not_the_compiler_s() {
 
 #[test]
 fn our_own_limit_on_scratch_is_no_finding() {
-    lanefuzz("check {} -- default", &[&input("huge-frame.mir")]).ends(3, &["bytes of stack"]);
+    lanefuzz("check {} -- default", &[&input("huge-frame.mir")]).ends(0, &["by proof alone", "bytes of stack"]);
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn a_verdict_gives_its_evidence() {
 }
 
 #[test]
-fn too_little_evidence_is_not_clean() {
+fn too_little_evidence_does_not_count() {
     if !has(&["llc-22"]) {
         return;
     }
@@ -230,7 +230,7 @@ fn too_little_evidence_is_not_clean() {
          %v = load volatile i32, ptr addrspace(1) %p\n  call void asm sideeffect \"\", \"~{{memory}}{clobbers}\"()\n  \
          store volatile i32 %v, ptr addrspace(1) %p\n  br label %end\nend:\n  ret void\n}}\n"
     );
-    check("f.ll", &unreached, "--llc llc-22 --target gfx900 -- -O2").ends(3, &["no input reached"]);
+    check("f.ll", &unreached, "--llc llc-22 --target gfx900 -- -O2").ends(0, &["by proof alone", "no input reached"]);
 
     let seldom_defined = "declare void @llvm.assume(i1)\ndefine i32 @f(i32 inreg %x) {\n  %c = icmp eq i32 %x, 1234567\n  \
                           call void @llvm.assume(i1 %c)\n  ret i32 %x\n}\n";

@@ -65,9 +65,13 @@ pub(super) fn weigh(
     runner: &mut Runner,
 ) -> Result<Run> {
     match (&proof, &run.verdict) {
+        // The user who gives a launch wants to know of that launch.
+        (Proof::Proved { .. }, Verdict::Inconclusive(Reason::Undefined(_))) if question.inputs.launch.is_some() => {}
+        // The rule that the input breaks explains the lead.
+        (Proof::Lead { .. }, Verdict::Inconclusive(Reason::Unfair { .. })) => {}
         (Proof::Proved { .. }, Verdict::Inconclusive(reason)) if is_lack_of_a_run(reason) => {
             if !matches!(reason, Reason::NotProved(_)) {
-                run.notes.push(format!("it could not be run, so other stages are not checked: {reason}"));
+                run.notes.push(format!("no run counts, so other stages are not checked: {reason}"));
             }
             run.verdict = Verdict::Clean { compared: 0, dropped: 0 };
         }

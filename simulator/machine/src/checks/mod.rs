@@ -1,6 +1,7 @@
 //! The checks that span several instructions. Those that one instruction can make are in `lanefuzz-wave`.
 
 mod convention;
+mod every_path;
 mod frame;
 mod hazards;
 mod interlocks;
@@ -10,6 +11,7 @@ mod results;
 mod waits;
 
 pub(crate) use convention::{CallStack, stack_pointer};
+pub use every_path::{Breach, InFlight, Usage};
 pub(crate) use frame::FrameAccesses;
 use hazards::Hazards;
 pub(crate) use hazards::Roles;

@@ -10,7 +10,7 @@
 use lanefuzz_isa::{Generation, Processor, Reg, WaitCounts};
 
 use crate::outcome::{Checked, FaultKind, Position};
-use crate::program::{Class, Code, Counter, Footprint, Span, Traits, first_scalar};
+use crate::program::{Class, Counter, Footprint, Listing, Span, Traits, first_scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Load {
@@ -75,27 +75,60 @@ impl Waits {
         }
     }
 
+    /// Makes this cover `other` too, and says whether it did not. Both are normalized.
+    ///
+    /// Loads do not affect each other, so nothing is lost: each keeps the fewest operations that any path has after it.
+    pub(crate) fn join(&mut self, other: &Waits) -> bool {
+        let mut has_changed = false;
+        for load in &other.loads {
+            let Some(known) = self.loads.iter_mut().find(|known| known.position == load.position) else {
+                self.loads.push(*load);
+                has_changed = true;
+                continue;
+            };
+            let before = *known;
+            for index in (0..Counter::ALL.len()).filter(|index| load.counters >> index & 1 == 1) {
+                let is_sooner = load.issued[index] as i32 > known.issued[index] as i32;
+                if is_sooner || known.counters >> index & 1 == 0 {
+                    known.issued[index] = load.issued[index];
+                }
+            }
+            known.counters |= load.counters;
+            has_changed |= *known != before;
+        }
+        self.filter |= other.filter;
+
+        let nearest = self.scratch_store.into_iter().chain(other.scratch_store).min_by_key(|&(_, younger)| younger);
+        has_changed | (std::mem::replace(&mut self.scratch_store, nearest) != nearest)
+    }
+
     pub(crate) fn wait_for_all(&mut self) {
         self.filter = 0;
         self.loads.clear();
     }
 
     #[inline(always)]
-    fn check(&mut self, footprint: &Footprint, code: &Code) -> Checked {
+    fn check(&mut self, footprint: &Footprint, code: &impl Listing) -> Checked {
         if footprint.filter & self.filter == 0 { Ok(()) } else { self.check_exactly(footprint, code) }
     }
 
     /// Checks something that is no instruction, but reads or writes registers.
-    pub(crate) fn check_registers(&mut self, registers: &[Reg], is_write: bool, code: &Code) -> Checked {
+    pub(crate) fn check_registers(&mut self, registers: &[Reg], is_write: bool, code: &impl Listing) -> Checked {
         if self.loads.is_empty() {
             return Ok(());
         }
         registers.iter().try_for_each(|&reg| self.check(&Footprint::of_register(reg, is_write), code))
     }
 
+    pub(crate) fn check_all_registers(&mut self, code: &impl Listing) -> Checked {
+        let all =
+            [Reg::sgprs(0, 108), Reg::vgprs(0, 128), Reg::vgprs(128, 128), Reg::agprs(0, 128), Reg::agprs(128, 128)];
+        self.check_registers(&all, false, code)
+    }
+
     /// Checks an instruction against the loads before it, and remembers it.
     #[inline(always)]
-    pub(crate) fn step(&mut self, footprint: &Footprint, position: Position, code: &Code) -> Checked {
+    pub(crate) fn step(&mut self, footprint: &Footprint, position: Position, code: &impl Listing) -> Checked {
         self.check(footprint, code)?;
         match &footprint.class {
             &Class::Memory { counters, .. } => self.issue(counters, footprint.write_filter, position),
@@ -166,7 +199,7 @@ impl Waits {
     }
 
     #[inline(never)]
-    fn check_exactly(&mut self, footprint: &Footprint, code: &Code) -> Checked {
+    fn check_exactly(&mut self, footprint: &Footprint, code: &impl Listing) -> Checked {
         if self.conflict(footprint, code).is_none() {
             return Ok(());
         }
@@ -177,9 +210,9 @@ impl Waits {
         }
     }
 
-    fn conflict(&self, footprint: &Footprint, code: &Code) -> Option<(Reg, bool, Position)> {
+    fn conflict(&self, footprint: &Footprint, code: &impl Listing) -> Option<(Reg, bool, Position)> {
         self.loads.iter().filter(|load| load.filter & footprint.filter != 0).find_map(|load| {
-            let loaded = &code[load.position].footprint;
+            let loaded = code.footprint(load.position);
             let mut result = loaded.vector_writes[0];
             if self.loads_hold_both_halves && footprint.traits.contains(Traits::VALU) {
                 result = result.whole().map(Span::of).unwrap_or_default();

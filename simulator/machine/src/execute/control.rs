@@ -148,9 +148,7 @@ impl Run<'_> {
             return self.go_to(return_address, active);
         }
         // The synthetic caller takes every register to be ready.
-        let all =
-            [Reg::sgprs(0, 108), Reg::vgprs(0, 128), Reg::vgprs(128, 128), Reg::agprs(0, 128), Reg::agprs(128, 128)];
-        active.thread.interlocks.state(&self.records.transitions).waits.check_registers(&all, false, self.code)?;
+        active.thread.interlocks.state(&self.records.transitions).waits.check_all_registers(self.code)?;
         Ok(Some(Pause::Returned))
     }
 

@@ -215,6 +215,24 @@ impl Code {
     }
 }
 
+/// What the checks of waits and hazards need to know of the code that they look back at.
+pub(crate) trait Listing {
+    fn target(&self) -> Target;
+    fn footprint(&self, position: Position) -> &Footprint;
+}
+
+impl Listing for Code {
+    #[inline(always)]
+    fn target(&self) -> Target {
+        self.target
+    }
+
+    #[inline(always)]
+    fn footprint(&self, position: Position) -> &Footprint {
+        &self[position].footprint
+    }
+}
+
 impl std::ops::Index<Position> for Code {
     type Output = Instruction;
 

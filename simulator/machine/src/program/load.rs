@@ -6,7 +6,7 @@
 use lanefuzz_isa::Target;
 use lanefuzz_isa::object::{CodeObject, ReadError, Section, SectionKind, SymbolId, SymbolKind};
 use lanefuzz_wave::{StepOptions, scratch_descriptor};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Data, Kernel, Program, Symbol};
 use crate::launch::SCRATCH;
@@ -146,11 +146,11 @@ impl Loader<'_> {
     }
 
     fn symbols(&self) -> Vec<Symbol> {
+        let kernels: FxHashSet<usize> = self.object.kernels.iter().map(|kernel| kernel.code.0).collect();
         let named = self.object.symbols.iter().enumerate().filter(|(_, symbol)| symbol.kind != SymbolKind::Section);
         let defined = named.filter_map(|(index, symbol)| {
             let section = symbol.section?.0;
-            let is_entry =
-                symbol.kind == SymbolKind::Function || self.object.kernels.iter().any(|kernel| kernel.code.0 == index);
+            let is_entry = symbol.kind == SymbolKind::Function || kernels.contains(&index);
             let is_function = is_entry && self.object.sections[section].kind == SectionKind::Code;
             let address = self.addresses[section] + symbol.offset;
             Some(Symbol {

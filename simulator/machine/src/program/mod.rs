@@ -7,10 +7,10 @@ mod load;
 mod prepare;
 mod traits;
 
-pub(crate) use code::{Callee, Code, Control, Extents, Flow};
+pub(crate) use code::{Callee, Code, Control, Extents, Flow, Listing};
 pub(crate) use footprint::{Class, Counter, Footprint, Scalars, Span, first_scalar, scalars};
 pub use load::LoadError;
-pub(crate) use prepare::allocated_registers;
+pub(crate) use prepare::{allocated_registers, extents};
 pub(crate) use traits::Traits;
 
 use std::hash::Hasher;
@@ -161,6 +161,24 @@ impl Program {
             Some(decoded.map(|(inst, _)| (self.code_address + u64::from(offset), inst)))
         });
         decoded.flatten()
+    }
+
+    /// The machine code of a function.
+    pub fn bytes_of(&self, function: &Symbol) -> &[u8] {
+        let Range { start, end } = self.offsets(function);
+        &self.bytes[start as usize..end as usize]
+    }
+
+    /// The functions and kernels in order of their addresses, one for each address.
+    pub fn functions(&self) -> impl ExactSizeIterator<Item = &Symbol> {
+        self.functions.iter().map(|&index| &self.symbols[index])
+    }
+
+    /// The pointer that is at `address` before any run, if that is in the data or the global offset table.
+    pub fn pointer_at(&self, address: u64) -> Option<u64> {
+        let bytes_in =
+            |data: &Data| data.bytes.get(address.checked_sub(data.address)? as usize..)?.first_chunk().copied();
+        self.data.iter().find_map(bytes_in).map(u64::from_le_bytes)
     }
 
     /// The vector registers that any instruction has as a destination.

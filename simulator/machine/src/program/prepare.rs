@@ -32,11 +32,7 @@ impl Prepared {
             Err,
         );
         let (control, step) = step.map_or_else(|control| (Some(control), nothing(target)), |step| (None, step));
-        let mut extents = Extents::default();
-        for reg in allocated_registers(inst) {
-            extents[reg.file() as usize] = extents[reg.file() as usize].max(reg.end() as u16);
-        }
-        Self { size, control, extents, footprint: Arc::new(Footprint::new(inst, target)), step }
+        Self { size, control, extents: extents(inst), footprint: Arc::new(Footprint::new(inst, target)), step }
     }
 
     fn of_export(export: Export, target: Target) -> Self {
@@ -142,6 +138,14 @@ fn control(inst: &Inst, target: Target) -> Option<Control> {
         (Op::S_CODE_END, ..) => Control::Outside,
         (op, ..) => Control::WildBranch { condition: Some(Condition::of(op, target.wave)?), target: label },
     })
+}
+
+pub(crate) fn extents(inst: &Inst) -> Extents {
+    let mut extents = Extents::default();
+    for reg in allocated_registers(inst) {
+        extents[reg.file() as usize] = extents[reg.file() as usize].max(reg.end() as u16);
+    }
+    extents
 }
 
 /// The operands that count against a kernel's allocation.

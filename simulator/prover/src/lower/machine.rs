@@ -213,6 +213,7 @@ impl Lowering<'_, '_> {
             Op::S_CMP_LG_U32 | Op::S_CMP_LG_U64 if inputs[count / 2..].iter().all(is_zero) => Meaning::NonZero,
             Op::S_BITCMP1_B32 if count == 2 && is_zero(&inputs[1]) => Meaning::TestLowestBit,
             Op::S_BITSET0_B32 if count == 2 && is_zero(&inputs[0]) => Meaning::ClearLowestBit,
+            Op::S_BITSET1_B32 if count == 2 && is_zero(&inputs[0]) => Meaning::SetLowestBit,
             _ => Meaning::Logic(logic_of(
                 op.name()
                     .strip_prefix("S_")?

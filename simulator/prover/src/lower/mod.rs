@@ -240,6 +240,7 @@ impl Lowering<'_, '_> {
             writes_inactive: false,
             gives_masks: false,
             commutes: false,
+            last_part: None,
             preserved: None,
         }
     }

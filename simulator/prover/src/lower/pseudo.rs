@@ -113,9 +113,16 @@ impl Lowering<'_, '_> {
             let name = self.names.plain(op.name());
             let mut marker = self.effect(name, inputs, outputs);
             marker.outputs.drain(..2);
+            marker.last_part = self.last_part(instr);
             self.emit(Action::Pair(Box::new(marker)));
         }
         Ok(())
+    }
+
+    fn last_part(&self, marker: &Instr) -> Option<[usize; 3]> {
+        let last = marker.reads().last().filter(|last| !last.sub.is_none())?;
+        let after = self.function[last.reg.as_virtual()?].dwords().checked_sub(last.sub.first() + last.sub.dwords())?;
+        Some([last.sub.dwords(), last.sub.first(), after].map(|dwords| dwords as usize))
     }
 
     fn assembly(&mut self, instr: &Instr) -> Lowered {

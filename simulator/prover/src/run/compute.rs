@@ -51,6 +51,9 @@ fn results(name: Name, meaning: Meaning, args: &[Value], count: usize, terms: &m
                 *offset = terms.add_constant(*offset, 4);
             }
         }
+        Meaning::Add if count == 2 && args.iter().all(|&arg| terms.is_small(arg)) => {
+            results.extend([terms.add(args[0], args[1]), Value::ZERO]);
+        }
         _ => results.extend(first_result(meaning, args, terms)),
     }
     for output in results.len()..count {
@@ -96,6 +99,10 @@ fn first_result(meaning: Meaning, args: &[Value], terms: &mut Terms) -> Option<V
         Meaning::NonZero => Some(terms.non_zero(args)),
         Meaning::TestLowestBit => Some(terms.split_lowest_bit(args[0])?.0),
         Meaning::ClearLowestBit => Some(terms.split_lowest_bit(args[1])?.1),
+        Meaning::SetLowestBit => {
+            let (_, even) = terms.split_lowest_bit(args[1])?;
+            Some(terms.add_constant(even, 1))
+        }
         Meaning::None | Meaning::Logic(_) | Meaning::Select | Meaning::LoadDwords => None,
     }
 }

@@ -349,8 +349,10 @@ impl<'a> Run<'a> {
 
     fn write_lane(&mut self, inputs: [Input; 2], lane: u32, to: Cell) -> Ran {
         let old_lanes = self.lanes(inputs[1]).unwrap_or_else(|| self.no_lanes());
-        let mut args = self.read_all(&inputs);
-        args.push(self.shop.terms.constant(lane));
+        // What a lane gets is agreed on by itself, since the rest of the vector may differ where it is undefined.
+        let mut args: Values = [self.read(inputs[0]), self.shop.terms.constant(lane)][..].into();
+        self.agree_on(self.problem.lane_value, &mut args);
+        args.insert(1, self.read(inputs[1]));
         self.agree_on(self.problem.write_lane, &mut args);
 
         let mut own = args[1];

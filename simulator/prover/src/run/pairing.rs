@@ -185,12 +185,16 @@ impl Run<'_> {
         let words = self.problem.exec.len();
         let Record { site, args: found, .. } = &self.shop.records.all[record];
         let terms = &mut self.shop.terms;
+        // llc's fast allocator puts the whole tuple in the place of a part that is its last use.
+        let widened = paired.last_part.filter(|[_, before, after]| found.len() == args.len() + before + after);
+        let [part, before, _] = widened.unwrap_or_default();
         let mut first_wrong = |is_swapped: bool| {
             for (position, &expected) in args.iter().enumerate() {
                 let is_vector = paired.inputs.get(position).is_none_or(|input| input.is_vector());
                 let matters =
                     is_on || position < words || if is_vector { paired.reads_inactive } else { !paired.is_masked };
                 let other = if is_swapped && position >= words { words + ((position - words) ^ 1) } else { position };
+                let other = if position + part >= args.len() { other + before } else { other };
                 let found = found.get(other).copied().unwrap_or(Value::UNKNOWN);
                 if matters && !terms.allows(expected, found) {
                     return Some(Mismatch { site: *site, expected, found });

@@ -178,6 +178,7 @@ impl Run<'_> {
             writes_inactive: false,
             gives_masks: false,
             commutes: false,
+            last_part: None,
             preserved: None,
         };
         self.pair(&store, None)

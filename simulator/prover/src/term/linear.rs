@@ -44,6 +44,13 @@ impl Terms {
         }
     }
 
+    /// Whether it is an offset or a place in the frame. The sum of two such neither carries nor overflows.
+    pub(crate) fn is_small(&self, value: Value) -> bool {
+        const LIMIT: u32 = 1 << 28;
+        let linear = self.linear(value);
+        linear.is_fixed() && linear.scale <= 64 && linear.offset < LIMIT
+    }
+
     pub(crate) fn add(&mut self, left: Value, right: Value) -> Value {
         let one = self.linear(left);
         let mut other = self.linear(right);

@@ -16,7 +16,7 @@ pub use rules::{Authority, Hazard};
 use lanefuzz_isa::{Generation, Reg, Target, WaveSize};
 
 use crate::outcome::{Checked, FaultKind, Position};
-use crate::program::{Code, Footprint, Span, Traits};
+use crate::program::{Footprint, Listing, Span, Traits};
 use clause::Clause;
 use recent::Recent;
 use sgpr_writes::{MaskWrites, SgprReads};
@@ -64,7 +64,7 @@ impl Hazards {
 
     /// Checks an instruction against those before it, and remembers it.
     #[inline(always)]
-    pub(crate) fn step(&mut self, footprint: &Footprint, position: Position, code: &Code) -> Checked {
+    pub(crate) fn step(&mut self, footprint: &Footprint, position: Position, code: &impl Listing) -> Checked {
         let previous = std::mem::replace(&mut self.previous, footprint.traits & OF_PREVIOUS);
         self.recent.step(footprint, position, previous, code)?;
         if footprint.traits.intersects(Traits::RELEASES_VGPRS | Traits::WIDE_SHIFT) {
@@ -74,7 +74,7 @@ impl Hazards {
             Tracker::None => Ok(()),
             Tracker::Clause(clause) => Clause::step(clause, footprint, position),
             Tracker::MaskWrites(writes) => writes.step(footprint),
-            Tracker::SgprReads(reads) => reads.step(footprint, code.target.wave),
+            Tracker::SgprReads(reads) => reads.step(footprint, code.target().wave),
         }
     }
 
@@ -85,6 +85,21 @@ impl Hazards {
         }
         let amount = self.last_vgpr.and_then(|last| last.meets(footprint.vector_reads[0]));
         amount.map_or(Ok(()), |reg| refuse(Hazard::ShiftByLastVgpr, reg, None))
+    }
+
+    /// Makes this cover `other` too, and says whether it did not. That cannot be done if they differ in the last few
+    /// instructions.
+    pub(crate) fn join(&mut self, other: &Hazards) -> Option<bool> {
+        if self.recent != other.recent || self.previous != other.previous {
+            return None;
+        }
+        let before = self.tracker;
+        match (&mut self.tracker, &other.tracker) {
+            (Tracker::MaskWrites(writes), Tracker::MaskWrites(others)) => writes.join(others),
+            (Tracker::SgprReads(reads), Tracker::SgprReads(others)) => reads.join(others),
+            _ => return (before == other.tracker).then_some(false),
+        }
+        Some(self.tracker != before)
     }
 
     /// Control passes to another function.
@@ -102,7 +117,8 @@ impl Hazards {
         match &mut self.tracker {
             Tracker::MaskWrites(writes) => *writes = MaskWrites::default(),
             Tracker::SgprReads(reads) => reads.forget_writes(),
-            Tracker::None | Tracker::Clause(_) => {}
+            Tracker::Clause(clause) => *clause = None,
+            Tracker::None => {}
         }
     }
 }

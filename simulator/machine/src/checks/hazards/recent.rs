@@ -5,7 +5,7 @@ use lanefuzz_isa::{Generation, Processor, Reg};
 use super::rules::{Gap, Hazard, RULES, RuleSet};
 use super::{VA_VDST, refuse};
 use crate::outcome::{Checked, FaultKind, Position, Shortfall};
-use crate::program::{Class, Code, Footprint, Span, Traits};
+use crate::program::{Class, Footprint, Listing, Span, Traits};
 
 /// An instruction that a later one may still be too close to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,13 +34,19 @@ impl Recent {
 
     /// `previous` has the traits of the instruction just before this one.
     #[inline(always)]
-    pub(super) fn step(&mut self, footprint: &Footprint, position: Position, previous: Traits, code: &Code) -> Checked {
+    pub(super) fn step(
+        &mut self,
+        footprint: &Footprint,
+        position: Position,
+        previous: Traits,
+        code: &impl Listing,
+    ) -> Checked {
         if !self.earlier.is_empty() {
             let pending = self.earlier.iter().fold(0, |rules, earlier| rules | earlier.rules);
             if pending & footprint.roles.second_in != 0 {
                 self.check_pairs(footprint, previous, code)?;
             }
-            if code.target.generation() == Generation::Gfx9 {
+            if code.target().generation() == Generation::Gfx9 {
                 self.age(if let Class::Nop(states) = footprint.class { states } else { 1 });
             } else {
                 self.pass_by_valus(footprint, pending, code)?;
@@ -65,12 +71,12 @@ impl Recent {
         });
     }
 
-    fn check_pairs(&self, second: &Footprint, previous: Traits, code: &Code) -> Checked {
-        let processor: Processor = code.target.processor;
+    fn check_pairs(&self, second: &Footprint, previous: Traits, code: &impl Listing) -> Checked {
+        let processor: Processor = code.target().processor;
         // Each rule is held only against the nearest instruction that shares the register, which waited for the older.
         let mut open = second.roles.second_in;
         for earlier in self.earlier.iter().rev() {
-            let first = &*code[earlier.position].footprint;
+            let first = code.footprint(earlier.position);
             for rule in lanefuzz_wave::lanes_of(earlier.rules & open).map(|number| &RULES[number]) {
                 let Some(pair) = &rule.pair else { continue };
                 if !pair.between.is_empty() && (earlier.gap == 0 || !previous.intersects(pair.between)) {
@@ -92,7 +98,7 @@ impl Recent {
         Ok(())
     }
 
-    fn pass_by_valus(&mut self, footprint: &Footprint, pending: RuleSet, code: &Code) -> Checked {
+    fn pass_by_valus(&mut self, footprint: &Footprint, pending: RuleSet, code: &impl Listing) -> Checked {
         // A memory instruction waits for all VALU results before it reads its registers.
         let awaits_results = footprint.traits.intersects(Traits::VECTOR_MEMORY | Traits::LDS)
             || matches!(footprint.class, Class::AluWait(fields) if fields & VA_VDST == 0);
@@ -118,19 +124,19 @@ impl Recent {
             }
         } else if footprint.traits.contains(Traits::SALU_WRITES_EXEC) {
             // With no VALU between two writes of EXEC, the later stands for both. That bounds the list.
-            self.earlier.pop_if(|last| code[last.position].footprint.traits.contains(Traits::SALU_WRITES_EXEC));
+            self.earlier.pop_if(|last| code.footprint(last.position).traits.contains(Traits::SALU_WRITES_EXEC));
         }
         Ok(())
     }
 
     /// The newer result has at most four VALUs after it, and at most two lie between it and the older.
-    fn check_forwarding(&self, footprint: &Footprint, code: &Code) -> Checked {
+    fn check_forwarding(&self, footprint: &Footprint, code: &impl Listing) -> Checked {
         let mut sources = footprint.vector_reads;
         let mut newer_gap = None;
         let mut is_past_exec = false;
         for earlier in self.earlier.iter().rev().filter(|earlier| earlier.rules & Hazard::PartialForwarding.bit() != 0)
         {
-            let first = &code[earlier.position].footprint;
+            let first = code.footprint(earlier.position);
             is_past_exec |= newer_gap.is_some() && first.traits.contains(Traits::SALU_WRITES_EXEC);
             let Some(reg) = take_written(&mut sources, first) else { continue };
             let newer_gap = *newer_gap.get_or_insert(earlier.gap);

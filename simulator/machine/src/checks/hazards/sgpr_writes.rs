@@ -55,6 +55,11 @@ impl Pending {
         self.by_valu &= !(waits(VA_VCC, VCC) | waits(VA_SDST, !VCC));
     }
 
+    fn join(&mut self, other: Pending) {
+        self.by_salu |= other.by_salu;
+        self.by_valu |= other.by_valu;
+    }
+
     /// A call's own write of the return address is done before the callee starts.
     fn cross_call(&mut self) {
         self.by_salu &= !scalars(abi::RETURN_ADDRESS);
@@ -86,6 +91,11 @@ impl MaskWrites {
         // Whatever overwrote the mask answers for it. A load into it is awaited long after the VALU is done.
         self.mask &= !footprint.scalar_writes;
         Ok(())
+    }
+
+    pub(super) fn join(&mut self, other: &MaskWrites) {
+        self.mask |= other.mask;
+        self.pending.join(other.pending);
     }
 
     pub(super) fn cross_call(&mut self) {
@@ -139,6 +149,12 @@ impl SgprReads {
         if self.nops < Self::flushing_nops(wave) {
             self.tracked = HAZARDOUS;
         }
+    }
+
+    pub(super) fn join(&mut self, other: &SgprReads) {
+        self.tracked |= other.tracked;
+        self.pending.join(other.pending);
+        self.nops = self.nops.min(other.nops);
     }
 
     pub(super) fn forget_writes(&mut self) {
