@@ -3,6 +3,7 @@
 #[macro_use]
 mod output;
 
+mod audit;
 mod check;
 mod compile;
 mod convert;
@@ -52,6 +53,7 @@ enum Command {
     Fuzz(fuzz::Args),
     Check(check::Args),
     Prove(check::ProveArgs),
+    Audit(audit::Args),
     Reduce(reduce::Args),
     Interesting(reduce::InterestingArgs),
     Replay(replay::Args),
@@ -83,6 +85,7 @@ fn main() -> ExitCode {
         Command::Fuzz(args) => fuzz::run(&args).map(ExitCode::from),
         Command::Check(args) => check::run(&args).map(ExitCode::from),
         Command::Prove(args) => check::prove(&args).map(ExitCode::from),
+        Command::Audit(args) => audit::run(&args).map(ExitCode::from),
         Command::Reduce(args) => reduce::run(&args).map(ExitCode::from),
         Command::Interesting(args) => reduce::interesting(&args),
         Command::Replay(args) => replay::run(&args).map(ExitCode::from),

@@ -4,6 +4,7 @@
 //! with a [`Compiler`], run the code in the simulator, and hold it against the reference interpreter.
 
 // The modules are a stack, whose order is in tests/layers.rs and docs/architecture.md.
+mod audit;
 mod binary;
 mod blame;
 mod campaign;
@@ -25,6 +26,7 @@ mod text;
 mod verdict;
 mod workspace;
 
+pub use audit::{Audit, AuditCause, AuditGap, AuditOptions, AuditSite, KernelRow, audit, audit_bytes};
 pub use campaign::{
     Campaign, Comparison, Cost, Found, Part, PathCounts, Progress, ProofCounts, Proofs, Pruned, Shard, Summary, Tally,
     Unmet, fuzz_one, prune, prune_with_warnings,
@@ -41,7 +43,7 @@ pub use options::{
 pub use oracle::{Argument, Expectation, Inputs, Launch};
 pub use program::{Language, Source};
 pub use reduce::Reducer;
-pub use report::{KnownFindings, merge, write_reports};
+pub use report::{KnownFindings, merge, write_audit_reports, write_reports};
 pub use text::read_at_most;
 pub use verdict::{
     Blame, Cause, Coverage, Edits, Evidence, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Proof, Reason,

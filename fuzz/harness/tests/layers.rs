@@ -11,7 +11,7 @@ const ORDER: &[&str] = &[
     // One run.
     "binary", "verdict", "program", "compiler", "oracle", "proof", "blame", "check",
     // What is done with runs.
-    "options", "finding", "reduce", "campaign", "report",
+    "options", "finding", "reduce", "campaign", "audit", "report",
 ];
 
 fn src() -> PathBuf {

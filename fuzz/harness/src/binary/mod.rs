@@ -2,11 +2,13 @@
 
 mod bundle;
 mod extent;
+mod lines;
 mod names;
 mod triton;
 mod walk;
 
-pub(crate) use names::{is_named, readable};
+pub(crate) use lines::source_lines;
+pub(crate) use names::{is_named, readable, template};
 pub(crate) use triton::TritonKernel;
 
 use crate::error::{Error, Result};
@@ -24,6 +26,17 @@ use walk::{Image, Kind};
 const MAX_OBJECT_BYTES: u64 = 4 * Program::MAX_BYTES;
 /// A library has thousands of kernels, and a message names this many.
 const MAX_LISTED: usize = 12;
+
+/// What [`Piece::Other`] calls the code that `-fgpu-rdc` leaves for the linker.
+pub(crate) const BITCODE: &str = "bitcode";
+
+/// The code of one source file for one processor.
+pub(crate) enum Piece<'a> {
+    /// With what reads it.
+    Code(Processor, &'a dyn Fn() -> Result<Vec<u8>>),
+    /// For the processor of this name, which the simulator lacks.
+    Other(String),
+}
 
 /// A file with device code in it.
 #[derive(Clone, Debug)]
@@ -70,6 +83,22 @@ impl Binary {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(self.error("the file is cut short")),
             Err(error) => Err(self.error(error)),
         }
+    }
+
+    /// Calls `visit` with each piece, in the order of the file. Only what it asks for is read.
+    pub(crate) fn each_piece(&self, mut visit: impl FnMut(Piece)) -> Result<()> {
+        self.walk(|Image { kind, extent }| {
+            let read = || match extent.size() {
+                ..=MAX_OBJECT_BYTES => extent.to_vec().map_err(|error| Error::Input(error.to_string())),
+                _ => Err(Error::Input(too_large())),
+            };
+            visit(match kind {
+                Kind::Code(processor) => Piece::Code(processor, &read),
+                Kind::Foreign(name) => Piece::Other(name),
+                Kind::Bitcode => Piece::Other(BITCODE.to_owned()),
+            });
+            Ok(())
+        })
     }
 
     fn error(&self, cause: impl ToString) -> Error {

@@ -16,6 +16,21 @@ pub(crate) fn is_named(symbol: &str, wanted: &str) -> bool {
     short == wanted || short.split('<').next() == Some(wanted) || readable(symbol) == wanted
 }
 
+/// The name with neither its parameters nor the arguments of any template, such as `scale`.
+pub(crate) fn template(symbol: &str) -> String {
+    let Some(short) = demangled(symbol, DemangleOptions::new().no_params().no_return_type()) else {
+        return symbol.to_owned();
+    };
+    let mut depth = 0;
+    let is_outside = |&letter: &char| {
+        depth += i32::from(letter == '<');
+        let is_outside = depth <= 0;
+        depth -= i32::from(letter == '>');
+        is_outside
+    };
+    short.chars().filter(is_outside).collect()
+}
+
 fn demangled(symbol: &str, options: DemangleOptions) -> Option<String> {
     // A plain name such as `f` would read as a mangled type.
     let mangled = Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"))?;
@@ -32,6 +47,7 @@ mod tests {
         for name in [symbol, "scale", "scale<float>", "void scale<float>(float*, int)"] {
             assert!(is_named(symbol, name), "{name}");
         }
+        assert_eq!([template(symbol), template("f")], ["scale", "f"]);
         assert!(!is_named(symbol, "scale<double>") && !is_named(symbol, "scal") && !is_named("f", "float"));
     }
 }

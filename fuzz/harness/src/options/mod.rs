@@ -8,6 +8,7 @@ mod sources;
 pub use argument::{ArgumentSpec, parse_shape};
 pub use header::Header;
 pub use launch_file::LaunchFile;
+pub(crate) use sources::is_assembly;
 pub use sources::{KernelFile, SourceArgs};
 
 use crate::check::CheckOptions;

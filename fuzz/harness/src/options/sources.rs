@@ -127,7 +127,7 @@ impl SourceArgs {
     }
 }
 
-fn is_assembly(path: &Path) -> bool {
+pub(crate) fn is_assembly(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     ["s", "asm", "amdgcn"].iter().any(|known| extension == *known)
 }

@@ -1,5 +1,6 @@
 //! Findings that are known, so that CI fails only on new ones.
 
+use crate::audit::Audit;
 use crate::campaign::{Summary, Unmet};
 use crate::compiler::{Compiler, Trust};
 use crate::error::{Error, Result};
@@ -55,6 +56,11 @@ impl KnownFindings {
             });
         summary.unmet = unmet.collect();
         summary.settle();
+    }
+
+    /// Marks the causes of `audit` that are known.
+    pub fn mark_audit(&self, audit: &mut Audit) {
+        audit.causes.iter_mut().for_each(|cause| cause.is_known = self.folders.contains_key(&cause.signature));
     }
 
     fn reproduces(&self, folder: &Path, compiler: Option<&Compiler>, tested: &str) -> Option<bool> {

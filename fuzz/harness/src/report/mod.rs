@@ -1,5 +1,6 @@
 //! Merges campaigns, and writes their reports.
 
+mod audit;
 mod html;
 mod junit;
 mod known;
@@ -7,6 +8,7 @@ mod markdown;
 mod merge;
 mod sarif;
 
+pub use audit::write_audit_reports;
 pub use known::KnownFindings;
 pub use merge::merge;
 

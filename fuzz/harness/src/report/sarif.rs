@@ -10,21 +10,28 @@ use std::path::Path;
 pub(super) fn render(report: &Report, out: &Path) -> Value {
     let kinds: BTreeSet<Kind> = report.entries.iter().map(|entry| entry.found.kind).collect();
     let rules: Vec<Value> = kinds.into_iter().map(rule).collect();
-    let driver = json!({ "name": "lanefuzz", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
     let base = from_checkout(out);
     let results: Vec<Value> = report.entries.iter().map(|entry| result(entry, &base)).collect();
 
-    let notice = |level: &str, text: &String| json!({ "level": level, "message": { "text": text } });
     let gaps = report.gaps.iter().map(|gap| notice("error", gap));
     let notices: Vec<Value> =
         gaps.chain(report.summary.warnings.iter().map(|warning| notice("warning", warning))).collect();
     let invocation = json!({ "executionSuccessful": report.gaps.is_empty(), "toolExecutionNotifications": notices });
     let coverage: serde_json::Map<_, _> =
         report.summary.coverage().into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect();
+    log(rules, results, invocation, coverage.into())
+}
+
+pub(super) fn notice(level: &str, text: &str) -> Value {
+    json!({ "level": level, "message": { "text": text } })
+}
+
+pub(super) fn log(rules: Vec<Value>, results: Vec<Value>, invocation: Value, properties: Value) -> Value {
+    let driver = json!({ "name": "lanefuzz", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{ "tool": { "driver": driver }, "results": results, "invocations": [invocation], "properties": coverage }],
+        "runs": [{ "tool": { "driver": driver }, "results": results, "invocations": [invocation], "properties": properties }],
     })
 }
 
@@ -46,14 +53,18 @@ fn from_checkout(out: &Path) -> String {
     let (Ok(out), Ok(current)) = (out.canonicalize(), Path::new(".").canonicalize()) else { return String::new() };
     let checkout = current.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&current);
     let parts = out.strip_prefix(checkout).into_iter().flatten();
+    parts.map(|part| uri(Path::new(part)) + "/").collect()
+}
+
+pub(super) fn uri(path: &Path) -> String {
     let escaped = |&byte: &u8| {
-        if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) {
+        if byte.is_ascii_alphanumeric() || b"-_.~/".contains(&byte) {
             char::from(byte).to_string()
         } else {
             format!("%{byte:02X}")
         }
     };
-    parts.map(|part| part.as_encoded_bytes().iter().map(escaped).collect::<String>() + "/").collect()
+    path.as_os_str().as_encoded_bytes().iter().map(escaped).collect()
 }
 
 fn result(entry: &Entry, base: &str) -> Value {

@@ -137,6 +137,10 @@ impl UnderTest for Option<Plant> {
 impl Compiler {
     pub(crate) const CORRECT: Compiler = Compiler::Builtin(None);
 
+    pub(crate) fn with_plant(plant: Option<Plant>) -> Compiler {
+        Compiler::Builtin(plant)
+    }
+
     /// What the correct built-in backend makes of `unit`, were `function` the outcome of frame lowering.
     pub(crate) fn build_with(unit: &Unit, strategy: &Strategy, function: &Function) -> Option<Build> {
         Backend::new(unit, strategy.target, None).compile_with(&strategy::parse(strategy).ok()?, function)

@@ -25,16 +25,18 @@ pub(super) fn render(report: &Report) -> String {
         ("Cycle cost of each strategy", charts::costs(&summary.tally)),
         ("Inconclusive runs", reasons(report)),
     ];
+    let ending = if summary.is_finished() { "" } else { ", stopped early" };
+    let about = format!("{}, seed {}, {:.0} s{ending}", markup(&summary.compiler), summary.seed, summary.seconds);
+    page(&about, &figures(report), &sections)
+}
+
+/// All its parts are markup. A section with no body is left out.
+pub(super) fn page(about: &str, figures: &str, sections: &[(&str, String)]) -> String {
     let section = |(title, body): &(&str, String)| format!("<h2>{title}</h2>\n{body}\n");
     format!(
         "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>lanefuzz report</title><style>\n{STYLE}</style>\n<h1>lanefuzz</h1><p>{}, seed {}, {:.0} s{}</p>\n{}\n{}</html>\n",
-        markup(&summary.compiler),
-        summary.seed,
-        summary.seconds,
-        if summary.is_finished() { "" } else { ", stopped early" },
-        figures(report),
+         <title>lanefuzz report</title><style>\n{STYLE}</style>\n<h1>lanefuzz</h1><p>{about}</p>\n{figures}\n{}</html>\n",
         sections.iter().filter(|(_, body)| !body.is_empty()).map(section).collect::<String>(),
     )
 }
@@ -48,12 +50,16 @@ fn figures(report: &Report) -> String {
         (tally.runs, "runs"),
         (tally.inconclusive, "inconclusive"),
     ];
-    let figure = |(count, label)| format!("<div><b>{}</b>{label}</div>", grouped(count));
-    format!("<div class=\"figures\">{}</div>", figures.map(figure).concat())
+    counters(&figures)
+}
+
+pub(super) fn counters(counts: &[(u64, &str)]) -> String {
+    let counter = |&(count, label): &(u64, &str)| format!("<div><b>{}</b>{label}</div>", grouped(count));
+    format!("<div class=\"figures\">{}</div>", counts.iter().map(counter).collect::<String>())
 }
 
 /// Nothing, if there are no items.
-fn list(id: &str, items: &[String]) -> String {
+pub(super) fn list(id: &str, items: &[String]) -> String {
     let items: String = items.iter().map(|item| format!("<li>{}\n", markup(item))).collect();
     if items.is_empty() { items } else { format!("<ul id=\"{id}\">{items}</ul>") }
 }
@@ -80,7 +86,7 @@ fn reasons(report: &Report) -> String {
 }
 
 /// Nothing, if there are no rows. `head` and each row are the cells of one `tr`.
-fn table(id: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
+pub(super) fn table(id: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
     match rows.map(|row| format!("<tr>{row}\n")).collect::<String>() {
         rows if rows.is_empty() => rows,
         rows => format!("<div class=\"wide\"><table id=\"{id}\"><thead><tr>{head}<tbody>\n{rows}</table></div>"),
@@ -88,7 +94,7 @@ fn table(id: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
 }
 
 /// `1,234,567`.
-fn grouped(count: u64) -> String {
+pub(super) fn grouped(count: u64) -> String {
     match count {
         ..1000 => count.to_string(),
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),

@@ -1,0 +1,113 @@
+//! Logic on masks, and the writes of EXEC that turn the lane off and on.
+
+use super::Walk;
+use super::state::{Lane, State};
+use super::value::{FrameAddress, Kind, Value};
+use crate::decode::{Action, Decoded, logic};
+use lanefuzz_isa::{Reg, Src};
+use smallvec::{SmallVec, smallvec};
+
+/// Bit `a + 2 * b` of `table`, if the bits that are not known do not matter to it.
+fn apply(table: u8, left: Option<bool>, right: Option<bool>) -> Option<bool> {
+    let fits = |bit: Option<bool>, row: u8| bit.is_none_or(|bit| u8::from(bit) == row);
+    let mut results =
+        (0..4).filter(|row| fits(left, row & 1) && fits(right, row >> 1)).map(|row| table >> row & 1 == 1);
+    let first = results.next()?;
+    results.all(|other| other == first).then_some(first)
+}
+
+fn combine(table: u8, left: Value, right: Value) -> Value {
+    const ALL: Kind = Kind::Constant(u32::MAX);
+    let kind = match (table, left.kind, right.kind) {
+        (logic::OR, ALL, _) | (logic::OR, _, ALL) => ALL,
+        (logic::XOR, ALL, mask) | (logic::XOR, mask, ALL) | (logic::NOT, mask, _) => match mask {
+            Kind::Mask => Kind::Flipped,
+            Kind::Flipped => Kind::Mask,
+            Kind::Constant(bits) => Kind::Constant(!bits),
+            _ => Kind::Computed,
+        },
+        (logic::AND, Kind::Frame(address @ FrameAddress { is_shifted: false, .. }), Kind::Constant(mask))
+            if mask.wrapping_neg().is_power_of_two() =>
+        {
+            Kind::Frame(FrameAddress { is_realigned: true, offset: 0, ..address })
+        }
+        (_, Kind::Mask, _) | (_, _, Kind::Mask) => Kind::Mask,
+        _ => Kind::Computed,
+    };
+    Value { kind, bit: apply(table, left.bit, right.bit) }
+}
+
+impl Walk<'_> {
+    pub(super) fn logic(&mut self, table: u8, dst: Reg, sources: [Src; 2], state: &mut State) {
+        let result =
+            |dword: u32| combine(table, self.read(sources[0], dword, state), self.read(sources[1], dword, state));
+        let results: SmallVec<[Value; 2]> = (0..dst.dwords()).map(result).collect();
+        let was_whole_wave = state.is_whole_wave();
+        dst.units().zip(results).for_each(|(reg, value)| state.set(reg, value));
+        state.set(Reg::SCC, Value::COMPUTED);
+
+        let is_spill_code = dst.overlaps(Reg::EXEC) && (was_whole_wave || state.is_whole_wave());
+        self.spoil_flag_if(is_spill_code && table != logic::AND, self.body.at(self.position), state);
+    }
+
+    pub(super) fn save_exec(&mut self, table: u8, gives_old: bool, dst: Reg, src: Src, state: &mut State) {
+        let exec = Reg::EXEC.slice(0, dst.dwords());
+        let halves = |state: &State| [Reg::EXEC_LO, Reg::EXEC_HI].map(|half| state.get(half));
+        let old = halves(state);
+        self.logic(table, exec, [src, Src::Reg(exec)], state);
+        let saved = if gives_old { old } else { halves(state) };
+        dst.units().zip(saved).for_each(|(reg, value)| state.set(reg, value));
+    }
+
+    /// The states after an instruction that writes EXEC. A lane that is on may stay on or go off.
+    pub(super) fn write_exec(&mut self, decoded: &Decoded, before: State) -> SmallVec<[State; 2]> {
+        let mut after = before.clone();
+        self.step(decoded, &mut after);
+        if after.is_whole_wave() {
+            return smallvec![after];
+        }
+
+        if let (Lane::On, None) = (after.lane, after.get(Reg::EXEC_LO).bit) {
+            let sources = decoded.inst.src.iter().filter_map(|src| src.reg());
+            let open =
+                sources.filter(|&reg| reg.is_scalar() && before.get(reg).bit.is_none()).map(|reg| reg.dword(0)).next();
+            let is_logic = matches!(decoded.action, Action::Move | Action::Logic(_) | Action::SaveExec { .. });
+            // What decides is assumed before the instruction, so that the masks which it saves agree with EXEC.
+            return match open.filter(|_| is_logic) {
+                Some(open) => {
+                    with_each_bit(&before, open).into_iter().flat_map(|state| self.write_exec(decoded, state)).collect()
+                }
+                None => with_each_bit(&after, Reg::EXEC_LO)
+                    .into_iter()
+                    .map(|state| self.classified(state, decoded))
+                    .collect(),
+            };
+        }
+        smallvec![self.classified(after, decoded)]
+    }
+
+    fn classified(&self, mut state: State, decoded: &Decoded) -> State {
+        let exec = state.get(Reg::EXEC_LO);
+        // A lane whose bit has been lost comes on at the first chance, lest the code after that be left unchecked.
+        let can_add_lanes = matches!(
+            decoded.action,
+            Action::Move | Action::Logic(logic::OR) | Action::SaveExec { table: logic::OR | logic::AND_NOT, .. }
+        );
+        let is_on = exec.bit.unwrap_or(can_add_lanes && state.lane != Lane::Inactive);
+        state.set(Reg::EXEC_LO, Value { kind: Kind::Mask, bit: Some(is_on) });
+        state.lane = match (state.lane, is_on) {
+            (Lane::On, false) => Lane::OffSince(self.position),
+            (Lane::OffSince(_), true) => Lane::On,
+            (lane, _) => lane,
+        };
+        state
+    }
+}
+
+fn with_each_bit(state: &State, reg: Reg) -> [State; 2] {
+    [true, false].map(|bit| {
+        let mut state = state.clone();
+        state.set(reg, Value { bit: Some(bit), ..state.get(reg) });
+        state
+    })
+}
