@@ -32,9 +32,10 @@ struct Walk<'a> {
 /// The flaws of each of some functions that call each other, or `None` if they have too many paths.
 pub(crate) fn check(program: &Program, functions: &[(&Body, &Facts)]) -> Option<Vec<Vec<Flaw>>> {
     let strict = Walk::run(program, functions, true)?;
-    // A compiler may know that a flat load cannot reach LDS, and then waits for less.
+    // A compiler may know that a flat load cannot reach LDS, and then waits for less. Other code is held to a run's rule.
     let is_flat = |body: &Body| body.code.iter().any(|decoded| decoded.inst.opcode.encoding() == Encoding::Flat);
-    let needs_lax = !strict.breaches.is_empty() && functions.iter().any(|(body, _)| is_flat(body));
+    let needs_lax =
+        program.is_compiled() && !strict.breaches.is_empty() && functions.iter().any(|(body, _)| is_flat(body));
     let lax = if needs_lax { Some(Walk::run(program, functions, false)?) } else { None };
     let certain = lax.as_ref().unwrap_or(&strict);
 
@@ -131,7 +132,7 @@ impl<'a> Walk<'a> {
 
     fn arrive(&mut self, (function, block): Node, state: &mut InFlight) {
         let has_changed = match &mut self.states[function][block] {
-            Some(known) => known.join(state),
+            Some(known) => known.join(state, &self.code),
             empty => {
                 *empty = Some(state.clone());
                 true

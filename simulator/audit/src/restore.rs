@@ -4,13 +4,14 @@
 
 use crate::body::Body;
 use crate::decode::{Action, Condition, Decoded, logic};
+use crate::graph::Block;
 use crate::rule::{Certainty, Flaw, Position, Rule};
 use lanefuzz_isa::Reg;
 
 pub(crate) fn check(body: &Body) -> Vec<Flaw> {
     let blocks = &body.graph.blocks;
     let mut joins = Vec::new();
-    for block in blocks.iter().filter(|block| block.is_reached && block.start < block.end) {
+    for block in blocks.iter().filter(|block| block.is_reached && turns_lanes_off(body, block)) {
         match body.at(block.end - 1).action {
             Action::Branch(Condition::NoLaneOn) => joins.extend(block.taken),
             Action::Branch(Condition::SomeLaneOn) => joins.extend(block.next),
@@ -20,6 +21,13 @@ pub(crate) fn check(body: &Body) -> Vec<Flaw> {
     joins.sort_unstable();
     joins.dedup();
     joins.into_iter().filter_map(|join| check_from(body, blocks[join].start)).collect()
+}
+
+/// LLVM also turns a uniform branch that is never taken into one on an empty EXEC. That goes to no join.
+fn turns_lanes_off(body: &Body, block: &Block) -> bool {
+    let last_write =
+        (block.start..block.end).map(|position| body.at(position)).rfind(|decoded| decoded.writes(Reg::EXEC));
+    last_write.is_some_and(|decoded| decoded.action != Action::Logic(logic::OR))
 }
 
 fn check_from(body: &Body, start: Position) -> Option<Flaw> {

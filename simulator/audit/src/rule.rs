@@ -46,6 +46,7 @@ rules! {
     Clobbered = "clobbered", "A value is used that a callee has overwritten", None;
     NarrowSave = "narrow-save", "A value is saved under one EXEC mask, and used under a wider one", None;
     AboveRestore = "above-exec-restore", "Vector code comes before a join block has its lanes back", Some(222_368);
+    ExecMask = "exec-mask", "EXEC is restored from a value that is no saved mask", None;
     WholeWave = "whole-wave", "Whole-wave code overwrites lanes that are off, and that are used later", Some(93_526);
     FrameFlag = "frame-scc", "SCC is read where frame or spill code has overwritten it", Some(223_789);
     ShiftByPointer = "shift-by-pointer", "A shift has the stack pointer as its amount", Some(68_299);

@@ -129,6 +129,9 @@ impl History {
                 parts(inner.expected, is_phi[0]).into_iter().zip(parts(inner.found, is_phi[1])).rev().collect()
             } else if expected.head == found.head && expected.args.len() == found.args.len() {
                 expected.args.iter().copied().zip(found.args.iter().copied()).collect()
+            } else if expected.head == Head::Select && expected.args[1..].contains(&inner.found) {
+                // The target's flag was a constant, so it has chosen already.
+                vec![(expected.args[0], Value::ZERO)]
             } else {
                 break;
             };

@@ -66,7 +66,10 @@ pub(crate) fn merge(
         std::array::from_fn(|side| Cells::with_capacity_and_hasher(new.cells[side].len(), Default::default()));
     let mut held = Vec::new();
     let mut scalars = Vec::new();
-    for (old, new, side, cell) in definite {
+    for (mut old, mut new, side, cell) in definite {
+        if side == Side::Source as usize && cell.part == Part::Lanes {
+            [old, new] = merger.keep_common_lanes(old, new);
+        }
         let joined = Joined { old, new, value: merger.join(old, new, DEPTH) };
         if joined.value != no_lanes {
             cells[side].insert(cell, joined.value);
@@ -173,6 +176,19 @@ impl Merger<'_> {
         };
         self.joined.insert((old, new), value);
         value
+    }
+
+    /// A lane of the source that only one state knows would become a symbol that the target does not have. Once it is
+    /// unknown, a read of it is paired with the target's, by the whole vector.
+    fn keep_common_lanes(&mut self, old: Value, new: Value) -> [Value; 2] {
+        let [mut old, mut new] = [old, new].map(|lanes| self.terms[lanes].args.clone());
+        for (old, new) in old.iter_mut().zip(&mut new) {
+            if self.terms.is_known(*old) != self.terms.is_known(*new) {
+                self.has_changed |= self.terms.is_known(*old);
+                (*old, *new) = (Value::UNKNOWN, Value::UNKNOWN);
+            }
+        }
+        [old, new].map(|lanes| self.terms.make(Head::Lanes, &lanes))
     }
 
     fn hold(&self, joined: Joined, held: &mut Vec<Joined>) {

@@ -162,6 +162,8 @@ pub struct CodeObject<'data> {
     pub symbols: Vec<Symbol<'data>>,
     /// The kernels.
     pub kernels: Vec<Kernel<'data>>,
+    /// Whether it has an ELF note. Every compiler writes one, and assembly that a person wrote seldom has any.
+    pub has_notes: bool,
     metadata: Option<&'data [u8]>,
 }
 
@@ -187,6 +189,7 @@ impl<'data> CodeObject<'data> {
             sections: Vec::new(),
             symbols: Vec::new(),
             kernels: Vec::new(),
+            has_notes: false,
             metadata: None,
         };
         Reader { data, table: header.sections(Le, data)?, loaded: Vec::new(), symbol_tables: Vec::new(), object }.read()
@@ -230,6 +233,7 @@ impl<'data> Reader<'data> {
     fn read_section(&mut self, header: &'data SectionHeader64<Le>) -> Result<Option<SectionId>, ReadError> {
         if let Some(mut notes) = header.notes(Le, self.data)? {
             while let Some(note) = notes.next()? {
+                self.object.has_notes = true;
                 if (note.name(), note.n_type(Le)) == METADATA_NOTE {
                     self.object.metadata = Some(note.desc());
                 }

@@ -210,8 +210,8 @@ fn an_input_that_destroys_a_reserved_register_is_no_finding() {
         if has(&["llc-22"]) {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join(name), text).unwrap();
-            // The first uses no scratch, and is proved.
-            let status = if name == "a.ll" { 0 } else { 3 };
+            // No run counts, but the code that llc gives for the first two is proved.
+            let status = if why == "callee-saved" { 3 } else { 0 };
             lanefuzz("check {} --llc llc-22 --target gfx908 -- -O2", &[&folder.path().join(name)]).ends(status, &[why]);
         }
     }

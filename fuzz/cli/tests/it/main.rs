@@ -1,5 +1,7 @@
 //! The commands, run as a user runs them.
 
+mod audit;
+mod audit_rules;
 mod campaigns;
 #[cfg(unix)]
 mod compilers;

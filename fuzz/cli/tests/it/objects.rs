@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub(crate) const HIP: &str = "fuzz/cli/tests/kernels/scale.hip";
-const TOOLS: &[&str] = &["clang-22", "llc-22", "ld.lld-22", "clang-offload-bundler-22", "llvm-ar-22"];
+pub(crate) const TOOLS: &[&str] = &["clang-22", "llc-22", "ld.lld-22", "clang-offload-bundler-22", "llvm-ar-22"];
 
 const LAUNCH: &str = "\
 version = 1
@@ -18,14 +18,14 @@ buffers.x = { type = 'f32', random = 100 }
 buffers.y = { type = 'f32', zeros = 100 }
 ";
 
-fn tool(folder: &Path, line: &str) {
+pub(crate) fn tool(folder: &Path, line: &str) {
     let mut words = line.split(' ');
     let output = Command::new(words.next().unwrap()).args(words).current_dir(folder).output().unwrap();
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
 /// A folder with the source, its launch, and the header that stands in for ROCm.
-fn folder() -> tempfile::TempDir {
+pub(crate) fn folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("hip")).unwrap();
     fs::copy(root().join("fuzz/harness/src/compiler/frontend/hip.h"), folder.path().join("hip/hip_runtime.h")).unwrap();
@@ -34,13 +34,13 @@ fn folder() -> tempfile::TempDir {
     folder
 }
 
-fn compile(folder: &Path, output: &str, flags: &str) -> PathBuf {
+pub(crate) fn compile(folder: &Path, output: &str, flags: &str) -> PathBuf {
     tool(folder, &format!("clang-22 -O2 -nogpulib -nogpuinc -I. -fPIC -DBIAS=0 {flags} scale.hip -o {output}"));
     folder.join(output)
 }
 
 /// The code object for gfx942 alone.
-fn object(folder: &Path, output: &str, flags: &str) -> PathBuf {
+pub(crate) fn object(folder: &Path, output: &str, flags: &str) -> PathBuf {
     compile(folder, output, &format!("--offload-arch=gfx942 --offload-device-only --no-gpu-bundle-output -w {flags}"))
 }
 

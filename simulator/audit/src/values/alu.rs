@@ -80,6 +80,8 @@ impl Walk<'_> {
             }
             if reg.overlaps(Reg::EXEC) {
                 value.kind = Kind::Mask;
+            } else if reg.is_scalar() && decoded.is_masked && !is_unwritten {
+                value.kind = Kind::Condition;
             }
             reg.whole().units().for_each(|reg| self.write(reg, value, state));
         }

@@ -50,7 +50,7 @@ impl Walk<'_> {
                 {
                     continue;
                 }
-                _ if maybe_kept.contains(reg) && old.is_callers() => Value::UNTRACKED,
+                _ if maybe_kept.contains(reg) && (old.is_callers() || old.kind == Kind::Untracked) => Value::UNTRACKED,
                 _ => Value::COMPUTED,
             };
             state.set(reg, value);
@@ -130,7 +130,7 @@ impl Walk<'_> {
     }
 
     fn note_changes(&mut self, destination: Destination, state: &State) {
-        if state.lane == Lane::On {
+        if matches!(state.lane, Lane::On | Lane::Leaving) {
             let is_changed = |&reg: &Reg| {
                 let is_kept = state.get(reg).kind == self.called(reg).kind;
                 !is_kept || destination != Destination::Caller && !self.is_spared(destination, reg)
@@ -148,7 +148,7 @@ impl Walk<'_> {
             self.report(Flaw::new(Rule::CalleeSaved, certainty, at, message).about("exec"));
         }
         match state.lane {
-            Lane::On => self.check_active(link, state),
+            Lane::On | Lane::Leaving => self.check_active(link, state),
             Lane::Inactive => {
                 for reg in state.registers().filter(|reg| reg.file() == RegFile::Vector) {
                     let what = || format!("the lanes of {reg} that were off are not as the caller left them");
@@ -185,6 +185,27 @@ impl Walk<'_> {
         for reg in owed.iter().filter(|&reg| !under_gfx.is_empty() || reg == abi::FRAME_POINTER) {
             self.check_kept(Rule::CalleeSaved, (reg, reg), state, || format!("{reg} is not as the caller left it"));
         }
+        let only_gfx = masks.under(Convention::Gfx) - masks.under(Convention::C);
+        let looks_gfx = only_gfx.iter().any(|reg| reg.is_sgpr() && self.ends_by_restoring(reg));
+        let (likely_owed, convention) = if looks_gfx { (under_gfx, "`amdgpu_gfx`") } else { (owed, "C") };
+        if let Some(reg) = likely_owed.iter().next().filter(|_| owed.is_empty() || under_gfx.is_empty()) {
+            let message = format!("{reg} is not as the caller left it, if the convention is {convention}");
+            self.report(Flaw::new(Rule::CalleeSaved, Certainty::Suspect, self.position, message).about(file_name(reg)));
+        }
+    }
+
+    /// Whether `reg` is reloaded from a lane, and then not named before this return.
+    fn ends_by_restoring(&self, reg: Reg) -> bool {
+        let mut above = (0..self.position).rev().map(|position| self.body.at(position));
+        let last = above.find(|earlier| {
+            let reads = earlier.inst.src.iter().filter_map(|src| src.reg()).any(|read| read.overlaps(reg));
+            reads || earlier.writes(reg) || matches!(earlier.action, Action::Call | Action::Jump)
+        });
+        let is_return = self.found.destinations.get(&self.position) == Some(&Destination::Caller);
+        is_return
+            && last.is_some_and(|last| {
+                last.action == Action::ReadLane && last.writes(reg) && !last.writes(abi::RETURN_ADDRESS)
+            })
     }
 
     /// Reports unless `reg` has what `original` had on entry.

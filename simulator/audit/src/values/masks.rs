@@ -1,9 +1,10 @@
 //! Logic on masks, and the writes of EXEC that turn the lane off and on.
 
-use super::Walk;
 use super::state::{Lane, State};
 use super::value::{FrameAddress, Kind, Value};
+use super::{States, Walk};
 use crate::decode::{Action, Decoded, logic};
+use crate::rule::{Certainty, Flaw, Rule};
 use lanefuzz_isa::{Reg, Src};
 use smallvec::{SmallVec, smallvec};
 
@@ -23,6 +24,7 @@ fn combine(table: u8, left: Value, right: Value) -> Value {
         (logic::XOR, ALL, mask) | (logic::XOR, mask, ALL) | (logic::NOT, mask, _) => match mask {
             Kind::Mask => Kind::Flipped,
             Kind::Flipped => Kind::Mask,
+            Kind::Condition => Kind::Condition,
             Kind::Constant(bits) => Kind::Constant(!bits),
             _ => Kind::Computed,
         },
@@ -32,6 +34,7 @@ fn combine(table: u8, left: Value, right: Value) -> Value {
             Kind::Frame(FrameAddress { is_realigned: true, offset: 0, ..address })
         }
         (_, Kind::Mask, _) | (_, _, Kind::Mask) => Kind::Mask,
+        (_, Kind::Condition, _) | (_, _, Kind::Condition) => Kind::Condition,
         _ => Kind::Computed,
     };
     Value { kind, bit: apply(table, left.bit, right.bit) }
@@ -59,6 +62,29 @@ impl Walk<'_> {
         dst.units().zip(saved).for_each(|(reg, value)| state.set(reg, value));
     }
 
+    /// Where an `if` is not fused into one instruction, the mask of its `else` is computed and spilled before EXEC changes.
+    /// So whether the lane stays on is decided as soon as the mask of the `if` is there.
+    pub(super) fn decide_early(&mut self, decoded: &Decoded, states: &mut States) {
+        let (Action::Logic(logic::AND), Some(mask), true) = (decoded.action, decoded.inst.dst, self.has_spills) else {
+            return;
+        };
+        let is_open = |state: &&mut State| state.lane == Lane::On && state.get(mask).bit.is_none();
+        let Some(state) = states.first_mut().filter(is_open).filter(|_| self.is_moved_to_exec(mask)) else { return };
+        let [staying, mut leaving] = with_each_bit(state, mask.dword(0));
+        *state = staying;
+        leaving.lane = Lane::Leaving;
+        self.arrive(states, &leaving);
+    }
+
+    fn is_moved_to_exec(&self, mask: Reg) -> bool {
+        let graph = &self.body.graph;
+        let rest =
+            (self.position + 1..graph.blocks[graph.block_of(self.position)].end).map(|position| self.body.at(position));
+        rest.take_while(|later| !later.writes(mask)).any(|later| {
+            later.action == Action::Move && later.writes(Reg::EXEC_LO) && later.inst.src[0].reg() == Some(mask)
+        })
+    }
+
     /// The states after an instruction that writes EXEC. A lane that is on may stay on or go off.
     pub(super) fn write_exec(&mut self, decoded: &Decoded, before: State) -> SmallVec<[State; 2]> {
         let mut after = before.clone();
@@ -66,6 +92,7 @@ impl Walk<'_> {
         if after.is_whole_wave() {
             return smallvec![after];
         }
+        self.check_restoring_mask(decoded, &before);
 
         if let (Lane::On, None) = (after.lane, after.get(Reg::EXEC_LO).bit) {
             let sources = decoded.inst.src.iter().filter_map(|src| src.reg());
@@ -86,6 +113,18 @@ impl Walk<'_> {
         smallvec![self.classified(after, decoded)]
     }
 
+    /// A mask that gives lanes back comes from EXEC, or from the conditions that ended a loop.
+    fn check_restoring_mask(&mut self, decoded: &Decoded, state: &State) {
+        let is_restore = matches!(decoded.action, Action::Logic(logic::OR) | Action::SaveExec { table: logic::OR, .. });
+        let mut sources = decoded.inst.src.iter().filter_map(|src| src.reg());
+        let Some(mask) = sources.find(|reg| !reg.overlaps(Reg::EXEC)).filter(|_| is_restore) else { return };
+        let is_lost = |value: Value| !value.may_be_mask() && value.kind != Kind::Untracked;
+        if matches!(state.lane, Lane::OffSince(_)) && mask.units().any(|half| is_lost(state.get(half))) {
+            let message = format!("EXEC gets its lanes back from {mask}, which is no mask that was saved");
+            self.report(Flaw::new(Rule::ExecMask, Certainty::Suspect, self.position, message));
+        }
+    }
+
     fn classified(&self, mut state: State, decoded: &Decoded) -> State {
         let exec = state.get(Reg::EXEC_LO);
         // A lane whose bit has been lost comes on at the first chance, lest the code after that be left unchecked.
@@ -94,9 +133,14 @@ impl Walk<'_> {
             Action::Move | Action::Logic(logic::OR) | Action::SaveExec { table: logic::OR | logic::AND_NOT, .. }
         );
         let is_on = exec.bit.unwrap_or(can_add_lanes && state.lane != Lane::Inactive);
+        let starts_else = matches!(decoded.action, Action::SaveExec { table: logic::OR, .. });
         state.set(Reg::EXEC_LO, Value { kind: Kind::Mask, bit: Some(is_on) });
+        state.set(Reg::EXEC_HI, Value::of(Kind::Mask));
         state.lane = match (state.lane, is_on) {
-            (Lane::On, false) => Lane::OffSince(self.position),
+            (Lane::On | Lane::Leaving, false) => Lane::OffSince(self.position),
+            // The lanes of the `then` arm stay on for a moment, beside those that come on for the `else`.
+            (Lane::On, true) if starts_else => Lane::Leaving,
+            (Lane::Leaving, true) if decoded.action != Action::Move => Lane::On,
             (Lane::OffSince(_), true) => Lane::On,
             (lane, _) => lane,
         };

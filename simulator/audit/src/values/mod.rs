@@ -210,7 +210,7 @@ impl Walk<'_> {
             None => State::new(vgprs, agprs, |reg| self.called(reg)),
         };
         state.set(Reg::EXEC_LO, Value { kind: Kind::Mask, bit: Some(true) });
-        state.set(Reg::EXEC_HI, Value::COMPUTED);
+        state.set(Reg::EXEC_HI, Value::of(Kind::Mask));
 
         let mut states = States::from([state.clone()]);
         if self.body.kernel.is_none() {
@@ -235,7 +235,8 @@ impl Walk<'_> {
     fn step_all(&mut self, states: &mut States) {
         let decoded = self.body.at(self.position);
         if !self.has_spills || !decoded.writes(Reg::EXEC_LO) {
-            return states.iter_mut().for_each(|state| self.step(decoded, state));
+            states.iter_mut().for_each(|state| self.step(decoded, state));
+            return self.decide_early(decoded, states);
         }
         for state in std::mem::take(states) {
             for state in self.write_exec(decoded, state) {

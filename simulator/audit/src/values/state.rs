@@ -14,6 +14,8 @@ const SCALARS: usize = Reg::SCC.index() as usize + 1;
 pub(super) enum Lane {
     /// The program has it on, though spill code may turn it off for a moment.
     On,
+    /// It is on, and a mask has been computed that will turn it off.
+    Leaving,
     /// This instruction turned it off, and it joins the first kind when it comes on again.
     OffSince(Position),
     /// It was off when the function was called, and is the caller's.
@@ -78,7 +80,7 @@ impl State {
     /// If that is not known, the lane is taken to be as the program has it.
     #[inline]
     pub(super) fn is_on(&self) -> bool {
-        self.get(Reg::EXEC_LO).bit.unwrap_or(self.lane == Lane::On)
+        self.get(Reg::EXEC_LO).bit.unwrap_or(matches!(self.lane, Lane::On | Lane::Leaving))
     }
 
     /// Whether spill or whole-wave code has set EXEC, and not the program's branches.

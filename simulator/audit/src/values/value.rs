@@ -32,6 +32,8 @@ pub(super) enum Kind {
     /// A mask that comes from the EXEC of the function's entry, and one with the other lanes in it.
     Mask,
     Flipped,
+    /// A mask that a compare has made, or logic on such.
+    Condition,
     /// A vector with SGPRs in its lanes, by its number in [`Tables`].
     Lanes(u32),
     /// A result of whole-wave code, in a lane that would have been on anyway.
@@ -63,6 +65,10 @@ impl Value {
     /// The lane that is followed stands for any, but for a constant mask it is lane 0. Spill code uses the lowest lanes.
     pub(super) fn constant(bits: u32) -> Value {
         Value { kind: Kind::Constant(bits), bit: Some(bits & 1 == 1) }
+    }
+
+    pub(super) fn may_be_mask(self) -> bool {
+        matches!(self.kind, Kind::Mask | Kind::Condition | Kind::Constant(0 | u32::MAX))
     }
 
     /// Whether a caller may count on it.
@@ -123,6 +129,8 @@ impl Tables {
     fn join_different(&mut self, old: Value, new: Value) -> Value {
         let bit = old.bit.filter(|_| old.bit == new.bit);
         match (old.kind, new.kind) {
+            // A saved mask has the lane on every path to its restore, or on none.
+            (Kind::Mask, Kind::Mask) if old.bit.is_some() && new.bit.is_some() => Value::COMPUTED,
             _ if old.kind == new.kind => Value { bit, ..old },
             (Kind::Lanes(_), _) | (_, Kind::Lanes(_)) => self.join_lanes(old, new),
             (Kind::Spoilt(..), _) => Value { bit, ..old },
@@ -133,6 +141,7 @@ impl Tables {
             // A compiler leaves a value unwritten on the paths that do not use it.
             (Kind::Unwritten, _) => new,
             (_, Kind::Unwritten) => old,
+            _ if old.may_be_mask() && new.may_be_mask() => Value { kind: Kind::Condition, bit },
             _ => Value { kind: Kind::Computed, bit },
         }
     }

@@ -86,8 +86,9 @@ impl InFlight {
         }
 
         if self.hazards.len() > 1 {
-            let all = std::mem::take(&mut self.hazards);
-            self.join_hazards(&all);
+            let mut all = std::mem::take(&mut self.hazards);
+            all.iter_mut().for_each(|hazards| hazards.normalize(code));
+            self.join_hazards(&all, code);
         }
         first
     }
@@ -111,10 +112,10 @@ impl InFlight {
     }
 
     /// Makes it cover the paths of `other` too, and says whether it did not.
-    pub fn join(&mut self, other: &mut InFlight) -> bool {
+    pub fn join(&mut self, other: &mut InFlight, code: &[&Usage]) -> bool {
         self.waits.normalize();
         other.waits.normalize();
-        self.waits.join(&other.waits) | self.join_hazards(&other.hazards)
+        self.waits.join(&other.waits) | self.join_hazards(&other.hazards, &Usages(code, self.target))
     }
 
     /// How many ways it keeps apart, each of which costs a step.
@@ -122,10 +123,10 @@ impl InFlight {
         self.hazards.len()
     }
 
-    fn join_hazards(&mut self, others: &[Hazards]) -> bool {
+    fn join_hazards(&mut self, others: &[Hazards], code: &Usages) -> bool {
         let mut has_changed = false;
         for other in others {
-            let joined = self.hazards.iter_mut().find_map(|known| known.join(other));
+            let joined = self.hazards.iter_mut().find_map(|known| known.join(other, code));
             if joined.is_none() {
                 self.hazards.push(other.clone());
             }

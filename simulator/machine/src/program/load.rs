@@ -58,6 +58,7 @@ pub(super) fn load(bytes: &[u8], mut options: StepOptions) -> Result<Program, Lo
         version: object.version,
         options,
         allows_xnack: object.allows_xnack,
+        is_compiled: object.has_notes,
         code_address,
         functions: order_functions(&mut symbols, code_address + code.len() as u64),
         bytes: code,

@@ -30,6 +30,7 @@ pub struct Program {
     version: u8,
     options: StepOptions,
     pub(crate) allows_xnack: bool,
+    is_compiled: bool,
     pub(crate) code_address: u64,
     /// All code sections, with zeros between them.
     bytes: Vec<u8>,
@@ -112,6 +113,11 @@ impl Program {
     /// The version of the code object format, which decides the hidden kernel arguments.
     pub fn code_object_version(&self) -> u32 {
         self.version.into()
+    }
+
+    /// Whether a compiler seems to have written it, and no person.
+    pub fn is_compiled(&self) -> bool {
+        self.is_compiled
     }
 
     /// The kernels.

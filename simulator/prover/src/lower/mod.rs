@@ -205,8 +205,13 @@ impl Lowering<'_, '_> {
     }
 
     fn forget(&mut self, cells: Vec<Cell>) {
+        self.forget_in(cells, false);
+    }
+
+    fn forget_in(&mut self, cells: Vec<Cell>, is_whole_wave: bool) {
         if self.believes_undef() && !cells.is_empty() {
-            self.copy(vec![Input::Known(crate::term::Value::UNDEFINED); cells.len()], cells);
+            let from = vec![Input::Known(crate::term::Value::UNDEFINED); cells.len()];
+            self.emit(Action::Move { from, to: cells, is_whole_wave });
         }
     }
 

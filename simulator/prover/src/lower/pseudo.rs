@@ -22,7 +22,14 @@ impl Lowering<'_, '_> {
             {
                 Ok(())
             }
-            IMPLICIT_DEF => self.output(instr, 0).map(|cells| self.forget(cells)),
+            IMPLICIT_DEF => {
+                let cells = self.output(instr, 0)?;
+                // No other value lives in the inactive lanes of a register that is reserved for the whole wave.
+                let reserved = &self.function.info.whole_wave_regs;
+                let is_whole_wave = cells.iter().all(|cell| cell.physical().is_some_and(|reg| reserved.contains(&reg)));
+                self.forget_in(cells, is_whole_wave);
+                Ok(())
+            }
             COPY | KILL | STRICT_WWM | WQM | SOFT_WQM | EXIT_STRICT_WWM | S_INVERSE_BALLOT_U32
             | S_INVERSE_BALLOT_U64 => self.move_value(instr, false),
             S_MOV_B64_IMM_PSEUDO | V_MOV_B64_PSEUDO | AV_MOV_B32_IMM_PSEUDO | AV_MOV_B64_IMM_PSEUDO => {

@@ -374,7 +374,11 @@ impl<'a> Run<'a> {
             None => None,
         };
         match (known, self.side) {
-            (Some(value), Side::Source) => self.write(paired.outputs[0], value),
+            (Some(value), Side::Source) => {
+                // The target has this one too, and the next that needs a partner should look past it.
+                self.shop.records.count(paired.name);
+                self.write(paired.outputs[0], value);
+            }
             _ => self.pair(paired, known)?,
         }
         Ok(())

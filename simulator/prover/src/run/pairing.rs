@@ -63,7 +63,7 @@ impl Records {
 
     /// Counts the source's next instruction of this name, and gives the position among the target's that it has if no
     /// pass has added or dropped one, and how many the target has.
-    fn count(&mut self, name: Name) -> (usize, usize) {
+    pub(super) fn count(&mut self, name: Name) -> (usize, usize) {
         let (positions, count) = &mut self.by_name[name.0 as usize];
         *count += usize::from(!positions.is_empty());
         (count.saturating_sub(1), positions.len())

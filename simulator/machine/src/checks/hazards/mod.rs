@@ -87,10 +87,14 @@ impl Hazards {
         amount.map_or(Ok(()), |reg| refuse(Hazard::ShiftByLastVgpr, reg, None))
     }
 
+    pub(crate) fn normalize(&mut self, code: &impl Listing) {
+        self.recent.normalize(code);
+    }
+
     /// Makes this cover `other` too, and says whether it did not. That cannot be done if they differ in the last few
     /// instructions.
-    pub(crate) fn join(&mut self, other: &Hazards) -> Option<bool> {
-        if self.recent != other.recent || self.previous != other.previous {
+    pub(crate) fn join(&mut self, other: &Hazards, code: &impl Listing) -> Option<bool> {
+        if !self.recent.is_like(&other.recent, code) || self.previous != other.previous {
             return None;
         }
         let before = self.tracker;

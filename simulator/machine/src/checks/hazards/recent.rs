@@ -32,6 +32,37 @@ impl Recent {
         self.earlier.clear();
     }
 
+    /// Drops what can no longer matter, so that more paths have equal states.
+    pub(super) fn normalize(&mut self, code: &impl Listing) {
+        let writes_exec =
+            |earlier: &Earlier| code.footprint(earlier.position).traits.contains(Traits::SALU_WRITES_EXEC);
+        let has_exec_write = self.earlier.iter().any(writes_exec);
+        // Partial forwarding needs a write of EXEC within two VALUs of the older result.
+        self.earlier.retain_mut(|earlier| {
+            if !has_exec_write && earlier.gap > 2 {
+                earlier.rules &= !Hazard::PartialForwarding.bit();
+            }
+            earlier.rules != 0
+        });
+    }
+
+    /// Whether any later instruction would fare alike after both.
+    pub(super) fn is_like(&self, other: &Recent, code: &impl Listing) -> bool {
+        // This is all that partial forwarding asks of an instruction, and it is the rule that reaches furthest.
+        let forwarded = |earlier: &Earlier| {
+            let footprint = code.footprint(earlier.position);
+            (footprint.vector_writes, footprint.traits.contains(Traits::SALU_WRITES_EXEC))
+        };
+        let is_alike = |(own, other): (&Earlier, &Earlier)| {
+            let differs_in_place_only = *own == Earlier { position: own.position, ..*other };
+            own == other
+                || differs_in_place_only
+                    && own.rules == Hazard::PartialForwarding.bit()
+                    && forwarded(own) == forwarded(other)
+        };
+        self.earlier.len() == other.earlier.len() && self.earlier.iter().zip(&other.earlier).all(is_alike)
+    }
+
     /// `previous` has the traits of the instruction just before this one.
     #[inline(always)]
     pub(super) fn step(
