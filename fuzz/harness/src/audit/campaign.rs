@@ -1,7 +1,7 @@
 //! Holds the audit to the simulator, on generated programs with and without a planted bug.
 
 use crate::check::{Depth, Judge, Question};
-use crate::compiler::{Compilation, Compiler, Plant, Setting};
+use crate::compiler::{Build, Compilation, Compiler, Plant, Setting};
 use crate::oracle::{Inputs, Runner};
 use crate::program::Unit;
 use crate::verdict::Verdict;
@@ -55,6 +55,9 @@ fn try_program(seed: u64, runner: &mut Runner) -> (&'static str, Option<String>)
         (Verdict::Finding(failure), ..) => match failure.check.as_deref() {
             // What a marker reads and writes is not in the machine code.
             _ if failure.message.contains("at `s_nop") => ("failed at a marker", None),
+            Some("convention") if remarks.is_empty() && is_written_by_marker(&failure.message, &build) => {
+                ("failed at a marker", None)
+            }
             Some("wait" | "hazard" | "convention") if remarks.is_empty() => {
                 ("failed a check, missed", fault(failure.message.clone()))
             }
@@ -64,6 +67,13 @@ fn try_program(seed: u64, runner: &mut Runner) -> (&'static str, Option<String>)
         },
         _ => ("not known to be right or wrong", None),
     }
+}
+
+/// Whether the callee-saved register that `message` names is one that a marker writes.
+fn is_written_by_marker(message: &str, build: &Build) -> bool {
+    let written = build.markers.iter().flat_map(|marker| marker.defs.iter().chain(&marker.clobbers));
+    let is_named = |reg| [' ', ':'].iter().any(|end| message.contains(&format!("callee-saved {reg}{end}")));
+    written.flat_map(|reg| reg.units()).any(is_named)
 }
 
 fn assert_agrees_on(seeds: Range<u64>) {
@@ -88,6 +98,5 @@ fn the_audit_flags_failed_checks_and_finds_nothing_in_right_code() {
 #[test]
 #[ignore = "takes minutes"]
 fn it_does_so_on_many_programs() {
-    let count: u64 = std::env::var("COUNT").map_or(100_000, |count| count.parse().unwrap());
-    assert_agrees_on(1_000..1_000 + count);
+    assert_agrees_on(1_000..101_000);
 }

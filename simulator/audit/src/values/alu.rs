@@ -81,7 +81,7 @@ impl Walk<'_> {
             if reg.overlaps(Reg::EXEC) {
                 value.kind = Kind::Mask;
             } else if reg.is_scalar() && decoded.is_masked && !is_unwritten {
-                value.kind = Kind::Condition;
+                value.kind = Kind::Condition(Some(self.position));
             }
             reg.whole().units().for_each(|reg| self.write(reg, value, state));
         }
@@ -162,6 +162,7 @@ impl Walk<'_> {
             Lanes { values: [others; 64], intruder: None }
         });
         lanes.values[self.lane_of(inst).expect("the caller has asked")] = self.read(inst.src[0], 0, state);
+        self.check_save(inst.src[0], state);
         if matches!(state.lane, Lane::OffSince(_)) {
             lanes.intruder.get_or_insert(self.position);
         }
@@ -172,7 +173,7 @@ impl Walk<'_> {
         let vector = self.read(decoded.inst.src[0], 0, state);
         let is_first = decoded.action == Action::ReadFirstLane;
         match (vector.kind, self.lane_of(&decoded.inst)) {
-            (Kind::Untracked, _) => vector,
+            (Kind::Untracked | Kind::Mixed, _) => vector,
             (Kind::Lanes(_), Some(lane)) if !is_first => self.tables.lanes(vector).expect("it has lanes").values[lane],
             _ if is_first && !state.is_on() && self.has_spills => Value::UNTRACKED,
             // These are the same in every lane. A prologue saves the frame pointer so.

@@ -6,7 +6,7 @@ use super::{Destination, Facts, Need, Walk};
 use crate::decode::{Action, Decoded};
 use crate::rule::{Certainty, Flaw, Position, Rule};
 use lanefuzz_isa::abi::{self, CalleeSaved, Convention};
-use lanefuzz_isa::{Op, Reg, RegFile, RegSet};
+use lanefuzz_isa::{Op, Reg, RegFile, RegSet, Src};
 use std::rc::Rc;
 
 impl Walk<'_> {
@@ -44,8 +44,14 @@ impl Walk<'_> {
                 _ if overwritten.contains(reg) => Value::of(Kind::Spoilt(Rule::Clobbered, self.position)),
                 _ if kept.contains(reg) => continue,
                 Kind::Descriptor(_) if abi::SCRATCH_DESCRIPTOR.contains(reg) => continue,
+                Kind::Mask | Kind::Condition(_) if maybe_kept.contains(reg) => continue,
                 // A caller that has learnt what its callee writes keeps values in any other register.
-                Kind::Entry(_) | Kind::Lanes(_) | Kind::Mask | Kind::Address(_) | Kind::Frame(_)
+                Kind::Entry(_)
+                | Kind::Lanes(_)
+                | Kind::Mask
+                | Kind::Condition(_)
+                | Kind::Address(_)
+                | Kind::Frame(_)
                     if self.is_spared(destination, reg) =>
                 {
                     continue;
@@ -57,7 +63,8 @@ impl Walk<'_> {
         }
         decoded.inst.dst.into_iter().flat_map(Reg::units).for_each(|link| state.set(link, Value::COMPUTED));
         state.has_wild_store = true;
-        self.lose_slots_above_stack_pointer(state);
+        // The callee's frame lies there.
+        self.stack_depth(state).into_iter().for_each(|depth| lose_slots_from(depth, Value::COMPUTED, state));
     }
 
     fn is_spared(&self, destination: Destination, reg: Reg) -> bool {
@@ -77,7 +84,12 @@ impl Walk<'_> {
 
     /// Adds what a callee needs to what this function does, and gives the callee-saved registers that it overwrites.
     fn account_for(&mut self, destination: Destination, state: &State) -> RegSet {
-        let Destination::Function(address) = destination else { return RegSet::EMPTY };
+        let Destination::Function(address) = destination else {
+            // It may be any function whose address this one takes.
+            let named = self.body.addresses.values().filter_map(|(_, address)| self.callees.get(address));
+            let callees = named.filter(|_| destination == Destination::Unknown);
+            return callees.fold(RegSet::EMPTY, |all, callee| all | callee.overwritten);
+        };
         let Some(callee) = self.callees.get(&address) else { return RegSet::EMPTY };
         let depth = self.stack_depth(state).unwrap_or(0).max(0) as u32;
         let (own, _) = callee.need.scratch;
@@ -87,13 +99,15 @@ impl Walk<'_> {
         callee.overwritten
     }
 
-    /// The callee's frame lies there. Arguments and results do too, so only what this function has saved is lost.
-    fn lose_slots_above_stack_pointer(&self, state: &mut State) {
-        let Some(depth) = self.stack_depth(state) else { return };
-        let is_saved = |value: &Value| value.is_callers() || matches!(value.kind, Kind::Lanes(_));
-        if state.slots.iter().any(|(&(_, offset), value)| offset >= depth && is_saved(value)) {
-            let slots = Rc::make_mut(&mut state.slots).iter_mut();
-            slots.filter(|((_, offset), _)| *offset >= depth).for_each(|(_, value)| *value = Value::COMPUTED);
+    /// An instruction that writes the stack pointer. If that is no longer known, a dynamic object lies where it pointed.
+    pub(super) fn move_stack_pointer(&mut self, decoded: &Decoded, state: &mut State) {
+        if decoded.inst.op() == Op::S_ADDC_U32 {
+            self.consume(Reg::SCC, state.get(Reg::SCC), "the stack pointer", Certainty::Suspect);
+        }
+        let depth = self.stack_depth(state);
+        self.compute(decoded, state);
+        if let Some(depth) = depth.filter(|_| state.get(abi::STACK_POINTER).kind == Kind::Computed) {
+            lose_slots_from(depth, Value::of(Kind::Mixed), state);
         }
     }
 
@@ -194,6 +208,17 @@ impl Walk<'_> {
         }
     }
 
+    /// A callee-saved SGPR that goes into a lane is saved because something, if only a callee, overwrites it.
+    pub(super) fn check_save(&mut self, src: Src, state: &State) {
+        let Some(reg) = src.reg().filter(|&reg| state.get(reg).kind == Kind::Entry(reg)) else { return };
+        let is_owed = CalleeSaved::by_every_release(self.body.target.processor).under(Convention::C).contains(reg);
+        let returns = self.body.code.iter().any(|decoded| decoded.action == Action::Jump);
+        if is_owed && returns && self.body.code.iter().all(|decoded| !decoded.writes(reg)) {
+            let message = format!("{reg} is saved, and never restored");
+            self.report(Flaw::new(Rule::CalleeSaved, Certainty::Suspect, self.position, message).about(file_name(reg)));
+        }
+    }
+
     /// Whether `reg` is reloaded from a lane, and then not named before this return.
     fn ends_by_restoring(&self, reg: Reg) -> bool {
         let mut above = (0..self.position).rev().map(|position| self.body.at(position));
@@ -248,6 +273,15 @@ impl Walk<'_> {
                 .filter(|flaw| duties.contains(&flaw.rule))
                 .for_each(|flaw| flaw.certainty = Certainty::Suspect);
         }
+    }
+}
+
+/// Arguments and results lie above the stack pointer too, so this loses only what the function has saved there.
+fn lose_slots_from(depth: i32, lost: Value, state: &mut State) {
+    let is_saved = |value: &Value| value.is_callers() || matches!(value.kind, Kind::Lanes(_));
+    if state.slots.iter().any(|(&(_, offset), value)| offset >= depth && is_saved(value)) {
+        let slots = Rc::make_mut(&mut state.slots).iter_mut();
+        slots.filter(|((_, offset), _)| *offset >= depth).for_each(|(_, value)| *value = lost);
     }
 }
 

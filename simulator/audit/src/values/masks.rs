@@ -4,7 +4,7 @@ use super::state::{Lane, State};
 use super::value::{FrameAddress, Kind, Value};
 use super::{States, Walk};
 use crate::decode::{Action, Decoded, logic};
-use crate::rule::{Certainty, Flaw, Rule};
+use crate::rule::{Certainty, Flaw, Position, Rule};
 use lanefuzz_isa::{Reg, Src};
 use smallvec::{SmallVec, smallvec};
 
@@ -17,14 +17,14 @@ fn apply(table: u8, left: Option<bool>, right: Option<bool>) -> Option<bool> {
     results.all(|other| other == first).then_some(first)
 }
 
-fn combine(table: u8, left: Value, right: Value) -> Value {
+fn combine(table: u8, left: Value, right: Value, position: Position) -> Value {
     const ALL: Kind = Kind::Constant(u32::MAX);
     let kind = match (table, left.kind, right.kind) {
         (logic::OR, ALL, _) | (logic::OR, _, ALL) => ALL,
         (logic::XOR, ALL, mask) | (logic::XOR, mask, ALL) | (logic::NOT, mask, _) => match mask {
             Kind::Mask => Kind::Flipped,
             Kind::Flipped => Kind::Mask,
-            Kind::Condition => Kind::Condition,
+            Kind::Condition(_) => Kind::Condition(Some(position)),
             Kind::Constant(bits) => Kind::Constant(!bits),
             _ => Kind::Computed,
         },
@@ -33,8 +33,10 @@ fn combine(table: u8, left: Value, right: Value) -> Value {
         {
             Kind::Frame(FrameAddress { is_realigned: true, offset: 0, ..address })
         }
+        // A loop gathers the lanes that have left it.
+        (logic::OR, ..) if left.may_be_mask() && right.may_be_mask() => Kind::Condition(Some(position)),
         (_, Kind::Mask, _) | (_, _, Kind::Mask) => Kind::Mask,
-        (_, Kind::Condition, _) | (_, _, Kind::Condition) => Kind::Condition,
+        (_, Kind::Condition(_), _) | (_, _, Kind::Condition(_)) => Kind::Condition(Some(position)),
         _ => Kind::Computed,
     };
     Value { kind, bit: apply(table, left.bit, right.bit) }
@@ -42,8 +44,9 @@ fn combine(table: u8, left: Value, right: Value) -> Value {
 
 impl Walk<'_> {
     pub(super) fn logic(&mut self, table: u8, dst: Reg, sources: [Src; 2], state: &mut State) {
-        let result =
-            |dword: u32| combine(table, self.read(sources[0], dword, state), self.read(sources[1], dword, state));
+        let result = |dword: u32| {
+            combine(table, self.read(sources[0], dword, state), self.read(sources[1], dword, state), self.position)
+        };
         let results: SmallVec<[Value; 2]> = (0..dst.dwords()).map(result).collect();
         let was_whole_wave = state.is_whole_wave();
         dst.units().zip(results).for_each(|(reg, value)| state.set(reg, value));
@@ -70,7 +73,7 @@ impl Walk<'_> {
         };
         let is_open = |state: &&mut State| state.lane == Lane::On && state.get(mask).bit.is_none();
         let Some(state) = states.first_mut().filter(is_open).filter(|_| self.is_moved_to_exec(mask)) else { return };
-        let [staying, mut leaving] = with_each_bit(state, mask.dword(0));
+        let [staying, mut leaving] = self.with_each_bit(state, mask);
         *state = staying;
         leaving.lane = Lane::Leaving;
         self.arrive(states, &leaving);
@@ -92,19 +95,21 @@ impl Walk<'_> {
         if after.is_whole_wave() {
             return smallvec![after];
         }
-        self.check_restoring_mask(decoded, &before);
+        self.check_mask(decoded, &before);
 
         if let (Lane::On, None) = (after.lane, after.get(Reg::EXEC_LO).bit) {
             let sources = decoded.inst.src.iter().filter_map(|src| src.reg());
-            let open =
-                sources.filter(|&reg| reg.is_scalar() && before.get(reg).bit.is_none()).map(|reg| reg.dword(0)).next();
+            let open = sources.filter(|&reg| reg.is_scalar() && before.get(reg).bit.is_none()).next();
             let is_logic = matches!(decoded.action, Action::Move | Action::Logic(_) | Action::SaveExec { .. });
             // What decides is assumed before the instruction, so that the masks which it saves agree with EXEC.
             return match open.filter(|_| is_logic) {
-                Some(open) => {
-                    with_each_bit(&before, open).into_iter().flat_map(|state| self.write_exec(decoded, state)).collect()
-                }
-                None => with_each_bit(&after, Reg::EXEC_LO)
+                Some(open) => self
+                    .with_each_bit(&before, open)
+                    .into_iter()
+                    .flat_map(|state| self.write_exec(decoded, state))
+                    .collect(),
+                None => self
+                    .with_each_bit(&after, Reg::EXEC)
                     .into_iter()
                     .map(|state| self.classified(state, decoded))
                     .collect(),
@@ -113,14 +118,19 @@ impl Walk<'_> {
         smallvec![self.classified(after, decoded)]
     }
 
-    /// A mask that gives lanes back comes from EXEC, or from the conditions that ended a loop.
-    fn check_restoring_mask(&mut self, decoded: &Decoded, state: &State) {
-        let is_restore = matches!(decoded.action, Action::Logic(logic::OR) | Action::SaveExec { table: logic::OR, .. });
+    /// A mask that gives lanes back comes from EXEC, or from the conditions that ended a loop. Either has a known bit
+    /// for a lane that is off. And any mask is one in both of its halves.
+    fn check_mask(&mut self, decoded: &Decoded, state: &State) {
+        let (Action::Logic(table) | Action::SaveExec { table, .. }) = decoded.action else { return };
         let mut sources = decoded.inst.src.iter().filter_map(|src| src.reg());
-        let Some(mask) = sources.find(|reg| !reg.overlaps(Reg::EXEC)).filter(|_| is_restore) else { return };
-        let is_lost = |value: Value| !value.may_be_mask() && value.kind != Kind::Untracked;
-        if matches!(state.lane, Lane::OffSince(_)) && mask.units().any(|half| is_lost(state.get(half))) {
-            let message = format!("EXEC gets its lanes back from {mask}, which is no mask that was saved");
+        let Some(mask) = sources.find(|reg| !reg.overlaps(Reg::EXEC)) else { return };
+        let [low, high] = [0, mask.dwords() - 1].map(|half| state.get(mask.dword(half)));
+
+        let is_torn = low.kind == Kind::Mask && !high.may_be_mask();
+        let gives_lane_back = table == logic::OR && matches!(state.lane, Lane::OffSince(_));
+        let is_saved = low.may_be_mask() && high.may_be_mask() && low.bit.is_some() && low.bit == high.bit;
+        if is_torn || gives_lane_back && !is_saved && low.kind != Kind::Untracked {
+            let message = format!("EXEC is made from {mask}, which is no mask that was saved");
             self.report(Flaw::new(Rule::ExecMask, Certainty::Suspect, self.position, message));
         }
     }
@@ -134,8 +144,7 @@ impl Walk<'_> {
         );
         let is_on = exec.bit.unwrap_or(can_add_lanes && state.lane != Lane::Inactive);
         let starts_else = matches!(decoded.action, Action::SaveExec { table: logic::OR, .. });
-        state.set(Reg::EXEC_LO, Value { kind: Kind::Mask, bit: Some(is_on) });
-        state.set(Reg::EXEC_HI, Value::of(Kind::Mask));
+        state.set_exec(is_on);
         state.lane = match (state.lane, is_on) {
             (Lane::On | Lane::Leaving, false) => Lane::OffSince(self.position),
             // The lanes of the `then` arm stay on for a moment, beside those that come on for the `else`.
@@ -146,12 +155,12 @@ impl Walk<'_> {
         };
         state
     }
-}
 
-fn with_each_bit(state: &State, reg: Reg) -> [State; 2] {
-    [true, false].map(|bit| {
-        let mut state = state.clone();
-        state.set(reg, Value { bit: Some(bit), ..state.get(reg) });
-        state
-    })
+    fn with_each_bit(&mut self, state: &State, mask: Reg) -> [State; 2] {
+        [true, false].map(|bit| {
+            let mut state = state.clone();
+            state.decide(mask, bit, &mut self.tables);
+            state
+        })
+    }
 }

@@ -5,7 +5,7 @@ use super::value::{Kind, Value};
 use super::{Need, Walk};
 use crate::decode::Decoded;
 use crate::rule::{Certainty, Flaw, Rule};
-use lanefuzz_isa::{Access, AccessKind, Form, Inst, Pattern, Reg, Role, Space, Src};
+use lanefuzz_isa::{Access, AccessKind, Form, Inst, Pattern, Reg, Role, Space, Src, abi};
 use std::rc::Rc;
 
 /// Where an access goes.
@@ -28,6 +28,8 @@ impl Walk<'_> {
         if !state.is_whole_wave() || !decoded.is_masked || !self.has_spills {
             self.check_address(inst, state);
         }
+
+        self.check_pointer_is_apart(inst);
 
         let place = if self.has_spills { self.place(inst, access, state) } else { Place::Elsewhere };
         if let Place::Fixed(slot) = place {
@@ -69,6 +71,16 @@ impl Walk<'_> {
             if matches!(value.kind, Kind::Unwritten | Kind::Spoilt(..) | Kind::Lanes(_)) {
                 self.consume(reg, value, "an address", Certainty::IfUnavoidable);
             }
+        }
+    }
+
+    fn check_pointer_is_apart(&mut self, inst: &Inst) {
+        let pointer = inst.scalar_offset().reg().filter(|reg| [abi::STACK_POINTER, abi::FRAME_POINTER].contains(reg));
+        if let (Some(pointer), Some(descriptor), None) = (pointer, inst.base(), inst.address())
+            && descriptor.contains(pointer)
+        {
+            let message = format!("{pointer} is both a pointer into the stack and a part of the descriptor");
+            self.report(Flaw::new(Rule::ScratchDescriptor, Certainty::Suspect, self.position, message));
         }
     }
 

@@ -209,13 +209,12 @@ impl Walk<'_> {
             Some(kernel) => State::new(vgprs, agprs, |reg| launched(kernel, reg)),
             None => State::new(vgprs, agprs, |reg| self.called(reg)),
         };
-        state.set(Reg::EXEC_LO, Value { kind: Kind::Mask, bit: Some(true) });
-        state.set(Reg::EXEC_HI, Value::of(Kind::Mask));
+        state.set_exec(true);
 
         let mut states = States::from([state.clone()]);
         if self.body.kernel.is_none() {
             state.lane = Lane::Inactive;
-            state.set(Reg::EXEC_LO, Value { kind: Kind::Mask, bit: Some(false) });
+            state.set_exec(false);
             states.push(state);
         }
         states
@@ -255,6 +254,9 @@ impl Walk<'_> {
             Action::Memory => self.access(decoded, state),
             Action::Call => self.call(decoded, state),
             Action::Jump => self.jump(decoded, state),
+            _ if self.body.kernel.is_none() && decoded.writes(abi::STACK_POINTER) => {
+                self.move_stack_pointer(decoded, state)
+            }
             _ => self.compute(decoded, state),
         }
         if let Some(&(pair, address)) = self.body.addresses.get(&self.position).filter(|_| self.has_spills) {

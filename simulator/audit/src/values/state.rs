@@ -71,6 +71,11 @@ impl State {
         }
     }
 
+    /// Makes EXEC a mask of the program's. The lane stands for one of either half.
+    pub(super) fn set_exec(&mut self, is_on: bool) {
+        Reg::EXEC.units().for_each(|half| self.set(half, Value { kind: Kind::Mask, bit: Some(is_on) }));
+    }
+
     /// The registers that it has.
     pub(super) fn registers(&self) -> impl Iterator<Item = Reg> + use<> {
         let counts = RegFile::ALL.into_iter().zip([SCALARS, self.vgprs, self.registers.len() - SCALARS - self.vgprs]);
@@ -87,6 +92,19 @@ impl State {
     #[inline]
     pub(super) fn is_whole_wave(&self) -> bool {
         matches!(self.get(Reg::EXEC_LO).kind, Kind::Constant(1..) | Kind::Flipped)
+    }
+
+    /// Gives the lane a bit in `mask`, and in the copies and spills of that.
+    pub(super) fn decide(&mut self, mask: Reg, bit: bool, tables: &mut Tables) {
+        let decided = Value { bit: Some(bit), ..self.get(mask) };
+        mask.units().for_each(|half| self.set(half, Value { bit: Some(bit), ..self.get(half) }));
+        if !matches!(decided.kind, Kind::Condition(Some(_))) {
+            return;
+        }
+        self.registers.iter_mut().for_each(|value| *value = tables.deciding(*value, decided));
+        if self.slots.values().any(|&value| tables.deciding(value, decided) != value) {
+            Rc::make_mut(&mut self.slots).values_mut().for_each(|value| *value = tables.deciding(*value, decided));
+        }
     }
 
     /// Makes this cover `other` too, and says whether it did not.

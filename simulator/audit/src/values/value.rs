@@ -32,8 +32,8 @@ pub(super) enum Kind {
     /// A mask that comes from the EXEC of the function's entry, and one with the other lanes in it.
     Mask,
     Flipped,
-    /// A mask that a compare has made, or logic on such.
-    Condition,
+    /// A mask of conditions, by the instruction that made it if that is known. So its copies can be told.
+    Condition(Option<Position>),
     /// A vector with SGPRs in its lanes, by its number in [`Tables`].
     Lanes(u32),
     /// A result of whole-wave code, in a lane that would have been on anyway.
@@ -68,7 +68,7 @@ impl Value {
     }
 
     pub(super) fn may_be_mask(self) -> bool {
-        matches!(self.kind, Kind::Mask | Kind::Condition | Kind::Constant(0 | u32::MAX))
+        matches!(self.kind, Kind::Mask | Kind::Condition(_) | Kind::Constant(0 | u32::MAX))
     }
 
     /// Whether a caller may count on it.
@@ -120,6 +120,19 @@ impl Tables {
         Value::of(Kind::Address(number as u32))
     }
 
+    /// `value`, once the lane's bit of the mask `decided` is known.
+    pub(super) fn deciding(&mut self, value: Value, decided: Value) -> Value {
+        let open = Value::of(decided.kind);
+        match self.lanes(value).filter(|lanes| lanes.values.contains(&open)) {
+            Some(lanes) => {
+                let values = lanes.values.map(|value| if value == open { decided } else { value });
+                self.with_lanes(Lanes { values, intruder: lanes.intruder })
+            }
+            None if value == open => decided,
+            None => value,
+        }
+    }
+
     /// What covers both. To join that with either gives it again, and it can change only a few times, so walks end.
     #[inline]
     pub(super) fn join(&mut self, old: Value, new: Value) -> Value {
@@ -129,8 +142,6 @@ impl Tables {
     fn join_different(&mut self, old: Value, new: Value) -> Value {
         let bit = old.bit.filter(|_| old.bit == new.bit);
         match (old.kind, new.kind) {
-            // A saved mask has the lane on every path to its restore, or on none.
-            (Kind::Mask, Kind::Mask) if old.bit.is_some() && new.bit.is_some() => Value::COMPUTED,
             _ if old.kind == new.kind => Value { bit, ..old },
             (Kind::Lanes(_), _) | (_, Kind::Lanes(_)) => self.join_lanes(old, new),
             (Kind::Spoilt(..), _) => Value { bit, ..old },
@@ -141,7 +152,7 @@ impl Tables {
             // A compiler leaves a value unwritten on the paths that do not use it.
             (Kind::Unwritten, _) => new,
             (_, Kind::Unwritten) => old,
-            _ if old.may_be_mask() && new.may_be_mask() => Value { kind: Kind::Condition, bit },
+            _ if old.may_be_mask() && new.may_be_mask() => Value { kind: Kind::Condition(None), bit },
             _ => Value { kind: Kind::Computed, bit },
         }
     }
