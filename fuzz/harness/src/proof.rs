@@ -138,7 +138,8 @@ fn function_in<'a>(stage: &'a Stage, name: &str) -> Result<&'a Function, String>
 
 /// `lead` with its guilty pass, which takes another compilation.
 pub(crate) fn located(compilation: Compilation, function: &str, lead: Proof) -> Proof {
-    let alone = compilation.unit.only(&[function]).ok().filter(|_| compilation.unit.module.functions.len() > 1);
+    let has_others = compilation.unit.module.functions.len() > 1;
+    let alone = if has_others { compilation.unit.only(&[function]).ok() } else { None };
     let locate = |unit| Some(Prover::new(Compilation { unit, ..compilation }, true).ok()?.prove(function));
     // By itself it is compiled faster, but perhaps otherwise.
     let mut proofs = alone.iter().chain([compilation.unit]).filter_map(locate);

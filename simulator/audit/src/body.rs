@@ -82,7 +82,10 @@ impl<'a> Body<'a> {
         let add = |from: usize, op: Op, half: Reg| {
             let position = self.next_use(from, half, |inst| inst.op() == Op::S_SEXT_I32_I16)?;
             let inst = &self.code[position].inst;
-            let addend = inst.src[1].constant().filter(|_| inst.op() == op && inst.dst == Some(half))?;
+            if inst.op() != op || inst.dst != Some(half) {
+                return None;
+            }
+            let addend = inst.src[1].constant()?;
             Some((position, addend & u64::from(u32::MAX)))
         };
         let (first, low) = add(start, Op::S_ADD_U32, pair.dword(0))?;

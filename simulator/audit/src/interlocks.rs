@@ -154,7 +154,9 @@ impl<'a> Walk<'a> {
         }
 
         let last = block.end.saturating_sub(1);
-        if let Some(&destination) = facts.destinations.get(&last).filter(|_| block.start < block.end) {
+        if let Some(&destination) = facts.destinations.get(&last)
+            && block.start < block.end
+        {
             state.cross_call();
             let callee =
                 if let Destination::Function(address) = destination { self.function_at(address) } else { None };

@@ -85,7 +85,9 @@ fn follow_all(program: &Program, bodies: &[Body]) -> Vec<Facts> {
         while let Some(&function) = path.last() {
             is_seen[function] = true;
             if let Some(callee) = named[function].pop() {
-                path.extend((!is_seen[callee]).then_some(callee));
+                if !is_seen[callee] {
+                    path.push(callee);
+                }
                 continue;
             }
             path.pop();

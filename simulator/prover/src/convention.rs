@@ -35,17 +35,17 @@ fn cells_of(reg: mir::Reg) -> Vec<Cell> {
 }
 
 /// The register that stands for the scratch descriptor in the source. A kernel's is one that nothing has written.
-fn descriptor(source: &Function) -> Option<Reg> {
+fn descriptor(source: &Function, scratch: ScratchMode) -> Option<Reg> {
+    if scratch != ScratchMode::Mubuf {
+        return None;
+    }
     if source.signature.convention.is_chain() {
         return Some(CHAIN_DESCRIPTOR);
     }
-    if let Some(stated) = source.info.scratch_descriptor.as_physical().filter(|_| !source.is_kernel()) {
-        return Some(stated);
-    }
-    if !source.is_kernel() {
-        return Some(abi::SCRATCH_DESCRIPTOR);
-    }
     let stated = source.info.scratch_descriptor.as_physical();
+    if !source.is_kernel() {
+        return Some(stated.unwrap_or(abi::SCRATCH_DESCRIPTOR));
+    }
     let live_ins = source[source.layout[0]].live_ins.iter().map(|&(reg, _)| reg);
     let mut written: RegSet = live_ins.filter(|&reg| stated.is_none_or(|stated| !stated.overlaps(reg))).collect();
     for instr in source.instrs() {
@@ -62,7 +62,7 @@ fn descriptor(source: &Function) -> Option<Reg> {
 pub(crate) fn reserved_by_assembly(source: &Function, setting: &Setting) -> Option<Reg> {
     let pointers = [frame::stack_pointer(source), frame::frame_pointer(source)];
     let mut reserved: RegSet = pointers.into_iter().filter_map(mir::Reg::as_physical).collect();
-    reserved.extend(descriptor(source).filter(|_| setting.scratch == ScratchMode::Mubuf));
+    reserved.extend(descriptor(source, setting.scratch));
 
     let assembly = source.instrs().filter(|instr| instr.opcode == Pseudo::INLINEASM.into());
     assembly.flat_map(Instr::defs).filter_map(|def| def.reg.as_physical()).find(|&reg| reserved.overlaps(reg))
@@ -97,7 +97,7 @@ pub(crate) fn enter(problem: &Problem, terms: &mut Terms) -> (State, Duties, Scr
     if setting.span != Span::AfterFrame {
         let is_set_up_by_target = setting.span == Span::AcrossFrame && source.is_kernel();
         let given = &mut sides[..if is_set_up_by_target { 1 } else { 2 }];
-        let named = descriptor(source).map(Cell::all_of).filter(|_| setting.scratch == ScratchMode::Mubuf);
+        let named = descriptor(source, setting.scratch).map(Cell::all_of);
         for quad in named.into_iter().chain([placeholder(Placeholder::ScratchDescriptor)]) {
             given.iter_mut().for_each(|cells| cells.extend(quad.iter().copied().zip(Value::DESCRIPTOR)));
         }
@@ -179,7 +179,7 @@ fn saved(problem: &Problem) -> RegSet {
     let source = problem.code(Side::Source).function;
     let mut reserved: RegSet =
         [Reg::FLAT_SCRATCH].into_iter().chain(frame::frame_pointer(source).as_physical()).collect();
-    reserved.extend(descriptor(source).filter(|_| problem.setting.scratch == ScratchMode::Mubuf));
+    reserved.extend(descriptor(source, problem.setting.scratch));
 
     // What the program itself does to a reserved register is not the compiler's to undo. A dynamic alloca is.
     let is_own = |instr: &&Instr| !instr.opcode.is_call();

@@ -150,7 +150,9 @@ fn live_masks(code: &Code, uses: &[Uses]) -> Vec<Vec<Cell>> {
         for &earlier in &predecessors[block] {
             if !live[earlier].contains(&mask) {
                 live[earlier].push(mask);
-                pending.extend((!uses[earlier].written.contains(&mask)).then_some((earlier, mask)));
+                if !uses[earlier].written.contains(&mask) {
+                    pending.push((earlier, mask));
+                }
             }
         }
     }

@@ -117,7 +117,7 @@ impl Frame {
                 Some(Op::S_MOV_B32 | Op::S_ADD_I32 | Op::S_ADD_U32)
                     if result == stack_pointer && self.growth.is_none() =>
                 {
-                    self.growth = Some(number / self.scale).filter(|_| number.is_multiple_of(self.scale));
+                    self.growth = number.is_multiple_of(self.scale).then_some(number / self.scale);
                 }
                 Some(Op::S_ADD_I32 | Op::S_ADD_U32) => last_sum = number,
                 Some(Op::S_AND_B32) if !is_entry => {
@@ -213,7 +213,10 @@ impl Frame {
             return (start >= self.arguments_end).then(|| cell(1));
         }
         let base = terms.linear(self.base);
-        let offset = start.checked_sub(base.offset).filter(|_| address.base == base.base)?;
+        if address.base != base.base {
+            return None;
+        }
+        let offset = start.checked_sub(base.offset)?;
         let next = self.taken.partition_point(|range| range.end <= offset);
         let is_free = self.taken.get(next).is_none_or(|range| range.start >= offset + bytes);
         (is_free && offset + least_slack >= self.arguments_end && offset + bytes <= self.size).then(|| cell(0))
@@ -231,7 +234,10 @@ impl Frame {
 
     /// The frame pointer in the body, if the prologue sets one.
     pub(crate) fn frame_pointer(&self, terms: &mut Terms) -> Option<Value> {
-        terms.multiply(self.base, self.scale).filter(|_| self.has_frame_pointer)
+        if !self.has_frame_pointer {
+            return None;
+        }
+        terms.multiply(self.base, self.scale)
     }
 }
 

@@ -62,7 +62,7 @@ impl Lane {
         let halves = mask.iter().enumerate().filter(|&(half, _)| self.may_be_in(half));
         halves
             .map(|(half, &word)| self.bit(terms, word, half).ok())
-            .reduce(|one, other| one.filter(|_| one == other))?
+            .reduce(|one, other| if one == other { one } else { None })?
     }
 
     /// Cases that cover this one, in each of which its bit in `mask` is known. Those in which it is set come first.

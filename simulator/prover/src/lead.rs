@@ -229,7 +229,9 @@ fn wrong_value(run: &Run, mismatch: Mismatch) -> String {
 fn loss(run: &Run, mismatch: Mismatch) -> Option<String> {
     let target = run.problem.code(Side::Target);
     let history = run.shop.history.as_ref()?;
-    if let Some(&site) = history.skipped.get(&mismatch.expected).filter(|_| run.state.came_on) {
+    if let Some(&site) = history.skipped.get(&mismatch.expected)
+        && run.state.came_on
+    {
         return Some(format!("`{}` did not move it, since the lane was off", target.text(site)));
     }
     let &(site, cell) = history.overwritten.get(&mismatch.expected)?;

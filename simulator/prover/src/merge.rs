@@ -251,7 +251,12 @@ impl Merger<'_> {
             for joined in scalars.iter().filter(|joined| self.terms.bits(joined.value).is_none()) {
                 let bit = |lane: &Lane, word| lane.may_be_in(half).then(|| lane.bit(self.terms, word, half).ok());
                 let (before, now) = (bit(old, joined.old), bit(new, joined.new));
-                match before.into_iter().chain(now).reduce(|before, now| before.filter(|_| before == now)).flatten() {
+                match before
+                    .into_iter()
+                    .chain(now)
+                    .reduce(|before, now| if before == now { before } else { None })
+                    .flatten()
+                {
                     Some(bit) => drop(lane.bits[half].insert(joined.value, bit)),
                     None => self.has_changed |= before.flatten().is_some(),
                 }

@@ -192,9 +192,9 @@ impl Search<'_> {
 
     fn arrive(&mut self, mut state: State, blocks: [usize; 2]) {
         let problem = self.problem;
-        for side in 0..2 {
-            state.cells[side].retain(|&cell, _| problem.flows[side].may_matter(cell, blocks[side]));
-            self.shop.steps += state.cells[side].len() as u64 / 8;
+        for ((cells, flow), block) in state.cells.iter_mut().zip(&problem.flows).zip(blocks) {
+            cells.retain(|&cell, _| flow.may_matter(cell, block));
+            self.shop.steps += cells.len() as u64 / 8;
         }
         let masks = state.words(Side::Source, &problem.flows[0].masks[blocks[0]]);
         let exec = state.words(Side::Source, &problem.exec);

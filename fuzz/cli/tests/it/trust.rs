@@ -77,7 +77,10 @@ fn a_compare_with_a_constant_that_is_never_drawn_is_steered_to() {
              call void asm sideeffect \"\", \"v\"(i32 33)\n  br label %end\nend:\n  ret i32 %sum\n}}\n"
         )
     };
-    for value in ["%key", "%sum"].into_iter().filter(|_| has(&["llc-22"])) {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    for value in ["%key", "%sum"] {
         let folder = Folder::new();
         let (file, llc) = (folder.write("f.ll", &branch(value)), folder.faulty_llc("true"));
         let saved = folder.0.path().join("saved");

@@ -33,7 +33,10 @@ pub(crate) fn template(symbol: &str) -> String {
 
 fn demangled(symbol: &str, options: DemangleOptions) -> Option<String> {
     // A plain name such as `f` would read as a mangled type.
-    let mangled = Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"))?;
+    if !symbol.starts_with("_Z") {
+        return None;
+    }
+    let mangled = Symbol::new(symbol).ok()?;
     mangled.demangle(&options).ok()
 }
 

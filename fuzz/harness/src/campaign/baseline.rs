@@ -132,7 +132,10 @@ impl Search<'_> {
         };
 
         let seek = |found: &Found| {
-            let (finding, source) = Finding::load(&found.path).ok().filter(|_| !self.is_stopped())?;
+            if self.is_stopped() {
+                return None;
+            }
+            let (finding, source) = Finding::load(&found.path).ok()?;
             let unit = Unit::parse(&source).ok()?;
             let inquiry = Inquiry { tested: &self.campaign.compiler, baseline, finding: &finding, unit: &unit };
             Some((found.signature.clone(), inquiry.on_tested_mir().or_else(|| inquiry.on_variations())?))

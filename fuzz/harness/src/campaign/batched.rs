@@ -82,7 +82,9 @@ pub(super) fn run(
         tally.cases += 1;
         tally.count_program(cases.setting, &strategies);
         tally.count(&run, instruction_count(&cases.cases[member].generated.module));
-        if let Some(failure) = run.failure().filter(|_| !shared.contains(&member)) {
+        if let Some(failure) = run.failure()
+            && !shared.contains(&member)
+        {
             failed.push(Failed { case: member, failure: failure.clone(), neighbours, cause: None });
         }
     }

@@ -43,7 +43,9 @@ pub(super) fn run(search: &Search, cases: Range<u64>, runner: &mut Runner, tally
             continue;
         }
         search.corpus.offer(&recipe, &paths)?;
-        if let Some(strategy) = clean.choose(random).filter(|_| search.wants_proofs(case)) {
+        if let Some(strategy) = clean.choose(random)
+            && search.wants_proofs(case)
+        {
             suspects.extend(prove(search, case, (&recipe, strategy), runner, tally)?);
         }
     }

@@ -86,8 +86,12 @@ fn verify(source: &Source, options: &CheckOptions, method: Method) -> Result<Fil
     source.check_limits()?;
     let lines = source.run_lines();
     let mut report = FileReport::default();
-    for line in lines.iter().filter(|_| options.flags.is_none()) {
-        report.notes.extend(flags::note(&line.dropped).map(|note| format!("{}:{}: {note}", source.name, line.line)));
+    if options.flags.is_none() {
+        for line in &lines {
+            report
+                .notes
+                .extend(flags::note(&line.dropped).map(|note| format!("{}:{}: {note}", source.name, line.line)));
+        }
     }
     for same_text in by_text(&lines, options) {
         report.merge(file::check(source, same_text, options, method)?);

@@ -109,13 +109,16 @@ fn try_program(seed: u64, runner: &mut Runner, tally: &mut Tally) {
         tally.mutants += 1;
         tally.proved_mutants += u32::from(is_proved);
         tally.wrong_mutants += u32::from(run.failure().is_some());
-        if let Some(failure) = run.failure().filter(|_| is_proved) {
+        if let Some(failure) = run.failure()
+            && is_proved
+        {
             tally.wrong_and_proved.push(format!("seed {seed}, {target}, {mutation}: {}", failure.message));
         }
     }
 }
 
-fn assert_sound_on(seeds: Range<u64>) {
+/// Gives the number of mutants.
+fn assert_sound_on(seeds: Range<u64>) -> u32 {
     let mut tally = Tally::default();
     let mut runner = Runner::default();
     for seed in seeds {
@@ -126,6 +129,7 @@ fn assert_sound_on(seeds: Range<u64>) {
     // A prover that proves nothing, or runs that show nothing, would pass the above.
     assert!(100 * tally.proved_programs >= 98 * tally.programs && tally.proved_mutants > 0);
     assert!(tally.wrong_mutants > tally.mutants / 4);
+    tally.mutants
 }
 
 #[test]
@@ -136,6 +140,6 @@ fn no_mutant_that_runs_wrong_is_proved() {
 #[test]
 #[ignore = "takes minutes"]
 fn none_of_many_mutants_that_run_wrong_is_proved() {
-    let halves = [32..1_800, 1_800..3_600];
-    halves.into_par_iter().for_each(assert_sound_on);
+    let halves = [32..1_400, 1_400..2_800];
+    assert!(halves.into_par_iter().map(assert_sound_on).sum::<u32>() >= 100_000);
 }

@@ -76,7 +76,10 @@ impl<'a> Scrutiny<'a> {
 
     /// The run as a failure, if the compiler declines what its baseline compiles.
     fn decline_of_patch(&self, function: &str, run: &Run, runner: &mut Runner) -> Option<Run> {
-        let baseline = self.options.baseline.as_ref().filter(|_| run.failure().is_none())?;
+        if run.failure().is_some() {
+            return None;
+        }
+        let baseline = self.options.baseline.as_ref()?;
         let failed = Some(run.clone().with_decline_as_failure()).filter(|run| run.failure().is_some())?;
         let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
         compilation.excuse(baseline, &failed, (function, &self.options.inputs), runner).is_none().then_some(failed)
@@ -120,7 +123,10 @@ impl<'a> Scrutiny<'a> {
 
     /// A finding that goes away with the promises that cannot be checked may come from an input that breaks one.
     fn broken_promise(&self, compilation: Compilation, function: &str, runner: &mut Runner) -> Option<Reason> {
-        let alone = self.unit.only(&[function]).ok().filter(|_| self.options.inputs.searches)?;
+        if !self.options.inputs.searches {
+            return None;
+        }
+        let alone = self.unit.only(&[function]).ok()?;
         let (text, names) = promises::without_unchecked(&alone.ir.as_ref()?.source.text)?;
         let unit = Unit::parse(&Source::new(&self.source.name, Language::Ir, &text)).ok()?;
 

@@ -64,7 +64,10 @@ impl Trust {
     /// Fails unless every program of `record` may be run. `has_own_llc` says that the user's takes the place of its llc.
     pub(crate) fn allow(&self, record: &Record, has_own_llc: bool) -> Result<()> {
         record.details.command.iter().try_for_each(|line| self.allow_command(line))?;
-        record.llc.iter().filter(|_| !has_own_llc).try_for_each(|path| self.allow_program(path))
+        match &record.llc {
+            Some(path) if !has_own_llc => self.allow_program(path),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -133,7 +133,9 @@ impl<'a> Search<'a> {
     }
 
     fn steer(&mut self, budget: u64) -> Result<(), Found> {
-        while let Some((goal, pick)) = self.pending.pop_front().filter(|_| self.steps <= budget) {
+        while let Some((goal, pick)) = self.pending.pop_front()
+            && self.steps <= budget
+        {
             let is_met = match goal {
                 Goal::Compare(address) => self.compares.outcomes[&address].is_complete(),
                 Goal::Masks => self.has_all_masks(),
@@ -284,7 +286,9 @@ fn coverage<'s>(sites: impl Iterator<Item = &'s SpillSite>, counts: &Counts) -> 
 
 /// Why agreement on what ran is not enough to call the function clean.
 fn lack_of_evidence(evidence: &Evidence, (compared, needed): (u32, u32), dropped: &[Reason]) -> Option<String> {
-    if let Some(reason) = dropped.first().filter(|_| compared < needed) {
+    if let Some(reason) = dropped.first()
+        && compared < needed
+    {
         return Some(format!("only {compared} inputs could be compared, and {} were dropped: {reason}", dropped.len()));
     }
     // The saves of a prologue run on every input, so that some ran would say nothing of the rest.

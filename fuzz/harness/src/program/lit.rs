@@ -60,7 +60,9 @@ fn directives(source: &Source) -> Vec<(u32, &'static str, String)> {
 fn forms(line: String) -> Vec<String> {
     let mut pending = vec![line];
     let mut forms = Vec::new();
-    while let Some(line) = pending.pop().filter(|_| forms.len() < MAX_FORMS) {
+    while let Some(line) = pending.pop()
+        && forms.len() < MAX_FORMS
+    {
         let Some((before, condition)) = line.split_once("%if ") else {
             forms.push(line);
             continue;

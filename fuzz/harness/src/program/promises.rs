@@ -78,7 +78,10 @@ impl Check {
         // Nothing may come between such a call and its return, and the promise of a vector is about each element.
         let is_vector =
             tokens.iter().take_while(|token| token.kind != TokenKind::Global).any(|token| token.text == "<");
-        let result = statement.result().filter(|_| !is_vector && after("musttail").is_none())?.text;
+        if is_vector || after("musttail").is_some() {
+            return None;
+        }
+        let result = statement.result()?.text;
 
         let node = |kind: &str| Some(words(nodes.get(after(kind)?.first()?.text)?));
         if let Some(bounds) = node("!range") {

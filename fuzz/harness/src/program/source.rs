@@ -76,7 +76,9 @@ impl Source {
         }
 
         let has_documents = || text.lines().any(|line| line.starts_with("---") || line.starts_with("name:"));
-        if let Some(line) = text.lines().position(is_banner_of_dump).filter(|_| !has_documents()) {
+        if let Some(line) = text.lines().position(is_banner_of_dump)
+            && !has_documents()
+        {
             return Err(Error::Input(format!(
                 "{name}:{}: this is a dump from -print-after or -print-before, which not even llc can read; \
                  `llc -stop-after=PASS -o FILE.mir` writes the MIR at the same point",

@@ -155,7 +155,9 @@ impl Unit {
     ) -> Arc<str> {
         /// The first release in which `S_NOP` has side effects.
         const FIRST_WITH_FIXED_NOPS: u32 = 18;
-        if let Some(text) = self.written.as_ref().filter(|_| self.is_outline) {
+        if let Some(text) = self.written.as_ref()
+            && self.is_outline
+        {
             return text.clone();
         }
         let mut module = marker::sized(Module::clone(&self.module));

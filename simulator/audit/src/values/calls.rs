@@ -84,11 +84,14 @@ impl Walk<'_> {
 
     /// Adds what a callee needs to what this function does, and gives the callee-saved registers that it overwrites.
     fn account_for(&mut self, destination: Destination, state: &State) -> RegSet {
-        let Destination::Function(address) = destination else {
-            // It may be any function whose address this one takes.
-            let named = self.body.addresses.values().filter_map(|(_, address)| self.callees.get(address));
-            let callees = named.filter(|_| destination == Destination::Unknown);
-            return callees.fold(RegSet::EMPTY, |all, callee| all | callee.overwritten);
+        let address = match destination {
+            Destination::Function(address) => address,
+            Destination::Caller => return RegSet::EMPTY,
+            // The callee may be any function whose address this one takes.
+            Destination::Unknown => {
+                let named = self.body.addresses.values().filter_map(|(_, address)| self.callees.get(address));
+                return named.fold(RegSet::EMPTY, |all, callee| all | callee.overwritten);
+            }
         };
         let Some(callee) = self.callees.get(&address) else { return RegSet::EMPTY };
         let depth = self.stack_depth(state).unwrap_or(0).max(0) as u32;
@@ -106,7 +109,9 @@ impl Walk<'_> {
         }
         let depth = self.stack_depth(state);
         self.compute(decoded, state);
-        if let Some(depth) = depth.filter(|_| state.get(abi::STACK_POINTER).kind == Kind::Computed) {
+        if let Some(depth) = depth
+            && state.get(abi::STACK_POINTER).kind == Kind::Computed
+        {
             lose_slots_from(depth, Value::of(Kind::Mixed), state);
         }
     }
@@ -132,7 +137,10 @@ impl Walk<'_> {
         let overwritten = self.account_for(destination, state);
         self.found.overwritten |= overwritten;
         if self.body.kernel.is_none() {
-            let link = target.filter(|_| destination == Destination::Caller).unwrap_or(abi::RETURN_ADDRESS);
+            let link = match (destination, target) {
+                (Destination::Caller, Some(target)) => target,
+                _ => abi::RETURN_ADDRESS,
+            };
             self.check_duties(link, state);
             self.note_changes(destination, state);
         }
@@ -202,7 +210,8 @@ impl Walk<'_> {
         let only_gfx = masks.under(Convention::Gfx) - masks.under(Convention::C);
         let looks_gfx = only_gfx.iter().any(|reg| reg.is_sgpr() && self.ends_by_restoring(reg));
         let (likely_owed, convention) = if looks_gfx { (under_gfx, "`amdgpu_gfx`") } else { (owed, "C") };
-        if let Some(reg) = likely_owed.iter().next().filter(|_| owed.is_empty() || under_gfx.is_empty()) {
+        let is_reported = !owed.is_empty() && !under_gfx.is_empty();
+        if !is_reported && let Some(reg) = likely_owed.iter().next() {
             let message = format!("{reg} is not as the caller left it, if the convention is {convention}");
             self.report(Flaw::new(Rule::CalleeSaved, Certainty::Suspect, self.position, message).about(file_name(reg)));
         }

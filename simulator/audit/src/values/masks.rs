@@ -72,7 +72,10 @@ impl Walk<'_> {
             return;
         };
         let is_open = |state: &&mut State| state.lane == Lane::On && state.get(mask).bit.is_none();
-        let Some(state) = states.first_mut().filter(is_open).filter(|_| self.is_moved_to_exec(mask)) else { return };
+        let Some(state) = states.first_mut().filter(is_open) else { return };
+        if !self.is_moved_to_exec(mask) {
+            return;
+        }
         let [staying, mut leaving] = self.with_each_bit(state, mask);
         *state = staying;
         leaving.lane = Lane::Leaving;
@@ -98,17 +101,17 @@ impl Walk<'_> {
         self.check_mask(decoded, &before);
 
         if let (Lane::On, None) = (after.lane, after.get(Reg::EXEC_LO).bit) {
-            let sources = decoded.inst.src.iter().filter_map(|src| src.reg());
-            let open = sources.filter(|&reg| reg.is_scalar() && before.get(reg).bit.is_none()).next();
+            let mut sources = decoded.inst.src.iter().filter_map(|src| src.reg());
+            let open = sources.find(|&reg| reg.is_scalar() && before.get(reg).bit.is_none());
             let is_logic = matches!(decoded.action, Action::Move | Action::Logic(_) | Action::SaveExec { .. });
             // What decides is assumed before the instruction, so that the masks which it saves agree with EXEC.
-            return match open.filter(|_| is_logic) {
-                Some(open) => self
+            return match open {
+                Some(open) if is_logic => self
                     .with_each_bit(&before, open)
                     .into_iter()
                     .flat_map(|state| self.write_exec(decoded, state))
                     .collect(),
-                None => self
+                _ => self
                     .with_each_bit(&after, Reg::EXEC)
                     .into_iter()
                     .map(|state| self.classified(state, decoded))

@@ -38,8 +38,11 @@ impl Walk<'_> {
         if access.kind != AccessKind::Load {
             state.has_wild_store |= !matches!(place, Place::Elsewhere) || access.space == Space::Flat;
             // Padding is stored too, so only a store of nothing else says much.
-            let data = inst.data().filter(|_| matches!(place, Place::Elsewhere) && !state.is_whole_wave());
-            if let Some(data) = data.filter(|data| data.units().all(|reg| state.get(reg).kind != Kind::Computed)) {
+            if matches!(place, Place::Elsewhere)
+                && !state.is_whole_wave()
+                && let Some(data) = inst.data()
+                && data.units().all(|reg| state.get(reg).kind != Kind::Computed)
+            {
                 self.consume(data.dword(0), state.get(data), "a store", Certainty::Suspect);
             }
         }
@@ -55,13 +58,15 @@ impl Walk<'_> {
 
     /// What a scalar load gets from the global offset table.
     fn pointer(&self, inst: &Inst, access: Access, state: &State) -> Option<u64> {
-        let Kind::Address(number) = state.get(inst.base().filter(|_| access.space == Space::Scalar)?).kind else {
+        let has_register_offset = inst.scalar_offset().reg().is_some_and(|offset| !offset.is_null());
+        if access.space != Space::Scalar || access.bytes != 8 || has_register_offset {
+            return None;
+        }
+        let Kind::Address(number) = state.get(inst.base()?).kind else {
             return None;
         };
         let address = self.tables.addresses[number as usize].wrapping_add_signed(inst.imm.into());
-        self.program
-            .pointer_at(address)
-            .filter(|_| access.bytes == 8 && inst.scalar_offset().reg().is_none_or(Reg::is_null))
+        self.program.pointer_at(address)
     }
 
     fn check_address(&mut self, inst: &Inst, state: &State) {

@@ -259,7 +259,9 @@ impl Walk<'_> {
             }
             _ => self.compute(decoded, state),
         }
-        if let Some(&(pair, address)) = self.body.addresses.get(&self.position).filter(|_| self.has_spills) {
+        if let Some(&(pair, address)) = self.body.addresses.get(&self.position)
+            && self.has_spills
+        {
             state.set(pair, self.tables.with_address(address));
         }
     }

@@ -140,7 +140,7 @@ impl Tables {
     }
 
     fn join_different(&mut self, old: Value, new: Value) -> Value {
-        let bit = old.bit.filter(|_| old.bit == new.bit);
+        let bit = if old.bit == new.bit { old.bit } else { None };
         match (old.kind, new.kind) {
             _ if old.kind == new.kind => Value { bit, ..old },
             (Kind::Lanes(_), _) | (_, Kind::Lanes(_)) => self.join_lanes(old, new),

@@ -20,7 +20,7 @@ impl Allocation {
     /// The last register of all, where AGPRs would follow it and there are none.
     pub(crate) fn last_vgpr(self) -> Option<Reg> {
         let [_, vgprs, agprs] = self.0;
-        vgprs.checked_sub(1).filter(|_| agprs == 0).map(Reg::vgpr)
+        if agprs == 0 { vgprs.checked_sub(1).map(Reg::vgpr) } else { None }
     }
 
     pub(crate) fn check(self, inst: &Inst) -> Checked {

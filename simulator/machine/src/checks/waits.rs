@@ -164,8 +164,10 @@ impl Waits {
     fn issue(&mut self, counters: u8, filter: u128, position: Position) {
         // An access that may return early does not show that those before it have.
         let is_unordered = self.is_flat_unordered && counters.count_ones() > 1;
-        for (index, issued) in self.issued.iter_mut().enumerate().filter(|_| !is_unordered) {
-            *issued = issued.wrapping_add(u32::from(counters >> index & 1));
+        if !is_unordered {
+            for (index, issued) in self.issued.iter_mut().enumerate() {
+                *issued = issued.wrapping_add(u32::from(counters >> index & 1));
+            }
         }
         if filter != 0 {
             if self.loads.len() >= PRUNE_AT {

@@ -133,7 +133,7 @@ impl Lowering<'_, '_> {
     pub(super) fn spill(&mut self, spill: Spill, instr: &Instr) -> Lowered {
         let index = instr.operands.get(1).and_then(Operand::as_frame).ok_or("a spill has no slot")?;
         let is_scalar = spill.bank == SpillBank::Sgpr;
-        let offset = instr.operands.get(3).and_then(Operand::as_imm).filter(|_| !is_scalar).unwrap_or(0) as u32;
+        let offset = if is_scalar { 0 } else { instr.operands.get(3).and_then(Operand::as_imm).unwrap_or(0) as u32 };
         let is_whole_wave = matches!(spill.bank, SpillBank::WholeWave | SpillBank::WholeWaveVgprOrAgpr);
         let data = if spill.save { self.input(instr, 0, 1)? } else { inputs_of(&self.output(instr, 0)?) };
 

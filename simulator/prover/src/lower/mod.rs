@@ -192,7 +192,10 @@ impl Lowering<'_, '_> {
     /// `undef %0.sub1 = ..` says that the rest of `%0` has no value.
     fn forget_unwritten_parts(&mut self, instr: &Instr) -> Lowered {
         let is_partial = |def: &&lanefuzz_mir::RegOperand| def.flags.contains(RegFlags::UNDEF) && !def.sub.is_none();
-        for def in instr.defs().filter(is_partial).filter(|_| self.is_source).collect::<Vec<_>>() {
+        if !self.is_source {
+            return Ok(());
+        }
+        for def in instr.defs().filter(is_partial).collect::<Vec<_>>() {
             let mut rest = self.cells(&lanefuzz_mir::RegOperand::new(def.reg, RegFlags::DEF));
             for written in instr.defs().filter(|other| other.reg == def.reg) {
                 for cell in self.cells(written) {

@@ -163,7 +163,10 @@ impl Lowering<'_, '_> {
             let early =
                 instr.defs().filter(is_early).filter_map(|def| def.reg.as_physical()).find(|&early| overlaps(early));
             // It does no harm to a part of the source that is undefined.
-            if let Some(early) = early.filter(|_| tied.is_none() && !used.is_implicit()) {
+            if let Some(early) = early
+                && tied.is_none()
+                && !used.is_implicit()
+            {
                 let cells = self.physical(early);
                 self.compute("an early result", Meaning::None, inputs_of(&cells), cells);
             }

@@ -301,8 +301,9 @@ impl<'a> Run<'a> {
     /// Frame lowering computes addresses in vector registers, and nothing else needs to be known of those.
     fn note_uniform(&mut self, cell: Cell, value: Option<Value>) {
         let is_address = |&value: &Value| self.shop.terms.linear(value).is_fixed();
-        if let Some(address) =
-            value.filter(is_address).filter(|_| self.side == Side::Target && cell.part == Part::Whole)
+        if let Some(address) = value.filter(is_address)
+            && self.side == Side::Target
+            && cell.part == Part::Whole
         {
             self.uniform.insert(cell, address);
         }
@@ -402,7 +403,7 @@ impl<'a> Run<'a> {
         // came on, and that is when its case fails.
         let exec = self.exec()?;
         let has_lane = is_on || !self.state.came_on || self.state.non_empty == Some(exec);
-        Ok(uniform.filter(|_| has_lane))
+        Ok(if has_lane { uniform } else { None })
     }
 
     /// A callee keeps the lanes that are off, whatever the register.

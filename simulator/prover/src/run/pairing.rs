@@ -98,8 +98,11 @@ impl Run<'_> {
         }
         for nth in outward(likely, count) {
             let found = &records.all[records.nth(name, nth)].args;
+            if found.len() != args.len() {
+                continue;
+            }
             // Logic on EXEC is turned round when it is fused with saving that.
-            for turn in [0, args.len() / 2].into_iter().filter(|_| found.len() == args.len()) {
+            for turn in [0, args.len() / 2] {
                 let turned = found[turn..].iter().chain(&found[..turn]).copied();
                 if args.iter().zip(turned.clone()).all(|(&arg, found)| terms.allows(arg, found)) {
                     *args = turned.collect();
@@ -202,7 +205,9 @@ impl Run<'_> {
             }
             None
         };
-        first_wrong(false).filter(|_| !paired.commutes || first_wrong(true).is_some())
+        let wrong = first_wrong(false)?;
+        let fits_swapped = paired.commutes && first_wrong(true).is_none();
+        if fits_swapped { None } else { Some(wrong) }
     }
 
     pub(super) fn match_effect(&mut self, paired: &Paired, args: &[Value], is_on: bool) -> Ran<Values> {
@@ -237,7 +242,7 @@ impl Run<'_> {
                     .by_ref()
                     .map(|nth| records.nth(paired.name, nth))
                     .find(|&record| records.all[record].site == site);
-                let record = record.ok_or_else(|| Failure::Missing { wanted: self.site, instead: None })?;
+                let record = record.ok_or(Failure::Missing { wanted: self.site, instead: None })?;
                 if let Some(mismatch) = self.mismatch(paired, args, record, is_on) {
                     return Err(Box::new(Failure::Value(mismatch)));
                 }

@@ -27,7 +27,10 @@ impl ScratchSetUp {
             |value: Value| (terms[value].head == Head::Sum).then(|| (terms[value].args[0], terms[value].args[1]));
         let (low, offset) = parts(sum[0])?;
         let (high, flag) = parts(sum[1])?;
-        let carry = *terms[flag].args.first().filter(|_| terms[flag].head == Head::Flag)?;
+        if terms[flag].head != Head::Flag {
+            return None;
+        }
+        let carry = *terms[flag].args.first()?;
         let is_offset = self.wave_offset.map_or(matches!(terms[offset].head, Head::Entry(_)), |known| known == offset);
         (is_offset && terms[carry].args[..] == [low, offset]).then_some([low, high])
     }
@@ -132,7 +135,7 @@ impl Run<'_> {
         let scale = self.problem.frame.scale;
         if matches!(access.route, Route::Buffer { .. }) {
             let is_whole_rows = terms.linear(parts[1]).offset.is_multiple_of(scale);
-            let rows = terms.shift_right(parts[1], scale.ilog2()).filter(|_| is_whole_rows);
+            let rows = if is_whole_rows { terms.shift_right(parts[1], scale.ilog2()) } else { None };
             parts[1] = rows.unwrap_or_else(|| terms.make(Head::Apply(self.problem.address, 0), &parts[1..]));
         }
         let sum = terms.add(parts[0], parts[1]);

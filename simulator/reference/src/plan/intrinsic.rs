@@ -200,7 +200,7 @@ impl Planner<'_> {
             IntPredicate::ALL.get((number - FIRST_INT_PREDICATE) as usize).copied().map(Rule::Compare)
         };
         let may_flush = is_float && self.function.may_flush_denormals(self.typed(instr, 2)?.ty.bits());
-        let Some(rule) = rule.filter(|_| !may_flush) else { return self.leave_open(instr) };
+        let (Some(rule), false) = (rule, may_flush) else { return self.leave_open(instr) };
 
         let holds = field(self.registers.fresh(RegFile::Vector, 1), 0, 1)?;
         self.compute(rule, holds, &[self.scalar(instr, 2)?, self.scalar(instr, 3)?]);

@@ -38,7 +38,10 @@ impl Planner<'_> {
         // The steps of a division before its last scale by powers of two, and must agree with each other.
         let is_scaling = name.contains("DIV_SCALE") || name.contains("DIV_FMAS");
         let rounds = (is_fusing || narrows || ROUNDING.contains(&word)) && !is_scaling;
-        let Some(result) = numbers(&inst, Role::Dst).filter(|_| rounds) else { return self.execute(&inst) };
+        if !rounds {
+            return self.execute(&inst);
+        }
+        let Some(result) = numbers(&inst, Role::Dst) else { return self.execute(&inst) };
 
         // Unfused, the product is rounded too. Where the sum cancels, that error is far larger than the result's own.
         if is_fusing

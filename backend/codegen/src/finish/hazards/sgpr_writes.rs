@@ -81,7 +81,9 @@ impl Tracker for SgprWrites<'_> {
         let after_vector = (is_vector || is_opaque_jump(instr)) && reads(&self.by_vector);
         let fields =
             if reads(&self.by_scalar) { SCALAR_WRITES } else { 0 } | if after_vector { VECTOR_WRITES } else { 0 };
-        needed.extend((fields != 0).then(|| self.context.instr(Op::S_WAITCNT_DEPCTR, operands![0xffff & !fields])));
+        if fields != 0 {
+            needed.push(self.context.instr(Op::S_WAITCNT_DEPCTR, operands![0xffff & !fields]));
+        }
         self.complete(fields);
 
         let written = instr

@@ -134,7 +134,9 @@ fn live_ins(interface: &Interface) -> Vec<Reg> {
 fn set_untyped(registers: &mut Registers, reg: Reg, values: &Values, target: Target) {
     let place = u64::from(reg.index()) + if reg.is_scalar() { 0 } else { 0x400 };
     let ty = IrType::Vector(reg.dwords(), Box::new(IrType::Int(32)));
-    if let Some(descriptor) = values.descriptor(&ty, reg.index(), target).filter(|_| reg.is_scalar()) {
+    if let Some(descriptor) = values.descriptor(&ty, reg.index(), target)
+        && reg.is_scalar()
+    {
         return registers.scalars.extend(reg.units().zip(descriptor));
     }
     let is_pointer = reg.dwords() == 2 && reg != Reg::VCC && !values.random(place + 0x2000).is_multiple_of(8);
