@@ -103,6 +103,8 @@ pub(crate) fn enter(problem: &Problem, terms: &mut Terms) -> (State, Duties, Scr
         }
         if !source.is_kernel() {
             set_up.descriptor = Some(Value::DESCRIPTOR);
+        }
+        if !source.is_kernel() || setting.target.processor.has_architected_flat_scratch() {
             set_up.flat_scratch =
                 Some([Reg::FLAT_SCRATCH_LO, Reg::FLAT_SCRATCH_HI].map(|half| sides[0][&Cell::of(half)]));
         }
@@ -142,6 +144,9 @@ fn split_vectors(cells: &mut Cells, terms: &mut Terms) {
 fn launch(problem: &Problem, cells: &mut Cells, terms: &mut Terms) -> ScratchSetUp {
     let [source, target] = [Side::Source, Side::Target].map(|side| problem.code(side).function);
     if source.is_kernel() && source.info.preloaded != target.info.preloaded {
+        for cell in source.info.preloaded.iter().flat_map(|input| Cell::all_of(input.reg)) {
+            cells.insert(cell, terms.fresh());
+        }
         for input in &target.info.preloaded {
             let expected = source.info.preloaded(&input.name).map(|expected| Cell::all_of(expected.reg));
             for (dword, cell) in Cell::all_of(input.reg).into_iter().enumerate() {

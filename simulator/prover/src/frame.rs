@@ -81,6 +81,14 @@ impl Frame {
         }
 
         frame.read_prologue(target, terms);
+        if let Head::Aligned { align, add } = terms[frame.base].head
+            && add + terms.stack_alignment < align
+        {
+            return Err(Lead::of_frame(
+                Fact::FrameReserved,
+                "the realigned frame may start below the stack pointer".into(),
+            ));
+        }
         frame.place_objects(source, target, terms)?;
         frame.size = target.frame.objects.iter().map(end).fold(target.frame.size, u32::max);
 
@@ -89,9 +97,11 @@ impl Frame {
         if is_dynamic || source.instrs().any(|instr| instr.opcode.is_call()) {
             let growth = frame.growth.unwrap_or(0);
             frame.size = frame.size.min(growth.saturating_sub(frame.slack));
-            if frame.taken.last().is_some_and(|last| last.end > frame.size)
-                || !growth.is_multiple_of(terms.stack_alignment)
-            {
+            let holds_frame = growth >= frame.slack && frame.taken.last().is_none_or(|last| last.end <= frame.size);
+            // A kernel has no stack pointer until it sets one, and its descriptor leaves room for its callees above its frame.
+            let top = target.frame.size.next_multiple_of(terms.stack_alignment);
+            let fits_kernel = !target.is_kernel() || frame.growth.is_some_and(|growth| growth <= top);
+            if !holds_frame || !fits_kernel || !growth.is_multiple_of(terms.stack_alignment) {
                 let what = format!(
                     "the stack pointer goes up by {growth} bytes, which is not aligned or does not hold the frame"
                 );

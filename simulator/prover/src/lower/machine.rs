@@ -175,6 +175,10 @@ impl Lowering<'_, '_> {
             (Op::V_MAD_U64_U32 | Op::V_MAD_I64_I32, _) if inputs.len() == 4 => {
                 self.multiply_add(opcode, instr, Operands { inputs, outputs, controls })
             }
+            // The manuals disagree on which of the two results is written last.
+            _ if op.name().contains("_SAVEEXEC_") && outputs[0].is_exec() => {
+                return Err(format!("{opcode} saves EXEC in EXEC"));
+            }
             _ if let Some(function) = exec_logic(op, "_WREXEC_") => {
                 let exec = self.save_exec(function, inputs, outputs.clone());
                 self.copy(inputs_of(&exec), outputs[..exec.len()].to_vec());

@@ -62,7 +62,7 @@ impl Run<'_> {
     }
 
     fn check_flat_scratch(&mut self) -> Ran {
-        if !self.is_lowered() || self.problem.setting.target.processor.has_architected_flat_scratch() {
+        if !self.is_lowered() {
             return Ok(());
         }
         let words =
@@ -98,6 +98,7 @@ impl Run<'_> {
                     words[..] == Value::DESCRIPTOR
                 };
                 if !is_scratch {
+                    self.note_foreign_load(access, words);
                     return self.act(otherwise);
                 }
             }
@@ -121,6 +122,19 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// A reload through any other descriptor may fault, even if nothing uses its result.
+    fn note_foreign_load(&mut self, access: &Access, mut descriptor: Values) {
+        if access.is_store || self.side == Side::Target && access.is_original {
+            return;
+        }
+        self.agree_on(self.problem.address, &mut descriptor);
+        let key = self.shop.terms.make(Head::Apply(self.problem.address, 1), &descriptor);
+        match self.side {
+            Side::Target => self.shop.records.stray_loads.push((key, self.site)),
+            Side::Source => self.shop.records.stray_loads.retain(|&(stray, _)| stray != key),
+        }
+    }
+
     /// In bytes for each lane. If the lane is off, it is known only where it is the same in all that are on.
     fn address(&mut self, access: &Access, is_on: bool) -> Option<Value> {
         let vector = if is_on { self.read(access.vector_address) } else { self.uniform(access.vector_address)? };
@@ -134,7 +148,8 @@ impl Run<'_> {
         let terms = &mut self.shop.terms;
         let scale = self.problem.frame.scale;
         if matches!(access.route, Route::Buffer { .. }) {
-            let is_whole_rows = terms.linear(parts[1]).offset.is_multiple_of(scale);
+            // The scalar part is not swizzled, so only a dword for every lane leaves each lane in its own place.
+            let is_whole_rows = terms.linear(parts[1]).offset.is_multiple_of(4 * scale);
             let rows = if is_whole_rows { terms.shift_right(parts[1], scale.ilog2()) } else { None };
             parts[1] = rows.unwrap_or_else(|| terms.make(Head::Apply(self.problem.address, 0), &parts[1..]));
         }

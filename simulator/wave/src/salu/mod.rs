@@ -65,6 +65,10 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     let exec_op = table::applied_to_exec(inst.op());
     let semantics = TABLE[exec_op.map_or(inst.op(), |(op, _)| op) as usize].as_ref()?;
     let mut sources = sources(inst, &semantics.signature);
+    // This clears a register, whatever it holds.
+    if matches!(inst.op(), Op::S_XOR_B32 | Op::S_XOR_B64) && inst.src[0] == inst.src[1] {
+        sources[..2].fill(Src::Const(0));
+    }
     let (mut result, mut saved) = (inst.dst.filter(|reg| !reg.is_null()).unwrap_or(DISCARDED), None);
     if let Some((_, swapped)) = exec_op {
         result = Reg::EXEC.slice(0, semantics.signature.result.dwords() as u32);
