@@ -96,10 +96,11 @@ impl Frame {
         let is_dynamic = source.frame.objects.iter().any(|object| object.kind == ObjectKind::VariableSized);
         if is_dynamic || source.instrs().any(|instr| instr.opcode.is_call()) {
             let growth = frame.growth.unwrap_or(0);
+            let align = target.frame.objects.iter().map(|object| object.align).fold(terms.stack_alignment, u32::max);
+            let top = frame.size.checked_next_multiple_of(align).unwrap_or(u32::MAX);
             frame.size = frame.size.min(growth.saturating_sub(frame.slack));
             let holds_frame = growth >= frame.slack && frame.taken.last().is_none_or(|last| last.end <= frame.size);
             // A kernel has no stack pointer until it sets one, and its descriptor leaves room for its callees above its frame.
-            let top = target.frame.size.next_multiple_of(terms.stack_alignment);
             let fits_kernel = !target.is_kernel() || frame.growth.is_some_and(|growth| growth <= top);
             if !holds_frame || !fits_kernel || !growth.is_multiple_of(terms.stack_alignment) {
                 let what = format!(
