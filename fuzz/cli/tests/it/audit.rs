@@ -7,7 +7,7 @@ use std::fs;
 
 const UNAWAITED: &str = r#"#include <hip/hip_runtime.h>
 #line 7 "a<b>.hip"
-template <class T> __global__ void gemm(T* p) { asm volatile("s_load_dword s8, %0, 0\nv_mov_b32 v1, s8" :: "s"(p)); }
+template <class T> __global__ void gemm(T* p) { asm volatile("s_load_dword s8, %0, 0\nv_mov_b32 v1, s8" :: "s"(p) : "s8", "v1"); }
 template __global__ void gemm<float>(float*);
 template __global__ void gemm<int>(int*);
 "#;
