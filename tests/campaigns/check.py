@@ -110,9 +110,12 @@ def llc_kills(lanefuzz: str, scratch: Path) -> None:
     """SIGKILL of a campaign against llc, or of `reduce`, loses nothing and leaves nothing."""
     out, temporary, reduced = scratch / "out", scratch / "temporary", scratch / "reduced.ll"
     temporary.mkdir()
+    campaign = [lanefuzz, "fuzz", "--llc", "llc-22", "--time", "1h", "--out", str(out)]
+    # There must be findings to lose, and the first take longer than a campaign is given below.
+    run(lanefuzz, "fuzz", "--llc", "llc-22", "--time", "20s", "--out", out)
     for _ in range(KILLS):
         before = saved(out)
-        kill_within(6, [lanefuzz, "fuzz", "--llc", "llc-22", "--time", "1h", "--out", str(out)], temporary)
+        kill_within(8, campaign, temporary)
         require(before <= saved(out), f"a kill lost {before - saved(out)}")
     replay = [lanefuzz, "replay", str(out), "--expect-findings"]
     require(subprocess.run(replay, stdout=subprocess.DEVNULL, check=False).returncode == 0, "a finding does not replay")

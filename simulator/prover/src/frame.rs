@@ -3,7 +3,7 @@
 use crate::cell::{Cell, Home};
 use crate::term::{Head, Terms, Value};
 use crate::{Fact, Lead, Setting, Span};
-use lanefuzz_isa::abi::{FRAME_POINTER, STACK_POINTER};
+use lanefuzz_isa::abi::{FRAME_POINTER, STACK_ALIGNMENT, STACK_POINTER};
 use lanefuzz_isa::{Op, Reg, ScratchMode};
 use lanefuzz_mir::{self as mir, Function, Instr, InstrFlags, ObjectKind, Opcode, Operand, StackObject};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -96,7 +96,7 @@ impl Frame {
         let is_dynamic = source.frame.objects.iter().any(|object| object.kind == ObjectKind::VariableSized);
         if is_dynamic || source.instrs().any(|instr| instr.opcode.is_call()) {
             let growth = frame.growth.unwrap_or(0);
-            let align = target.frame.objects.iter().map(|object| object.align).fold(terms.stack_alignment, u32::max);
+            let align = target.frame.objects.iter().map(|object| object.align).fold(STACK_ALIGNMENT, u32::max);
             let top = frame.size.checked_next_multiple_of(align).unwrap_or(u32::MAX);
             frame.size = frame.size.min(growth.saturating_sub(frame.slack));
             let holds_frame = growth >= frame.slack && frame.taken.last().is_none_or(|last| last.end <= frame.size);
