@@ -6,8 +6,10 @@ use std::path::Path;
 use std::{env, fs};
 
 /// In the order in which `src/table/mod.rs` reads them. `V_DUAL` has no table, and comes between the two lists.
-const TABLES: [&[&str]; 2] =
-    [&["scalar", "vector", "compare", "matrix", "lds", "memory"], &["formats", "sparse", "transfers", "hints"]];
+const TABLES: [&[&str]; 2] = [
+    &["scalar", "vector", "compare", "matrix", "lds", "memory"],
+    &["formats", "sparse", "transfers", "hints", "wide", "wmma"],
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=table");

@@ -84,7 +84,7 @@ def device_ir(source: Path, *flags: str) -> str:
 
 def compile_case(case: Case, obj: Path) -> bool:
     """Return whether llc gave an object."""
-    cpu, _, variant = case.target.partition("-")
+    cpu, variant = (case.target, "") if "generic" in case.target else case.target.partition("-")[::2]
     flags, attributes = STRATEGIES[case.strategy]
     specific = [f"-mcpu={cpu}", *["-mwavefrontsize64"] * (variant == "w64")]
     ir = device_ir(case.source, *specific * ("Built for each processor" in case.source.read_text()))

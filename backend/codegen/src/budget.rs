@@ -2,10 +2,13 @@
 
 use crate::query::{self, InstrExt};
 use crate::registers::{callee_saved, convention, convention_of_mask, is_tracked, jump_registers, mask_of};
-use crate::{Strategy, realign};
-use lanefuzz_isa::{Generation, Processor, Reg, RegFile, RegSet, ScratchMode, Target, abi};
+use crate::{Strategy, dynamic_vgprs, realign};
+use lanefuzz_isa::{Feature, Processor, Reg, RegFile, RegSet, ScratchMode, Target, abi};
 use lanefuzz_mir::{Function, Instr};
 use std::sync::OnceLock;
+
+/// What every kernel asks for under [`Feature::FixedSgprCount`].
+pub(crate) const FIXED_SGPR_COUNT: u32 = 96;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Registers {
@@ -29,20 +32,17 @@ impl Registers {
         let attribute = |key| {
             function.signature.attribute(key).and_then(|value| value.parse::<u32>().ok()).filter(|&count| count > 0)
         };
-        // LLVM's count of SGPRs includes VCC, and on gfx9 FLAT_SCRATCH and XNACK_MASK.
-        let hidden_sgprs = if processor.generation() == Generation::Gfx9 { 6 } else { 2 };
-        let sgprs = attribute("amdgpu-num-sgpr").map(|count| count.saturating_sub(hidden_sgprs));
+        let sgprs = attribute("amdgpu-num-sgpr").map(|count| count.saturating_sub(hidden_sgprs(processor)));
         let budget = |file, limits: [Option<u32>; 2], all: u32| {
             (0..limits.into_iter().flatten().fold(all, u32::min)).step_by(32).map(move |first| {
                 Reg::new(file, first, (limits.into_iter().flatten().fold(all, u32::min) - first).min(32))
             })
         };
-        let mut allocatable: RegSet =
-            budget(RegFile::Scalar, [strategy.sgprs, sgprs], processor.sgpr_count()).collect();
+        let mut allocatable: RegSet = budget(RegFile::Scalar, [strategy.sgprs, sgprs], most_sgprs(processor)).collect();
         allocatable.extend(budget(
             RegFile::Vector,
             [strategy.vgprs, attribute("amdgpu-num-vgpr")],
-            processor.vgpr_count(),
+            most_vgprs(function, processor),
         ));
         allocatable.extend(budget(
             RegFile::Accumulator,
@@ -55,7 +55,9 @@ impl Registers {
         allocatable.extend(copied.filter_map(|reg| reg.as_physical()).filter(|reg| reg.is_sgpr() || !reg.is_scalar()));
 
         let exits = function.layout.iter().filter_map(|&block| function[block].instrs.last());
-        allocatable.extend(exits.filter_map(jump_registers).map(|allowed| allowed.slice(0, 2)));
+        // A whole-wave function needs room there for its caller's EXEC too.
+        let jump_dwords = if function.is_whole_wave() { 4 } else { 2 };
+        allocatable.extend(exits.filter_map(jump_registers).map(|allowed| allowed.slice(0, jump_dwords)));
 
         let descriptor = function.info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
         let descriptor = (scratch == ScratchMode::Mubuf).then_some(descriptor);
@@ -84,6 +86,25 @@ impl Registers {
         self.descriptor.into_iter().chain([abi::STACK_POINTER, abi::FRAME_POINTER]).for_each(|reg| all.remove(reg));
         all - callee_saved(target.processor, convention)
     }
+}
+
+/// The special registers that count among a wave's SGPRs: VCC, and up to gfx9 `FLAT_SCRATCH` and `XNACK_MASK`.
+pub(crate) fn hidden_sgprs(processor: Processor) -> u32 {
+    if processor.is_gcn() { 6 } else { 2 }
+}
+
+fn most_sgprs(processor: Processor) -> u32 {
+    if processor.has(Feature::FixedSgprCount) {
+        FIXED_SGPR_COUNT - hidden_sgprs(processor)
+    } else {
+        processor.sgpr_count()
+    }
+}
+
+/// The allocators have one budget for all values, so the narrowest class sets it.
+fn most_vgprs(function: &Function, processor: Processor) -> u32 {
+    let of_classes = function.vregs.iter().filter_map(|vreg| vreg.class?.limit());
+    of_classes.chain(dynamic_vgprs::most(function)).fold(processor.vgpr_count(), u32::min)
 }
 
 /// `s34`, unless the function names it, or calls one that does not preserve it. Then the next that is safe from both.

@@ -31,6 +31,7 @@ mod build;
 pub mod calls;
 mod compiled;
 mod context;
+mod dynamic_vgprs;
 mod emit;
 mod error;
 mod finish;

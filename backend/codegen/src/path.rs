@@ -112,6 +112,18 @@ paths! {
     ChainCall = "chain-call",
     /// A branch goes through a register pair.
     LongBranch = "long-branch",
+    /// The add of a frame address has a carry, which goes to a dead VCC.
+    CarryInVcc = "carry-in-vcc",
+    /// The add of a frame address has a carry, which goes to a scavenged SGPR pair.
+    CarryInSgprs = "carry-in-sgprs",
+    /// Nothing is free for the carry of a vector add, so a frame address is computed in the frame register.
+    CarryAvoided = "carry-avoided",
+    /// Callee-saved VGPRs are saved by one block store.
+    BlockSave = "block-save",
+    /// A whole-wave function switches every lane on.
+    WholeWaveFunction = "whole-wave-function",
+    /// `s_set_vgpr_msb` selects VGPRs past the first 256.
+    VgprBanks = "vgpr-banks",
 }
 
 impl Path {

@@ -13,7 +13,7 @@ impl Pass {
         let context = &mut state.context;
         match self {
             Pass::Normalize => prepare::normalize::run(function, context)?,
-            Pass::BankSelect => select::banks::run(function)?,
+            Pass::BankSelect => select::banks::run(function, context.processor())?,
             Pass::InstructionSelect => select::run(function, context, symbols)?,
             Pass::FoldOperands if !context.strategy.fold => {}
             Pass::FoldOperands => prepare::fold::run(function, context),

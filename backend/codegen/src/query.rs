@@ -112,6 +112,7 @@ impl InstrExt for Instr {
                         | S_MOV_B64_IMM_PSEUDO
                         | V_MOV_B64_PSEUDO
                         | SI_PC_ADD_REL_OFFSET
+                        | SI_PC_ADD_REL_OFFSET64
                 ),
                 _ => false,
             }

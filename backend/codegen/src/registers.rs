@@ -24,6 +24,7 @@ pub(crate) fn callee_saved(processor: Processor, convention: abi::Convention) ->
 pub(crate) fn convention(function: &Function) -> abi::Convention {
     match function.signature.convention {
         _ if function.is_kernel() => abi::Convention::Kernel,
+        _ if function.is_whole_wave() => abi::Convention::Gfx,
         Convention::Gfx => abi::Convention::Gfx,
         Convention::Chain => abi::Convention::Chain,
         Convention::ChainPreserve => abi::Convention::ChainPreserve,
@@ -46,7 +47,7 @@ pub(crate) fn convention_of_mask(mask: &str) -> abi::Convention {
 pub(crate) fn jump_registers(instr: &Instr) -> Option<Reg> {
     match instr.opcode {
         Opcode::Pseudo(Pseudo::SI_TCRETURN) => Some(Reg::sgprs(0, 30)),
-        Opcode::Pseudo(Pseudo::SI_TCRETURN_GFX) => Some(Reg::sgprs(36, 28)),
+        Opcode::Pseudo(Pseudo::SI_TCRETURN_GFX | Pseudo::SI_TCRETURN_GFX_WholeWave) => Some(Reg::sgprs(36, 28)),
         _ => None,
     }
 }

@@ -15,7 +15,10 @@ impl Strategy {
             Scratch::Flat => ScratchMode::Flat,
         };
         if !target.processor.scratch_modes().contains(&mode) {
-            return Err(Error::StrategyMismatch("the processor has no MUBUF scratch"));
+            return Err(Error::StrategyMismatch(match mode {
+                ScratchMode::Mubuf => "the processor has no MUBUF scratch",
+                _ => "the processor has no flat scratch",
+            }));
         }
         if used.is_some_and(|used| used != mode) {
             return Err(Error::StrategyMismatch("the input was written for the other scratch mode"));
@@ -33,6 +36,9 @@ impl Strategy {
 fn implied_mode(function: &Function, target: Target) -> Option<ScratchMode> {
     let info = &function.info;
     let descriptor = info.scratch_descriptor.as_physical().unwrap_or(abi::SCRATCH_DESCRIPTOR);
+    if !target.processor.scratch_modes().contains(&ScratchMode::Flat) {
+        return None;
+    }
     if function.is_kernel() && !info.preloaded.is_empty() && info.preloaded("privateSegmentBuffer").is_none() {
         return Some(ScratchMode::Flat);
     }

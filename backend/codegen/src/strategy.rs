@@ -279,6 +279,8 @@ axes! {
     shrink_wrap: bool = false, "shrink-wrap", Allocated, LowerFrame, OFF_ON;
     /// How many bits of a branch offset may be used. Fewer bits make more branches long.
     branch_bits: Option<u32> = None, "branch-bits", Allocated, AllocateSgprs, ["max", "5", "7"];
+    /// Whether callee-saved VGPRs are saved in blocks of up to 32, where the processor has the instructions.
+    block_saves: bool = false, "block-saves", Allocated, LowerFrame, OFF_ON;
 }
 
 /// Why a string does not name a strategy.

@@ -30,6 +30,12 @@ pub const FRAME_POINTER: Reg = Reg::sgpr(33);
 pub const BASE_POINTER: Reg = Reg::sgpr(34);
 /// The alignment of the stack pointer at a call, in bytes per lane.
 pub const STACK_ALIGNMENT: u32 = 16;
+/// Where among the hidden arguments the high half of the private aperture is, on a processor with no register for it.
+pub const PRIVATE_APERTURE_OFFSET: u32 = 192;
+/// The same for the aperture of LDS.
+pub const SHARED_APERTURE_OFFSET: u32 = 196;
+/// The most blocks that a wave with dynamic VGPRs can have.
+pub const VGPR_BLOCKS: u32 = 8;
 
 /// The newest LLVM release whose conventions are known here. Later ones are taken to be the same.
 pub const LATEST_RELEASE: u32 = 22;

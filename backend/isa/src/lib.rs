@@ -4,6 +4,7 @@
 //! LLVM's MIR. An [`Inst`] is an opcode with its operands, made from MIR's operands or from machine code.
 
 pub mod abi;
+mod banks;
 mod code;
 mod inst;
 pub mod object;
@@ -12,13 +13,16 @@ mod processor;
 mod reg;
 mod reg_set;
 mod table;
+mod target;
 
+pub use banks::VgprBanks;
 pub use code::{Assembly, DecodeError, EncodeError, decode, encode};
-pub use inst::{Arg, Dpp, Inst, MatrixControls, OperandError, Sdwa, Select, Src, Unused, WaitCounts};
+pub use inst::{Arg, Dpp, Inst, MatrixControls, OperandError, Sdwa, Select, Src, Unused, WaitCounts, WmmaControls};
 pub use opcode::{
     Accepts, Access, AccessKind, Element, Encoding, Flag, Form, Matrix, Op, Opcode, OperandInfo, Pattern, Role, Space,
     Type, Unit,
 };
-pub use processor::{Generation, ParseTargetError, Processor, ScratchMode, Target, WaveSize};
+pub use processor::{Feature, Generation, Processor};
 pub use reg::{Half, Reg, RegFile};
 pub use reg_set::RegSet;
+pub use target::{ParseTargetError, ScratchMode, Target, WaveSize};

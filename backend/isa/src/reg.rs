@@ -6,7 +6,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::WaveSize;
+use crate::{VgprBanks, WaveSize};
 
 /// A register file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,8 +26,9 @@ impl RegFile {
     /// One more than the highest index of a physical register in this file.
     pub const fn physical_count(self) -> u32 {
         match self {
-            Self::Scalar => Reg::NULL64.end(),
-            Self::Vector | Self::Accumulator => 256,
+            Self::Scalar => Reg::FLAT_SCRATCH_BASE.end(),
+            Self::Vector => VgprBanks::COUNT * VgprBanks::SIZE,
+            Self::Accumulator => 256,
         }
     }
 
@@ -64,7 +65,7 @@ const SGPR_COUNT: u32 = 106;
 const TTMPS: Range<u32> = 108..124;
 
 /// Each special register with its name in MIR and in assembly.
-const SPECIALS: [(Reg, &str, &str); 28] = [
+const SPECIALS: [(Reg, &str, &str); 32] = [
     (Reg::VCC, "vcc", "vcc"),
     (Reg::VCC_LO, "vcc_lo", "vcc_lo"),
     (Reg::VCC_HI, "vcc_hi", "vcc_hi"),
@@ -93,6 +94,10 @@ const SPECIALS: [(Reg, &str, &str); 28] = [
     (Reg::PRIVATE_BASE.dword(0), "src_private_base_lo", "src_private_base"),
     (Reg::PRIVATE_LIMIT, "src_private_limit", "src_private_limit"),
     (Reg::PRIVATE_LIMIT.dword(0), "src_private_limit_lo", "src_private_limit"),
+    (Reg::FLAT_SCRATCH_BASE.dword(0), "src_flat_scratch_base_lo", "src_flat_scratch_base_lo"),
+    (Reg::FLAT_SCRATCH_BASE.dword(1), "src_flat_scratch_base_hi", "src_flat_scratch_base_hi"),
+    (Reg::FLAT_SCRATCH_BASE, "src_flat_scratch_base", "src_flat_scratch_base_lo"),
+    (Reg::ASYNC_COUNT, "asynccnt", "asynccnt"),
 ];
 
 impl Reg {
@@ -138,6 +143,10 @@ impl Reg {
     pub const NULL: Self = Self::sgpr(144);
     /// [`Reg::NULL`] as a 64-bit operand.
     pub const NULL64: Self = Self::sgprs(144, 2);
+    /// The flat address of the first lane's scratch, with [`Feature::GlobalScratch`](crate::Feature::GlobalScratch).
+    pub const FLAT_SCRATCH_BASE: Self = Self::sgprs(146, 2);
+    /// Exists only in MIR, where it keeps asynchronous transfers and their waits in order.
+    pub const ASYNC_COUNT: Self = Self::sgpr(125);
 
     /// `dwords` registers of `file`, from `index` up.
     pub const fn new(file: RegFile, index: u32, dwords: u32) -> Self {
@@ -360,8 +369,8 @@ fn numbered_register(name: &str) -> Option<Reg> {
     let number: u32 = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
     match prefix {
         "sgpr" if number < SGPR_COUNT => Some(Reg::sgpr(number)),
-        "vgpr" if number < 256 => Some(Reg::vgpr(number)),
-        "agpr" if number < 256 => Some(Reg::agpr(number)),
+        "vgpr" if number < RegFile::Vector.physical_count() => Some(Reg::vgpr(number)),
+        "agpr" if number < RegFile::Accumulator.physical_count() => Some(Reg::agpr(number)),
         "ttmp" if (number as usize) < TTMPS.len() => Some(Reg::ttmp(number)),
         _ => None,
     }

@@ -1,29 +1,42 @@
 //! A set of physical registers.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
 
 use crate::{Reg, RegFile};
 
-const WORDS_PER_FILE: usize = 4;
-const FILE_SIZE: u32 = 64 * WORDS_PER_FILE as u32;
+/// The first word of each file, and the end of the last.
+const STARTS: [usize; 4] = {
+    const fn words(file: RegFile) -> usize {
+        file.physical_count().div_ceil(64) as usize
+    }
+    let accumulators = words(RegFile::Scalar) + words(RegFile::Vector);
+    [0, words(RegFile::Scalar), accumulators, accumulators + words(RegFile::Accumulator)]
+};
+const WORDS: usize = STARTS[3];
+
+#[inline]
+fn words_of(file: RegFile) -> Range<usize> {
+    STARTS[file as usize]..STARTS[file as usize + 1]
+}
 
 /// A set of 32-bit physical registers from all files. A half stands for its whole register, and registers past the
 /// physical ones are never members.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct RegSet([u64; 3 * WORDS_PER_FILE]);
+pub struct RegSet([u64; WORDS]);
 
 /// The word that holds a tuple, with its bits there, unless it lies in several or in none.
 #[inline]
 fn within_word(reg: Reg) -> Option<(usize, u64)> {
-    let (word, bit) = (reg.index() as usize / 64, reg.index() % 64);
-    (word < WORDS_PER_FILE && reg.dwords().wrapping_sub(1) < 64 - bit)
-        .then(|| (reg.file() as usize * WORDS_PER_FILE + word, u64::MAX >> (64 - reg.dwords()) << bit))
+    let words = words_of(reg.file());
+    let (word, bit) = (words.start + reg.index() as usize / 64, reg.index() % 64);
+    (word < words.end && reg.dwords().wrapping_sub(1) < 64 - bit)
+        .then(|| (word, u64::MAX >> (64 - reg.dwords()) << bit))
 }
 
 impl RegSet {
     /// The set with no member.
-    pub const EMPTY: Self = Self([0; 3 * WORDS_PER_FILE]);
+    pub const EMPTY: Self = Self([0; WORDS]);
 
     /// Adds every register of a tuple.
     #[inline]
@@ -48,7 +61,7 @@ impl RegSet {
     pub fn contains(&self, reg: Reg) -> bool {
         match within_word(reg) {
             Some((word, bits)) => self.0[word] & bits == bits,
-            None => reg.end() <= FILE_SIZE && (Self::across_words(reg) - *self).is_empty(),
+            None => reg.end() <= reg.file().physical_count() && (Self::across_words(reg) - *self).is_empty(),
         }
     }
 
@@ -75,20 +88,19 @@ impl RegSet {
     /// The members, by file and then by index.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Reg> + use<> {
-        Members { words: self.0, first: 0, next: 0 }
+        Members::new(self, 0..WORDS)
     }
 
     /// The members in one file, by index.
     #[inline]
     pub fn in_file(&self, file: RegFile) -> impl Iterator<Item = Reg> + use<> {
-        let first = file as usize * WORDS_PER_FILE;
-        Members::<WORDS_PER_FILE> { words: std::array::from_fn(|word| self.0[first + word]), first, next: 0 }
+        Members::new(self, words_of(file))
     }
 
     #[cold]
     fn across_words(reg: Reg) -> Self {
         let mut set = Self::EMPTY;
-        for (word, bits) in (0..).zip(&mut set.0[reg.file() as usize * WORDS_PER_FILE..][..WORDS_PER_FILE]) {
+        for (word, bits) in (0..).zip(&mut set.0[words_of(reg.file())]) {
             let from = |index: u32| u64::MAX.unbounded_shl(index.saturating_sub(64 * word));
             *bits = from(reg.index()) & !from(reg.end());
         }
@@ -101,25 +113,33 @@ impl RegSet {
     }
 }
 
-/// The members in `N` words of a set, of which `first` is the first.
-struct Members<const N: usize> {
-    words: [u64; N],
-    first: usize,
-    next: usize,
+/// The members in some words of a set.
+struct Members {
+    words: [u64; WORDS],
+    /// A bit for each word with members left. Most words of a set are empty.
+    occupied: u32,
 }
 
-impl<const N: usize> Iterator for Members<N> {
+impl Members {
+    #[inline]
+    fn new(set: &RegSet, words: Range<usize>) -> Self {
+        let occupied = words.fold(0, |occupied, word| occupied | u32::from(set.0[word] != 0) << word);
+        Self { words: set.0, occupied }
+    }
+}
+
+impl Iterator for Members {
     type Item = Reg;
 
     #[inline]
     fn next(&mut self) -> Option<Reg> {
-        while *self.words.get(self.next)? == 0 {
-            self.next += 1;
-        }
-        let (word, bits) = (self.first + self.next, &mut self.words[self.next]);
-        let index = (word % WORDS_PER_FILE * 64) as u32 + bits.trailing_zeros();
+        let word = self.occupied.trailing_zeros() as usize;
+        let bits = self.words.get_mut(word)?;
+        let file = usize::from(word >= STARTS[1]) + usize::from(word >= STARTS[2]);
+        let index = (word - STARTS[file]) as u32 * 64 + bits.trailing_zeros();
         *bits &= *bits - 1;
-        Some(Reg::new(RegFile::ALL[word / WORDS_PER_FILE], index, 1))
+        self.occupied &= !(u32::from(*bits == 0) << word);
+        Some(Reg::new(RegFile::ALL[file], index, 1))
     }
 }
 

@@ -111,6 +111,12 @@ impl RegClass {
     pub fn is_aligned(self) -> bool {
         SPELLINGS[self.spelling as usize].0.ends_with("_align2")
     }
+
+    /// How many registers it has, from the first up, if it does not have them all.
+    pub fn limit(self) -> Option<u32> {
+        let (_, limit) = SPELLINGS[self.spelling as usize].0.split_once("_lo")?;
+        limit.trim_end_matches("_align2").parse().ok()
+    }
 }
 
 impl fmt::Display for RegClass {

@@ -1,6 +1,6 @@
 //! Modules, functions, blocks and virtual registers.
 
-use crate::ir::{Global, Signature};
+use crate::ir::{Convention, Global, Signature};
 use crate::spelling::Spelling;
 use crate::{Frame, Instr, NumberKind, Opcode, Operand, Placeholder, Properties, Pseudo, Reg, RegClass, Type};
 use lanefuzz_isa as isa;
@@ -221,6 +221,28 @@ impl Function {
     /// Whether a dispatch starts it, rather than a call.
     pub fn is_kernel(&self) -> bool {
         self.info.is_entry || self.signature.convention.is_entry()
+    }
+
+    /// Whether it runs in every lane, whichever of them call it.
+    pub fn is_whole_wave(&self) -> bool {
+        self.signature.convention == Convention::GfxWholeWave
+            || self.info.properties.scalar("isWholeWaveFunction") == Some("true")
+    }
+
+    /// The VGPRs in a block, if the function's wave takes them in blocks as it runs.
+    pub fn vgpr_block_size(&self) -> Option<u32> {
+        let sizes = [
+            self.signature.attribute("amdgpu-dynamic-vgpr-block-size"),
+            self.info.properties.scalar("dynamicVGPRBlockSize"),
+        ];
+        sizes.into_iter().flatten().filter_map(|size| size.parse().ok()).find(|&size| size > 0)
+    }
+
+    /// The bytes at the bottom of an entry point's stack where, on a compute queue, the trap handler keeps all blocks of
+    /// dynamic VGPRs but the first.
+    pub fn reserved_for_vgprs(&self) -> u32 {
+        let computes = matches!(self.signature.convention, Convention::Kernel | Convention::Compute);
+        if computes { self.vgpr_block_size().unwrap_or(0).saturating_mul(4 * (isa::abi::VGPR_BLOCKS - 1)) } else { 0 }
     }
 
     /// Where the scratch descriptor is when it starts, if it has one.

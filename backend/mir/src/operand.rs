@@ -139,6 +139,9 @@ named! {
         Rel32Hi = "amdgpu-rel32-hi",
         Abs32Lo = "amdgpu-abs32-lo",
         Abs32Hi = "amdgpu-abs32-hi",
+        GotPcRel64 = "amdgpu-gotprel64",
+        Rel64 = "amdgpu-rel64",
+        Abs64 = "amdgpu-abs64",
     }
 }
 

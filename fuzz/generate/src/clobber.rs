@@ -65,3 +65,9 @@ pub(crate) fn registers(choices: &mut Choices<'_, '_>, processor: Processor, bud
     }
     registers
 }
+
+/// Whole banks of the 1,024 VGPRs of gfx1250, or nearly, as wide tuples. What is live must move to another or be spilled.
+pub(crate) fn banks(choices: &mut Choices<'_, '_>) -> Vec<Reg> {
+    let (first, end) = choices.pick(&[(0, 256), (0, 240), (0, 496), (0, 768), (0, 1008), (16, 1008), (256, 1008)]);
+    (first..end).step_by(16).map(|first| Reg::vgprs(first, 16)).collect()
+}

@@ -43,7 +43,8 @@ pub struct Config {
     pub release: u32,
     /// About how many instructions a program has on average.
     pub size: u32,
-    /// Whether a generic program may be a pair of chain functions, which LLVM takes only for PAL.
+    /// Whether to write what LLVM takes only for PAL. A generic program may then be a pair of chain functions, and on
+    /// gfx12 any other is a whole-wave function or a shader with dynamic VGPRs.
     pub has_chains: bool,
     /// Whether programs may limit their own registers tightly by attributes, for a compiler that has no flag to do so.
     pub has_budgets: bool,

@@ -1,9 +1,10 @@
 //! A function's instructions, with the addresses that it computes from the program counter.
 
+use crate::banks;
 use crate::decode::{Action, Decoded, with_decoder};
 use crate::graph::Graph;
 use crate::rule::Position;
-use lanefuzz_isa::{DecodeError, Inst, Op, Reg, Target};
+use lanefuzz_isa::{DecodeError, Feature, Inst, Op, Reg, Target, VgprBanks};
 use lanefuzz_machine::{Kernel, Program, Symbol};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -20,10 +21,12 @@ pub(crate) struct Body<'a> {
     pub(crate) unknown: FxHashMap<Position, String>,
     /// From the start of the function. There is one more, for its end.
     pub(crate) offsets: Vec<u32>,
-    /// For the `s_addc_u32` that ends a relative address, the register that then has it, and the address.
+    /// For the add that ends a relative address, the register that then has it, and the address.
     pub(crate) addresses: FxHashMap<Position, (Reg, u64)>,
     /// For the `s_setpc_b64` of a long branch, the address that it goes to.
     pub(crate) long_branches: FxHashMap<Position, u64>,
+    /// On a processor that has them, the banks of VGPRs that each instruction is taken to run under, where they are known.
+    pub(crate) banks: Vec<Option<VgprBanks>>,
     pub(crate) graph: Graph,
 }
 
@@ -44,9 +47,13 @@ impl<'a> Body<'a> {
             offsets: Vec::with_capacity(bytes.len() / 5),
             addresses: FxHashMap::default(),
             long_branches: FxHashMap::default(),
+            banks: Vec::new(),
             graph: Graph::default(),
         };
         body.decode(bytes);
+        if target.processor.has(Feature::VgprBanks) {
+            body.banks = banks::apply(&mut body.code, target);
+        }
         for position in 0..body.code.len() {
             if body.code[position].inst.op() == Op::S_GETPC_B64 {
                 body.follow_counter(position);
@@ -76,7 +83,7 @@ impl<'a> Body<'a> {
         });
     }
 
-    /// Finds the two adds after an `s_getpc_b64`, and the jump after those.
+    /// Finds the add or two after an `s_getpc_b64`, and the jump after those.
     fn follow_counter(&mut self, start: usize) -> Option<()> {
         let pair = self.code[start].inst.dst?;
         let add = |from: usize, op: Op, half: Reg| {
@@ -85,12 +92,15 @@ impl<'a> Body<'a> {
             if inst.op() != op || inst.dst != Some(half) {
                 return None;
             }
-            let addend = inst.src[1].constant()?;
-            Some((position, addend & u64::from(u32::MAX)))
+            Some((position, inst.src[1].constant()?))
         };
-        let (first, low) = add(start, Op::S_ADD_U32, pair.dword(0))?;
-        let (second, high) = add(first, Op::S_ADDC_U32, pair.dword(1))?;
-        let address = self.address(start as Position + 1).wrapping_add(high << 32 | low);
+        let in_halves = || {
+            let (first, low) = add(start, Op::S_ADD_U32, pair.dword(0))?;
+            let (second, high) = add(first, Op::S_ADDC_U32, pair.dword(1))?;
+            Some((second, high << 32 | low & u64::from(u32::MAX)))
+        };
+        let (second, distance) = add(start, Op::S_ADD_U64, pair).or_else(in_halves)?;
+        let address = self.address(start as Position + 1).wrapping_add(distance);
         self.addresses.insert(second as Position, (pair, address));
 
         let jump = self.next_use(second, pair, |_| false)?;
@@ -131,7 +141,9 @@ impl<'a> Body<'a> {
 
     /// The address in the label of a branch or an `s_call_b64`.
     pub(crate) fn label(&self, position: Position) -> u64 {
-        self.address(position + 1).wrapping_add_signed(4 * i64::from(self.at(position).inst.imm as i16))
+        let inst = &self.at(position).inst;
+        let distance = inst.src[0].constant().map_or(4 * i64::from(inst.imm as i16), |bytes| bytes as i64);
+        self.address(position + 1).wrapping_add_signed(distance)
     }
 
     /// The instructions that can be reached.
@@ -158,6 +170,6 @@ impl<'a> Body<'a> {
             self.unknown.iter().filter(|&(&position, _)| self.graph.blocks[self.graph.block_of(position)].is_reached);
         let unknown = unknown.min().map(|(&position, name)| (position, format!("the instruction {name} is not known")));
         let wild = self.graph.wild_branch.map(|position| (position, "a branch leaves the function".to_owned()));
-        unknown.or(wild)
+        unknown.or(wild).or_else(|| banks::gap(self))
     }
 }

@@ -121,7 +121,7 @@ fn cached(known: &mut FxHashMap<Key, Arc<Decoded>>, code: &[u8], target: Target)
 }
 
 impl Decoded {
-    fn new(inst: Inst, size: u32, target: Target) -> Decoded {
+    pub(crate) fn new(inst: Inst, size: u32, target: Target) -> Decoded {
         let action = action(&inst);
         let encoding = inst.opcode.encoding();
         let is_scalar = encoding.is_scalar_alu() || encoding == lanefuzz_isa::Encoding::Smem;
@@ -143,12 +143,13 @@ fn action(inst: &Inst) -> Action {
     let is_plain = !inst.opcode.form.has_any(Form::SDWA | Form::DPP) && (inst.neg | inst.abs | inst.op_sel) == 0;
     match op {
         Op::S_BRANCH => Action::Branch(Condition::Always),
+        Op::S_ADD_PC_I64 if inst.src[0].constant().is_some() => Action::Branch(Condition::Always),
         Op::S_CBRANCH_EXECZ => Action::Branch(Condition::NoLaneOn),
         Op::S_CBRANCH_EXECNZ => Action::Branch(Condition::SomeLaneOn),
         Op::S_CBRANCH_SCC0 | Op::S_CBRANCH_SCC1 => Action::Branch(Condition::Scc),
         Op::S_CBRANCH_VCCZ | Op::S_CBRANCH_VCCNZ => Action::Branch(Condition::Vcc),
         Op::S_SWAPPC_B64 | Op::S_CALL_B64 => Action::Call,
-        Op::S_SETPC_B64 => Action::Jump,
+        Op::S_SETPC_B64 | Op::S_ADD_PC_I64 => Action::Jump,
         Op::S_TRAP if inst.imm == DEBUG_TRAP => Action::Nothing,
         Op::S_ENDPGM | Op::S_TRAP | Op::S_CODE_END => Action::End,
         Op::V_WRITELANE_B32 => Action::WriteLane,

@@ -62,6 +62,7 @@ fn flaw(breach: &Breach, certainty: Certainty, at: Position) -> Flaw {
             (Rule::Wait, "flat".to_owned())
         }
         FaultKind::MissingWait { reg, .. } => (Rule::Wait, if reg.is_scalar() { "sgpr" } else { "vgpr" }.to_owned()),
+        FaultKind::EarlyOverwrite(_) => (Rule::Wait, "replay".to_owned()),
         _ => (Rule::Wait, "release".to_owned()),
     };
     Flaw::new(rule, certainty, at, message).about(detail)

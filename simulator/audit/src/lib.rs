@@ -3,6 +3,7 @@
 //! Each function is decoded into blocks. Its values are followed first, which finds its callees, and then its waits and
 //! hazards, together with theirs. docs/audit.md says what each rule finds, and what none can see.
 
+mod banks;
 mod body;
 mod census;
 mod decode;

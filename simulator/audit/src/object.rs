@@ -139,6 +139,7 @@ fn conclude(program: &Program, functions: &[(&Body, &Facts)]) -> Vec<(u64, Funct
         let mut flaws = interlocks.as_ref().map(|flaws| flaws[number].clone()).unwrap_or_default();
         flaws.extend(facts.flaws.iter().cloned());
         flaws.extend(restore::check(body));
+        flaws.extend(crate::banks::check(body));
         flaws.extend(body.kernel.into_iter().flat_map(|kernel| shortages(kernel, &facts.need)));
         // One of each kind says enough, and the others are often its consequences.
         flaws.sort_by(|one, other| {

@@ -50,6 +50,7 @@ rules! {
     WholeWave = "whole-wave", "Whole-wave code overwrites lanes that are off, and that are used later", Some(93_526);
     FrameFlag = "frame-scc", "SCC is read where frame or spill code has overwritten it", Some(223_789);
     ShiftByPointer = "shift-by-pointer", "A shift has the stack pointer as its amount", Some(68_299);
+    VgprBanks = "vgpr-banks", "Control leaves or joins with other banks of VGPRs selected than the code there expects", None;
 }
 
 impl Rule {

@@ -4,7 +4,7 @@
 
 use lanefuzz_isa::object::UserSgpr;
 use lanefuzz_isa::{Reg, ScratchMode};
-use lanefuzz_wave::{Dispatch, Memory, Row, Scratch, Wave, Wide, Word, address, scratch_descriptor};
+use lanefuzz_wave::{Dispatch, Memory, Row, Scratch, Wave, Wide, Word, address, flat_scratch_init, scratch_descriptor};
 
 use crate::checks::Allocation;
 use crate::execute::Setting;
@@ -151,7 +151,7 @@ impl<'a> Launch<'a> {
             UserSgpr::QueuePointer => address::QUEUE,
             UserSgpr::KernargPointer => address::KERNARG,
             UserSgpr::DispatchId => Dispatch::ID,
-            UserSgpr::FlatScratchInit => SCRATCH,
+            UserSgpr::FlatScratchInit => flat_scratch_init(SCRATCH, self.scratch_size, self.kernel.target),
             UserSgpr::PrivateSize => self.scratch_size.into(),
         };
         [bits as u32, (bits >> 32) as u32, 0, 0]

@@ -2,7 +2,7 @@
 
 use lanefuzz_isa::abi::Convention;
 use lanefuzz_isa::{Reg, ScratchMode, Target, abi};
-use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave, Wide, Word, scratch_descriptor};
+use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave, Wide, Word, flat_scratch, scratch_descriptor};
 
 use crate::counts::Counts;
 use crate::execute::{Pause, Records, Run, Setting, Thread};
@@ -232,7 +232,7 @@ fn prepare_call(call: &Call<'_>, target: Target, size: u32, wave: &mut Wave, scr
         descriptor.for_each(|(reg, bits)| wave.set_scalar(reg, Word::defined(bits)));
     }
     wave.set_scalar(abi::STACK_POINTER, Word::defined(stack_pointer));
-    wave.set_wide(Reg::FLAT_SCRATCH, Wide::defined(launch::SCRATCH));
+    wave.set_wide(Reg::FLAT_SCRATCH, Wide::defined(flat_scratch(launch::SCRATCH, size, target)));
     wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(Program::CALLER));
 }
 

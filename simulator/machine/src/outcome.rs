@@ -154,6 +154,9 @@ pub enum FaultKind {
     /// The wave released its VGPRs, and with them its scratch, too early.
     #[error("the VGPRs are released while a scratch store is outstanding (only LLVM says so)")]
     EarlyRelease,
+    /// A source of a memory instruction was overwritten before the wait on `xcnt`.
+    #[error("{0} is overwritten while an access that reads it may yet be repeated (only LLVM says so)")]
+    EarlyOverwrite(Reg),
 }
 
 impl FaultKind {
@@ -166,7 +169,7 @@ impl FaultKind {
             | Self::BelowStack { .. } => "scratch",
             Self::Trap(Trap::RegisterIndex { .. }) | Self::RegisterCount { .. } => "registers",
             Self::Trap(_) => "memory",
-            Self::MissingWait { .. } | Self::LdsOrder { .. } | Self::EarlyRelease => "wait",
+            Self::MissingWait { .. } | Self::LdsOrder { .. } | Self::EarlyRelease | Self::EarlyOverwrite(_) => "wait",
             Self::Hazard { .. } => "hazard",
             Self::Convention { .. } | Self::ReturnAddress { .. } => "convention",
             Self::WildJump(_) => "jump",
@@ -191,6 +194,8 @@ pub enum Duty {
     CalleeSaved,
     /// The lane was off at the call.
     InactiveLane,
+    /// It holds the VGPR banks.
+    VgprBanks,
 }
 
 impl fmt::Display for Duty {
@@ -202,11 +207,12 @@ impl fmt::Display for Duty {
             Self::ScratchBase => "the scratch base in",
             Self::CalleeSaved => "callee-saved",
             Self::InactiveLane => "the inactive lanes of",
+            Self::VgprBanks => "the VGPR banks in",
         })
     }
 }
 
-/// How far apart the two instructions of a hazard are: in wait states on gfx9, and in VALUs from gfx11.
+/// How far apart the two instructions of a hazard are: in wait states up to gfx9, and in VALUs from gfx10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shortfall {

@@ -5,13 +5,13 @@
 
 use std::collections::VecDeque;
 
-use lanefuzz_isa::{Encoding, Generation, Inst, Processor, Reg, Space, Target, WaveSize};
+use lanefuzz_isa::{Encoding, Feature, Inst, Processor, Reg, Space, Target, WaveSize};
 
 use lanefuzz_wave::Wave;
 
 use crate::program::{Class, Counter, Footprint, Kernel, Scalars, Span, scalars};
 
-/// The cost of a run. On gfx9 a cycle is four clocks.
+/// The cost of a run. Up to gfx9 a cycle is four clocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timing {
@@ -38,7 +38,7 @@ pub(crate) struct Pipeline {
     scalars: [u64; Scalars::BITS as usize],
     vectors: [u64; Span::REGISTERS],
     /// When each counted operation returns, oldest first.
-    queues: [VecDeque<u64>; 4],
+    queues: [VecDeque<u64>; Counter::COUNT],
 }
 
 /// No counter holds more.
@@ -73,12 +73,18 @@ impl Pipeline {
                 Counter::ALL.map(|counter| self.drain(counter, counter.of(counts).map_or(QUEUE_LENGTH, usize::from)));
             self.stall_until(returned.into_iter().max().unwrap_or(0), &mut timing.memory_stalls);
         }
+        if let Class::AsyncWait(left) = footprint.class {
+            let returned = self.drain(Counter::Async, left.into());
+            self.stall_until(returned, &mut timing.memory_stalls);
+        }
         let slots = issue_slots(footprint, target);
         let ready = self.clock + slots - 1 + u64::from(inst.opcode.latency(target.processor));
         members(footprint.scalar_writes).for_each(|register| self.scalars[register] = ready);
         footprint.vector_writes.iter().for_each(|span| self.vectors[span.registers()].fill(ready));
         if let Class::Memory { counters, .. } = footprint.class {
-            for counter in Counter::ALL.into_iter().filter(|counter| counters & counter.bit() != 0) {
+            for counter in
+                Counter::ALL.into_iter().chain([Counter::Async]).filter(|counter| counters & counter.bit() != 0)
+            {
                 self.drain(counter, QUEUE_LENGTH - 1);
                 self.queues[counter as usize].push_back(ready);
             }
@@ -144,14 +150,17 @@ pub fn occupancy(kernel: &Kernel, work_items: u32, dynamic_lds: u32) -> u32 {
     let Target { processor, wave } = kernel.target;
     let [sgprs, vgprs] = [kernel.descriptor.sgpr_count, kernel.descriptor.vgpr_count];
     // Waves, registers for a wave32 or else a wave64, and the unit in which they are handed out.
-    let (most, file, granule) = match (processor.generation(), processor.name()) {
-        (Generation::Gfx9, _) if processor.has_unified_agprs() => (8, 512, 8),
-        (Generation::Gfx9, _) => (10, 256, 4),
-        (_, "gfx1100" | "gfx1101" | "gfx1200" | "gfx1201") => (16, 1536 / wave.mask_dwords(), 24 / wave.mask_dwords()),
-        _ => (16, 1024 / wave.mask_dwords(), 16 / wave.mask_dwords()),
+    let (most, file, granule) = match () {
+        () if processor.has_unified_agprs() => (8, 512, 8),
+        () if processor.is_gcn() => (10, 256, 4),
+        () if processor.has(Feature::Rdna1Hazards) => (20, 1024 / wave.mask_dwords(), 8 / wave.mask_dwords()),
+        () if processor.has(Feature::LargeRegisterFile) => (16, 1536 / wave.mask_dwords(), 24 / wave.mask_dwords()),
+        () => (16, 1024 / wave.mask_dwords(), 16 / wave.mask_dwords()),
     };
     let by_sgprs = if processor.has_wave32() { most } else { 800 / sgprs };
-    let lds = processor.lds_bytes() * if processor.has_wave32() { 2 } else { 1 };
+    // The two compute units of RDNA pool their LDS. That of gfx1250 is one whole already.
+    let is_pooled = processor.has_wave32() && processor.base() != Processor::GFX1250;
+    let lds = processor.lds_bytes() * if is_pooled { 2 } else { 1 };
     const SIMDS: u32 = 4;
     let groups = lds.checked_div(kernel.descriptor.lds_size.saturating_add(dynamic_lds));
     let by_lds = groups.map_or(most, |groups| (groups * work_items.div_ceil(wave.lanes())).div_ceil(SIMDS));

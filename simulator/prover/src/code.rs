@@ -154,6 +154,8 @@ pub(crate) struct Access {
     pub(crate) data: Vec<Input>,
     /// For a load of a half, the rest of the register.
     pub(crate) kept: Option<Input>,
+    /// For a block, a bit for each piece that is moved.
+    pub(crate) mask: Option<Input>,
     pub(crate) vector_address: Input,
     pub(crate) scalar_address: Input,
     pub(crate) offset: u32,
@@ -231,8 +233,11 @@ impl Action {
                 if let Route::Buffer { descriptor, .. } = &access.route {
                     read.extend(cells(descriptor));
                 }
+                read.extend(access.mask.and_then(Input::cell));
                 if access.is_store {
                     ([read, cells(&access.data)].concat(), Vec::new())
+                } else if access.mask.is_some() {
+                    ([read, cells(&access.data)].concat(), cells(&access.data))
                 } else {
                     (read, cells(&access.data))
                 }

@@ -79,6 +79,10 @@ pub(crate) fn enter(problem: &Problem, terms: &mut Terms) -> (State, Duties, Scr
             && let Some(preserved) = paired.preserved
         {
             watched |= setting.duty - preserved;
+            // A callee of a whole-wave function runs in lanes whose every VGPR is owed.
+            if source.is_whole_wave() {
+                watched |= (0..setting.target.processor.vgpr_count()).map(Reg::vgpr).collect::<RegSet>() - preserved;
+            }
         }
     }
 

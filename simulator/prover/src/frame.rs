@@ -69,7 +69,13 @@ impl Frame {
             slack: 0,
             objects: FxHashMap::default(),
             taken: Vec::new(),
-            arguments_end: source.frame.objects.iter().filter(|object| object.fixed).map(end).max().unwrap_or(0),
+            arguments_end: source
+                .frame
+                .objects
+                .iter()
+                .filter(|object| object.fixed)
+                .map(end)
+                .fold(setting.reserved, u32::max),
             size: 0,
             growth: None,
             has_frame_pointer: false,
@@ -95,21 +101,26 @@ impl Frame {
         // A callee, or a dynamic alloca, takes the stack from the pointer up.
         let is_dynamic = source.frame.objects.iter().any(|object| object.kind == ObjectKind::VariableSized);
         if is_dynamic || source.instrs().any(|instr| instr.opcode.is_call()) {
-            let growth = frame.growth.unwrap_or(0);
-            let align = target.frame.objects.iter().map(|object| object.align).fold(STACK_ALIGNMENT, u32::max);
-            let top = frame.size.checked_next_multiple_of(align).unwrap_or(u32::MAX);
-            frame.size = frame.size.min(growth.saturating_sub(frame.slack));
-            let holds_frame = growth >= frame.slack && frame.taken.last().is_none_or(|last| last.end <= frame.size);
-            // A kernel has no stack pointer until it sets one, and its descriptor leaves room for its callees above its frame.
-            let fits_kernel = !target.is_kernel() || frame.growth.is_some_and(|growth| growth <= top);
-            if !holds_frame || !fits_kernel || !growth.is_multiple_of(terms.stack_alignment) {
-                let what = format!(
-                    "the stack pointer goes up by {growth} bytes, which is not aligned or does not hold the frame"
-                );
-                return Err(Lead::of_frame(Fact::FrameReserved, what));
-            }
+            frame.end_at_stack_pointer(target, terms)?;
         }
         Ok(frame)
+    }
+
+    /// Leaves the frame only what lies below the stack pointer, and fails if that is too little.
+    fn end_at_stack_pointer(&mut self, target: &Function, terms: &Terms) -> Result<(), Box<Lead>> {
+        let growth = self.growth.unwrap_or(0);
+        let align = target.frame.objects.iter().map(|object| object.align).fold(STACK_ALIGNMENT, u32::max);
+        let top = self.size.checked_next_multiple_of(align).unwrap_or(u32::MAX).saturating_add(self.slack);
+        self.size = self.size.min(growth.saturating_sub(self.slack));
+        let holds_frame = growth >= self.slack && self.taken.last().is_none_or(|last| last.end <= self.size);
+        // A kernel has no stack pointer until it sets one, and its descriptor leaves room for its callees above its frame.
+        let fits_kernel = !target.is_kernel() || self.growth.is_some() && (self.arguments_end..=top).contains(&growth);
+        if holds_frame && fits_kernel && growth.is_multiple_of(terms.stack_alignment) {
+            return Ok(());
+        }
+        let what =
+            format!("the stack pointer goes up by {growth} bytes, which is not aligned or does not hold the frame");
+        Err(Lead::of_frame(Fact::FrameReserved, what))
     }
 
     /// These are only guesses at what the source's pointers and frame indexes stand for. A wrong one fails the proof.
@@ -117,7 +128,11 @@ impl Frame {
         let [stack_pointer, frame_pointer] = [stack_pointer(target), frame_pointer(target)];
         let is_entry = self.bottom == Value::ZERO;
         let mut last_sum = 0;
+        // Such an entry point may move its frame up, and set its stack pointer twice, before it does anything else.
+        let mut leaves_room = target.reserved_for_vgprs() > 0;
         for instr in target.instrs().filter(|instr| is_entry || instr.flags.contains(InstrFlags::FRAME_SETUP)) {
+            leaves_room &= instr.opcode.is_debug()
+                || matches!(instr.opcode.op(), Some(Op::S_MOV_B32 | Op::S_CMP_LG_U32 | Op::S_NOP));
             let Some(result) = instr.defs().next().map(|def| def.reg) else { continue };
             self.has_frame_pointer |= result == frame_pointer && !is_entry;
             let Some(number) = instr.explicit().iter().rev().find_map(Operand::as_imm).map(|number| number as u32)
@@ -125,8 +140,12 @@ impl Frame {
                 continue;
             };
             match instr.opcode.op() {
+                Some(Op::S_MOV_B32) if leaves_room && result == frame_pointer => {
+                    self.base = terms.constant(number);
+                    self.slack = number;
+                }
                 Some(Op::S_MOV_B32 | Op::S_ADD_I32 | Op::S_ADD_U32)
-                    if result == stack_pointer && self.growth.is_none() =>
+                    if result == stack_pointer && (self.growth.is_none() || leaves_room) =>
                 {
                     self.growth = number.is_multiple_of(self.scale).then_some(number / self.scale);
                 }

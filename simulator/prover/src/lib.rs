@@ -13,6 +13,7 @@ mod lane;
 mod lead;
 mod lower;
 mod merge;
+mod queue;
 mod run;
 mod search;
 mod state;
@@ -53,6 +54,8 @@ pub struct Setting {
     pub stack_alignment: u32,
     /// The passes between the two.
     pub span: Span,
+    /// The bytes at the bottom of an entry point's stack that are not its own.
+    pub(crate) reserved: u32,
 }
 
 impl Setting {
@@ -65,6 +68,7 @@ impl Setting {
             duty: RegSet::EMPTY,
             stack_alignment: STACK_ALIGNMENT,
             span: Span::AcrossFrame,
+            reserved: 0,
         }
     }
 }
@@ -82,6 +86,18 @@ pub enum Outcome {
 
 /// Decides whether `target` does what `source` does.
 pub fn prove(source: &Function, target: &Function, setting: &Setting) -> Outcome {
+    let on_compute_queue = Setting { reserved: source.reserved_for_vgprs(), ..*setting };
+    let asks_queue = on_compute_queue.reserved > 0 && setting.span == Span::AcrossFrame;
+    match [false, true].map(|is_compute| if asks_queue { queue::answered(target, is_compute) } else { None }) {
+        [Some(graphics), Some(compute)] => match prove_once(source, &graphics, setting) {
+            Outcome::Proved => prove_once(source, &compute, &on_compute_queue),
+            outcome => outcome,
+        },
+        _ => prove_once(source, target, &on_compute_queue),
+    }
+}
+
+fn prove_once(source: &Function, target: &Function, setting: &Setting) -> Outcome {
     match search::search(source, target, setting, false) {
         Outcome::Lead(_) if let Some(reg) = convention::reserved_by_assembly(source, setting) => {
             Outcome::NotUnderstood(format!("inline assembly writes {reg}, which is reserved"))

@@ -2,7 +2,7 @@
 //!
 //! An operation's name gives its formats and how many numbers it converts, as in `V_CVT_SCALEF32_SR_PK32_FP6_F16`.
 
-use lanefuzz_isa::{Element, Form, Inst, Role, Src, Target};
+use lanefuzz_isa::{Element, Form, Inst, Processor, Role, Src, Target};
 
 use crate::bits::next_random;
 use crate::float::{Format, Rounding, Small, scale_factor};
@@ -49,6 +49,9 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     }
     if inst.opcode.form.has(Form::DPP) {
         return Some(Err(Unsupported("DPP on a conversion to eight bits")));
+    }
+    if inst.clamp && builder.target.processor.base() == Processor::GFX1250 {
+        return Some(Err(Unsupported("a conversion to or from E5M3")));
     }
     let conversion = Conversion::new(inst, builder.target, &words, [from, to])?;
     Some(Ok(builder.step(execute, Action::Conversion(Box::new(conversion)))))

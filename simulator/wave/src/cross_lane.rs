@@ -56,14 +56,29 @@ enum Pattern {
         offset: u32,
         span: usize,
     },
+    /// Within groups of `width` lanes, a power of two. A lane that would read past its group reads itself.
+    Group {
+        motion: Motion,
+        amount: Source,
+        width: Source,
+    },
     /// The lanes with this bit set in their number swap with the other register's lanes that have it clear.
     Swap(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Motion {
+    Broadcast,
+    Up,
+    Down,
+    Xor,
 }
 
 pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     let source = |position: usize| Source::of(inst.src[position], 0);
     let lanes = builder.target.wave.lanes() as usize;
     let row = |flip| Pattern::Row { selects: [source(1), source(2)], flip };
+    let group = |motion| Pattern::Group { motion, amount: source(1), width: source(2) };
     let splits_waves = matches!(builder.target.generation(), Generation::Gfx10 | Generation::Gfx11);
     let address =
         Pattern::Address { address: source(0), offset: inst.imm as u32, span: if splits_waves { 32 } else { lanes } };
@@ -74,6 +89,10 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         Op::V_PERMLANEX16_VAR_B32 => (pull, Pattern::VariableRow { selects: source(1), flip: 16 }, 0),
         Op::V_PERMLANE64_B32 if lanes == 32 => return Some(Ok(builder.nothing())),
         Op::V_PERMLANE64_B32 => (pull, Pattern::Masks { and: 63, or: 0, xor: 32 }, 0),
+        Op::V_PERMLANE_BCAST_B32 => (pull, group(Motion::Broadcast), 0),
+        Op::V_PERMLANE_UP_B32 => (pull, group(Motion::Up), 0),
+        Op::V_PERMLANE_DOWN_B32 => (pull, group(Motion::Down), 0),
+        Op::V_PERMLANE_XOR_B32 => (pull, group(Motion::Xor), 0),
         Op::V_PERMLANE16_SWAP_B32 => (swap, Pattern::Swap(16), 0),
         Op::V_PERMLANE32_SWAP_B32 => (swap, Pattern::Swap(32), 0),
         Op::DS_BPERMUTE_B32 => (pull, address, 1),
@@ -90,7 +109,9 @@ pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         to: Slot::of(inst.dst?),
         from,
         pattern,
-        fetches_inactive: inst.dpp.fetch_inactive || inst.op() == Op::V_PERMLANE64_B32,
+        fetches_inactive: inst.dpp.fetch_inactive
+            || inst.op() == Op::V_PERMLANE64_B32
+            || matches!(pattern, Pattern::Group { .. }),
         zeroes: inst.dpp.bound_control || is_lds,
     };
     Some(Ok(builder.step(handler, Action::Shuffle(shuffle))))
@@ -136,7 +157,27 @@ impl Pattern {
                 let within = (word.bits.wrapping_add(offset) / 4) as usize % span;
                 (lane / span * span + within, doubtful(word, span as u32 * 4 - 1, address))
             }
+            Self::Group { motion, amount, width } => {
+                let [amount_word, width_word] = [amount, width].map(|source| source.uniform(wave));
+                let lanes = width_word.bits.clamp(1, wave.size().lanes());
+                let doubt = doubtful(amount_word, u32::MAX, amount).or(doubtful(width_word, u32::MAX, width));
+                (motion.partner(lane, amount_word.bits as usize, lanes as usize), doubt)
+            }
             Self::Swap(bit) => (lane ^ bit, None),
+        }
+    }
+}
+
+impl Motion {
+    fn partner(self, lane: usize, amount: usize, width: usize) -> usize {
+        let first = lane - lane % width;
+        match self {
+            Self::Broadcast => first + amount % width,
+            Self::Up if lane % width >= amount => lane - amount,
+            Self::Down if lane % width + amount < width => lane + amount,
+            // As the manual has it, this one may read from an earlier group.
+            Self::Xor if lane ^ amount < first + width => lane ^ amount,
+            _ => lane,
         }
     }
 }

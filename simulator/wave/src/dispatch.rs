@@ -23,6 +23,12 @@ pub mod address {
     pub const SHARED_APERTURE: u64 = 0x0001_0000_0000_0000;
     /// Flat addresses with this high dword are scratch.
     pub const PRIVATE_APERTURE: u64 = 0x0002_0000_0000_0000;
+    /// On gfx1250, the flat address of the first lane's scratch. Its low dword is not zero, so that a cast must add it.
+    pub const FLAT_SCRATCH_BASE: u64 = 0x0400_0000_0010_0000;
+    /// There, a flat address of scratch has the lane's number from this bit on.
+    pub const FLAT_SCRATCH_LANE_SHIFT: u32 = 52;
+    /// There, a flat address is of scratch if its bits from this one on are those of the base.
+    pub const FLAT_SCRATCH_SHIFT: u32 = 58;
 }
 
 /// The shape and arguments of a kernel launch.

@@ -53,7 +53,7 @@ mod value;
 mod vector;
 mod wave;
 
-pub use access::scratch_descriptor;
+pub use access::{flat_scratch, flat_scratch_init, scratch_descriptor};
 pub use branch::Condition;
 pub use chain::Interruption;
 pub use dispatch::{Dispatch, address};

@@ -36,13 +36,19 @@ pub(crate) enum Move {
     Indexed {
         to: (Reg, bool),
         from: (Src, bool),
+        /// How many VGPRs the processor has.
+        vgprs: u32,
     },
 }
 
 pub(crate) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
     let source = |position: usize| Source::of(inst.src[position], 0);
-    let indexed =
-        |to: Reg, indexes_to, indexes_from| Move::Indexed { to: (to, indexes_to), from: (inst.src[0], indexes_from) };
+    let vgprs = builder.target.processor.vgpr_count();
+    let indexed = |to: Reg, indexes_to, indexes_from| Move::Indexed {
+        to: (to, indexes_to),
+        from: (inst.src[0], indexes_from),
+        vgprs,
+    };
     let is_plain = !inst.opcode.form.has_any(Form::DPP | Form::SDWA) && inst.neg | inst.abs == 0;
     let (handler, action): (Handler, _) = match (inst.op(), inst.dst?) {
         (Op::V_READLANE_B32, to) => (read_lane, Move::ReadLane { to, from: source(0), lane: Some(source(1)) }),
@@ -143,7 +149,7 @@ fn write_lane(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
 }
 
 fn move_indexed(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
-    let Action::Move(Move::Indexed { to: (to, indexes_to), from: (from, indexes_from) }) = *step.action else {
+    let Action::Move(Move::Indexed { to: (to, indexes_to), from: (from, indexes_from), vgprs }) = *step.action else {
         unreachable!()
     };
     let lanes = if to.is_scalar() { 1 } else { wave.active()? };
@@ -151,10 +157,10 @@ fn move_indexed(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed 
         return Ok(());
     }
     let index = wave.demand(Demand::Index, Reg::M0)? as u32;
-    let to = if indexes_to { offset(to, index)? } else { to };
+    let to = if indexes_to { offset(to, index, vgprs)? } else { to };
     let constant = Wide::defined(from.constant().unwrap_or(0));
     match from.reg() {
-        Some(from) => wave.copy(to, if indexes_from { offset(from, index)? } else { from }, lanes),
+        Some(from) => wave.copy(to, if indexes_from { offset(from, index, vgprs)? } else { from }, lanes),
         None if to.is_scalar() => wave.set_wide(to, constant),
         None => wave.vector_mut(to).fill(constant.low(), lanes),
     }
@@ -162,9 +168,11 @@ fn move_indexed(step: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed 
 }
 
 /// A virtual register may be indexed as far as the widest tuple reaches.
-fn offset(base: Reg, index: u32) -> Executed<Reg> {
+fn offset(base: Reg, index: u32, vgprs: u32) -> Executed<Reg> {
     const WIDEST_TUPLE: u32 = 32;
     let end = match base.file() {
+        RegFile::Vector if base.index() < vgprs => vgprs,
+        RegFile::Vector => base.index() + WIDEST_TUPLE,
         file if base.index() >= file.physical_count() => base.index() + WIDEST_TUPLE,
         RegFile::Scalar => Reg::VCC.end(),
         file => file.physical_count(),

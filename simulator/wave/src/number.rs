@@ -3,7 +3,7 @@
 //! The closure's types say how wide each operand is and whether it is floating-point. The loops over lanes, the
 //! modifiers and the tracking of undefined bits are derived from them.
 
-use half::f16;
+use half::{bf16, f16};
 
 use crate::float::Format;
 
@@ -20,6 +20,7 @@ pub(crate) enum Kind {
     B32,
     B64,
     F16,
+    Bf16,
     F32,
     F64,
 }
@@ -29,7 +30,7 @@ impl Kind {
         match self {
             Self::Absent => 0,
             Self::Flag => 1,
-            Self::B16 | Self::F16 => 16,
+            Self::B16 | Self::F16 | Self::Bf16 => 16,
             Self::B32 | Self::F32 => 32,
             Self::B64 | Self::F64 => 64,
         }
@@ -46,6 +47,7 @@ impl Kind {
     pub(crate) const fn format(self) -> Option<Format> {
         match self {
             Self::F16 => Some(Format::F16),
+            Self::Bf16 => Some(Format::BF16),
             Self::F32 => Some(Format::F32),
             Self::F64 => Some(Format::F64),
             _ => None,
@@ -102,6 +104,7 @@ numbers! {
     u64: B64, join, split;
     i64: B64, |dwords| join(dwords) as i64, |bits| split(bits as u64);
     f16: F16, |[low, _]: Dwords| f16::from_bits(low as u16), |number: f16| [u32::from(number.to_bits()), 0];
+    bf16: Bf16, |[low, _]: Dwords| bf16::from_bits(low as u16), |number: bf16| [u32::from(number.to_bits()), 0];
     f32: F32, |[low, _]: Dwords| f32::from_bits(low), |number: f32| [number.to_bits(), 0];
     f64: F64, |dwords| f64::from_bits(join(dwords)), |number: f64| split(number.to_bits());
 }

@@ -180,7 +180,7 @@ fn set_zero_flags(_: &Step, wave: &mut Wave, _: &mut Memories<'_>) -> Executed {
 
 /// Whether the operation only waits, hints, synchronizes or manages caches.
 fn changes_no_value(op: Op) -> bool {
-    const FAMILIES: [&str; 24] = [
+    const FAMILIES: [&str; 26] = [
         "S_TTRACEDATA",
         "S_INCPERFLEVEL",
         "S_DECPERFLEVEL",
@@ -205,6 +205,8 @@ fn changes_no_value(op: Op) -> bool {
         "GLOBAL_INV",
         "GLOBAL_WB",
         "DS_NOP",
+        "FLAT_PREFETCH",
+        "GLOBAL_PREFETCH",
     ];
     static BY_OP: LazyLock<Vec<bool>> = LazyLock::new(|| {
         let has_no_result = |op: Op| op.opcodes().all(|opcode| opcode.def_count() == 0);

@@ -2,7 +2,7 @@
 
 use lanefuzz_isa::{Half, Reg, RegFile, WaveSize};
 
-use crate::dispatch::address::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::dispatch::address::{FLAT_SCRATCH_BASE, PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::float::Mode;
 use crate::lanes::first_lane;
 use crate::matrix;
@@ -17,11 +17,12 @@ use crate::vector::Vector;
 static UNWRITTEN: Vector = Vector::UNDEFINED;
 
 /// Registers that always read the same.
-const CONSTANTS: [(Reg, u64); 5] = [
+const CONSTANTS: [(Reg, u64); 6] = [
     (Reg::SHARED_BASE, SHARED_APERTURE),
     (Reg::SHARED_LIMIT, SHARED_APERTURE | u32::MAX as u64),
     (Reg::PRIVATE_BASE, PRIVATE_APERTURE),
     (Reg::PRIVATE_LIMIT, PRIVATE_APERTURE | u32::MAX as u64),
+    (Reg::FLAT_SCRATCH_BASE, FLAT_SCRATCH_BASE),
     (Reg::NULL64, 0),
 ];
 

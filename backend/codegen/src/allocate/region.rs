@@ -98,7 +98,8 @@ impl RegionSplitter {
         for (position, block) in (0..).zip(&problem.numbering.blocks) {
             block.predecessors.iter().for_each(|from| bundles.join(2 * from.0 + 1, 2 * position));
         }
-        let cache = InterferenceCache { units: vec![Vec::new(); problem.file().physical_count() as usize] };
+        let units = problem.allocatable.in_file(problem.file()).last().map_or(0, |last| last.end());
+        let cache = InterferenceCache { units: vec![Vec::new(); units as usize] };
         RegionSplitter { bundles, cache, node_of: vec![None; ends], nodes: Vec::new(), unsettled: Vec::new() }
     }
 

@@ -76,7 +76,7 @@ impl Assignment {
     pub(super) fn of_parameters(signature: &Signature, target: Target) -> Assignment {
         let (sgprs, vgprs) = match signature.convention {
             convention if is_chain(convention) => (0..48, 8..255),
-            Convention::Gfx => (4..30, 0..32),
+            Convention::Gfx | Convention::GfxWholeWave => (4..30, 0..32),
             _ => (0..30, 0..abi::WORK_ITEM_IDS.index()),
         };
         let mut taken: RegSet = Input::received_by(signature).map(Input::register).collect();

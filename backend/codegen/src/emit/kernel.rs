@@ -1,8 +1,8 @@
 //! A kernel's descriptor and metadata, with what it and everything that it calls need.
 
-use crate::{CompiledFunction, Path, query};
+use crate::{CompiledFunction, Path, budget, query};
 use lanefuzz_isa::object::{Argument, KernelDescriptor, KernelMetadata, UserSgpr};
-use lanefuzz_isa::{Generation, Op, Processor, Reg, RegFile, RegSet, Role, Target};
+use lanefuzz_isa::{Feature, Op, Processor, Reg, RegFile, RegSet, Role, Target, abi};
 use lanefuzz_mir::ir::IrType;
 use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Operand, Value};
 
@@ -18,8 +18,6 @@ const USER_SGPRS: [&str; 7] = [
 ];
 const SYSTEM_SGPRS: [&str; 5] =
     ["workGroupIDX", "workGroupIDY", "workGroupIDZ", "workGroupInfo", "privateSegmentWaveByteOffset"];
-/// VCC, `XNACK_MASK` and `FLAT_SCRATCH`, which gfx9 counts among a wave's SGPRs.
-const HIDDEN_SGPRS: u32 = 6;
 /// The size of the hidden arguments, in version 5 of the format.
 const HIDDEN_ARGUMENT_BYTES: u32 = 256;
 /// The hidden arguments that every launch fills in, each with its offset and size.
@@ -38,6 +36,9 @@ const HIDDEN_ARGUMENTS: [(&str, u32, u32); 13] = [
     ("hidden_global_offset_z", 56, 8),
     ("hidden_grid_dims", 64, 2),
 ];
+/// Those that stand in for the aperture registers.
+const APERTURE_ARGUMENTS: [(&str, u32, u32); 2] =
+    [("hidden_private_base", abi::PRIVATE_APERTURE_OFFSET, 4), ("hidden_shared_base", abi::SHARED_APERTURE_OFFSET, 4)];
 
 /// Walks the call graph.
 struct Usage<'a> {
@@ -124,8 +125,10 @@ pub(super) fn describe(
     describe_modes(kernel, &mut descriptor);
 
     let (vgprs, agprs) = (usage.count(RegFile::Vector), usage.count(RegFile::Accumulator));
-    descriptor.sgpr_count =
-        usage.count(RegFile::Scalar) + if target.generation() == Generation::Gfx9 { HIDDEN_SGPRS } else { 2 };
+    descriptor.sgpr_count = usage.count(RegFile::Scalar) + budget::hidden_sgprs(processor);
+    if processor.has(Feature::FixedSgprCount) {
+        descriptor.sgpr_count = descriptor.sgpr_count.max(budget::FIXED_SGPR_COUNT);
+    }
     descriptor.vgpr_count = vgprs.max(agprs);
     if processor.has_unified_agprs() {
         descriptor.accum_offset = vgprs.next_multiple_of(4);
@@ -137,7 +140,7 @@ pub(super) fn describe(
     }
 
     let mut metadata = KernelMetadata::default();
-    (metadata.arguments, descriptor.kernarg_size) = arguments(kernel);
+    (metadata.arguments, descriptor.kernarg_size) = arguments(kernel, processor);
     (metadata.sgpr_count, metadata.vgpr_count, metadata.agpr_count) =
         (descriptor.sgpr_count, descriptor.vgpr_count, agprs);
     let count = |paths: &[Path]| compiled[index].paths.iter().filter(|(path, _)| paths.contains(path)).count() as u32;
@@ -188,7 +191,7 @@ fn describe_modes(kernel: &Function, descriptor: &mut KernelDescriptor) {
 }
 
 /// The arguments, hidden ones included, and their size.
-fn arguments(kernel: &Function) -> (Vec<Argument>, u32) {
+fn arguments(kernel: &Function, processor: Processor) -> (Vec<Argument>, u32) {
     let (offsets, size) = kernel.signature.kernarg_layout();
     let describe = |(param, offset): (&lanefuzz_mir::ir::Param, u32)| {
         let (ty, space) = match (&param.by_reference, &param.ty) {
@@ -210,6 +213,10 @@ fn arguments(kernel: &Function) -> (Vec<Argument>, u32) {
         return (arguments, size);
     }
     let hidden = size.next_multiple_of(8);
-    arguments.extend(HIDDEN_ARGUMENTS.map(|(kind, offset, size)| Argument::new(kind, hidden + offset, size)));
+    let argument = |(kind, offset, size)| Argument::new(kind, hidden + offset, size);
+    arguments.extend(HIDDEN_ARGUMENTS.map(argument));
+    if !processor.has(Feature::ApertureRegisters) {
+        arguments.extend(APERTURE_ARGUMENTS.map(argument));
+    }
     (arguments, hidden + HIDDEN_ARGUMENT_BYTES)
 }

@@ -1,9 +1,11 @@
 //! Makes the code object: encodes each function, and adds kernel descriptors, metadata and data.
 
+mod banks;
 mod code;
 mod kernel;
 mod memo;
 
+pub(crate) use code::most_added_dwords;
 pub(crate) use memo::Memo;
 
 use crate::state::State;

@@ -9,8 +9,8 @@ use crate::analysis::physical::Liveness;
 use crate::build::operands;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
-use crate::{Error, Path, frame, legal, registers};
-use lanefuzz_isa::{Encoding, Generation, Op, Reg, RegFile, WaitCounts};
+use crate::{Error, Path, emit, frame, legal, registers};
+use lanefuzz_isa::{Encoding, Op, Reg, RegFile, WaitCounts};
 use lanefuzz_mir::{BlockId, Function, Instr, Operand};
 
 /// The width of a branch's offset, which counts dwords.
@@ -57,16 +57,18 @@ fn size_bound(instr: &Instr) -> i64 {
 }
 
 /// The branches whose offsets may not fit in `bits`, each as the position of its block and its own, last first.
-fn far_branches(function: &Function, bits: u32) -> Vec<(usize, usize)> {
+fn far_branches(function: &Function, context: &Context, bits: u32) -> Vec<(usize, usize)> {
     let reach = 1i64 << (bits - 1);
-    if (3 * function.layout.iter().map(|&block| function[block].instrs.len()).sum::<usize>() as i64) < reach {
+    let added = emit::most_added_dwords(context.processor());
+    let count: usize = function.layout.iter().map(|&block| function[block].instrs.len()).sum();
+    if (3 + added) * (count as i64) < reach {
         return Vec::new();
     }
     let (mut starts, mut branches, mut address) = (PerBlock::new(function, 0), Vec::new(), 0);
     for (position, &block) in function.layout.iter().enumerate() {
         starts[block] = address;
         for (offset, instr) in function[block].instrs.iter().enumerate() {
-            address += size_bound(instr);
+            address += size_bound(instr) + added;
             let target = instr.branch_target().filter(|_| instr.opcode.is_terminator());
             branches.extend(target.map(|target| ((position, offset), address, target)));
         }
@@ -81,7 +83,7 @@ fn far_branches(function: &Function, bits: u32) -> Vec<(usize, usize)> {
 
 /// Lengthens the branches that do not fit in `bits`, and says whether there were any.
 fn relax(function: &mut Function, context: &Context, bits: u32) -> Result<bool, Error> {
-    let far = far_branches(function, bits);
+    let far = far_branches(function, context, bits);
     if far.is_empty() {
         return Ok(false);
     }
@@ -108,8 +110,8 @@ fn relax(function: &mut Function, context: &Context, bits: u32) -> Result<bool, 
             None => return Err(Error::OutOfRegisters { file: RegFile::Scalar, site: query::site(function, branch) }),
         }
     }
-    // gfx9 counts wait states, of which a jump only adds more. Later processors must wait for its writes of the pair.
-    if context.target.generation() != Generation::Gfx9 {
+    // GCN counts wait states, of which a jump only adds more. Later processors must wait for its writes of the pair.
+    if !context.processor().is_gcn() {
         hazards::run(function, context);
     }
     Ok(true)

@@ -7,8 +7,8 @@ use super::copies;
 use crate::build::{MaskOp, TERMINATOR_FORMS, operands};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
-use crate::{Error, Path, legal};
-use lanefuzz_isa::{Generation, Op, Reg, RegFile};
+use crate::{Error, Path, dynamic_vgprs, legal};
+use lanefuzz_isa::{Op, Processor, Reg, RegFile};
 use lanefuzz_mir::{Function, IndirectKind, Instr, Opcode, Operand, Pseudo, RegFlags, SubReg};
 
 /// The bits of `s_set_gpr_idx_on` that index the first source, and the result.
@@ -19,6 +19,7 @@ type Expansion = Result<(), &'static str>;
 
 pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Error> {
     remove_branches_to_next_block(function);
+    dynamic_vgprs::release_at_ends(function, context);
     query::expand_each(
         function,
         |instr| instr.op().is_none(),
@@ -57,8 +58,7 @@ fn remove_branches_to_next_block(function: &mut Function) {
 }
 
 fn call_path(instr: &Instr) -> Option<Path> {
-    let is_chain = instr.is(Pseudo::SI_CS_CHAIN_TC_W32) || instr.is(Pseudo::SI_CS_CHAIN_TC_W64);
-    let path = if is_chain { Path::ChainCall } else { Path::TailCall };
+    let path = if instr.opcode.is_chain_call() { Path::ChainCall } else { Path::TailCall };
     instr.opcode.is_tail_call().then_some(path).or(instr.opcode.is_call().then_some(Path::Call))
 }
 
@@ -121,10 +121,24 @@ fn expand(function: &Function, context: &Context, instr: &Instr, out: &mut Vec<I
             out.push(context.instr(Op::S_ADD_U32, operands![pair.dword(0), pair.dword(0), low]));
             out.push(context.instr(Op::S_ADDC_U32, operands![pair.dword(1), pair.dword(1), high]));
         }
+        (SI_PC_ADD_REL_OFFSET64, &[pair, distance]) => {
+            read_program_counter(context, physical(pair)?, out);
+            out.push(context.instr(Op::S_ADD_U64, operands![pair, physical(pair)?, distance]));
+        }
         (SI_BR_UNDEF, &[target]) => out.push(context.instr(Op::S_CBRANCH_SCC1, [target])),
         (SI_CS_CHAIN_TC_W32 | SI_CS_CHAIN_TC_W64, &[_, _, _, exec, ..]) => {
             out.push(context.mask_instr(MaskOp::MOV, operands![context.exec(), exec]));
             out.push(Instr::new(SI_TCRETURN, instr.operands[..3].iter().chain(&instr.operands[4..]).copied()));
+        }
+        // The wave goes to the fallback if it cannot have the VGPRs.
+        (
+            SI_CS_CHAIN_TC_W32_DVGPR | SI_CS_CHAIN_TC_W64_DVGPR,
+            &[callee, _, _, exec, vgprs, fallback_exec, fallback, ..],
+        ) => {
+            out.push(context.instr(Op::S_ALLOC_VGPR, [vgprs]));
+            out.push(context.instr(Op::S_CSELECT_B64, operands![physical(callee)?, callee, fallback]));
+            out.push(context.mask_instr(MaskOp::SELECT, operands![context.exec(), exec, fallback_exec]));
+            out.push(Instr::new(SI_TCRETURN, instr.operands[..3].iter().chain(&instr.operands[7..]).copied()));
         }
         (SI_TCRETURN | SI_TCRETURN_GFX | SI_TCRETURN_CHAIN, _) => {
             out.push(Instr::new(pseudo, instr.operands.iter().copied()))
@@ -135,10 +149,10 @@ fn expand(function: &Function, context: &Context, instr: &Instr, out: &mut Vec<I
     Ok(())
 }
 
-/// gfx12 gives the address zero-extended from 48 bits.
+/// gfx1200 gives the address zero-extended from 48 bits.
 pub(super) fn read_program_counter(context: &Context, pair: Reg, out: &mut Vec<Instr>) {
     out.push(context.instr(Op::S_GETPC_B64, operands![pair]));
-    if context.target.generation() == Generation::Gfx12 {
+    if context.processor().base() == Processor::GFX1200 {
         out.push(context.instr(Op::S_SEXT_I32_I16, operands![pair.dword(1), pair.dword(1)]));
     }
 }

@@ -8,7 +8,7 @@
 use super::{Tracker, insert_tracked};
 use crate::context::Context;
 use crate::query::InstrExt;
-use lanefuzz_isa::{AccessKind, Generation, Op, Pattern, Reg, RegSet, Role, Space, WaitCounts};
+use lanefuzz_isa::{AccessKind, Feature, Op, Pattern, Processor, Reg, RegSet, Role, Space, WaitCounts};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo};
 use smallvec::SmallVec;
 
@@ -70,7 +70,7 @@ struct Outstanding<'a> {
 impl Outstanding<'_> {
     /// Before gfx12, scalar loads and LDS share a counter.
     fn shares_counter(&self) -> bool {
-        self.context.target.generation() != Generation::Gfx12
+        !self.context.processor().has(Feature::SplitCounters)
     }
 
     fn is_in_order(&self, queue: Queue) -> bool {
@@ -127,7 +127,7 @@ impl Outstanding<'_> {
     }
 }
 
-fn queues_of(op: Op, generation: Generation) -> &'static [Queue] {
+fn queues_of(op: Op, processor: Processor) -> &'static [Queue] {
     let Some(access) = op.access() else {
         return match op.unit() {
             lanefuzz_isa::Unit::Lds => &[Queue::Lds],
@@ -140,14 +140,14 @@ fn queues_of(op: Op, generation: Generation) -> &'static [Queue] {
         Space::Lds => &[Queue::Lds],
         Space::Flat => &[Queue::Vector, Queue::Lds],
         // From gfx10 on, stores have a counter of their own.
-        _ if access.kind == AccessKind::Store && generation != Generation::Gfx9 => &[],
+        _ if access.kind == AccessKind::Store && processor.has(Feature::StoreCounter) => &[],
         _ => &[Queue::Vector],
     }
 }
 
 impl Tracker for Outstanding<'_> {
     fn advance(&mut self, instr: &Instr, needed: &mut Vec<Instr>) {
-        let queues = instr.op().map_or(&[][..], |op| queues_of(op, self.context.target.generation()));
+        let queues = instr.op().map_or(&[][..], |op| queues_of(op, self.context.processor()));
         if instr.is(Pseudo::ATOMIC_FENCE) || matches!(instr.op(), Some(Op::S_BARRIER | Op::S_BARRIER_SIGNAL_IMM)) {
             self.wait([Some(0); 3], true, needed);
         } else if !self.loads.is_empty() {
@@ -168,7 +168,7 @@ impl Tracker for Outstanding<'_> {
             let result = instr.operands[..instr.def_count()].first().and_then(Operand::as_physical);
             // An atomic with no result is a store.
             let is_counted =
-                result.is_some() || queue != Queue::Vector || self.context.target.generation() == Generation::Gfx9;
+                result.is_some() || queue != Queue::Vector || !self.context.processor().has(Feature::StoreCounter);
             self.loads.retain(|load| !(load.queue == queue && Some(load.reg) == result));
             self.loads
                 .iter_mut()

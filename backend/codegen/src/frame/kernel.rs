@@ -9,7 +9,7 @@ use crate::Path;
 use crate::build::{self, operands};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
-use lanefuzz_isa::{Generation, Op, Reg, RegFile, RegSet, ScratchMode, Space, abi};
+use lanefuzz_isa::{Feature, Op, Reg, RegFile, RegSet, ScratchMode, Space, abi};
 use lanefuzz_mir::{Function, Info, Instr, InstrFlags, Preloaded};
 
 const DESCRIPTOR: &str = "privateSegmentBuffer";
@@ -80,9 +80,13 @@ fn set_up_scratch(
         [low, context.instr(Op::S_ADDC_U32, operands![sum.dword(1), base.dword(1), 0])]
     };
     match init {
-        Some(init) if context.target.generation() == Generation::Gfx9 => {
-            code.extend(add_offset(Reg::FLAT_SCRATCH, init))
-        }
+        // gfx8 takes an offset, in units of 256 bytes, and the size of a lane's scratch.
+        Some(init) if !context.processor().has(Feature::ScratchInstructions) => code.extend([
+            context.instr(Op::S_ADD_I32, operands![init.dword(0), init.dword(0), wave_offset]),
+            context.instr(Op::S_LSHR_B32, operands![Reg::FLAT_SCRATCH.dword(1), init.dword(0), 8]),
+            context.instr(Op::S_MOV_B32, operands![Reg::FLAT_SCRATCH.dword(0), init.dword(1)]),
+        ]),
+        Some(init) if context.processor().is_gcn() => code.extend(add_offset(Reg::FLAT_SCRATCH, init)),
         Some(init) => {
             code.extend(add_offset(init, init));
             let halves = init.units().zip(FLAT_SCRATCH_HARDWARE_REGISTERS);

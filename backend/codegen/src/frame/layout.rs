@@ -97,12 +97,15 @@ impl FrameLayout {
         let mut layout = FrameLayout { places: vec![None; objects.len()], realignment, ..FrameLayout::default() };
         layout.is_dynamic = query::has_dynamic_allocas(function);
         let declared = function.info.properties.scalar("bytesInStackArgArea").and_then(|bytes| bytes.parse().ok());
-        let mut end: u64 = declared.unwrap_or(0u32).into();
+        // LLVM asks the hardware whether the queue needs this room. Always leaving it keeps an entry point's addresses constant.
+        let reserved = function.reserved_for_vgprs();
+        let mut end: u64 = declared.unwrap_or(0).max(reserved).into();
         for (place, object) in layout.places.iter_mut().zip(objects).filter(|(_, object)| object.fixed) {
             *place = Some((Area::Incoming, object.offset));
             end = end.max(u64::from(object.offset.max(0) as u32) + u64::from(object.size));
         }
-        if !in_memory.contains(&true) && realignment.is_none() {
+        let keeps_room_below_callees = reserved > 0 && query::has_calls(function);
+        if !in_memory.contains(&true) && realignment.is_none() && !keeps_room_below_callees {
             return Some(layout);
         }
         let reserve = |end: &mut u64, size: u32, align: u32| {

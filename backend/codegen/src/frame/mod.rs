@@ -7,6 +7,7 @@
 //!
 //! The prologue and the epilogue are written with spill pseudos, so one lowering serves them and the body.
 
+mod blocks;
 mod frame_index;
 mod homes;
 mod kernel;
@@ -16,6 +17,7 @@ mod scavenger;
 mod scratch;
 mod shrink_wrap;
 mod spills;
+mod whole_wave;
 
 pub use layout::FrameLayout;
 pub(crate) use scavenger::recover_scc;
@@ -40,17 +42,20 @@ struct Plan {
     /// The register that holds the incoming stack pointer in the body.
     incoming_register: Option<Reg>,
     is_kernel: bool,
+    /// Whether the body runs in lanes that the caller has off.
+    is_whole_wave: bool,
 }
 
 pub(crate) fn run(function: &mut Function, context: &mut Context) -> Result<FrameLayout, Error> {
     for block in &mut function.blocks {
         block.instrs.retain(|instr| !instr.is(Pseudo::ADJCALLSTACKUP) && !instr.is(Pseudo::ADJCALLSTACKDOWN));
     }
+    let is_whole_wave = whole_wave::lower(function, context);
     let mentioned = query::mentioned(function);
     reserve_vgpr_for_agpr_copies(function, context, mentioned);
     let mut homes = Homes::new(function, mentioned, context);
     let first_save = function.frame.objects.len();
-    let saves = (!function.is_kernel()).then(|| Saves::new(function, context, &mut homes));
+    let saves = (!function.is_kernel()).then(|| Saves::new(function, context, &mut homes, is_whole_wave));
     let save_slots = first_save..function.frame.objects.len();
     homes.protect_lanes_from_calls(function);
     let layout =
@@ -63,6 +68,7 @@ pub(crate) fn run(function: &mut Function, context: &mut Context) -> Result<Fram
         frame_register: None,
         incoming_register: None,
         is_kernel: saves.is_none(),
+        is_whole_wave,
     };
     let hides_pointers = context.registers.descriptor.is_some_and(|descriptor| descriptor.overlaps(abi::STACK_POINTER));
     if hides_pointers && (plan.layout.size() > 0 || query::has_calls(function)) {
@@ -92,7 +98,8 @@ fn lower_instructions(function: &mut Function, context: &Context, plan: &Plan) -
     }
     let liveness = Liveness::new(function, context, live_at_return(function, context));
     let (mut lowering, mut live_around) = (Lowering::new(context, plan), Vec::new());
-    lowering.trusts_dead_vgprs = !function.layout.iter().any(|&block| narrows_without_branch(&function[block].instrs));
+    let hides_paths = function.layout.iter().any(|&block| narrows_without_branch(&function[block].instrs));
+    lowering.trusts_dead_vgprs = !hides_paths && !plan.is_whole_wave;
     for position in 0..function.layout.len() {
         let block = function.layout[position];
         let Some(first) = function[block].instrs.iter().position(needs_lowering) else { continue };

@@ -4,6 +4,7 @@
 //! registers and the caller's pointers; and moves the pointers last. The epilogue undoes that in reverse. So all
 //! saving and restoring happens while the stack pointer has its incoming value, and goes through it.
 
+use super::blocks::Block;
 use super::homes::{Home, Homes};
 use super::scratch::add_constant;
 use super::{Plan, shrink_wrap};
@@ -45,13 +46,17 @@ impl Save {
 pub(super) struct Saves {
     /// In the order of the prologue.
     list: Vec<Save>,
+    /// These are saved after the list.
+    blocks: Vec<Block>,
+    /// The registers of both.
+    saved: RegSet,
     has_frame_pointer: bool,
     base_pointer: Option<Reg>,
 }
 
 impl Saves {
     /// Decides what to save and where, and adds the slots.
-    pub(super) fn new(function: &mut Function, context: &Context, homes: &mut Homes) -> Saves {
+    pub(super) fn new(function: &mut Function, context: &Context, homes: &mut Homes, is_whole_wave: bool) -> Saves {
         let strategy = &context.strategy;
         let is_realigned = realignment(function, strategy).is_some();
         let has_frame_pointer = strategy.frame_pointer
@@ -71,8 +76,27 @@ impl Saves {
 
         saved = saved - (context.processor().sgpr_count()..Reg::VCC.index()).map(Reg::sgpr).collect();
 
+        let results: RegSet = function
+            .instrs()
+            .filter(|instr| instr.leaves_function())
+            .flat_map(|exit| results_of(exit).iter())
+            .collect();
+        let mut in_every_lane = RegSet::EMPTY;
+        if is_whole_wave {
+            in_every_lane.extend((written | homes.stand_ins).iter().filter(|&reg| is_vector_of(context, reg)));
+        }
+        let mut singles = saved - homes.whole_wave - in_every_lane;
+
+        let mut blocks = Vec::new();
+        if can_save_blocks(function, context) {
+            // A result is not restored at every exit, and a block is.
+            let mut unreturned = singles - results;
+            blocks = Block::gather(function, &mut unreturned);
+            singles = unreturned | singles & results;
+        }
+
         let mut list = Vec::new();
-        for reg in (saved - homes.whole_wave).iter() {
+        for reg in singles.iter() {
             let (keeper, _) = add_slot(function, homes, reg, strategy.sgpr_spill == SgprSpill::Lanes);
             list.push(Save {
                 reg,
@@ -91,18 +115,15 @@ impl Saves {
             };
             list.push(Save { reg, keeper, path: Some(path) });
         }
-        let results: RegSet = function
-            .instrs()
-            .filter(|instr| instr.leaves_function())
-            .flat_map(|exit| results_of(exit).iter())
-            .collect();
-        let whole_wave = homes.whole_wave.iter().map(|reg| {
+        let whole_wave = (homes.whole_wave | in_every_lane).iter().map(|reg| {
             let keeper =
                 Keeper::Slot(SpillBank::WholeWave, function.frame.add(StackObject::new(ObjectKind::SpillSlot, 4, 4)));
             let keeps_active_lanes = context.registers.callee_saved.overlaps(reg) && !results.overlaps(reg);
             Save { reg, keeper, path: (!keeps_active_lanes).then_some(Path::WholeWaveInactiveLanes) }
         });
-        Saves { list: whole_wave.chain(list).collect(), has_frame_pointer, base_pointer }
+        let list: Vec<Save> = whole_wave.chain(list).collect();
+        saved.extend(list.iter().map(|save| save.reg));
+        Saves { list, blocks, saved, has_frame_pointer, base_pointer }
     }
 
     /// Adds the prologue and the epilogues, and tells `plan` which registers reach the frame.
@@ -110,11 +131,10 @@ impl Saves {
         plan.frame_register = Some(if self.has_frame_pointer { FRAME_POINTER } else { STACK_POINTER });
         plan.incoming_register = self.base_pointer.or(plan.frame_register);
 
-        if self.list.is_empty() {
+        if self.saved.is_empty() {
             return;
         }
-        let saved: RegSet = self.list.iter().map(|save| save.reg).collect();
-        let region = shrink_wrap::find_region(function, context, saved);
+        let region = shrink_wrap::find_region(function, context, self.saved);
         for block in region.exits {
             let instrs = &mut function[block].instrs;
             let end = query::first_terminator(instrs);
@@ -130,6 +150,7 @@ impl Saves {
 
     fn prologue(&self, context: &Context, plan: &Plan) -> Vec<Instr> {
         let mut code: Vec<Instr> = self.list.iter().map(|save| save.instr(true)).collect();
+        code.extend(self.blocks.iter().flat_map(|block| block.code(context, true)));
         let scaled = |bytes: u32| (bytes << context.stack_shift()) as i32;
         code.extend(self.base_pointer.map(|base| Path::BasePointer.on(build::copy(base, STACK_POINTER))));
         if let Some(align) = plan.layout.realignment {
@@ -169,6 +190,7 @@ impl Saves {
         } else if self.has_frame_pointer {
             code.push(build::copy(STACK_POINTER, self.base_pointer.unwrap_or(FRAME_POINTER)));
         }
+        code.extend(self.blocks.iter().flat_map(|block| block.code(context, false)));
         let results = exit.map_or(RegSet::EMPTY, results_of);
         let is_restored = |save: &&Save| {
             !matches!(save.path, Some(Path::CalleeSavedSgpr | Path::CalleeSavedVector)) || !results.overlaps(save.reg)
@@ -176,6 +198,21 @@ impl Saves {
         code.extend(self.list.iter().rev().filter(is_restored).map(|save| save.instr(false)));
         code
     }
+}
+
+fn is_vector_of(context: &Context, reg: Reg) -> bool {
+    match reg.file() {
+        RegFile::Scalar => false,
+        RegFile::Vector => reg.index() < context.processor().vgpr_count(),
+        RegFile::Accumulator => reg.index() < context.processor().agpr_count(),
+    }
+}
+
+/// A block's mask goes in M0, so the function must have no use of its own for that.
+fn can_save_blocks(function: &Function, context: &Context) -> bool {
+    context.strategy.block_saves
+        && Op::SCRATCH_STORE_BLOCK.is_on(context.processor())
+        && !query::mentioned(function).overlaps(Reg::M0)
 }
 
 /// The registers that a return or a jump hands on, which the epilogue must leave as they are.

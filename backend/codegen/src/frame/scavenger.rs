@@ -43,6 +43,8 @@ pub(super) struct Lowering<'a> {
     free: RegSet,
     /// The registers that cannot be borrowed: the instruction's own, and those lent already.
     busy: RegSet,
+    /// Whether VCC, which is never allocated, is free in the same way.
+    pub(super) is_vcc_dead: bool,
     /// Whether SCC is live where code is now being added.
     pub(super) keep_scc: bool,
     pub(super) keep_scc_after: bool,
@@ -64,6 +66,7 @@ impl<'a> Lowering<'a> {
             out: Vec::new(),
             free: RegSet::EMPTY,
             busy: RegSet::EMPTY,
+            is_vcc_dead: false,
             keep_scc: false,
             keep_scc_after: false,
             is_outside_body: false,
@@ -84,11 +87,9 @@ impl<'a> Lowering<'a> {
     ) -> Result<(), Error> {
         let frame_flags = instr.flags & (InstrFlags::FRAME_SETUP | InstrFlags::FRAME_DESTROY);
         self.busy = query::named_by(instr);
-        self.free = if self.context.strategy.scavenge {
-            self.context.registers.allocatable - (before | after | self.busy)
-        } else {
-            RegSet::EMPTY
-        };
+        let (in_use, scavenges) = (before | after | self.busy, self.context.strategy.scavenge);
+        self.free = if scavenges { self.context.registers.allocatable - in_use } else { RegSet::EMPTY };
+        self.is_vcc_dead = scavenges && !in_use.overlaps(Reg::VCC);
         (self.keep_scc, self.keep_scc_after) = (before.overlaps(Reg::SCC), after.overlaps(Reg::SCC));
         self.is_outside_body = !frame_flags.is_empty();
         let first = self.out.len();

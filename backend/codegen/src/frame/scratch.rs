@@ -7,7 +7,7 @@ use super::scavenger::{Direction, Lowering, Step, Stuck, recover_scc};
 use crate::build::{Address, operands};
 use crate::context::Context;
 use crate::{FarOffset, Path, registers};
-use lanefuzz_isa::{Form, Op, Reg, RegFile, ScratchMode, abi};
+use lanefuzz_isa::{Feature, Form, Op, Reg, RegFile, ScratchMode, abi};
 use lanefuzz_mir::{FrameIndex, Instr, Operand};
 
 const SCRATCH_LOADS: [Op; 4] =
@@ -202,12 +202,17 @@ impl Lowering<'_> {
         let Some(base) = place.base.filter(|_| shift > 0 && !self.plan.is_kernel) else {
             return self.set_relative(sgpr, place.base, place.offset);
         };
-        if self.keep_scc {
+        if !self.keep_scc {
+            self.emit(Op::S_LSHR_B32, operands![sgpr, base, shift]);
+        } else if Op::S_MUL_HI_U32.is_on(self.context.processor()) {
             // A multiply shifts without writing SCC.
             self.emit(Op::S_MUL_HI_U32, operands![sgpr, base, 1u32 << (32 - shift)]);
             self.mark(Path::SccPreserved);
         } else {
-            self.emit(Op::S_LSHR_B32, operands![sgpr, base, shift]);
+            // With the bits that are shifted out all set, SCC carries into the one that becomes bit 0.
+            self.emit(Op::S_ADDC_U32, operands![sgpr, base, (1u32 << shift) - 1]);
+            self.emit(Op::S_LSHR_B32, operands![sgpr, sgpr, shift]);
+            recover_scc(self.context, sgpr, &mut self.out);
         }
         self.set_relative(sgpr, Some(sgpr), place.offset);
     }
@@ -220,17 +225,45 @@ impl Lowering<'_> {
         }
     }
 
-    /// Puts the private address of `place` in `vgpr`. The add has no carry, so VCC is safe.
+    /// Puts the private address of `place` in `vgpr`.
     pub(super) fn vector_address(&mut self, vgpr: Reg, place: Place) {
         let Some(base) = place.base.filter(|_| !self.plan.is_kernel) else {
             return self.emit(Op::V_MOV_B32.e32(), operands![vgpr, place.offset]);
         };
+        if place.offset != 0 && !self.context.processor().has(Feature::AddWithoutCarry) {
+            return self.vector_address_with_carry(vgpr, base, place);
+        }
+        self.unscale(vgpr, base);
+        if place.offset != 0 {
+            self.emit(Op::V_ADD_U32.e32(), operands![vgpr, place.offset, vgpr]);
+        }
+    }
+
+    /// Puts the private address that a frame register stands for in `vgpr`.
+    fn unscale(&mut self, vgpr: Reg, base: Reg) {
         match self.context.stack_shift() {
             0 => self.emit(Op::V_MOV_B32.e32(), operands![vgpr, base]),
             shift => self.emit(Op::V_LSHRREV_B32.e64(), operands![vgpr, shift, base]),
         }
-        if place.offset != 0 {
-            self.emit(Op::V_ADD_U32.e32(), operands![vgpr, place.offset, vgpr]);
+    }
+
+    /// Every vector add of gfx8 writes a carry. That goes to VCC or a pair if one is dead, and else the scalar ALU adds.
+    fn vector_address_with_carry(&mut self, vgpr: Reg, base: Reg, place: Place) {
+        if self.is_vcc_dead {
+            self.unscale(vgpr, base);
+            self.mark(Path::CarryInVcc);
+            self.emit(Op::V_ADD_CO_U32.e32(), operands![vgpr, place.offset, vgpr]);
+        } else if let Some(carry) = self.find_dead(RegFile::Scalar, self.context.mask_dwords()) {
+            self.unscale(vgpr, base);
+            self.mark(Path::CarryInSgprs);
+            // The long encoding takes no literal.
+            self.emit(Op::S_MOV_B32, operands![carry.dword(0), place.offset]);
+            self.emit(Op::V_ADD_CO_U32.e64(), operands![vgpr, carry, carry.dword(0), vgpr]);
+        } else {
+            self.scalar_address(base, place);
+            self.emit(Op::V_MOV_B32.e32(), operands![vgpr, base]);
+            self.mark(Path::CarryAvoided);
+            self.restore_frame_register(base, place);
         }
     }
 }

@@ -128,7 +128,11 @@ fn widen_halves(function: &Function, context: &Context, mut instr: Instr) -> Ins
             let source = Operand::Reg(source);
             return match query::file_of(&function.vregs, &written) {
                 _ if !high => build::copy(destination, source),
-                RegFile::Scalar => context.instr(Op::S_PACK_HH_B32_B16, [destination, source, source]),
+                RegFile::Scalar if Op::S_PACK_HH_B32_B16.is_on(context.processor()) => {
+                    context.instr(Op::S_PACK_HH_B32_B16, [destination, source, source])
+                }
+                // A shift would write SCC, so this stays a copy, which is refused later.
+                RegFile::Scalar => instr,
                 _ => context.instr(Op::V_LSHRREV_B32.e64(), operands![destination, 16, source]),
             };
         }

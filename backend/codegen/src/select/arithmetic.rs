@@ -3,7 +3,7 @@
 use super::conditions::Condition;
 use super::words::{Words, number};
 use super::{Selected, Selector};
-use lanefuzz_isa::{Op, RegFile};
+use lanefuzz_isa::{Feature, Op, RegFile};
 use lanefuzz_mir::Operand;
 
 /// An operation on two words: the scalar instruction, and the vector one.
@@ -48,6 +48,8 @@ impl Shift {
 
 impl Selector<'_> {
     pub(super) fn binary(&mut self, op: Binary, left: Operand, right: Operand) -> Operand {
+        let processor = self.context.processor();
+        let has_only_carries = !processor.has(Feature::AddWithoutCarry);
         match (op, left, right) {
             (Binary::AND, Operand::Imm(left), Operand::Imm(right)) => Operand::Imm(left & right),
             (Binary::OR, Operand::Imm(left), Operand::Imm(right)) => Operand::Imm(left | right),
@@ -56,7 +58,11 @@ impl Selector<'_> {
             }
             (Binary::MUL | Binary::MUL_HIGH, _, Operand::Imm(0))
             | (Binary::MUL | Binary::MUL_HIGH, Operand::Imm(0), _) => number(0),
-            _ if self.file_for(&[left, right]) == RegFile::Scalar => self.alu(op.0, &[left, right]),
+            _ if self.file_for(&[left, right]) == RegFile::Scalar && op.0.is_on(processor) => {
+                self.alu(op.0, &[left, right])
+            }
+            (Binary::ADD, ..) if has_only_carries => self.alu(Op::V_ADD_CO_U32.e64(), &[left, right]),
+            (Binary::SUB, ..) if has_only_carries => self.alu(Op::V_SUB_CO_U32.e64(), &[left, right]),
             _ => self.alu(op.1.e64(), &[left, right]),
         }
     }

@@ -41,8 +41,8 @@ impl Selector<'_> {
         let width = [32, 64].iter().position(|&width| width == bits).ok_or("an atomic must have 32 or 64 bits")?;
         let route = self.route(pointer, 0, bits / 8, memory, false)?;
         let opcode = match self.ty(pointer).address_space() {
+            _ if route.is_flat() => flat[width].form(Form::RTN),
             Some(AddressSpace::GLOBAL) => global[width].form(route.form | Form::RTN),
-            Some(AddressSpace::FLAT) => flat[width].form(Form::RTN),
             Some(AddressSpace::LOCAL) => self.lds_atomic(lds[width]).plain(),
             _ => return Err("the backend has no atomics in this address space"),
         };
@@ -64,6 +64,7 @@ impl Selector<'_> {
             .ordering
             .is_some_and(|text| ["acq", "release", "seq_cst"].iter().any(|word| self.function[text].contains(word)));
         let fence = is_ordered.then(|| Instr::new(Pseudo::ATOMIC_FENCE, STRONGEST_FENCE));
+        self.lift_lds_limit(opcode.op);
         self.out.extend(fence.clone().into_iter().chain([access.with_memory(memory)]).chain(fence));
         let words = self.split(result, bits / 32);
         self.define(old, &words);

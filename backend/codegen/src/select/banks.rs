@@ -12,6 +12,7 @@ use crate::analysis::cfg::{Cfg, Loops, PerBlock};
 use crate::prepare::SingleDefs;
 use crate::query::{self, InstrExt};
 use crate::{Error, build};
+use lanefuzz_isa::{Feature, Processor};
 use lanefuzz_mir::{AddressSpace, BlockId, Function, Generic, Instr, Opcode, Operand, Pseudo, Reg, Type, VReg};
 use rustc_hash::FxHashMap;
 
@@ -24,9 +25,9 @@ enum Kind {
     Control,
 }
 
-pub(crate) fn run(function: &mut Function) -> Result<(), Error> {
+pub(crate) fn run(function: &mut Function, processor: Processor) -> Result<(), Error> {
     let cfg = Cfg::new(function);
-    let mut analysis = Uniformity::new(function, &cfg);
+    let mut analysis = Uniformity::new(function, &cfg, processor);
     analysis.solve(function, &cfg);
     for &block in &cfg.order {
         for offset in 0..function[block].instrs.len() {
@@ -39,6 +40,7 @@ pub(crate) fn run(function: &mut Function) -> Result<(), Error> {
 }
 
 struct Uniformity {
+    processor: Processor,
     defs: SingleDefs,
     loops: Loops,
     kinds: Vec<Kind>,
@@ -47,7 +49,7 @@ struct Uniformity {
 }
 
 impl Uniformity {
-    fn new(function: &Function, cfg: &Cfg) -> Uniformity {
+    fn new(function: &Function, cfg: &Cfg, processor: Processor) -> Uniformity {
         let loops = Loops::new(function, cfg);
         let (mut follows_divergent_branch, mut heads_divergent_loop) =
             (PerBlock::new(function, false), PerBlock::new(function, false));
@@ -63,7 +65,14 @@ impl Uniformity {
             }
         }
         let kinds = vec![Kind::Uniform; function.vregs.len()];
-        Uniformity { defs: SingleDefs::new(function), loops, kinds, follows_divergent_branch, heads_divergent_loop }
+        Uniformity {
+            processor,
+            defs: SingleDefs::new(function),
+            loops,
+            kinds,
+            follows_divergent_branch,
+            heads_divergent_loop,
+        }
     }
 
     fn solve(&mut self, function: &Function, cfg: &Cfg) {
@@ -113,6 +122,10 @@ impl Uniformity {
             (_, Some("if.break")) => return Kind::Control,
             (_, Some("ballot" | "readlane" | "readfirstlane")) => return Kind::Uniform,
             (Opcode::Generic(Generic::G_DYN_STACKALLOC), _) => return Kind::Uniform,
+            (opcode, _) if opcode.enters_whole_wave() => true,
+            (Opcode::Generic(Generic::G_ADDRSPACE_CAST), _) | (_, Some("addrspacecast.nonnull")) => {
+                self.reaches_scratch_of_lane(function, instr)
+            }
             (_, Some(name)) => ["workitem.id", "mbcnt", "writelane", "set.inactive", "ds."]
                 .iter()
                 .any(|source| name.starts_with(source)),
@@ -132,6 +145,13 @@ impl Uniformity {
             }
         };
         if is_source || instr.reads().any(|read| is_divergent(read.reg)) { Kind::Divergent } else { Kind::Uniform }
+    }
+
+    /// Whether a cast gives each lane a flat address of its own for one private address.
+    fn reaches_scratch_of_lane(&self, function: &Function, cast: &Instr) -> bool {
+        let is_private = |vreg: VReg| function[vreg].ty.and_then(Type::address_space) == Some(AddressSpace::PRIVATE);
+        self.processor.has(Feature::GlobalScratch)
+            && cast.reads().filter_map(|read| read.reg.as_virtual()).any(is_private)
     }
 
     fn merges_different_values(&self, function: &Function, phi: &Instr) -> bool {

@@ -151,7 +151,7 @@ impl Selector<'_> {
 
     /// One word from a half of each of two. Each comes with 0 for its low half or 1 for its high half.
     fn pack_halves(&mut self, (low, low_half): (Operand, u32), (high, high_half): (Operand, u32)) -> Operand {
-        if self.is_vector(low) || self.is_vector(high) {
+        if self.is_vector(low) || self.is_vector(high) || !Op::S_PACK_LL_B32_B16.is_on(self.context.processor()) {
             // Each byte of the selector numbers a byte of the second source, or with 4 added, of the first.
             let selector = (0x0100 + 0x0202 * low_half) | (0x0504 + 0x0202 * high_half) << 16;
             return self.alu(Op::V_PERM_B32.e64(), &[high, low, number(selector)]);

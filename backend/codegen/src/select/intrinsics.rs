@@ -7,7 +7,7 @@ use super::{Selected, Selector, immediate, vreg};
 use crate::build::{self, MaskOp, operands};
 use crate::calls::Input;
 use crate::query;
-use lanefuzz_isa::{Generation, Op, Reg, RegFile, Role, abi};
+use lanefuzz_isa::{Op, Reg, RegFile, Role, abi};
 use lanefuzz_mir::{Instr, Operand, Pseudo, RegFlags, Relocation};
 
 /// The hidden arguments follow the explicit ones at this alignment.
@@ -96,7 +96,7 @@ impl Selector<'_> {
         })
     }
 
-    fn input(&mut self, input: Input) -> Words {
+    pub(super) fn input(&mut self, input: Input) -> Words {
         let (is_kernel, dwords) = (self.function.is_kernel(), input.register().dwords());
         match input.workgroup_axis().filter(|_| self.context.processor().has_architected_sgprs()) {
             Some(0) => self.read_field(Reg::ttmp(9), None),
@@ -165,8 +165,7 @@ impl Selector<'_> {
             return Err("the processor has no ds_ordered_count");
         }
         let (index, releases, is_done) = (immediate(instr, 7)?, immediate(instr, 8)? & 1, immediate(instr, 9)? & 1);
-        let dwords =
-            if self.context.target.generation() == Generation::Gfx9 { 0 } else { ((index >> 24 & 0xf) - 1) & 3 };
+        let dwords = if self.context.processor().is_gcn() { 0 } else { ((index >> 24 & 0xf) - 1) & 3 };
         let offset = (index & 0x3f) << 2 | (releases | is_done << 1 | dwords << 6) << 8;
         let (pointer, value) = (self.in_file(RegFile::Scalar, pointer), self.in_file(RegFile::Vector, value));
         let result = self.new_reg(RegFile::Vector, 1);

@@ -4,8 +4,8 @@ use super::bank::Bank;
 use super::bits::Value;
 use super::words::{Words, number};
 use super::{Selected, Selector, vreg};
-use crate::build::Address;
-use lanefuzz_isa::{Form, Op, RegFile, ScratchMode};
+use crate::build::{Address, operands};
+use lanefuzz_isa::{Feature, Form, Op, Reg, RegFile, ScratchMode, Unit};
 use lanefuzz_mir::{AddressSpace, Generic, Instr, MemFlags, MemOperand, Operand, Type, VReg};
 
 /// The instructions that reach memory one way. For each size in bytes, largest first, the load and the store.
@@ -58,9 +58,15 @@ pub(super) struct Route {
     pub(super) form: Form,
     pub(super) address: Address,
     memory: MemOperand,
+    /// Whether the instructions can add an offset to the address.
+    has_offsets: bool,
 }
 
 impl Route {
+    pub(super) fn is_flat(&self) -> bool {
+        self.family == FLAT
+    }
+
     /// The offset, the size, the load and the store of each piece of `bytes` bytes.
     fn pieces(&self, bytes: u32) -> impl Iterator<Item = (u32, u32, Op, Op)> + use<> {
         let (family, align, mut done) = (self.family, self.memory.align, 0);
@@ -124,11 +130,25 @@ impl Selector<'_> {
     }
 
     fn emit_piece(&mut self, route: &Route, op: Op, data: Operand, offset: u32, size: u32) {
-        let address = Address { offset: route.address.offset + i64::from(offset), ..route.address };
+        let mut address = route.address;
+        if route.has_offsets {
+            address.offset += i64::from(offset);
+        } else if offset > 0 {
+            let sum = self.add(&self.split(address.vector, 2), &[number(offset), number(0)]);
+            address.vector = self.tuple(RegFile::Vector, &sum);
+        }
+        self.lift_lds_limit(op);
         let mut memory = route.memory.at(lanefuzz_mir::MemTarget::Unknown, 0);
         (memory.ty, memory.align) =
             (Some(Type::scalar(8 * size as u16)), memory.align.clamp(1, 1 << size.trailing_zeros().min(2)));
         self.out.push(self.context.memory_instr(op.form(route.form), data, address).with_memory(memory));
+    }
+
+    /// On gfx8 an LDS instruction reaches only the addresses below M0.
+    pub(super) fn lift_lds_limit(&mut self, op: Op) {
+        if op.unit() == Unit::Lds && self.context.processor().has(Feature::LdsLimit) {
+            self.emit(Op::S_MOV_B32, operands![Reg::M0, -1]);
+        }
     }
 
     /// The way to `bytes` bytes at `extra` past `pointer`.
@@ -142,9 +162,14 @@ impl Selector<'_> {
     ) -> Selected<Route> {
         let (processor, space) =
             (self.context.processor(), self.ty(pointer).address_space().ok_or("its address must be a pointer")?);
+        // gfx8 reaches global memory as flat memory.
+        let is_global = [AddressSpace::GLOBAL, AddressSpace::CONSTANT].contains(&space);
+        let is_flat_instead = is_global && !is_scalar && !processor.has(Feature::ScratchInstructions);
+        let space = if is_flat_instead { AddressSpace::FLAT } else { space };
         let (family, limit) = match space {
             _ if is_scalar => (SCALAR, *processor.scalar_load_offsets().end()),
             AddressSpace::GLOBAL | AddressSpace::CONSTANT => (GLOBAL, *processor.scratch_offsets().end()),
+            AddressSpace::FLAT if processor.has(Feature::FlatOffsetIgnored) => (FLAT, 0),
             AddressSpace::FLAT => (FLAT, *processor.flat_offsets().end()),
             AddressSpace::PRIVATE if self.context.scratch == ScratchMode::Flat => {
                 (SCRATCH, *processor.scratch_offsets().end())
@@ -158,7 +183,7 @@ impl Selector<'_> {
             self.split_offset(pointer, space, if is_scalar { 4 } else { 1 }, room).unwrap_or((pointer, 0));
         let (mut words, mut address) =
             (self.words(base), Address { offset: offset + i64::from(extra), ..Address::ZERO });
-        if room < 0 {
+        if room < 0 && extra > 0 {
             let extra = [number(extra), number(0)];
             (words, address.offset) = (self.add(&words, &extra[..words.len()]), 0);
         }
@@ -186,7 +211,7 @@ impl Selector<'_> {
             address.vector = self.tuple(RegFile::Vector, &words);
             address.base = self.context.registers.descriptor.map_or(address.base, Operand::read);
         }
-        Ok(Route { family, form, address, memory })
+        Ok(Route { family, form, address, memory, has_offsets: limit > 0 })
     }
 
     /// `pointer` as a base and a constant of at most `room`. Outside global memory the hardware looks at the base by
@@ -203,11 +228,13 @@ impl Selector<'_> {
         (is_sound && (0..=room).contains(&offset) && offset % multiple == 0).then_some((base, offset))
     }
 
-    /// `pointer` as a uniform base and an unsigned 32-bit offset for each lane.
+    /// `pointer` as a uniform base and a 32-bit offset for each lane, which only gfx1250 takes as signed.
     fn split_lane_offset(&mut self, pointer: VReg) -> Option<(Words, Operand)> {
         let sum = self.local_def(pointer, Generic::G_PTR_ADD)?;
         let base = vreg(sum, 1).ok().filter(|&base| self.bank(base) == Bank::Scalar)?;
-        let offset = vreg(self.local_def(vreg(sum, 2).ok()?, Generic::G_ZEXT)?, 1)
+        let extension =
+            if self.context.processor().has(Feature::ScaledOffsets) { Generic::G_SEXT } else { Generic::G_ZEXT };
+        let offset = vreg(self.local_def(vreg(sum, 2).ok()?, extension)?, 1)
             .ok()
             .filter(|&offset| self.ty(offset) == Type::S32)?;
         Some((self.words(base), self.words(offset)[0]))

@@ -13,6 +13,7 @@ mod bank;
 pub(crate) mod banks;
 mod bits;
 mod blocks;
+mod casts;
 mod conditions;
 mod control;
 mod division;
@@ -191,6 +192,14 @@ impl<'a> Selector<'a> {
             G_DYN_STACKALLOC | G_STACKSAVE | G_STACKRESTORE | G_AMDGPU_WAVE_ADDRESS => {
                 self.stack_operation(generic, instr)?
             }
+            G_AMDGPU_WHOLE_WAVE_FUNC_SETUP => {
+                let exec = [Operand::implicit_def(isa::Reg::EXEC), Operand::implicit(isa::Reg::EXEC)];
+                self.out
+                    .push(Instr::new(Pseudo::SI_WHOLE_WAVE_FUNC_SETUP, [instr.operands[0]].into_iter().chain(exec)));
+            }
+            G_AMDGPU_WHOLE_WAVE_FUNC_RETURN => {
+                self.out.push(Instr::new(Pseudo::SI_WHOLE_WAVE_FUNC_RETURN, instr.operands.iter().copied()));
+            }
             G_BR => self.emit(isa::Op::S_BRANCH, instr.operands.iter().copied()),
             G_INTRINSIC
             | G_INTRINSIC_W_SIDE_EFFECTS
@@ -206,7 +215,8 @@ impl<'a> Selector<'a> {
     /// Passes on an instruction that is not generic.
     fn keep(&mut self, instr: &Instr) -> Selected {
         let mut instr = instr.clone();
-        if instr.opcode.is_tail_call() && self.bank(vreg(&instr, 0)?) != Bank::Scalar {
+        let target = usize::from(instr.opcode.leaves_whole_wave());
+        if instr.opcode.is_tail_call() && self.bank(vreg(&instr, target)?) != Bank::Scalar {
             return Err("the target of a tail call must be uniform");
         }
         if instr.is(Pseudo::ADJCALLSTACKUP) || instr.is(Pseudo::ADJCALLSTACKDOWN) {

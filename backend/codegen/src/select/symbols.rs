@@ -1,7 +1,6 @@
-//! Addresses: of stack objects, the stack, globals and LDS variables, and casts between address spaces.
+//! Addresses: of stack objects, the stack, globals and LDS variables.
 
 use super::arithmetic::{Binary, Shift};
-use super::bits::Value;
 use super::words::{Words, number};
 use super::{Selected, Selector, immediate, vreg};
 use crate::Path;
@@ -9,8 +8,7 @@ use crate::build::{self, operands};
 use lanefuzz_isa::{Form, Op, Reg, RegFile, abi};
 use lanefuzz_mir::ir::Linkage;
 use lanefuzz_mir::{
-    AddressSpace, Generic, Instr, IntPredicate, MemFlags, MemOperand, Module, Operand, Pseudo, RegFlags, Relocation,
-    Type,
+    AddressSpace, Generic, Instr, MemFlags, MemOperand, Module, Operand, Pseudo, RegFlags, Relocation, Type,
 };
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -70,14 +68,6 @@ impl Symbols {
     }
 }
 
-fn null_of(space: AddressSpace) -> Value {
-    if space.pointer_bits() == 32 {
-        Value::word(Operand::Imm(-1), 32)
-    } else {
-        Value { words: Words::from_elem(number(0), 2), bits: 64 }
-    }
-}
-
 impl Selector<'_> {
     pub(super) fn address(&mut self, generic: Generic, instr: &Instr) -> Selected {
         let result = vreg(instr, 0)?;
@@ -114,31 +104,6 @@ impl Selector<'_> {
         self.out.push(self.context.memory_instr(Op::S_LOAD_DWORDX2.form(Form::IMM), loaded, entry).with_memory(memory));
         let words = self.split(loaded, 2);
         if offset == 0 { words } else { self.add(&words, &operands![offset, offset >> 31]) }
-    }
-
-    /// A private or local address is the low half of a flat one, whose high half is the aperture's. Null stays null.
-    pub(super) fn cast_pointer(&mut self, pointer: lanefuzz_mir::VReg, ty: Type) -> Selected<Words> {
-        let (from, to) = self
-            .ty(pointer)
-            .address_space()
-            .zip(ty.address_space())
-            .filter(|_| !ty.is_vector())
-            .ok_or("it must cast one pointer")?;
-        let source = self.value(pointer);
-        let cast = match (from, to) {
-            _ if from.pointer_bits() == 64 && to.pointer_bits() == 64 => return Ok(source.words),
-            (AddressSpace::FLAT, AddressSpace::PRIVATE | AddressSpace::LOCAL) => Words::from_slice(&source.words[..1]),
-            (AddressSpace::PRIVATE | AddressSpace::LOCAL, AddressSpace::FLAT) => {
-                let aperture = self.alu(
-                    Op::S_MOV_B64,
-                    &operands![if from == AddressSpace::LOCAL { Reg::SHARED_BASE } else { Reg::PRIVATE_BASE }],
-                );
-                Words::from_slice(&[source.words[0], self.split(aperture, 2)[1]])
-            }
-            _ => return Err("the backend does not select this cast"),
-        };
-        let is_null = self.compare(IntPredicate::Eq, &source, &null_of(from))?;
-        Ok(self.select(is_null, &null_of(to).words, &cast))
     }
 
     /// With MUBUF the stack pointer counts a byte for every lane, so it is scaled on the way to and from an address.

@@ -2,7 +2,7 @@
 
 use Field::*;
 
-use crate::{Encoding, Generation, Processor};
+use crate::{Encoding, Generation, Opcode, Processor, Role, Type};
 
 /// A field of an instruction's machine code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub(super) enum Field {
     Src1,
     Src2,
     Src3,
+    Src4,
+    Src5,
     Imm,
     Abs,
     Neg,
@@ -27,6 +29,7 @@ pub(super) enum Field {
     Base,
     ScalarOffset,
     CachePolicy,
+    ScalesOffset,
     /// One bit for the result and the data, or for an MFMA's result and addend.
     Accumulator,
     /// One bit for each of an MFMA's factors.
@@ -59,6 +62,8 @@ pub(super) enum Field {
 const FIELD_COUNT: usize = FetchInactive as usize + 1;
 
 pub(super) const SOURCES: [Field; 3] = [Src0, Src1, Src2];
+/// The source fields of each component of a `V_DUAL`, with the first of its slots.
+pub(super) const PAIR_SOURCES: [(u8, [Field; 3]); 2] = [(0, SOURCES), (3, [Src3, Src4, Src5])];
 
 /// A value for each field.
 pub(super) struct Fields {
@@ -189,12 +194,20 @@ mod formats {
         at(Number, 16, 7), at(Clamp, 15, 1), part(OpSelHi, 2, 14, 1), at(OpSel, 11, 3), at(Abs, 8, 3), at(Dst, 0, 8),
         at(Src0, 32, 9), at(Src1, 41, 9), at(Src2, 50, 9), at(OpSelHi, 59, 2), at(Neg, 61, 3),
     ];
+    pub(super) const VOP3P_12: Format = Format::new(0xcc, 24, 2, &[
+        at(Number, 16, 8), at(Clamp, 15, 1), part(OpSelHi, 2, 14, 1), at(OpSel, 11, 3), at(Abs, 8, 3), at(Dst, 0, 8),
+        at(Src0, 32, 9), at(Src1, 41, 9), at(Src2, 50, 9), at(OpSelHi, 59, 2), at(Neg, 61, 3),
+    ]);
     pub(super) const MFMA: Format = Format::new(0x1a7, 23, 2, &[
         at(Number, 16, 7), at(Accumulator, 15, 1), at(Abid, 11, 4), at(Cbsz, 8, 3), at(Dst, 0, 8),
         at(Src0, 32, 9), at(Src1, 41, 9), at(Src2, 50, 9), at(AccumulatorSources, 59, 2), at(Blgp, 61, 3),
     ]);
     pub(super) const VOPD: Format = Format::new(0x32, 26, 2, &[
-        at(Number, 17, 9), at(Src1, 9, 8), at(Src0, 0, 9), at(Src2, 32, 9), at(Src3, 41, 8), part(Dst2, 1, 49, 7), at(Dst, 56, 8),
+        at(Number, 17, 9), at(Src1, 9, 8), at(Src0, 0, 9), at(Src3, 32, 9), at(Src4, 41, 8), part(Dst2, 1, 49, 7), at(Dst, 56, 8),
+    ]);
+    pub(in super::super) const LONG_VOPD: Format = Format::new(0xcf, 24, 3, &[
+        at(Number, 12, 13), at(Src0, 0, 9), at(Src3, 32, 9), at(Neg, 41, 6), at(Src1, 48, 8), at(Src2, 56, 8),
+        at(Dst, 64, 8), at(Src4, 72, 8), at(Src5, 80, 8), at(Dst2, 88, 8),
     ]);
 
     pub(super) const SMEM_9: Format = Format::new(0x30, 26, 2, &[
@@ -210,8 +223,8 @@ mod formats {
         part(Base, 1, 0, 6), at(Imm, 32, 21), at(ScalarOffset, 57, 7),
     ]);
     pub(super) const SMEM_12: Format = Format::new(0x3d, 26, 2, &[
-        at(CachePolicy, 23, 2), part(CachePolicy, 3, 21, 2), at(Number, 13, 6), at(Dst, 6, 7),
-        part(Base, 1, 0, 6), at(Imm, 32, 24), at(ScalarOffset, 57, 7),
+        at(CachePolicy, 23, 2), part(CachePolicy, 3, 21, 2), part(CachePolicy, 5, 20, 1), at(Number, 13, 6), at(Dst, 6, 7),
+        part(Base, 1, 0, 6), at(Imm, 32, 24), at(ScalesOffset, 56, 1), at(ScalarOffset, 57, 7),
     ]);
 
     pub(super) const DS_9: Format = Format::new(0x36, 26, 2, &[
@@ -237,7 +250,7 @@ mod formats {
         at(Address, 32, 8), at(Data, 40, 8), part(Base, 2, 48, 5), at(Unsupported, 53, 1), at(Offen, 54, 1), at(Idxen, 55, 1), at(ScalarOffset, 56, 8),
     ]);
     pub(super) const BUFFER_12: Format = Format::new(0x31, 26, 3, &[
-        at(Unsupported, 22, 1), at(Number, 14, 8), at(ScalarOffset, 0, 7),
+        at(Unsupported, 22, 1), at(Number, 14, 8), part(CachePolicy, 5, 7, 1), at(ScalarOffset, 0, 7),
         at(Data, 32, 8), at(Base, 41, 7), part(CachePolicy, 3, 50, 2), at(CachePolicy, 52, 3), at(BufferFormat, 55, 7), at(Offen, 62, 1), at(Idxen, 63, 1),
         at(Address, 64, 8), at(Imm, 72, 24),
     ]);
@@ -255,8 +268,8 @@ mod formats {
         at(Address, 32, 8), at(Data, 40, 8), at(Base, 48, 7), at(HasAddress, 55, 1), at(Dst, 56, 8),
     ]);
     pub(super) const FLAT_12: Format = Format::new(0x3b, 26, 3, &[
-        at(Number, 14, 8), at(Base, 0, 7),
-        at(Dst, 32, 8), at(HasAddress, 49, 1), part(CachePolicy, 3, 50, 2), at(CachePolicy, 52, 3), at(Data, 55, 8),
+        at(Number, 14, 8), part(CachePolicy, 5, 7, 1), at(Base, 0, 7),
+        at(Dst, 32, 8), at(ScalesOffset, 48, 1), at(HasAddress, 49, 1), part(CachePolicy, 3, 50, 2), at(CachePolicy, 52, 3), at(Data, 55, 8),
         at(Address, 64, 8), at(Imm, 72, 24),
     ]);
 
@@ -264,9 +277,14 @@ mod formats {
     pub(in super::super) const CARRY: &[Piece] = &[at(Dst2, 8, 7)];
 
     /// The two dwords before an MFMA that give its scales, which are `Src0` and `Src1` here.
-    pub(in super::super) const SCALES: Format = Format::new(0xd3ac, 16, 2, &[
+    pub(super) const MFMA_SCALES: Format = Format::new(0xd3ac, 16, 2, &[
         at(OpSel, 11, 2), at(Src0, 32, 9), at(Src1, 41, 9), at(OpSelHi, 59, 2),
     ]);
+    /// The same before a WMMA. `Neg` and `Abs` hold the formats of the scales, and `Src2` always names `v0`.
+    pub(super) const WMMA_SCALES: &[Piece] = &[
+        part(OpSelHi, 2, 14, 1), at(OpSel, 11, 3), at(Abs, 8, 2),
+        at(Src0, 32, 9), at(Src1, 41, 9), at(Src2, 50, 9), at(OpSelHi, 59, 2), at(Neg, 61, 2),
+    ];
 
     // The words that follow an instruction, with positions counted from their own start.
 
@@ -285,7 +303,7 @@ mod formats {
     pub(in super::super) const DPP8: &[Piece] = &[at(Src0, 0, 8), at(DppControl, 8, 24)];
 }
 
-pub(super) use formats::{CARRY, DPP, DPP_MODIFIERS, DPP8, SCALES, SDWA_MASK, SDWA_RESULT, SDWA_SOURCES};
+pub(super) use formats::{CARRY, DPP, DPP_MODIFIERS, DPP8, LONG_VOPD, SDWA_MASK, SDWA_RESULT, SDWA_SOURCES};
 
 /// Every encoding that the first word tells apart, those with longer prefixes first. An MFMA looks like VOP3P.
 pub(super) const BY_PREFIX: [Encoding; 17] = {
@@ -293,12 +311,39 @@ pub(super) const BY_PREFIX: [Encoding; 17] = {
     [Sop1, Sopc, Sopp, Sopk, Sop2, Vop1, Vopc, Vop2, Vop3p, Vop3, Scratch, Global, Buffer, Flat, Smem, Ds, Vopd]
 };
 
+impl Opcode {
+    /// The format of the two dwords with its scales, if it has any.
+    pub(super) fn scales_format(self) -> Option<Format> {
+        Some(match (self.encoding(), self.operand(Role::Src(4))?.ty) {
+            (Encoding::Mfma, _) => formats::MFMA_SCALES,
+            (Encoding::Vop3p, Type::B32) => WMMA_SCALES[0],
+            (Encoding::Vop3p, _) => WMMA_SCALES[1],
+            _ => return None,
+        })
+    }
+}
+
+/// With a scale for every 32 elements, and for every 16.
+const WMMA_SCALES: [Format; 2] =
+    [Format::new(0xcc35, 16, 2, formats::WMMA_SCALES), Format::new(0xcc3a, 16, 2, formats::WMMA_SCALES)];
+
+/// The format of the scales that start with this word, if any do.
+pub(super) fn scales_format(word: u32, processor: Processor) -> Option<Format> {
+    let formats: &[Format] = match processor.base() {
+        Processor::GFX950 => &[formats::MFMA_SCALES],
+        Processor::GFX1250 => &WMMA_SCALES,
+        _ => &[],
+    };
+    formats.iter().copied().find(|format| format.matches(word))
+}
+
 impl Encoding {
     #[inline]
     pub(super) fn format(self, processor: Processor) -> Format {
         use formats::*;
         let generation = processor.generation();
-        let by_generation = |formats: &[Format; 4]| formats[generation as usize];
+        // gfx8 has the formats of gfx9, and leaves some of their fields unused.
+        let by_generation = |formats: &[Format; 4]| formats[generation.max(Generation::Gfx9) as usize];
         match self {
             Self::Sop1 => SOP1,
             Self::Sop2 => SOP2,
@@ -308,15 +353,16 @@ impl Encoding {
             Self::Vop1 => VOP1,
             Self::Vop2 => VOP2,
             Self::Vopc => VOPC,
-            Self::Vop3 => Format::new(if generation == Generation::Gfx9 { 0x34 } else { 0x35 }, 26, 2, VOP3),
-            Self::Vop3p => Format::new(if generation == Generation::Gfx9 { 0x1a7 } else { 0x198 }, 23, 2, VOP3P),
+            Self::Vop3 => Format::new(if processor.is_gcn() { 0x34 } else { 0x35 }, 26, 2, VOP3),
+            Self::Vop3p if generation == Generation::Gfx12 => VOP3P_12,
+            Self::Vop3p => Format::new(if processor.is_gcn() { 0x1a7 } else { 0x198 }, 23, 2, VOP3P),
             Self::Mfma => MFMA,
             Self::Vopd => VOPD,
             Self::Smem => by_generation(&[SMEM_9, SMEM_10, SMEM_11, SMEM_12]),
             Self::Ds => by_generation(&[DS_9, DS_10, DS_10, DS_10]),
             Self::Buffer => by_generation(&[BUFFER_9, BUFFER_10, BUFFER_11, BUFFER_12]),
             Self::Flat | Self::Global | Self::Scratch => match generation {
-                Generation::Gfx9 => FLAT_9.segment(self, 14),
+                Generation::Gfx8 | Generation::Gfx9 => FLAT_9.segment(self, 14),
                 Generation::Gfx10 => FLAT_10.segment(self, 14),
                 Generation::Gfx11 => FLAT_11.segment(self, 16),
                 Generation::Gfx12 => FLAT_12.segment(self, 24),

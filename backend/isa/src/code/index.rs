@@ -77,7 +77,7 @@ pub(super) fn name_of_unsupported(processor: Processor, word: u32, known: Option
 
 /// The name and the opcode number of an encoding that the table has no row of.
 fn graphics_encoding(processor: Processor, word: u32) -> Option<(String, u32)> {
-    let (name, number) = match (processor.generation(), word >> 26) {
+    let (name, number) = match (processor.generation().max(Generation::Gfx9), word >> 26) {
         (Generation::Gfx9, 0x3c) => ("image", word >> 18 & 0x7f),
         (Generation::Gfx10, 0x3c) => ("image", word >> 18 & 0x7f | (word & 1) << 7),
         (Generation::Gfx11, 0x3c) => ("image", word >> 18 & 0xff),

@@ -15,6 +15,10 @@ pub use encode::{EncodeError, encode};
 pub use print::Assembly;
 
 use crate::{Accepts, Encoding, Opcode, OperandInfo, Role};
+use format::{Field, PAIR_SOURCES};
+
+/// The cache bit `nv` of gfx1250.
+const NON_VOLATILE: u8 = 1 << 5;
 
 /// The sources that take the source fields of an ALU instruction, in order.
 ///
@@ -26,6 +30,17 @@ fn encoded_sources(opcode: Opcode) -> impl Iterator<Item = &'static OperandInfo>
     entry.operands.iter().filter(move |operand| {
         let is_implied = operand.tied_to == Some(0) && !(names_addend && operand.role == Role::Src(2));
         matches!(operand.role, Role::Src(_)) && !is_implied && operand.accepts != Accepts::LITERAL
+    })
+}
+
+/// The sources of a `V_DUAL` that have a field, each with that field.
+fn encoded_pair_sources(opcode: Opcode) -> impl Iterator<Item = (&'static OperandInfo, Field)> {
+    opcode.components().into_iter().flatten().zip(PAIR_SOURCES).flat_map(move |(component, (first_slot, fields))| {
+        let in_pair = move |source: &OperandInfo| match source.role {
+            Role::Src(slot) => opcode.operand(Role::Src(first_slot + slot)),
+            _ => None,
+        };
+        encoded_sources(component).filter_map(in_pair).zip(fields)
     })
 }
 

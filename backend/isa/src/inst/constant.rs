@@ -50,6 +50,11 @@ impl Type {
         (bits == immediate as u64 || immediate << unused >> unused == immediate).then_some(bits)
     }
 
+    /// Whether these bits are one of the floating-point inline constants of this type.
+    pub fn has_inline_float(self, bits: u64) -> bool {
+        self.inline_floats().contains(&bits)
+    }
+
     fn inline_floats(self) -> &'static [u64] {
         match self {
             Self::B16 => &[],

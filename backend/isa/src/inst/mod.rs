@@ -141,6 +141,18 @@ pub struct MatrixControls {
     pub blgp: u8,
 }
 
+/// The controls of a WMMA from gfx1250, one for each factor. The formats of the factors are in [`MatrixControls`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct WmmaControls {
+    /// Whether the next WMMA has the same factor, which is only a hint.
+    pub reuse: [bool; 2],
+    /// Whether the scales are in the upper 16 lanes.
+    pub upper_scales: [bool; 2],
+    /// The format of the scales: E8M0, E5M3 or E4M3.
+    pub scale_formats: [u8; 2],
+}
+
 /// A machine instruction.
 ///
 /// One operation looks the same in all its forms: where a short encoding implies VCC, a tied source or a literal, the
@@ -190,6 +202,10 @@ pub struct Inst {
     pub dpp: Dpp,
     /// The MFMA controls.
     pub matrix: MatrixControls,
+    /// The WMMA controls.
+    pub wmma: WmmaControls,
+    /// Whether a memory instruction multiplies the offset in its register by the bytes that it moves.
+    pub scales_offset: bool,
 }
 
 impl Inst {
@@ -218,6 +234,8 @@ impl Inst {
             sdwa: Sdwa::default(),
             dpp: Dpp::default(),
             matrix: MatrixControls::default(),
+            wmma: WmmaControls::default(),
+            scales_offset: false,
         }
     }
 
@@ -280,12 +298,16 @@ impl Inst {
     /// The two instructions of a `V_DUAL`. Both read their sources before either writes.
     pub fn components(&self) -> Option<[Self; 2]> {
         let [first, second] = self.opcode.components()?;
-        let component = |opcode: Opcode, dst, sources: &[Src]| {
-            let mut inst = Self { dst, ..Self::new(opcode) };
-            inst.src[..3].copy_from_slice(sources);
+        let component = |opcode: Opcode, dst, first_slot: usize| {
+            let mut inst = Self { dst, neg: self.neg >> first_slot & 7, ..Self::new(opcode) };
+            inst.src[..3].copy_from_slice(&self.src[first_slot..][..3]);
+            if opcode.op == Op::V_BITOP3_B32 {
+                inst.src[2] = Src::Const(0);
+                inst.imm = self.imm;
+            }
             inst
         };
-        Some([component(first, self.dst, &self.src[..3]), component(second, self.dst2, &self.src[3..])])
+        Some([component(first, self.dst, 0), component(second, self.dst2, 3)])
     }
 
     /// Every register that the instruction reads, the implicit ones too, perhaps more than once.
@@ -295,14 +317,18 @@ impl Inst {
         let keeps = self.opcode.form.has(Form::SDWA) && self.sdwa.unused == Unused::Preserve;
         let kept = self.old.or(self.dst.filter(|_| keeps));
         let implicit = self.opcode.implicit_uses().iter().map(move |&reg| narrowed(reg, wave));
-        self.src.into_iter().filter_map(Src::reg).chain(kept).chain(implicit).filter(|reg| !reg.is_null())
+        self.src.into_iter().filter_map(Src::reg).chain(kept).chain(implicit).filter(holds_a_value)
     }
 
     /// Every register that the instruction writes, the implicit ones too, perhaps more than once.
     pub fn writes(&self, wave: WaveSize) -> impl Iterator<Item = Reg> + use<> {
         let implicit = self.opcode.implicit_defs().iter().map(move |&reg| narrowed(reg, wave));
-        self.dst.into_iter().chain(self.dst2).chain(implicit).filter(|reg| !reg.is_null())
+        self.dst.into_iter().chain(self.dst2).chain(implicit).filter(holds_a_value)
     }
+}
+
+fn holds_a_value(reg: &Reg) -> bool {
+    !reg.is_null() && *reg != Reg::ASYNC_COUNT
 }
 
 /// An implicit VCC or EXEC is only the low half in wave32.

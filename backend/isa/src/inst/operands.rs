@@ -1,7 +1,10 @@
 //! Converts between MIR's positional operands and an [`Inst`].
 
 use super::{Select, Unused};
-use crate::{Element, Encoding, Form, Half, Inst, Op, Opcode, OperandInfo, Reg, Role, Src, Target, Type};
+use crate::{
+    AccessKind, Element, Encoding, Form, Half, Inst, Op, Opcode, OperandInfo, Pattern, Processor, Reg, Role, Src,
+    Target, Type, Unit,
+};
 
 /// An explicit operand, as MIR has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +75,9 @@ mod modifier {
     /// Releases before 21 use [`NEG`] for this.
     pub(super) const SEXT: u32 = 4;
 }
+
+/// The bit of a cache policy operand that stands for [`Inst::scales_offset`].
+const SCALES_OFFSET: i64 = 1 << 11;
 
 impl Inst {
     /// The instruction that MIR spells with this opcode and these explicit operands, defs first.
@@ -150,8 +156,11 @@ impl Inst {
             Role::Offset | Role::Label => self.imm = i32::try_from(value).ok()?,
             Role::Imm => self.imm = self.opcode.extend_immediate(Type::B16.constant(value)? as u16),
             Role::Offset1 => self.offset1 = byte?,
-            // The bits above these are LLVM's own notes, such as "volatile".
-            Role::CachePolicy => self.cache_policy = value as u8 & 0x3f,
+            Role::CachePolicy => {
+                // The other bits are LLVM's own notes, such as "volatile".
+                self.cache_policy = value as u8 & 0x3f;
+                self.scales_offset = value & SCALES_OFFSET != 0;
+            }
             Role::Gds => self.gds = value != 0,
             Role::DppControl => self.dpp.control = u16::try_from(value).ok()?,
             Role::RowMask => self.dpp.row_mask = byte?,
@@ -166,6 +175,9 @@ impl Inst {
             Role::Cbsz => self.matrix.cbsz = byte?,
             Role::Abid => self.matrix.abid = byte?,
             Role::Blgp => self.matrix.blgp = byte?,
+            Role::Reuse(factor) => self.wmma.reuse[usize::from(factor)] = value != 0,
+            Role::UpperScales(factor) => self.wmma.upper_scales[usize::from(factor)] = value != 0,
+            Role::ScaleFormat(factor) => self.wmma.scale_formats[usize::from(factor)] = byte?,
             _ => {}
         }
         Some(())
@@ -232,7 +244,7 @@ impl Inst {
             Role::Omod => self.omod.into(),
             Role::Offset | Role::Label | Role::Imm => self.imm.into(),
             Role::Offset1 => self.offset1.into(),
-            Role::CachePolicy => self.cache_policy.into(),
+            Role::CachePolicy => i64::from(self.cache_policy) | if self.scales_offset { SCALES_OFFSET } else { 0 },
             Role::Gds => self.gds.into(),
             Role::DppControl => self.dpp.control.into(),
             Role::RowMask => self.dpp.row_mask.into(),
@@ -247,13 +259,17 @@ impl Inst {
             Role::Cbsz => self.matrix.cbsz.into(),
             Role::Abid => self.matrix.abid.into(),
             Role::Blgp => self.matrix.blgp.into(),
+            Role::Reuse(factor) => self.wmma.reuse[usize::from(factor)].into(),
+            Role::UpperScales(factor) => self.wmma.upper_scales[usize::from(factor)].into(),
+            Role::ScaleFormat(factor) => self.wmma.scale_formats[usize::from(factor)].into(),
             _ => 0,
         }
     }
 
     /// The value of a [`Role::ByteSelect`] operand.
     pub fn selected_byte(&self) -> u8 {
-        self.opcode.byte_selects().iter().position(|&bits| bits == self.op_sel).unwrap_or(0) as u8
+        let selects = self.opcode.byte_selects();
+        selects.iter().position(|&bits| bits == self.op_sel & selects[3]).unwrap_or(0) as u8
     }
 
     /// MIR gives a matrix's constant addend in the result's format. Here a tuple's is always in single precision.
@@ -298,6 +314,7 @@ fn half_ops(op: Op) -> [Op; 2] {
     };
     match op.name() {
         _ if op == Op::V_FMA_MIX_F16 => [Op::V_FMA_MIXLO_F16, Op::V_FMA_MIXHI_F16],
+        _ if op == Op::V_FMA_MIX_BF16 => [Op::V_FMA_MIXLO_BF16, Op::V_FMA_MIXHI_BF16],
         name if name.ends_with("_D16") => [op, named(format!("{name}_HI"))],
         name if name.starts_with("DS_READ") => [named(format!("{name}_D16")), named(format!("{name}_D16_HI"))],
         name => [op, named(format!("{name}_D16_HI"))],
@@ -317,7 +334,8 @@ impl Opcode {
 
     /// Whether this exists only in MIR, and stands for one of two operations by the half of its register.
     pub(crate) fn is_half_pseudo(self) -> bool {
-        self.form.has(Form::T16) && (self.access().is_some() || self.op == Op::V_FMA_MIX_F16)
+        self.form.has(Form::T16)
+            && (self.access().is_some() || matches!(self.op, Op::V_FMA_MIX_F16 | Op::V_FMA_MIX_BF16))
     }
 
     /// The bits of [`Inst::op_sel`] for each value of [`Role::ByteSelect`], which is of the result if that is partly kept.
@@ -325,13 +343,23 @@ impl Opcode {
         if self.operand(Role::Old).is_some() { [0, 4, 8, 12] } else { [0, 2, 1, 3] }
     }
 
-    /// Whether this is an MFMA with scales, whose machine code has two more dwords in front.
+    /// Whether this is a matrix instruction with scales, whose machine code has two more dwords in front.
     pub(crate) fn has_scales(self) -> bool {
-        self.encoding() == Encoding::Mfma && self.operand(Role::Src(4)).is_some()
+        matches!(self.encoding(), Encoding::Mfma | Encoding::Vop3p) && self.operand(Role::Src(4)).is_some()
+    }
+
+    /// Whether this is a WMMA of gfx1250.
+    pub(crate) fn has_wmma_controls(self) -> bool {
+        self.encoding() == Encoding::Vop3p && self.unit() == Unit::Matrix && self.is_on(Processor::GFX1250)
     }
 
     pub(crate) fn loads_into_lds(self) -> bool {
-        self.access().is_some_and(|access| access.pattern == crate::Pattern::ToLds)
+        self.access().is_some_and(|access| access.pattern == Pattern::ToLds)
+    }
+
+    /// Whether this is a load whose data register holds an LDS address, which machine code has in the result's field.
+    pub(crate) fn is_async_load(self) -> bool {
+        self.access().is_some_and(|access| (access.pattern, access.kind) == (Pattern::Async, AccessKind::Load))
     }
 
     /// Whether the sources have a negation for each half, rather than a negation and an absolute value.

@@ -1,10 +1,10 @@
 //! The wait counters, and the instructions that wait on them in each generation.
 
-use crate::{Generation, Inst, Op, Processor, Reg, Src};
+use crate::{Feature, Generation, Inst, Op, Processor, Reg, Src};
 
 /// How many operations of each kind a wait lets stay outstanding. `None` waits for none of that kind.
 ///
-/// Before gfx12, `lds` and `scalar` are the one counter `lgkmcnt`. On gfx9, `load` and `store` are the one counter
+/// Before gfx12, `lds` and `scalar` are the one counter `lgkmcnt`. On gfx8 and gfx9, `load` and `store` are the one counter
 /// `vmcnt`. A decoded wait then has both fields set, and an encoded one takes the smaller.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WaitCounts {
@@ -20,15 +20,19 @@ pub struct WaitCounts {
     pub export: Option<u8>,
 }
 
-const MAX_VECTOR: u8 = 63;
+const MAX_COUNT: u8 = 63;
 const MAX_EXPORT: u8 = 7;
 
+fn max_vector(processor: Processor) -> u8 {
+    if processor.generation() == Generation::Gfx8 { 15 } else { MAX_COUNT }
+}
+
 fn max_lds(processor: Processor) -> u8 {
-    if processor.generation() == Generation::Gfx9 { 15 } else { 63 }
+    if processor.is_gcn() { 15 } else { MAX_COUNT }
 }
 
 fn max_scalar(processor: Processor) -> u8 {
-    if processor.generation() >= Generation::Gfx12 { 31 } else { max_lds(processor) }
+    if processor.has(Feature::SplitCounters) { 31 } else { max_lds(processor) }
 }
 
 /// A field of all ones waits for nothing.
@@ -51,8 +55,8 @@ impl WaitCounts {
     /// The largest value that each counter holds.
     pub fn limits(processor: Processor) -> Self {
         Self {
-            load: Some(MAX_VECTOR),
-            store: Some(MAX_VECTOR),
+            load: Some(max_vector(processor)),
+            store: Some(max_vector(processor)),
             lds: Some(max_lds(processor)),
             scalar: Some(max_scalar(processor)),
             export: Some(MAX_EXPORT),
@@ -62,7 +66,7 @@ impl WaitCounts {
     /// What an instruction waits for, if it is a wait on these counters.
     pub fn of(inst: &Inst, processor: Processor) -> Option<Self> {
         let none = Self::default();
-        let (low, high) = (count(inst.imm, MAX_VECTOR), count(inst.imm >> 8, MAX_VECTOR));
+        let (low, high) = (count(inst.imm, MAX_COUNT), count(inst.imm >> 8, MAX_COUNT));
         Some(match inst.op() {
             Op::S_WAITCNT => Self::unpack(inst.imm, processor),
             Op::S_WAITCNT_VMCNT | Op::S_WAIT_LOADCNT => Self { load: low, ..none },
@@ -80,24 +84,27 @@ impl WaitCounts {
 
     fn unpack(bits: i32, processor: Processor) -> Self {
         let (vector, lgkm, export) = match processor.generation() {
-            Generation::Gfx9 | Generation::Gfx10 => (bits & 15 | (bits >> 14) << 4, bits >> 8, bits >> 4),
+            Generation::Gfx8 | Generation::Gfx9 | Generation::Gfx10 => {
+                (bits & 15 | (bits >> 14) << 4, bits >> 8, bits >> 4)
+            }
             _ => (bits >> 10, bits >> 4, bits),
         };
-        let (load, lds) = (count(vector, MAX_VECTOR), count(lgkm, max_lds(processor)));
-        let store = load.filter(|_| processor.generation() == Generation::Gfx9);
+        let (load, lds) = (count(vector, max_vector(processor)), count(lgkm, max_lds(processor)));
+        let store = if processor.has(Feature::StoreCounter) { None } else { load };
         Self { load, store, lds, scalar: lds, export: count(export, MAX_EXPORT) }
     }
 
     /// The immediate of an `s_waitcnt` with these counts, unless it would wait for nothing.
     fn pack(self, processor: Processor) -> Option<i32> {
-        let generation = processor.generation();
-        let vector = smaller(self.load, self.store.filter(|_| generation == Generation::Gfx9));
+        let vector = if processor.has(Feature::StoreCounter) { self.load } else { smaller(self.load, self.store) };
         let lgkm = smaller(self.lds, self.scalar);
         vector.or(lgkm).or(self.export)?;
-        let (vector, lgkm) = (field(vector, MAX_VECTOR), field(lgkm, max_lds(processor)));
+        let (vector, lgkm) = (field(vector, max_vector(processor)), field(lgkm, max_lds(processor)));
         let export = field(self.export, MAX_EXPORT);
-        Some(match generation {
-            Generation::Gfx9 | Generation::Gfx10 => vector & 15 | (vector >> 4) << 14 | lgkm << 8 | export << 4,
+        Some(match processor.generation() {
+            Generation::Gfx8 | Generation::Gfx9 | Generation::Gfx10 => {
+                vector & 15 | (vector >> 4) << 14 | lgkm << 8 | export << 4
+            }
             _ => vector << 10 | lgkm << 4 | export,
         })
     }
@@ -116,18 +123,18 @@ impl WaitCounts {
     #[inline]
     pub fn operations(self, processor: Processor) -> impl Iterator<Item = (Op, i32)> {
         let wait = |op: Op, count: Option<u8>, max| count.map(|_| (op, field(count, max)));
-        let waits = if processor.generation() >= Generation::Gfx12 {
+        let waits = if processor.has(Feature::SplitCounters) {
             [
-                wait(Op::S_WAIT_LOADCNT, self.load, MAX_VECTOR),
-                wait(Op::S_WAIT_STORECNT, self.store, MAX_VECTOR),
+                wait(Op::S_WAIT_LOADCNT, self.load, MAX_COUNT),
+                wait(Op::S_WAIT_STORECNT, self.store, MAX_COUNT),
                 wait(Op::S_WAIT_DSCNT, self.lds, max_lds(processor)),
                 wait(Op::S_WAIT_KMCNT, self.scalar, max_scalar(processor)),
                 wait(Op::S_WAIT_EXPCNT, self.export, MAX_EXPORT),
             ]
         } else {
-            let stores = wait(Op::S_WAITCNT_VSCNT, self.store.filter(|_| processor.has_wave32()), MAX_VECTOR);
+            let stores = wait(Op::S_WAITCNT_VSCNT, self.store, MAX_COUNT);
             [self.pack(processor).map(|bits| (Op::S_WAITCNT, bits)), stores, None, None, None]
         };
-        waits.into_iter().flatten()
+        waits.into_iter().flatten().filter(move |wait| wait.0.plain().is_on(processor))
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Formatter};
 
 use super::metadata::target_id;
-use super::write::VERSION;
+use super::write::version;
 use super::{Data, Function, KernelDescriptor, KernelMetadata, ObjectBuilder, Reference, Visibility};
 use crate::{Inst, Role, Target, decode};
 
@@ -15,7 +15,7 @@ impl ObjectBuilder {
     pub fn assembly(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
             writeln!(f, "\t.amdgcn_target \"{}\"", target_id(self.target.processor))?;
-            writeln!(f, "\t.amdhsa_code_object_version {VERSION}")?;
+            writeln!(f, "\t.amdhsa_code_object_version {}", version(self.target.processor))?;
             for (number, function) in self.functions.iter().enumerate() {
                 write_function(f, function, number, self.target)?;
             }

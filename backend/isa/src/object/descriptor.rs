@@ -1,6 +1,6 @@
 //! The 64 bytes that tell the hardware how to launch a kernel.
 
-use crate::{Generation, Processor, Target, WaveSize};
+use crate::{Feature, Processor, Target, WaveSize};
 
 /// A value that the launch can put in the first SGPRs. Those enabled are packed from `s0`, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,7 +57,7 @@ pub struct KernelDescriptor {
     pub wave: WaveSize,
     /// The VGPRs, and the AGPRs too where they share one allocation. Stored rounded up to the granule.
     pub vgpr_count: u32,
-    /// The SGPRs, with those set aside for VCC and `FLAT_SCRATCH`. Stored rounded up to eight, and only on gfx9: later
+    /// The SGPRs, with those set aside for VCC and `FLAT_SCRATCH`. Stored rounded up to eight, and only up to gfx9: later
     /// processors give every wave all of them.
     pub sgpr_count: u32,
     /// Where AGPRs share the VGPRs' allocation, the first register that is an AGPR: a multiple of four.
@@ -104,18 +104,22 @@ mod word {
     pub(super) const PROPERTIES: usize = 56;
 }
 
-/// Workgroup-processor mode, ordered memory and forward progress, which LLVM turns on from gfx10.
-const RDNA_DEFAULTS: u32 = 7 << 29;
+/// Ordered memory and forward progress, which LLVM turns on from gfx10.
+const RDNA_DEFAULTS: u32 = 3 << 30;
+/// Workgroup-processor mode, which it turns on too where there is one.
+const WGP_MODE: u32 = 1 << 29;
 
 impl KernelDescriptor {
     /// The size in bytes, which is also the alignment.
     pub const SIZE: usize = 64;
+    /// The SGPRs that every kernel has with [`Feature::FixedSgprCount`].
+    pub const FIXED_SGPRS: u32 = 96;
     /// The offset of the distance from the descriptor to the kernel's code.
     pub(super) const ENTRY_OFFSET: usize = 16;
 
     /// A descriptor with LLVM's default modes that asks for nothing but the first work-item ID.
     pub fn new(target: Target) -> Self {
-        let has_legacy_modes = target.generation() < Generation::Gfx12;
+        let has_legacy_modes = target.processor.has(Feature::LegacyFloatModes);
         Self {
             wave: target.wave,
             float_mode: 0xf0,
@@ -135,8 +139,9 @@ impl KernelDescriptor {
         let word = |offset: usize| u32::from_le_bytes(bytes.as_chunks().0[offset / 4]);
         let bits = |offset, low: usize, width: u32| word(offset) >> low & ((1 << width) - 1);
         let bit = |offset, position| bits(offset, position, 1) == 1;
-        let wave = if processor.has_wave32() && bit(word::PROPERTIES, 10) { WaveSize::W32 } else { WaveSize::W64 };
-        let has_legacy_modes = processor.generation() < Generation::Gfx12;
+        let named = if bit(word::PROPERTIES, 10) { WaveSize::W32 } else { WaveSize::W64 };
+        let wave = if processor.runs(named) { named } else { processor.default_wave() };
+        let has_legacy_modes = processor.has(Feature::LegacyFloatModes);
         Self {
             lds_size: word(word::LDS),
             private_size: word(word::PRIVATE),
@@ -152,7 +157,7 @@ impl KernelDescriptor {
             has_private_segment: bit(word::RSRC2, 0),
             has_dynamic_stack: bit(word::PROPERTIES, 11),
             user_sgprs: std::array::from_fn(|index| bit(word::PROPERTIES, index)),
-            user_sgpr_count: bits(word::RSRC2, 1, 5),
+            user_sgpr_count: bits(word::RSRC2, 1, if processor.has(Feature::VgprBanks) { 6 } else { 5 }),
             workgroup_ids: std::array::from_fn(|axis| bit(word::RSRC2, 7 + axis)),
             has_workgroup_info: bit(word::RSRC2, 10),
             work_item_ids: (bits(word::RSRC2, 11, 2) + 1).min(3),
@@ -165,8 +170,14 @@ impl KernelDescriptor {
     pub fn to_bytes(&self, processor: Processor) -> [u8; Self::SIZE] {
         let blocks = |count: u32, granule| count.max(1).div_ceil(granule) - 1;
         let flags = |flags: &[bool]| flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag));
+        let sgprs_or_modes = match processor.runs(WaveSize::W64) {
+            _ if processor.has(Feature::FixedSgprCount) => blocks(Self::FIXED_SGPRS, SGPR_GRANULE) << 6,
+            _ if processor.is_gcn() => blocks(self.sgpr_count, SGPR_GRANULE) << 6,
+            true => RDNA_DEFAULTS | WGP_MODE,
+            false => RDNA_DEFAULTS,
+        };
         let rsrc1 = blocks(self.vgpr_count, Target { processor, wave: self.wave }.vgpr_granule())
-            | if processor.has_wave32() { RDNA_DEFAULTS } else { blocks(self.sgpr_count, SGPR_GRANULE) << 6 }
+            | sgprs_or_modes
             | u32::from(self.float_mode) << 12
             | flags(&[self.dx10_clamp, false, self.ieee_mode]) << 21
             | u32::from(self.clamps_overflow) << 26;
@@ -197,10 +208,10 @@ impl KernelDescriptor {
 
     /// The `.amdhsa_*` directives, without that prefix, from which an assembler makes the same bytes.
     pub(super) fn directives(&self, processor: Processor) -> impl Iterator<Item = (&'static str, u32)> {
-        /// The assembler adds these to `next_free_sgpr` on gfx9, for VCC, `XNACK_MASK` and `FLAT_SCRATCH`.
+        /// The assembler adds these to `next_free_sgpr` up to gfx9, for VCC, `XNACK_MASK` and `FLAT_SCRATCH`.
         const EXTRA_SGPRS: u32 = 6;
         let is_architected = processor.has_architected_flat_scratch();
-        let has_legacy_modes = processor.generation() < Generation::Gfx12;
+        let has_legacy_modes = processor.has(Feature::LegacyFloatModes);
         let has = |value| u32::from(self.has(value));
         let mode = |low: u32| u32::from(self.float_mode) >> low & 3;
         let private_segment =

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::metadata::Metadata;
 use super::{DESCRIPTOR_SUFFIX, KernelDescriptor, KernelMetadata, METADATA_NOTE, RelocationKind};
 use crate::Processor;
+use crate::processor::unsupported_by_machine;
 
 type Header = FileHeader64<Le>;
 
@@ -24,7 +25,7 @@ pub enum ReadError {
     #[error("not an AMD GPU code object")]
     NotAmdGpu,
     /// The processor is not one of [`Processor::all`].
-    #[error("the object is for a processor that is not supported (ELF machine {0:#x})")]
+    #[error("the object is for the processor {}, which is not supported", unsupported_by_machine(*.0))]
     UnknownProcessor(u8),
     /// The file is truncated or contradicts itself.
     #[error("corrupt code object: {0}")]

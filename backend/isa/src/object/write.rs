@@ -1,4 +1,4 @@
-//! Writes a relocatable code object, in version 5 of the format.
+//! Writes a relocatable code object, in version 5 of the format, or 6 where it must.
 
 use object::write::{self as out, Object};
 use object::{
@@ -8,9 +8,8 @@ use object::{
 
 use super::metadata::Metadata;
 use super::{DESCRIPTOR_SUFFIX, KernelDescriptor, KernelMetadata, METADATA_NOTE, RelocationKind};
-use crate::{Generation, Processor, Target};
+use crate::{Feature, Processor, Target};
 
-pub(super) const VERSION: u8 = 5;
 const S_NOP: [u8; 4] = 0xbf80_0000_u32.to_le_bytes();
 
 /// Who can refer to a symbol.
@@ -145,8 +144,11 @@ impl Writer {
         // The `object` crate has no AMD GPU architecture. This one has the same class, byte order and kind of
         // relocation, and `finish` puts the right machine in the header.
         let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
-        object.flags =
-            FileFlags::Elf { os_abi: ELFOSABI_AMDGPU_HSA, abi_version: VERSION - 2, e_flags: elf_flags(processor) };
+        object.flags = FileFlags::Elf {
+            os_abi: ELFOSABI_AMDGPU_HSA,
+            abi_version: version(processor) - 2,
+            e_flags: elf_flags(processor),
+        };
         let text = object.add_section(Vec::new(), b".text".to_vec(), SectionKind::Text);
         let rodata = object.add_section(Vec::new(), b".rodata".to_vec(), SectionKind::ReadOnlyData);
         Self { processor, object, text, rodata, data: None, references: Vec::new() }
@@ -267,9 +269,15 @@ impl Writer {
 
 const ELFOSABI_AMDGPU_HSA: u8 = 64;
 
-/// The machine, and "either setting" for XNACK and SRAM ECC where the processor has them.
+pub(super) fn version(processor: Processor) -> u8 {
+    if processor.has(Feature::Generic) { 6 } else { 5 }
+}
+
+/// The machine, "either setting" for XNACK and SRAM ECC where the processor has them, and a generic one's first version.
 fn elf_flags(processor: Processor) -> u32 {
-    let has_xnack = processor.generation() == Generation::Gfx9;
-    let has_sram_ecc = has_xnack && processor.base() != Processor::GFX900;
-    u32::from(processor.elf_machine()) | u32::from(has_xnack) << 8 | u32::from(has_sram_ecc) << 10
+    let has = |feature| u32::from(processor.has(feature));
+    u32::from(processor.elf_machine())
+        | has(Feature::Xnack) << 8
+        | has(Feature::SramEcc) << 10
+        | has(Feature::Generic) << 24
 }

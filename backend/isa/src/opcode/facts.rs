@@ -1,6 +1,6 @@
 //! The properties that the table gives an operation.
 
-use crate::{Generation, Half, Processor};
+use crate::{Feature, Generation, Half, Processor};
 
 /// A format of machine code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,12 +141,14 @@ impl Unit {
             Self::Convert => [4, 5, 5, 5],
             Self::Multiply => [if fast { 1 } else { 4 }, 8, 8, 8],
             Self::Transcendental => [4, 10, 10, 9],
+            // Unlike RDNA 4, CDNA 5 is made for double precision.
+            Self::Double if processor.has(Feature::Coexecution) => return 6,
             Self::Double => [if fast { 1 } else { 8 }, 22, 38, 38],
             Self::Matrix => [8, 16, 16, 16],
             Self::VectorMemory => [80, 320, 320, 320],
         };
         match processor.generation() {
-            Generation::Gfx9 => gfx9,
+            Generation::Gfx8 | Generation::Gfx9 => gfx9,
             Generation::Gfx10 => gfx10,
             Generation::Gfx11 => gfx11,
             Generation::Gfx12 => gfx12,
@@ -219,4 +221,6 @@ pub enum Pattern {
     Block,
     /// In the lane's own register. The LDS address is M0 plus four times the lane's number.
     ByLane,
+    /// In LDS, at the address that each lane has in its data register. `asynccnt` counts the transfer.
+    Async,
 }

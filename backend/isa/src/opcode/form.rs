@@ -9,13 +9,14 @@ use std::ops::BitOr;
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(Rust, packed(2))] // So that an opcode fits in one machine word.
 pub struct Form {
-    /// For a `V_DUAL`, [`PAIR_MARK`] and a byte for the number of each component.
+    /// For a `V_DUAL`, [`PAIR_MARK`], perhaps [`LONG_MARK`], and six bits of a byte for the number of each component.
     pair: u16,
     /// A bit for each suffix.
     bits: u32,
 }
 
 const PAIR_MARK: u16 = 1 << 15;
+const LONG_MARK: u16 = 1 << 14;
 
 macro_rules! suffixes {
     ($($(#[$doc:meta])* $name:ident = $bit:literal $text:literal;)*) => {
@@ -35,6 +36,8 @@ suffixes! {
     GFX11 = 1 "gfx11";
     /// The revision for gfx12.
     GFX12 = 2 "gfx12";
+    /// The revision for gfx1250.
+    GFX1250 = 31 "gfx1250";
     /// The revision with `op_sel`.
     OPSEL = 3 "opsel";
     /// The revision that LLVM calls `_pseudo`, mostly gfx12's short encodings of 64-bit operations.
@@ -98,11 +101,14 @@ impl Form {
     pub const PLAIN: Self = Self { pair: 0, bits: 0 };
     /// A scalar load with an offset in an SGPR and an immediate one.
     pub const SGPR_IMM: Self = Self::SGPR.with(Self::IMM);
+    /// A `V_DUAL` in three dwords, which MIR calls `e96`.
+    pub(crate) const LONG_PAIR: Self = Self { pair: LONG_MARK, bits: 0 };
 
     /// The suffixes that follow from the processor, and which [`crate::Opcode::on`] chooses.
     pub(crate) const REVISIONS: Self = Self::GFX9
         .with(Self::GFX11)
         .with(Self::GFX12)
+        .with(Self::GFX1250)
         .with(Self::OPSEL)
         .with(Self::PSEUDO)
         .with(Self::VBUFFER)
@@ -130,11 +136,15 @@ impl Form {
     }
 
     pub(crate) const fn with_pair(self, pair: [u8; 2]) -> Self {
-        Self { pair: PAIR_MARK | u16::from_be_bytes(pair), ..self }
+        Self { pair: self.pair | PAIR_MARK | u16::from_be_bytes(pair), ..self }
     }
 
     pub(crate) const fn pair(self) -> Option<[u8; 2]> {
-        if self.pair == 0 { None } else { Some((self.pair & !PAIR_MARK).to_be_bytes()) }
+        if self.pair == 0 { None } else { Some((self.pair & !(PAIR_MARK | LONG_MARK)).to_be_bytes()) }
+    }
+
+    pub(crate) const fn is_long_pair(self) -> bool {
+        self.pair & LONG_MARK != 0
     }
 
     /// The form with the suffixes in a text such as `fake16_e64`.
@@ -156,6 +166,7 @@ impl BitOr for Form {
 /// The suffixes, each after an underscore.
 impl fmt::Display for Form {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_long_pair() { "_e96" } else { "" })?;
         SUFFIXES.iter().filter(|suffix| self.has(suffix.0)).try_for_each(|suffix| write!(f, "_{}", suffix.1))
     }
 }

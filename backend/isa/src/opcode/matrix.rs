@@ -84,8 +84,10 @@ pub struct Matrix {
     pub result: Element,
     /// Whether two of every four elements in a row of A are zero, and are not stored. C is then in D's registers.
     pub is_sparse: bool,
-    /// Whether every 32 elements along the depth have a power of two as their scale.
+    /// Whether runs of elements along the depth have a scale each.
     pub is_scaled: bool,
+    /// How long those runs are.
+    pub scaled_run: u32,
 }
 
 /// The formats that `cbsz` and `blgp` choose in an `f8f6f4` operation.
@@ -99,7 +101,7 @@ impl Inst {
         }
         // As in `V_MFMA_SCALE_F32_32X32X8BF16_1K`.
         let (family, rest) = self.op().name().strip_prefix("V_")?.split_once('_')?;
-        let unscaled = rest.strip_prefix("SCALE_");
+        let unscaled = rest.strip_prefix("SCALE_").or(rest.strip_prefix("SCALE16_"));
         let (result, rest) = unscaled.unwrap_or(rest).split_once('_')?;
         let (size, rest) = rest.split_once('X')?;
         let rest = rest.split_once('X')?.1;
@@ -116,6 +118,7 @@ impl Inst {
             result,
             is_sparse: matches!(family, "SMFMAC" | "SWMMAC"),
             is_scaled: unscaled.is_some(),
+            scaled_run: if self.op().name().contains("SCALE16") { 16 } else { 32 },
         })
     }
 

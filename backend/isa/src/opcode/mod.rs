@@ -222,16 +222,20 @@ impl Opcode {
     /// The two components of a `V_DUAL`.
     pub fn components(self) -> Option<[Self; 2]> {
         let [first, second] = self.form.pair()?;
-        Some([table::dual_component(first)?, table::dual_component(second)?])
+        let is_long = self.form.is_long_pair();
+        Some([table::dual_component(first, is_long)?, table::dual_component(second, is_long)?])
     }
 
-    /// Whether a 16-bit result clears the other half of its register, as the older operations do on gfx9. Otherwise
-    /// that half is kept.
+    /// Whether a 16-bit result clears the other half of its register, as on gfx8 and with the older operations of
+    /// gfx9. Otherwise that half is kept.
     pub fn clears_high_half(self, processor: Processor) -> bool {
         let keeps = self.form.has_any(Form::GFX9 | Form::SDWA) || self.encoding() == Encoding::Vop3p;
-        processor.generation() == Generation::Gfx9
-            && !keeps
-            && !matches!(self.op, Op::V_MADMK_F16 | Op::V_MADAK_F16 | Op::V_MAC_F16)
+        let keeps_from_gfx9 = matches!(self.op, Op::V_MADMK_F16 | Op::V_MADAK_F16 | Op::V_MAC_F16);
+        match processor.generation() {
+            Generation::Gfx8 => !keeps,
+            Generation::Gfx9 => !keeps && !keeps_from_gfx9,
+            _ => false,
+        }
     }
 }
 

@@ -58,16 +58,22 @@ pub enum Role {
     DstUnused,
     /// SDWA's part of that source.
     SrcSelect(u8),
-    /// A matrix instruction's broadcast size.
+    /// A matrix instruction's broadcast size, or the format of its first factor.
     Cbsz,
     /// A matrix instruction's broadcast block.
     Abid,
-    /// A matrix instruction's lane group pattern.
+    /// A matrix instruction's lane group pattern, or the format of its second factor.
     Blgp,
     /// The byte that a conversion of gfx12 reads or writes. It is kept in [`Inst::op_sel`](crate::Inst::op_sel).
     ByteSelect,
     /// The set of indexes that a sparse WMMA uses. It is kept in [`Inst::op_sel`](crate::Inst::op_sel).
     IndexKey,
+    /// Says that the next WMMA has the same factor of this number.
+    Reuse(u8),
+    /// Takes the scales of that factor of a WMMA from the upper 16 lanes.
+    UpperScales(u8),
+    /// The format of the scales of that factor.
+    ScaleFormat(u8),
 }
 
 impl Role {

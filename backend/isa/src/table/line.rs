@@ -25,6 +25,8 @@ pub(super) struct Line {
     pub(super) flags: Flags,
     pub(super) unit: Unit,
     pub(super) access: Option<Access>,
+    /// Whether it has the address operands of a load, though it has no access.
+    pub(super) is_prefetch: bool,
     pub(super) codes: Codes,
 }
 
@@ -45,6 +47,7 @@ impl Line {
             flags: Flags::default(),
             unit: usual_unit(encoding),
             access: None,
+            is_prefetch: false,
             codes: Codes::default(),
         };
         columns.next()?.split_whitespace().try_for_each(|word| line.add_trait(word))?;
@@ -68,6 +71,8 @@ impl Line {
             ("transposed", bits) => self.access.as_mut()?.pattern = Pattern::Transposed(bits.parse().ok()?),
             ("block", _) => self.access.as_mut()?.pattern = Pattern::Block,
             ("by_lane", _) => self.access.as_mut()?.pattern = Pattern::ByLane,
+            ("async", _) => self.access.as_mut()?.pattern = Pattern::Async,
+            ("prefetch", _) => self.is_prefetch = true,
             ("descriptor", _) => self.access.as_mut()?.space = Space::ScalarBuffer,
             ("float", _) => self.unit = Unit::ScalarFloat,
             ("wide", _) => self.unit = Unit::Vector64,
@@ -84,7 +89,7 @@ impl Line {
         Some(())
     }
 
-    fn access_of(&self, kind: AccessKind, bytes: &str) -> Option<Access> {
+    pub(super) fn access_of(&self, kind: AccessKind, bytes: &str) -> Option<Access> {
         let space = match self.encoding {
             Encoding::Smem => Space::Scalar,
             Encoding::Buffer => Space::Buffer,
@@ -247,6 +252,12 @@ fn parse_field(word: &str) -> Option<Role> {
         "sel2" => Role::SrcModifiers(2),
         "byte_sel" => Role::ByteSelect,
         "index_key" => Role::IndexKey,
+        "reuse0" => Role::Reuse(0),
+        "reuse1" => Role::Reuse(1),
+        "upper0" => Role::UpperScales(0),
+        "upper1" => Role::UpperScales(1),
+        "format0" => Role::ScaleFormat(0),
+        "format1" => Role::ScaleFormat(1),
         "cbsz" => Role::Cbsz,
         "abid" => Role::Abid,
         "blgp" => Role::Blgp,

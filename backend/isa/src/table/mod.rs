@@ -29,11 +29,13 @@ const TABLES: [&str; 6] = [
 ];
 
 /// Those whose operations come after `V_DUAL`. A released [`Op`] keeps its number, so new ones go at the end.
-const LATER_TABLES: [&str; 4] = [
+const LATER_TABLES: [&str; 6] = [
     include_str!("../../table/formats.tbl"),
     include_str!("../../table/sparse.tbl"),
     include_str!("../../table/transfers.tbl"),
     include_str!("../../table/hints.tbl"),
+    include_str!("../../table/wide.tbl"),
+    include_str!("../../table/wmma.tbl"),
 ];
 
 /// What all forms of an operation share.
@@ -89,6 +91,8 @@ pub(crate) struct Variant {
     /// A bit for each instruction set that has it.
     isas: u16,
 }
+
+const _: () = assert!(Processor::DISTINCT <= u16::BITS as usize);
 
 impl Variant {
     #[inline]
@@ -188,8 +192,11 @@ pub(crate) fn lines(table: &'static str) -> impl Iterator<Item = &'static str> {
 fn read_rows() -> Vec<Row> {
     let mut rows = Vec::with_capacity(Op::ALL.len());
     add_rows(&mut rows, &TABLES);
-    rows.push(dual::row(&rows));
+    rows.push(Row::new("V_DUAL", Flags::default(), Unit::Vector, None));
     add_rows(&mut rows, &LATER_TABLES);
+    for pair in dual::entries(&rows) {
+        rows[Op::V_DUAL as usize].add(pair);
+    }
     rows
 }
 

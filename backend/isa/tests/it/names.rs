@@ -16,7 +16,20 @@ fn targets_parse_as_they_print() {
     }
     assert_eq!("gfx1201-w64".parse::<Target>().unwrap().processor.base(), Processor::GFX1200);
     assert_eq!("gfx900-w32".parse::<Target>().unwrap_err().to_string(), "gfx900 has no wave32 mode");
-    assert!("gfx803".parse::<Target>().unwrap_err().to_string().contains("the targets are gfx900, "));
+    assert_eq!("gfx1250-w64".parse::<Target>().unwrap_err().to_string(), "gfx1250 has no wave64 mode");
+    assert_eq!("gfx10-3-generic-w64".parse::<Target>().unwrap().to_string(), "gfx10-3-generic-w64");
+    assert_eq!("polaris10".parse(), Ok(Target::from(Processor::GFX803)));
+    let refusal = "hawaii".parse::<Target>().unwrap_err().to_string();
+    assert!(
+        refusal.starts_with("the processor hawaii (gfx701) is not supported; the targets are gfx803, "),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn each_instruction_set_is_the_base_of_its_first_processor() {
+    assert!(Processor::distinct().all(|processor| processor.base() == processor));
+    assert!(Processor::all().all(|processor| Processor::from_elf_machine(processor.elf_machine()) == Some(processor)));
 }
 
 #[test]

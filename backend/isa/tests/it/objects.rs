@@ -47,8 +47,8 @@ fn descriptor(target: Target) -> KernelDescriptor {
     (descriptor.user_sgpr_count, descriptor.kernarg_size, descriptor.private_size) = (2, 8, 48);
     (descriptor.has_private_segment, descriptor.workgroup_ids, descriptor.work_item_ids) =
         (true, [true, false, true], 2);
-    descriptor.vgpr_count = 40;
-    descriptor.sgpr_count = if target.processor.has_wave32() { 128 } else { 48 };
+    descriptor.vgpr_count = 48;
+    descriptor.sgpr_count = if target.processor.has_wave32() { 128 } else { KernelDescriptor::FIXED_SGPRS };
     descriptor.accum_offset = if target.processor.has_unified_agprs() { 24 } else { 0 };
     descriptor
 }

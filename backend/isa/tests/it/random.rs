@@ -1,8 +1,8 @@
 //! Random operands for any opcode, within the rules that an assembler enforces.
 
 use lanefuzz_isa::{
-    Accepts, AccessKind, Arg, Encoding, Form, Generation, Half, Inst, Op, Opcode, OperandInfo, Reg, RegFile, Role,
-    Space, Target, Type,
+    Accepts, AccessKind, Arg, Encoding, Feature, Form, Generation, Half, Inst, Op, Opcode, OperandInfo, Pattern,
+    Processor, Reg, RegFile, Role, Space, Target, Type,
 };
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -27,19 +27,29 @@ pub(crate) fn operands(opcode: Opcode, target: Target, variety: Variety, rng: &m
             .iter()
             .any(|operand| !operand.is_def && [Accepts::SGPR, Accepts::LITERAL].contains(&operand.accepts));
     let is_bus_free = !(opcode.encoding().is_vector_alu() && reads_scalar
+        || is_early_sdwa(opcode, target)
+        || target.processor.base() == Processor::GFX1250 && opcode.type_of(Role::Src(0)) == Some(Type::PackedB32)
         || opcode.op == Op::V_ACCVGPR_WRITE_B32 && !target.processor.has_unified_agprs());
     let (uses_agprs, literal) = (
         target.processor.has_unified_agprs() && !opcode.form.has(Form::RTN) && rng.random(),
         rng.random_range(0x100..0x3000),
     );
     let next_vgpr = rng.random_range(0..8) * 4;
+    let is_short = !matches!(opcode.encoding(), Encoding::Vop3 | Encoding::Vop3p);
+    let mixes_widths = opcode.operands().iter().any(|operand| !operand.is_def && operand.ty.dwords(target.wave) == 1);
+    let takes_long_literals = target.processor.has(Feature::Literal64) && is_short && !mixes_widths && rng.random();
+    let args = Vec::new();
     let mut picker =
-        Picker { opcode, target, variety, rng, args: Vec::new(), next_vgpr, is_bus_free, uses_agprs, literal };
+        Picker { opcode, target, variety, rng, args, next_vgpr, is_bus_free, uses_agprs, literal, takes_long_literals };
     for operand in opcode.operands() {
         let arg = picker.operand(operand);
         picker.args.push(arg);
     }
     picker.args
+}
+
+fn is_early_sdwa(opcode: Opcode, target: Target) -> bool {
+    opcode.form.has(Form::SDWA) && !target.processor.has(Feature::ScalarSdwa)
 }
 
 struct Picker<'a> {
@@ -55,6 +65,7 @@ struct Picker<'a> {
     uses_agprs: bool,
     /// All of an instruction's literals must be the same.
     literal: i64,
+    takes_long_literals: bool,
 }
 
 impl Picker<'_> {
@@ -81,8 +92,11 @@ impl Picker<'_> {
             // llvm-mc takes no modifiers on a double-precision literal.
             Accepts::LITERAL if is_long && operand.ty == Type::F64 => false,
             Accepts::LITERAL => self.is_bus_free && (!is_long || self.target.processor.has_vop3_literal()),
+            // The assembler makes a literal of any constant here.
+            Accepts::INLINE if matches!(self.opcode.op, Op::V_CVT_PK_FP8_F16 | Op::V_CVT_PK_BF8_F16) => false,
             Accepts::INLINE => {
                 !(self.opcode.form.has(Form::DPP)
+                    || is_early_sdwa(self.opcode, self.target)
                     || is_memory && is_gfx12
                     || self.opcode.unit() == lanefuzz_isa::Unit::Matrix)
             }
@@ -95,11 +109,13 @@ impl Picker<'_> {
         if encoding.is_vector_alu() && !operand.is_def && matches!(kind, Accepts::SGPR | Accepts::LITERAL) {
             self.is_bus_free = false;
         }
+        let dwords = operand.ty.dwords(self.target.wave);
         match kind {
             Accepts::SGPR => Arg::Reg(self.scalar(operand)),
             Accepts::VGPR => Arg::Reg(self.vector(RegFile::Vector, operand)),
             Accepts::AGPR => Arg::Reg(self.vector(RegFile::Accumulator, operand)),
             Accepts::INLINE => Arg::Imm(self.inline_constant(operand.ty)),
+            _ if dwords == 2 && self.takes_long_literals => Arg::Imm(self.literal << 32 | self.literal),
             _ => Arg::Imm(if operand.ty == Type::F64 { self.literal << 32 } else { self.literal }),
         }
     }
@@ -107,6 +123,12 @@ impl Picker<'_> {
     fn scalar(&mut self, operand: &OperandInfo) -> Reg {
         if self.opcode.op.name().starts_with("S_WAITCNT_") {
             return Reg::NULL;
+        }
+        if is_early_sdwa(self.opcode, self.target) {
+            return Reg::VCC;
+        }
+        if self.opcode.op == Op::V_DUAL && operand.ty == Type::Mask {
+            return Reg::sgpr(6);
         }
         let dwords = operand.ty.dwords(self.target.wave);
         let takes_special = self.opcode.encoding().is_scalar_alu() || operand.accepts.has(Accepts::VGPR);
@@ -124,6 +146,10 @@ impl Picker<'_> {
         let is_high = !operand.is_low_128 && self.rng.random();
         // The two components of a dual instruction must use different banks.
         let bank = match (self.opcode.op, operand.role) {
+            // The assembler takes the long encoding only where the short one cannot do, as for two even results.
+            (Op::V_DUAL, role) if self.opcode.mir_name().contains("e96") => {
+                2 * u32::from(matches!(role, Role::Dst2 | Role::Src(3..)))
+            }
             (Op::V_DUAL, role) => u32::from(matches!(role, Role::Dst2 | Role::Src(3..))),
             _ if dwords > 1 && self.target.processor.needs_aligned_tuples() => 2 * self.rng.random_range(0..2),
             _ => self.rng.random_range(0..4),
@@ -151,8 +177,8 @@ impl Picker<'_> {
         let name = opcode.op.name();
         let is_matrix = opcode.unit() == lanefuzz_isa::Unit::Matrix;
         let factor_format = |slot| match opcode.type_of(Role::Src(slot)) {
-            Some(Type::Dwords(4)) => 4,
-            Some(Type::Dwords(6)) => 2,
+            Some(Type::Dwords(dwords)) if u32::from(dwords) * self.target.wave.lanes() == 256 => 4,
+            Some(Type::Dwords(6 | 12)) => 2,
             _ => 0,
         };
         let range = match role {
@@ -171,6 +197,9 @@ impl Picker<'_> {
             }
             Role::DppControl => return *[0x1b, 0xe4, 0x103, 0x11f, 0x121, 0x140, 0x141].choose(self.rng).unwrap(),
             Role::Clamp if opcode.encoding() == Encoding::Vopc => 0..=0,
+            Role::Omod if is_early_sdwa(opcode, self.target) => 0..=0,
+            Role::ScaleFormat(_) if name.contains("_f4_f4") => 2..=2,
+            Role::Reuse(_) | Role::UpperScales(_) => 0..=1,
             Role::Clamp | Role::BoundControl | Role::FetchInactive => 0..=1,
             Role::Omod if opcode.type_of(Role::Dst).is_some_and(Type::is_float) => 0..=3,
             // In MIR, keeping the rest of the result takes one more operand.
@@ -185,7 +214,7 @@ impl Picker<'_> {
             Role::Label => -32768..=32767,
             Role::Imm if opcode.encoding() == Encoding::Sopk && name.ends_with("_I32") => -32768..=32767,
             Role::Imm if opcode.encoding() == Encoding::Sopk => 0..=0x7fff,
-            Role::Imm if opcode.encoding() == Encoding::Vop3 => 0..=255,
+            Role::Imm if opcode.encoding().is_vector_alu() => 0..=255,
             Role::Imm if opcode.op == Op::S_WAITCNT => 0..=0xffff,
             Role::Imm => 0..=15,
             _ => 0..=0,
@@ -202,6 +231,13 @@ impl Picker<'_> {
         let opcode = self.opcode;
         let has = |role| opcode.operand(role).is_some();
         let name = opcode.op.name();
+        if opcode.op == Op::V_DUAL && slot == 3 {
+            // The assembler folds a minus into a constant that comes next.
+            return 0;
+        }
+        if opcode.op == Op::V_DUAL {
+            return self.rng.random::<i64>() & NEG;
+        }
         if name.contains("MFMA_SCALE") {
             return self.rng.random::<i64>() & (OP_SEL | OP_SEL_HI);
         }
@@ -225,7 +261,7 @@ impl Picker<'_> {
                 return if has(Role::OpSelHi) && !opcode.op.name().contains("WMMA") { OP_SEL_HI } else { 0 };
             }
             () if opcode.operand(Role::Src(slot)).unwrap().tied_to.is_some() => 0,
-            () if has(Role::NegLo) && ty == Type::PackedB16 => OP_SEL | OP_SEL_HI,
+            () if has(Role::OpSelHi) && ty == Type::PackedB16 => OP_SEL | OP_SEL_HI,
             () if has(Role::OpSelHi) => NEG | ABS | OP_SEL | OP_SEL_HI,
             () if is_float && has(Role::Dst2) => NEG,
             () if is_float => NEG | ABS | if selects_half { OP_SEL } else { 0 },
@@ -238,7 +274,8 @@ impl Picker<'_> {
 
     fn offset(&mut self) -> i64 {
         let processor = self.target.processor;
-        let range = match self.opcode.access().map_or(Space::Lds, |access| access.space) {
+        let without_access = if self.opcode.encoding() == Encoding::Ds { Space::Lds } else { Space::Global };
+        let range = match self.opcode.access().map_or(without_access, |access| access.space) {
             Space::Lds if self.opcode.operand(Role::Offset1).is_some() => 0..=255,
             Space::Lds => 0..=0xffff,
             Space::Scalar => processor.scalar_load_offsets(),
@@ -254,7 +291,14 @@ impl Picker<'_> {
     fn cache_policy(&mut self) -> i64 {
         let is_scalar = self.opcode.encoding() == Encoding::Smem;
         let kind = self.opcode.access().map(|access| access.kind);
-        let allowed = match self.target.generation() {
+        const NON_VOLATILE: i64 = 1 << 5;
+        const SCALES_OFFSET: i64 = 1 << 11;
+        let is_plain = self.opcode.access().is_some_and(|access| access.pattern == Pattern::Plain);
+        let scales = is_plain && self.opcode.form.has_any(Form::SVS)
+            || self.opcode.op == Op::GLOBAL_LOAD_DWORD && self.opcode.form.has(Form::SADDR);
+        let allowed = match self.target.generation().max(Generation::Gfx9) {
+            _ if self.target.processor.has(Feature::ScaledOffsets) && scales => NON_VOLATILE | SCALES_OFFSET,
+            _ if self.target.processor.has(Feature::ScaledOffsets) && kind.is_some() => NON_VOLATILE | 0b10010,
             Generation::Gfx12 if kind.is_none() => 0b11000,
             Generation::Gfx12 if kind == Some(AccessKind::Atomic) => 0b10010,
             Generation::Gfx12 => 0b11010,

@@ -67,10 +67,10 @@ fn meaning(inst: &Inst) -> impl PartialEq + use<> {
         inst.imm,
         inst.offset1,
         modifiers,
-        inst.cache_policy,
+        (inst.cache_policy, inst.scales_offset),
         inst.sdwa,
         inst.dpp,
-        inst.matrix,
+        (inst.matrix, inst.wmma),
     )
 }
 

@@ -76,9 +76,35 @@ impl Opcode {
     #[inline]
     pub fn is_tail_call(self) -> bool {
         use Pseudo::*;
+        matches!(self, Opcode::Pseudo(SI_TCRETURN | SI_TCRETURN_GFX | SI_TCRETURN_CHAIN | SI_TCRETURN_GFX_WholeWave))
+            || self.is_chain_call()
+    }
+
+    /// Whether it is a tail call that gives the callee an EXEC of its own, as its fourth operand.
+    #[inline]
+    pub fn is_chain_call(self) -> bool {
+        use Pseudo::*;
         matches!(
             self,
-            Opcode::Pseudo(SI_TCRETURN | SI_TCRETURN_GFX | SI_TCRETURN_CHAIN | SI_CS_CHAIN_TC_W32 | SI_CS_CHAIN_TC_W64)
+            Opcode::Pseudo(
+                SI_CS_CHAIN_TC_W32 | SI_CS_CHAIN_TC_W64 | SI_CS_CHAIN_TC_W32_DVGPR | SI_CS_CHAIN_TC_W64_DVGPR
+            )
+        )
+    }
+
+    /// Whether it starts a whole-wave function: it gives the caller's EXEC, and switches every lane on.
+    #[inline]
+    pub fn enters_whole_wave(self) -> bool {
+        self == Pseudo::SI_WHOLE_WAVE_FUNC_SETUP.into() || self == Generic::G_AMDGPU_WHOLE_WAVE_FUNC_SETUP.into()
+    }
+
+    /// Whether it leaves a whole-wave function, under the EXEC in its first operand.
+    #[inline]
+    pub fn leaves_whole_wave(self) -> bool {
+        matches!(
+            self,
+            Opcode::Pseudo(Pseudo::SI_WHOLE_WAVE_FUNC_RETURN | Pseudo::SI_TCRETURN_GFX_WholeWave)
+                | Opcode::Generic(Generic::G_AMDGPU_WHOLE_WAVE_FUNC_RETURN)
         )
     }
 
@@ -86,7 +112,12 @@ impl Opcode {
     #[inline]
     pub fn is_return(self) -> bool {
         use Pseudo::*;
-        matches!(self, Opcode::Pseudo(SI_RETURN | SI_RETURN_TO_EPILOG | S_SETPC_B64_return | S_SETPC_B64_return_gfx))
+        matches!(
+            self,
+            Opcode::Pseudo(SI_RETURN | SI_RETURN_TO_EPILOG | S_SETPC_B64_return | S_SETPC_B64_return_gfx)
+                | Opcode::Pseudo(SI_WHOLE_WAVE_FUNC_RETURN)
+                | Opcode::Generic(Generic::G_AMDGPU_WHOLE_WAVE_FUNC_RETURN)
+        )
     }
 
     /// Whether control never reaches the next instruction.

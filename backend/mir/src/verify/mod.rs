@@ -9,7 +9,7 @@ mod generic;
 mod target;
 
 use crate::{BlockId, Function, Instr, Opcode, Operand, Pseudo, Stage, instr_text};
-use lanefuzz_isa::Target;
+use lanefuzz_isa::{RegFile, Target};
 
 /// One fault of a function.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,6 +93,11 @@ impl Verifier<'_> {
 
     fn instr(&self, block: BlockId, instr: &Instr) -> Check {
         self.virtual_registers(instr)?;
+        let vgprs = self.target.processor.vgpr_count();
+        let mut physical = instr.operands.iter().filter_map(Operand::as_physical);
+        if physical.any(|reg| reg.file() == RegFile::Vector && reg.end() > vgprs) {
+            return Err(format!("{} has only {vgprs} VGPRs", self.target.processor));
+        }
         match instr.opcode {
             _ if instr.opcode.is_phi() => self.phi(block, instr),
             Opcode::Target(opcode) => target::check(self.function, self.target, opcode, instr),

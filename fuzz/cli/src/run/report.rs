@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use lanefuzz_isa::Generation;
 use lanefuzz_machine::{Error, Kernel, Outcome, Timing, occupancy};
 use lanefuzz_wave::Dispatch;
 use serde_json::{Value, json};
@@ -70,7 +69,7 @@ impl Report<'_> {
             ));
         }
         if let Some(timing) = self.timing {
-            let unit = if target.generation() == Generation::Gfx9 { ", of 4 clocks each" } else { "" };
+            let unit = if target.processor.is_gcn() { ", of 4 clocks each" } else { "" };
             let (dependency, memory) = (timing.dependency_stalls, timing.memory_stalls);
             lines.extend([
                 format!("cycles: {} over all waves, {} in the longest{unit}", timing.cycles, timing.longest_wave),

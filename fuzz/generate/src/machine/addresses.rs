@@ -30,6 +30,9 @@ impl Builder<'_, '_, '_> {
                 self.mix_in(result);
                 self.emit(Op::V_MOV_B32.e32(), &[result.def(), address]);
             }
+            1 | 2 if has_long_forms && !Op::V_ADD_U32.is_on(self.config.target.processor) => {
+                self.address_with_carry(result, address)
+            }
             1 | 2 if has_long_forms => {
                 let other =
                     if self.choices.flip() { result.read() } else { Operand::Imm(self.choices.within(0..=64).into()) };
@@ -56,7 +59,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn address_among_three(&mut self, result: Variable, address: Operand) {
-        let op = self.choices.pick(&[Op::V_ADD3_U32, Op::V_LSHL_ADD_U32, Op::V_MAD_U32_U24, Op::V_XAD_U32]);
+        let op = self.pick_op(&[Op::V_ADD3_U32, Op::V_LSHL_ADD_U32, Op::V_MAD_U32_U24, Op::V_XAD_U32]);
         let mut sources = [result.read(), Operand::Imm(2), address];
         sources.swap(0, 2 * self.choices.index(2));
         self.emit(op.e64(), &[result.def(), sources[0], sources[1], sources[2]]);
@@ -86,7 +89,7 @@ impl Builder<'_, '_, '_> {
         let ops: &[Op] = if self.holds_scc {
             &[Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MOV_B32, Op::S_MUL_I32]
         } else {
-            let other = self.choices.pick(&[Op::S_XOR_B32, Op::S_SUB_I32, Op::S_MAX_U32, Op::S_LSHL2_ADD_U32]);
+            let other = self.pick_op(&[Op::S_XOR_B32, Op::S_SUB_I32, Op::S_MAX_U32, Op::S_LSHL2_ADD_U32]);
             &[Op::S_MOV_B32, Op::S_ADD_I32, Op::S_ADD_I32, Op::S_ADD_U32, Op::S_OR_B32, other, other]
         };
         let op = self.choices.pick(ops);

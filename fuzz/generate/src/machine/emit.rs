@@ -1,6 +1,6 @@
 //! Variables, and the appending of instructions.
 
-use lanefuzz_isa::{self as isa, Op, RegFile, Role, Type, WaveSize};
+use lanefuzz_isa::{self as isa, Feature, Op, RegFile, Role, Type, WaveSize};
 use lanefuzz_mir::{Instr, Operand, Pseudo, Reg, RegClass, RegFlags, SubReg};
 
 use super::Builder;
@@ -82,7 +82,7 @@ impl Builder<'_, '_, '_> {
     pub(super) fn instr(&self, opcode: impl Into<isa::Opcode>, values: &[Operand]) -> Instr {
         /// Up to this release of LLVM, buffer instructions have one more control.
         const LAST_WITH_TFE: u32 = 15;
-        let opcode = opcode.into();
+        let opcode = self.on_processor(opcode.into());
         let mut values = values.iter().copied();
         let is_value = |role, ty| ty != Type::Control || matches!(role, Role::Imm | Role::Label | Role::Offset);
         let explicit =
@@ -97,6 +97,24 @@ impl Builder<'_, '_, '_> {
             .extend(opcode.implicit_defs().iter().map(|&reg| Operand::implicit_def(reg).with(dead_flag(reg))));
         instr.operands.extend(opcode.implicit_uses().iter().copied().map(Operand::implicit));
         instr
+    }
+
+    /// gfx8 adds and subtracts only with a carry into VCC. While that is held, an XOR mixes the values just as well.
+    fn on_processor(&self, opcode: isa::Opcode) -> isa::Opcode {
+        match opcode.op {
+            _ if self.config.target.processor.has(Feature::AddWithoutCarry) => opcode,
+            Op::V_ADD_U32 | Op::V_SUB_U32 | Op::V_SUBREV_U32 if self.holds_vcc => Op::V_XOR_B32.e32(),
+            Op::V_ADD_U32 => Op::V_ADD_CO_U32.e32(),
+            Op::V_SUB_U32 => Op::V_SUB_CO_U32.e32(),
+            Op::V_SUBREV_U32 => Op::V_SUBREV_CO_U32.e32(),
+            _ => opcode,
+        }
+    }
+
+    /// One of the operations that the processor has.
+    pub(super) fn pick_op(&mut self, ops: &[Op]) -> Op {
+        let processor = self.config.target.processor;
+        *self.choices.among(ops.iter().filter(|op| op.is_on(processor))).expect("the processor has one of them")
     }
 
     pub(super) fn emit(&mut self, opcode: impl Into<isa::Opcode>, values: &[Operand]) {

@@ -124,6 +124,8 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, name: &str) 
         block,
         emitted: 0,
         budget: None,
+        uses_all_banks: false,
+        callers_exec: None,
         variables: Vec::new(),
         helpers: Vec::new(),
         touched: RegSet::EMPTY,
@@ -161,6 +163,10 @@ struct Builder<'a, 'stream, 'data> {
     emitted: u32,
     /// The registers that a selected function is allowed, if it states a limit.
     budget: Option<Budget>,
+    /// Whether it is after the VGPRs past the first 256, on a processor that has them.
+    uses_all_banks: bool,
+    /// In a whole-wave function, the lanes that called it.
+    callers_exec: Option<Variable>,
     variables: Vec<Variable>,
     /// In an allocated function, the registers for masks, counters and addresses that are not in use.
     helpers: Vec<Variable>,

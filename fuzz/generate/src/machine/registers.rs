@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lanefuzz_codegen::calls::{self, Input};
-use lanefuzz_isa::{Op, Reg, RegFile, RegSet, abi};
+use lanefuzz_isa::{Feature, Generation, Op, Reg, RegFile, RegSet, WaveSize, abi};
 use lanefuzz_mir::ir::{Convention, Signature};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo, RegFlags};
 
@@ -13,6 +13,8 @@ use crate::clobber::{Budget, PLAIN_SGPRS};
 
 /// How many SGPR pairs an allocated function keeps for masks, counters and addresses.
 const HELPER_PAIRS: u32 = 3;
+/// Like [`PLAIN_SGPRS`], for the `amdgpu_gfx` conventions.
+const PLAIN_GFX_SGPRS: std::ops::Range<u32> = 36..62;
 /// The VGPRs below this are the first that a callee may destroy.
 const CALLER_SAVED_VGPRS: u32 = 40;
 
@@ -28,6 +30,9 @@ impl Builder<'_, '_, '_> {
             self.choose_fillers();
         } else {
             self.create_variables();
+        }
+        if self.function.is_whole_wave() {
+            self.enter_whole_wave();
         }
         if self.function.is_kernel() {
             self.marker(tuples(self.fillers).into_iter().map(Operand::def));
@@ -48,6 +53,32 @@ impl Builder<'_, '_, '_> {
         }
     }
 
+    fn enter_whole_wave(&mut self) {
+        let dwords = self.wave().mask_dwords();
+        let callers = match self.helpers.pop() {
+            Some(pair) => pair.part(0, dwords),
+            None => self.new_virtual(RegFile::Scalar, dwords),
+        };
+        let operands =
+            [callers.def(), Operand::implicit_def(Reg::EXEC).with(RegFlags::DEAD), Operand::implicit(Reg::EXEC)];
+        self.push(Instr::new(Pseudo::SI_WHOLE_WAVE_FUNC_SETUP, operands));
+        self.callers_exec = Some(callers);
+    }
+
+    /// The newest frame code in LLVM is for gfx12 under PAL: whole-wave functions, and waves with dynamic VGPRs.
+    fn choose_pal_convention(&mut self, signature: &mut Signature) {
+        const FIRST_WITH_BOTH: u32 = 22;
+        let target = self.config.target;
+        if !self.config.has_chains || self.config.release < FIRST_WITH_BOTH || target.generation() < Generation::Gfx12 {
+            return;
+        }
+        signature.convention = Convention::GfxWholeWave;
+        if target.wave == WaveSize::W32 && self.choices.one_in(3) {
+            signature.convention = Convention::Compute;
+            signature.set_attribute("amdgpu-dynamic-vgpr-block-size", self.choices.pick(&[16, 32]));
+        }
+    }
+
     fn describe(&mut self) {
         let target = self.config.target;
         let mut signature = Signature::default();
@@ -55,8 +86,11 @@ impl Builder<'_, '_, '_> {
         if self.config.scratch == target.processor.default_scratch_mode() && self.choices.one_in(5) {
             signature.convention = Convention::Kernel;
         }
+        self.choose_pal_convention(&mut signature);
+        let has_banks = target.processor.has(Feature::VgprBanks) && signature.convention != Convention::Compute;
+        self.uses_all_banks = has_banks && self.choices.flip();
         Input::keep_only(&mut signature, &[]);
-        if self.is_allocated {
+        if self.is_allocated || self.uses_all_banks {
             // For its default of 1,024 work-items, LLVM reserves all but the first 64 or 128 VGPRs.
             signature.set_attribute("amdgpu-flat-work-group-size", "1,128");
         } else if !self.choices.one_in(8) {
@@ -67,7 +101,14 @@ impl Builder<'_, '_, '_> {
         }
         self.function.signature = Arc::new(signature);
         calls::Builder::new(&mut self.function, self.block, target).receive_arguments();
+        let (is_whole_wave, block_size) = (self.function.is_whole_wave(), self.function.vgpr_block_size());
         let info = &mut self.function.info;
+        if is_whole_wave {
+            info.properties.set("isWholeWaveFunction", true);
+        }
+        if let Some(size) = block_size {
+            info.properties.set("dynamicVGPRBlockSize", size);
+        }
         if info.is_entry {
             info.scratch_descriptor = abi::SCRATCH_DESCRIPTOR.into();
             info.frame_pointer = abi::FRAME_POINTER.into();
@@ -117,12 +158,13 @@ impl Builder<'_, '_, '_> {
     /// Scalar variables stay among the registers that a callee may destroy, because LLVM saves the others in an
     /// earlier pass than the one at which an allocated function starts.
     fn assign_variables(&mut self) {
-        let helpers = PLAIN_SGPRS.end - 2 * HELPER_PAIRS;
+        let sgprs = if self.function.is_whole_wave() { PLAIN_GFX_SGPRS } else { PLAIN_SGPRS };
+        let helpers = sgprs.end - 2 * HELPER_PAIRS;
         self.helpers = (0..HELPER_PAIRS).map(|pair| Variable::physical(Reg::sgprs(helpers + 2 * pair, 2))).collect();
         let first_vgpr = if self.choices.one_in(5) { CALLER_SAVED_VGPRS - 8 } else { 0 };
         let agprs = if self.has_agpr_variables() { 32 } else { 0 };
         for (file, room, widths) in [
-            (RegFile::Scalar, PLAIN_SGPRS.start..helpers, &[1, 1, 2, 4, 8][..]),
+            (RegFile::Scalar, sgprs.start..helpers, &[1, 1, 2, 4, 8][..]),
             (RegFile::Vector, first_vgpr..first_vgpr + 64, &[1, 1, 2, 3, 4, 5, 6, 7, 8, 16, 32]),
             (RegFile::Accumulator, 0..agprs, &[1, 2, 3, 4, 5, 8, 16]),
         ] {
@@ -130,11 +172,20 @@ impl Builder<'_, '_, '_> {
             for dwords in self.widths(total, widths) {
                 let reg = Reg::new(file, next.next_multiple_of(self.alignment(file, dwords)), dwords);
                 if reg.end() <= room.end {
-                    self.variables.push(Variable::physical(reg));
+                    let placed = self.in_some_bank(reg);
+                    self.variables.push(Variable::physical(placed));
                     next = reg.end();
                 }
             }
         }
+    }
+
+    /// Some of the places lie across the boundary of two banks.
+    fn in_some_bank(&mut self, reg: Reg) -> Reg {
+        if !self.uses_all_banks || reg.file() != RegFile::Vector {
+            return reg;
+        }
+        Reg::vgprs(reg.index() + self.choices.pick(&[0, 0, 248, 512, 768, 928]), reg.dwords())
     }
 
     pub(super) fn alignment(&self, file: RegFile, dwords: u32) -> u32 {
@@ -149,11 +200,12 @@ impl Builder<'_, '_, '_> {
     fn choose_fillers(&mut self) {
         let processor = self.config.target.processor;
         let used = self.touched;
+        let vgprs = self.function.vgpr_block_size().map_or(processor.vgpr_count(), |size| size * abi::VGPR_BLOCKS);
         let sgprs =
             PLAIN_SGPRS.chain(abi::BASE_POINTER.end()..processor.sgpr_count()).map(Reg::sgpr).collect::<RegSet>();
         for (all, odds) in [
             (sgprs, 2),
-            (RegSet::from_iter([Reg::vgprs(0, 128), Reg::vgprs(128, 128)]), 6),
+            ((0..vgprs).step_by(128).map(|first| Reg::vgprs(first, 128)).collect(), 6),
             (RegSet::from_iter((0..processor.agpr_count()).map(Reg::agpr)), 3),
         ] {
             if self.choices.one_in(odds) {
@@ -202,6 +254,9 @@ impl Builder<'_, '_, '_> {
         let fillers = tuples(self.fillers);
         let mut end = match self.return_address() {
             _ if self.function.is_kernel() => Instr::new(Op::S_ENDPGM, [Operand::Imm(0)]),
+            _ if let Some(callers) = self.callers_exec => {
+                Instr::new(Pseudo::SI_WHOLE_WAVE_FUNC_RETURN, [callers.read()])
+            }
             Some(address) => Instr::new(Pseudo::S_SETPC_B64_return, [Operand::read(address)]),
             None => self.selected_return(),
         };

@@ -5,6 +5,7 @@ use lanefuzz_mir::{AddressSpace, MemFlags, MemOperand, Operand, RegFlags, Type};
 
 use super::Builder;
 use super::emit::Variable;
+use crate::clobber;
 
 /// The high halves of the addresses of the memory that is read and the memory that is written.
 const INPUT_REGION: i64 = 0x1230;
@@ -55,7 +56,10 @@ impl Builder<'_, '_, '_> {
     }
 
     pub(super) fn clobber(&mut self) {
-        let registers = crate::clobber::registers(self.choices, self.config.target.processor, self.budget);
+        let registers = match self.uses_all_banks && self.choices.flip() {
+            true => clobber::banks(self.choices),
+            false => clobber::registers(self.choices, self.config.target.processor, self.budget),
+        };
         self.marker(registers.into_iter().map(|reg| Operand::def(reg).with(RegFlags::DEAD)));
     }
 
@@ -98,11 +102,29 @@ impl Builder<'_, '_, '_> {
             self.emit(Op::V_MBCNT_HI_U32_B32.e64(), &[offset.def(), Operand::Imm(-1), offset.read()]);
         }
         self.emit(Op::V_LSHLREV_B32.e32(), &[offset.def(), Operand::Imm(2), offset.read()]);
+        if !Op::GLOBAL_LOAD_DWORD.is_on(self.config.target.processor) {
+            return self.flat_access(base, offset, is_store.then_some(data));
+        }
         let (op, flags, operands) = match is_store {
             true => (Op::GLOBAL_STORE_DWORD, MemFlags::STORE, [offset.read(), data.read(), base.read()]),
             false => (Op::GLOBAL_LOAD_DWORD, MemFlags::LOAD, [offset.def(), base.read(), offset.read()]),
         };
         let memory = MemOperand::new(flags, Type::S32, 4, AddressSpace::GLOBAL);
         self.push(self.instr(op.form(Form::SADDR), &operands).with_memory(memory));
+    }
+
+    /// gfx8 takes the whole address in VGPRs, so a variable must lend a pair.
+    fn flat_access(&mut self, base: Variable, offset: Variable, stored: Option<Variable>) {
+        let Some(tuple) = self.variable(RegFile::Vector, |variable| variable.dwords > 1) else { return };
+        let address = tuple.part(0, 2);
+        let [low, high] = [0, 1].map(|half| address.part(half, 1));
+        self.emit(Op::V_OR_B32.e32(), &[low.def(), base.part(0, 1).read(), offset.read()]);
+        self.emit(Op::V_MOV_B32.e32(), &[high.def(), base.part(1, 1).read()]);
+        let (op, flags, operands) = match stored {
+            Some(data) => (Op::FLAT_STORE_DWORD, MemFlags::STORE, [address.read(), data.read()]),
+            None => (Op::FLAT_LOAD_DWORD, MemFlags::LOAD, [low.def(), address.read()]),
+        };
+        let memory = MemOperand::new(flags, Type::S32, 4, AddressSpace::GLOBAL);
+        self.push(self.instr(op, &operands).with_memory(memory));
     }
 }

@@ -26,7 +26,7 @@ fn try_program(seed: u64, runner: &mut Runner) -> (&'static str, Option<String>)
     let target = Target::all().choose(random).unwrap();
     let mut config = Config::new(target, *[Stage::Generic, Stage::Selected, Stage::Allocated].choose(random).unwrap());
     config.scratch = *target.processor.scratch_modes().choose(random).unwrap();
-    config.has_chains = true;
+    config.has_chains = config.stage == Stage::Generic || random.random_ratio(1, 3);
     let program = generate_seeded(seed, &config);
     let unit = Unit::of_module("generated.mir", program.module);
 

@@ -5,22 +5,21 @@
 
 use crate::compiler::{Build, Snapshots};
 use crate::verdict::PassRole;
-use lanefuzz_isa::{Generation, Op};
+use lanefuzz_isa::{Feature, Op};
 use lanefuzz_machine::{Fault, FaultKind, Hazard, Location, Unordered};
 
 /// The guilty pass, if the fault is of one of these kinds.
 pub(super) fn guilty_pass(snapshots: &Snapshots, build: &Build, fault: &Fault) -> Option<String> {
     let guard = match fault.kind {
-        FaultKind::MissingWait { .. } | FaultKind::LdsOrder { lack: Unordered::Load, .. } | FaultKind::EarlyRelease => {
-            PassRole::WaitInsertion
-        }
+        FaultKind::MissingWait { .. } | FaultKind::LdsOrder { lack: Unordered::Load, .. } => PassRole::WaitInsertion,
+        FaultKind::EarlyRelease | FaultKind::EarlyOverwrite(_) => PassRole::WaitInsertion,
         // A fence becomes a wait before the pass that inserts the others.
         FaultKind::LdsOrder { .. } if snapshots.position(PassRole::MemoryModel).is_some() => PassRole::MemoryModel,
         FaultKind::LdsOrder { .. } | FaultKind::Hazard { hazard: Hazard::ReleaseWithoutNop, .. } => {
             PassRole::WaitInsertion
         }
         FaultKind::Hazard { hazard: Hazard::SaluWriteAfterValuRead | Hazard::ValuWriteAfterValuRead, .. }
-            if build.target.generation() == Generation::Gfx12
+            if build.target.processor.has(Feature::SgprReadHazard)
                 && snapshots.position(PassRole::SgprHazardWaits).is_some() =>
         {
             PassRole::SgprHazardWaits

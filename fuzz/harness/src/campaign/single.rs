@@ -14,7 +14,7 @@ use crate::verdict::{Run, Strategy, Verdict};
 use lanefuzz_codegen::Path;
 use lanefuzz_generate::Config;
 use lanefuzz_isa::Target;
-use lanefuzz_mir::Module;
+use lanefuzz_mir::{Module, Stage};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -32,7 +32,7 @@ pub(super) fn run(search: &Search, cases: Range<u64>, runner: &mut Runner, tally
     for case in cases.take_while(|_| !search.is_over()) {
         let random = &mut search.campaign.random(case);
         let mut config = search.config(case, random);
-        config.has_chains = true;
+        config.has_chains |= config.stage == Stage::Generic;
         let recipe = search.corpus.recipe(case, config, random);
         tally.cases += 1;
         tally.mutants += u64::from(recipe.is_derived());

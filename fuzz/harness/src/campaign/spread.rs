@@ -4,6 +4,8 @@ use super::search::Search;
 use super::single;
 use crate::oracle::hash;
 use lanefuzz_generate::Config;
+use lanefuzz_isa::Generation;
+use lanefuzz_mir::Stage;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -22,6 +24,9 @@ impl Search<'_> {
 
         let mut config = Config::new(target, stage);
         config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
+        // Only machine code for gfx12 has conventions of PAL's own. A batch has one system, so all its programs have them.
+        let has_pal_conventions = stage != Stage::Generic && target.generation() >= Generation::Gfx12;
+        config.has_chains = has_pal_conventions && random.random_ratio(1, 3);
         config
     }
 

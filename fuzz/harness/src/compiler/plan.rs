@@ -83,15 +83,10 @@ fn is_other_hardware(flag: &str) -> bool {
     OTHER_HARDWARE.iter().any(|start| feature.starts_with(start))
 }
 
-/// One of the same generation, or else the oldest that the simulator has.
+/// One of the nearest generation, or else the oldest that the simulator has.
 fn nearest_processor(name: &str) -> Processor {
-    let generations = [
-        ("gfx10", Processor::GFX1030),
-        ("gfx11", Processor::GFX1100),
-        ("gfx12", Processor::GFX1200),
-        ("gfx94", Processor::GFX942),
-    ];
-    generations.into_iter().find(|(start, _)| name.starts_with(start)).map_or(Processor::GFX900, |(_, nearest)| nearest)
+    let generations = [("gfx11", Processor::GFX1150), ("gfx12", Processor::GFX1200), ("gfx13", Processor::GFX1200)];
+    generations.into_iter().find(|(start, _)| name.starts_with(start)).map_or(Processor::GFX803, |(_, nearest)| nearest)
 }
 
 /// What a verdict says where no line could be followed.

@@ -2,7 +2,7 @@
 
 use super::Unit;
 use crate::error::{Error, Result};
-use lanefuzz_isa::{Encoding, Processor, Reg, ScratchMode, Target, WaveSize, abi};
+use lanefuzz_isa::{Encoding, Feature, Processor, Reg, ScratchMode, Target, WaveSize, abi};
 use lanefuzz_mir::{self as mir, Function, Instr, Operand};
 
 /// The name of the processor that a triple such as `amdgpu9.42-amd-amdhsa` is for. `amdgcn` names none.
@@ -41,7 +41,11 @@ impl Unit {
             let verifies = |function| self.ir.is_some() || mir::verify(function, *target).is_empty();
             wave.is_none_or(|wave| wave == target.wave) && self.module.functions.iter().all(verifies)
         };
-        Target::all().find(fits).unwrap_or(Processor::GFX900.into())
+        // MIR that fits several was seldom written for the oldest of a family, whose errata would count against it.
+        let is_early =
+            |target: &Target| target.processor == Processor::GFX803 || target.processor.has(Feature::Rdna1Hazards);
+        let (early, usual): (Vec<Target>, Vec<Target>) = Target::all().partition(is_early);
+        usual.into_iter().chain(early).find(fits).unwrap_or(Processor::GFX900.into())
     }
 
     /// The wave size that the attributes name, or else that the MIR's own EXEC has.
@@ -117,7 +121,7 @@ impl Unit {
 /// The processor at this wave size, if it has a choice.
 pub(crate) fn with_wave(processor: Processor, wave: Option<WaveSize>) -> Target {
     match wave {
-        Some(wave) if processor.has_wave32() => Target { processor, wave },
+        Some(wave) if processor.runs(wave) => Target { processor, wave },
         _ => processor.into(),
     }
 }

@@ -221,8 +221,8 @@ impl Walk<'_> {
     pub(super) fn check_save(&mut self, src: Src, state: &State) {
         let Some(reg) = src.reg().filter(|&reg| state.get(reg).kind == Kind::Entry(reg)) else { return };
         let is_owed = CalleeSaved::by_every_release(self.body.target.processor).under(Convention::C).contains(reg);
-        let returns = self.body.code.iter().any(|decoded| decoded.action == Action::Jump);
-        if is_owed && returns && self.body.code.iter().all(|decoded| !decoded.writes(reg)) {
+        let returns = || self.body.code.iter().any(|decoded| decoded.action == Action::Jump);
+        if is_owed && returns() && self.body.code.iter().all(|decoded| !decoded.writes(reg)) {
             let message = format!("{reg} is saved, and never restored");
             self.report(Flaw::new(Rule::CalleeSaved, Certainty::Suspect, self.position, message).about(file_name(reg)));
         }

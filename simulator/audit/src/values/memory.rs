@@ -18,6 +18,15 @@ enum Place {
     Elsewhere,
 }
 
+/// A bit for each dword that an access may move. A block has them in M0.
+fn moved_dwords(access: Access, state: &State) -> Option<u32> {
+    match state.get(Reg::M0).kind {
+        _ if access.pattern != Pattern::Block => Some(u32::MAX),
+        Kind::Constant(mask) => Some(mask),
+        _ => None,
+    }
+}
+
 impl Walk<'_> {
     pub(super) fn access(&mut self, decoded: &Decoded, state: &mut State) {
         let inst = &decoded.inst;
@@ -97,10 +106,13 @@ impl Walk<'_> {
             }
             _ => return Place::Elsewhere,
         };
-        if access.pattern == Pattern::Block {
+        if moved_dwords(access, state).is_none() {
             return Place::Untracked;
         }
-        if access.pattern != Pattern::Plain || inst.opcode.form.has_any(Form::IDXEN | Form::BOTHEN) {
+        if !matches!(access.pattern, Pattern::Plain | Pattern::Block)
+            || inst.opcode.form.has_any(Form::IDXEN | Form::BOTHEN)
+            || inst.scales_offset
+        {
             return Place::Scratch;
         }
 
@@ -147,14 +159,17 @@ impl Walk<'_> {
             let message = format!("this reaches {} bytes below the frame", offset.unsigned_abs());
             self.report(Flaw::new(Rule::BelowFrame, Certainty::Finding, self.position, message));
         }
-        let end = offset.saturating_add_unsigned(access.bytes).max(0) as u32;
+        let moved = moved_dwords(access, state).expect("the place is fixed");
+        let bytes = access.bytes.min(4 * (u32::BITS - moved.leading_zeros()));
+        let end = offset.saturating_add_unsigned(bytes).max(0) as u32;
         self.found.need.cover(Need { scratch: (end, self.position), ..Need::default() });
 
         let is_whole = access.bytes >= 4 && offset % 4 == 0;
         let slots =
-            (offset & !3..offset.saturating_add_unsigned(access.bytes)).step_by(4).map(|offset| (is_realigned, offset));
+            (offset & !3..offset.saturating_add_unsigned(bytes)).step_by(4).map(|offset| (is_realigned, offset));
+        let slots = (0..u32::BITS).zip(slots).filter(|(dword, _)| moved >> dword & 1 == 1);
         if let Some(data) = decoded.inst.data() {
-            for (dword, slot) in (0..).zip(slots) {
+            for (dword, slot) in slots {
                 let mut value = if is_whole { state.get(data.dword(dword)) } else { Value::COMPUTED };
                 // The program's own objects change in ways that are not followed, so what would give an address is not kept.
                 if matches!(value.kind, Kind::Constant(_) | Kind::Frame(_)) && value.kind != Value::STACK_POINTER.kind {
@@ -163,9 +178,9 @@ impl Walk<'_> {
                 Rc::make_mut(&mut state.slots).insert(slot, value);
             }
         } else if let (Some(dst), true) = (decoded.inst.dst, is_whole) {
-            for (reg, slot) in dst.units().zip(slots) {
+            for (dword, slot) in slots {
                 let value = self.in_slot(slot, state);
-                self.write(reg, value, state);
+                self.write(dst.dword(dword), value, state);
             }
         } else {
             self.opaque(decoded, false, state);
@@ -186,7 +201,8 @@ impl Walk<'_> {
     /// A store with the lane off leaves its slots without a value for this lane, unless they had one.
     fn skip(&mut self, inst: &Inst, access: Access, state: &mut State) {
         let is_uniform = inst.address().is_none();
-        if !matches!(state.lane, Lane::OffSince(_)) || !is_uniform || inst.data().is_none() || access.bytes < 4 {
+        let is_plain = access.pattern == Pattern::Plain && access.bytes >= 4;
+        if !matches!(state.lane, Lane::OffSince(_)) || !is_uniform || inst.data().is_none() || !is_plain {
             return;
         }
         let Place::Fixed((is_realigned, offset)) = self.place(inst, access, state) else { return };

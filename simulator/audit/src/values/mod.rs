@@ -202,7 +202,7 @@ impl Walk<'_> {
         // A callee may overwrite a register that this function does not name, and owes its own caller.
         let has_calls = self.body.code.iter().any(|decoded| decoded.action == Action::Call);
         if self.body.kernel.is_none() && (has_calls || !self.body.addresses.is_empty()) {
-            vgprs = RegFile::Vector.physical_count();
+            vgprs = self.body.target.processor.vgpr_count();
             agprs = self.body.target.processor.agpr_count();
         }
         let mut state = match self.body.kernel {

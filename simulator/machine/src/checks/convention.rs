@@ -3,7 +3,7 @@
 //! A call records the defined bits of everything to be preserved; bits that were undefined may come back as anything.
 //! A tail call keeps the record of the call that it replaces. Cannot see: a register that is changed and restored.
 
-use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, abi};
+use lanefuzz_isa::{Reg, RegFile, RegSet, ScratchMode, VgprBanks, abi};
 use lanefuzz_wave::{Vector, Wave, Word, lanes_of};
 
 use crate::outcome::{Duty, FaultKind};
@@ -114,6 +114,12 @@ impl CallStack {
             let lanes = if saved.contains(reg) { wave.all_lanes() } else { inactive };
             self.record_vector(reg, wave.vector(reg), wave.vector(reg).lanes_with_defined_bits() & lanes);
         }
+    }
+
+    /// On a processor that has them, the newest call must return with the VGPR banks that it was given.
+    pub(crate) fn record_banks(&mut self, wave: &Wave) {
+        let banks = Word { bits: wave.scalar(Reg::MODE).bits, undefined: !VgprBanks::IN_MODE };
+        self.scalars.push((Reg::MODE, Duty::VgprBanks, banks));
     }
 
     fn record_vector(&mut self, reg: Reg, vector: &Vector, lanes: u64) {

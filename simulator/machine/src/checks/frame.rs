@@ -38,8 +38,7 @@ impl FrameAccesses {
     }
 
     fn analyse(&mut self, program: &Program, code: &Code, position: Position) {
-        let inst_at =
-            |index: usize| program.decode(code.instructions[index].offset, code.target).ok().map(|(inst, _)| inst);
+        let inst_at = |index: usize| program.inst(code, Position(index as u32)).ok();
         if inst_at(position.index())
             .is_none_or(|inst| inst.opcode.access().is_some_and(|access| access.space == Space::Flat))
         {

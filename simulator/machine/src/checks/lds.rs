@@ -7,7 +7,7 @@
 //! Cannot see: `flat_*` accesses, a write that comes before another wave's read is done, and writes that waves order by
 //! atomics or flags in place of barriers.
 
-use lanefuzz_isa::{AccessKind, Inst, Pattern, Reg, Space, WaitCounts};
+use lanefuzz_isa::{AccessKind, Inst, Pattern, Reg, Space};
 use lanefuzz_wave::{Wave, lanes_of};
 
 use crate::options::Checks;
@@ -41,6 +41,11 @@ impl LdsUse {
                 reads: false,
                 writes: Some(Counter::Load),
             });
+        }
+        if access.pattern == Pattern::Async {
+            let is_load = access.kind == AccessKind::Load;
+            let writes = is_load.then_some(Counter::Async);
+            return Some(Self { address: inst.data(), offsets, bytes: access.bytes, reads: !is_load, writes });
         }
         let writes = (access.kind != AccessKind::Load).then_some(Counter::Lds);
         let reads = access.kind != AccessKind::Store;
@@ -86,10 +91,10 @@ struct Write {
     bytes: u8,
 }
 
-/// A number for each of the two queues through which LDS is written: loads into it, and its own instructions.
-type Counts = [u32; 2];
+/// A number for each queue through which LDS is written: loads into it, its own instructions, and copies.
+type Counts = [u32; QUEUES.len()];
 
-const QUEUES: [Counter; 2] = [Counter::Load, Counter::Lds];
+const QUEUES: [Counter; 3] = [Counter::Load, Counter::Lds, Counter::Async];
 
 /// A wave's state when it reached a barrier.
 #[derive(Clone, Copy, Debug, Default)]
@@ -138,8 +143,7 @@ impl LdsOrder {
         for (queue, counter) in QUEUES.into_iter().enumerate() {
             match class {
                 Class::Memory { counters, .. } => queues.issued[queue] += u32::from(counters & counter.bit() != 0),
-                Class::Wait(counts) => queues.wait(queue, counts),
-                _ => {}
+                _ => queues.wait(queue, class),
             }
         }
     }
@@ -181,7 +185,11 @@ impl LdsOrder {
         let queues = &self.waves[writer];
         if reader == writer {
             // A wave's own LDS instructions run in order.
-            return Mark { barrier: 0, issued: queues.issued, done: [queues.done[0], queues.issued[1]] };
+            return Mark {
+                barrier: 0,
+                issued: queues.issued,
+                done: [queues.done[0], queues.issued[1], queues.done[2]],
+            };
         }
         queues.marks.into_iter().find(|mark| mark.barrier <= self.waves[reader].passed).unwrap_or_default()
     }
@@ -234,8 +242,8 @@ impl LdsOrder {
 
 impl Queues {
     #[inline(always)]
-    fn wait(&mut self, queue: usize, counts: &WaitCounts) {
-        if let Some(left) = QUEUES[queue].of(counts) {
+    fn wait(&mut self, queue: usize, class: &Class) {
+        if let Some(left) = QUEUES[queue].left_by(class) {
             self.done[queue] = self.done[queue].max(self.issued[queue].saturating_sub(left.into()));
         }
     }

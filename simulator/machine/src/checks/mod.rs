@@ -7,6 +7,7 @@ mod hazards;
 mod interlocks;
 mod lds;
 mod registers;
+mod replays;
 mod results;
 mod waits;
 

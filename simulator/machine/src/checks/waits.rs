@@ -3,12 +3,13 @@
 //! Loads take effect at once in the simulator, so results cannot show a missing wait. This check keeps what the
 //! program *knows* to have returned: each counter is a queue, and waiting for N leaves its newest N. Scalar loads
 //! return in any order, so only a wait for 0 tells anything of them. A flat load must be waited for on both of its
-//! counters, unless it cannot reach LDS. On gfx9 it then returns in any order too.
+//! counters, unless it cannot reach LDS. Up to gfx9 it then returns in any order too.
 //!
 //! Proves: on the path taken, no instruction can meet a load in flight. Cannot see: the order of memory accesses.
 
-use lanefuzz_isa::{Generation, Processor, Reg, WaitCounts};
+use lanefuzz_isa::{Feature, Generation, Processor, Reg, RegFile, WaitCounts};
 
+use super::replays::Replays;
 use crate::outcome::{Checked, FaultKind, Position};
 use crate::program::{Class, Counter, Footprint, Listing, Span, Traits, first_scalar};
 
@@ -40,6 +41,8 @@ pub(crate) struct Waits {
     can_release_vgprs: bool,
     /// On gfx11 a VALU may not use one half of a register while the other is loaded (llvm/llvm-project#157795).
     loads_hold_both_halves: bool,
+    /// On gfx1250, the accesses that still need their sources.
+    replays: Option<Replays>,
 }
 
 /// Loads that are never waited for are dropped from the list when it reaches this length.
@@ -48,10 +51,11 @@ const PRUNE_AT: usize = 256;
 impl Waits {
     pub(crate) fn reset(&mut self, processor: Processor, flat_reaches_lds: bool) {
         self.flat_reaches_lds = flat_reaches_lds;
-        self.is_flat_unordered = flat_reaches_lds && processor.generation() == Generation::Gfx9;
-        self.can_release_vgprs = processor.generation() >= Generation::Gfx11;
+        self.is_flat_unordered = flat_reaches_lds && processor.is_gcn();
+        self.can_release_vgprs = processor.has(Feature::VgprRelease);
         self.loads_hold_both_halves = processor.generation() == Generation::Gfx11;
         self.scratch_store = None;
+        self.replays = processor.has(Feature::ReplayCounter).then(Replays::default);
         let limits = WaitCounts::limits(processor);
         self.limits = Counter::ALL
             .map(|counter| counter.of(&limits).filter(|_| counter != Counter::Scalar).map_or(u32::MAX, u32::from));
@@ -97,6 +101,9 @@ impl Waits {
             has_changed |= *known != before;
         }
         self.filter |= other.filter;
+        if let (Some(replays), Some(others)) = (&mut self.replays, &other.replays) {
+            has_changed |= replays.join(others);
+        }
 
         let nearest = self.scratch_store.into_iter().chain(other.scratch_store).min_by_key(|&(_, younger)| younger);
         has_changed | (std::mem::replace(&mut self.scratch_store, nearest) != nearest)
@@ -105,6 +112,7 @@ impl Waits {
     pub(crate) fn wait_for_all(&mut self) {
         self.filter = 0;
         self.loads.clear();
+        self.replays.iter_mut().for_each(Replays::clear);
     }
 
     #[inline(always)]
@@ -121,9 +129,14 @@ impl Waits {
     }
 
     pub(crate) fn check_all_registers(&mut self, code: &impl Listing) -> Checked {
-        let all =
-            [Reg::sgprs(0, 108), Reg::vgprs(0, 128), Reg::vgprs(128, 128), Reg::agprs(0, 128), Reg::agprs(128, 128)];
-        self.check_registers(&all, false, code)
+        const LONGEST_TUPLE: u32 = 128;
+        self.check_registers(&[Reg::sgprs(0, Reg::VCC.end())], false, code)?;
+        for file in [RegFile::Vector, RegFile::Accumulator] {
+            for first in (0..file.physical_count()).step_by(LONGEST_TUPLE as usize) {
+                self.check_registers(&[Reg::new(file, first, LONGEST_TUPLE)], false, code)?;
+            }
+        }
+        Ok(())
     }
 
     /// Checks an instruction against the loads before it, and remembers it.
@@ -134,6 +147,9 @@ impl Waits {
             &Class::Memory { counters, .. } => self.issue(counters, footprint.write_filter, position),
             Class::Wait(counts) if self.filter != 0 => self.wait(counts),
             _ => {}
+        }
+        if let Some(replays) = &mut self.replays {
+            replays.step(footprint, position, code)?;
         }
         if self.can_release_vgprs { self.follow_scratch_stores(footprint, position) } else { Ok(()) }
     }

@@ -87,6 +87,9 @@ impl Run<'_> {
             } else {
                 thread.calls.record(wave, self.setting.scratch_mode, &saved, self.options.inactive_agprs);
             }
+            if self.code.has_banks {
+                thread.calls.record_banks(wave);
+            }
         }
         self.cross_call(thread, scratch);
     }

@@ -1,5 +1,6 @@
 //! Runs one wave until it ends, meets a barrier or has had its turn.
 
+mod banks;
 mod control;
 mod observe;
 mod rows;
@@ -95,6 +96,8 @@ pub(crate) struct Run<'a> {
     hot_from: u64,
     /// The clock at which the step limit is reached.
     deadline: u64,
+    /// A kernel's registers, if they are checked. [`Setting::allocation`] has them only if its code may exceed them.
+    allocation: Option<Allocation>,
     /// The last register that a kernel has, if that is a VGPR.
     last_vgpr: Option<Reg>,
     /// Whether this workgroup's accesses to LDS can be out of order, and that is checked.
@@ -132,8 +135,8 @@ impl<'a> Run<'a> {
         records: &'a mut Records,
     ) -> Self {
         let last_vgpr = setting.allocation.and_then(Allocation::last_vgpr);
-        setting.allocation =
-            setting.allocation.filter(|allocation| options.checks.registers && !allocation.covers(code.extents));
+        let allocation = if options.checks.registers { setting.allocation } else { None };
+        setting.allocation = allocation.filter(|allocation| !allocation.covers(code.extents));
         records.timing = Timing::default();
         records.stores.clear();
         records.last_run.resize(code.instructions.len().max(records.last_run.len()), Default::default());
@@ -156,6 +159,7 @@ impl<'a> Run<'a> {
             start,
             hot_from,
             deadline,
+            allocation,
             last_vgpr,
             watches_lds: false,
         }
@@ -202,7 +206,7 @@ impl<'a> Run<'a> {
     }
 
     fn inst(&self, position: Position) -> Option<Inst> {
-        self.program.decode(self.code[position].offset, self.code.target).ok().map(|(inst, _)| inst)
+        self.program.inst(self.code, position).ok()
     }
 
     /// The instructions executed so far.

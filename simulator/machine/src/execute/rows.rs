@@ -16,7 +16,8 @@ impl Run<'_> {
         // Before this clock, no row can pass the step limit.
         let whole_until = until.min(self.deadline.saturating_sub(Step::MAX_ROW as u64));
         loop {
-            if !observes && !self.watches_lds && self.records.clock >= self.hot_from {
+            let is_hot = !observes && !self.watches_lds && self.records.clock >= self.hot_from;
+            if is_hot && self.code.keeps_banks && self.unpredicted_banks(active).is_none() {
                 if is_checked {
                     self.run_hot::<true>(active, whole_until)
                 } else {
@@ -27,8 +28,12 @@ impl Run<'_> {
                 return Ok(Pause::Turn);
             }
             let first = active.thread.position;
-            let last = self.before(active, first, self.code[first].row_last)?;
-            self.run_row(active, first..last.next(), is_checked)?;
+            let banks = self.unpredicted_banks(active);
+            let last = self.before(active, first, if banks.is_some() { first } else { self.code[first].row_last })?;
+            match banks {
+                Some(banks) => self.run_in_banks(active, first, banks, is_checked)?,
+                None => self.run_row(active, first..last.next(), is_checked)?,
+            }
             active.thread.position = last;
             let mut pause = None;
             match self.code[last].flow {
@@ -48,7 +53,7 @@ impl Run<'_> {
     }
 
     /// Waits and hazards are checked first, for the whole row, but reported only once the steps before them have run.
-    fn run_row(&mut self, active: &mut Active<'_>, row: Range<Position>, is_checked: bool) -> Checked {
+    pub(super) fn run_row(&mut self, active: &mut Active<'_>, row: Range<Position>, is_checked: bool) -> Checked {
         if is_checked {
             self.records.last_run[row.start.index()] = (self.records.clock, row.end);
             let interlocks = &mut active.thread.interlocks;
@@ -128,7 +133,12 @@ impl Run<'_> {
 
     /// Deals with an interruption, and runs the rest of the row if it was no fault.
     #[inline(never)]
-    fn continue_row(&mut self, active: &mut Active<'_>, mut interruption: Interruption, end: Position) -> Checked {
+    pub(super) fn continue_row(
+        &mut self,
+        active: &mut Active<'_>,
+        mut interruption: Interruption,
+        end: Position,
+    ) -> Checked {
         loop {
             let next = end.index() - interruption.remaining;
             active.thread.position = Position(next as u32 - 1);

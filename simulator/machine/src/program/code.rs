@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use lanefuzz_isa::{Reg, Target};
+use lanefuzz_isa::{Feature, Reg, Target, VgprBanks};
 use lanefuzz_wave::{Condition, Step, StepOptions};
 
 use super::Program;
@@ -70,6 +70,10 @@ pub(crate) struct Instruction {
     /// The end of the row that runs from here at one go: the next control instruction, unless that is far.
     pub(crate) row_last: Position,
     pub(crate) writes_exec: bool,
+    /// The banks that it was decoded in.
+    pub(crate) banks: VgprBanks,
+    /// Whether it takes the banks from a register, so that its row must end with it.
+    loads_banks: bool,
     pub(crate) footprint: Arc<Footprint>,
 }
 
@@ -85,6 +89,9 @@ pub(crate) struct Code {
     /// Whether any instruction reads LDS, and whether any is a load into it.
     pub(crate) reads_lds: bool,
     pub(crate) loads_into_lds: bool,
+    pub(crate) has_banks: bool,
+    /// Whether a wave that has the predicted banks keeps them, until it calls, returns or jumps through a register.
+    pub(crate) keeps_banks: bool,
     /// Worked out when a run first needs it, and kept for the next.
     pub(crate) frames: Mutex<FrameAccesses>,
 }
@@ -107,13 +114,18 @@ const RELATIVE_JUMP_WINDOW: usize = 10;
 
 impl Code {
     pub(crate) fn new(program: &Program, target: Target, options: StepOptions) -> Self {
+        let has_banks = target.processor.has(Feature::VgprBanks);
         let mut code = with_preparer(target, options, |preparer| {
             let mut found = Vec::with_capacity(program.bytes.len() / 4);
+            let mut banks = VgprBanks::FIRST;
             for Range { start: mut offset, end } in program.stretches() {
                 while offset < end {
-                    let (index, size) = preparer.prepare(&program.bytes[offset as usize..end as usize]);
-                    found.push((offset, index));
+                    let (index, size) = preparer.prepare(&program.bytes[offset as usize..end as usize], banks);
+                    found.push((offset, index, banks));
                     offset += size;
+                    if has_banks {
+                        banks = preparer.get(index).next_banks(banks);
+                    }
                 }
             }
             let (instructions, steps) = (Vec::with_capacity(found.len() + 1), Vec::with_capacity(found.len() + 1));
@@ -124,19 +136,21 @@ impl Code {
                 extents: [0; 3],
                 reads_lds: false,
                 loads_into_lds: false,
+                has_banks,
+                keeps_banks: true,
                 frames: Mutex::default(),
             };
-            found.into_iter().for_each(|(offset, index)| code.push(program, offset, preparer.get(index)));
+            found.into_iter().for_each(|(offset, index, banks)| code.push(program, offset, banks, preparer.get(index)));
             code
         });
-        code.push(program, program.bytes.len() as u32, &Prepared::inert(Control::Outside, target));
+        code.push(program, program.bytes.len() as u32, VgprBanks::FIRST, &Prepared::inert(Control::Outside, target));
         (0..code.instructions.len()).for_each(|index| code.resolve_branch(program, index));
         code.mark_rows();
         code
     }
 
     /// Settles what depends on the instruction's place.
-    fn push(&mut self, program: &Program, offset: u32, prepared: &Prepared) {
+    fn push(&mut self, program: &Program, offset: u32, banks: VgprBanks, prepared: &Prepared) {
         let next = program.code_address + u64::from(offset + prepared.size);
         let flow = prepared.control.map_or(Flow::Next, |control| {
             Flow::Rare(match control {
@@ -156,14 +170,17 @@ impl Code {
         self.extents = std::array::from_fn(|file| self.extents[file].max(extents[file]));
         if let Some(access) = &footprint.lds {
             self.reads_lds |= access.reads;
-            self.loads_into_lds |= access.writes == Some(Counter::Load);
+            self.loads_into_lds |= matches!(access.writes, Some(Counter::Load | Counter::Async));
         }
+        self.keeps_banks &= prepared.banks.is_some();
         self.instructions.push(Instruction {
             flow,
             offset,
             extents,
             row_last: Position::default(),
             writes_exec: footprint.scalar_writes & scalars(Reg::EXEC) != 0,
+            banks,
+            loads_banks: prepared.banks.is_none(),
             footprint: Arc::clone(footprint),
         });
         self.steps.push(step.clone());
@@ -172,7 +189,7 @@ impl Code {
     fn mark_rows(&mut self) {
         let mut last = 0;
         for (index, instruction) in self.instructions.iter_mut().enumerate().rev() {
-            if !matches!(instruction.flow, Flow::Next) || last - index == Step::MAX_ROW {
+            if !matches!(instruction.flow, Flow::Next) || instruction.loads_banks || last - index == Step::MAX_ROW {
                 last = index;
             }
             instruction.row_last = Position(last as u32);
@@ -196,6 +213,7 @@ impl Code {
             && let Some(target) = self.position(program, target)
         {
             self.instructions[index].flow = Flow::Branch { condition, target };
+            self.keeps_banks &= self.instructions[index].banks == self[target].banks;
         }
     }
 

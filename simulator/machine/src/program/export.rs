@@ -19,7 +19,7 @@ impl Export {
     pub(super) fn decode(code: &[u8], target: Target) -> Option<Self> {
         let [first, vgprs, ..] = code.as_chunks().0 else { return None };
         let fields = u32::from_le_bytes(*first);
-        let encoding = if target.generation() == Generation::Gfx9 { 0b11_0001 } else { 0b11_1110 };
+        let encoding = if target.processor.is_gcn() { 0b11_0001 } else { 0b11_1110 };
         if fields >> 26 != encoding {
             return None;
         }

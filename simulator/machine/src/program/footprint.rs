@@ -1,13 +1,13 @@
 //! What the checks and the timing model need to know of an instruction, in a form that is quick to test.
 
 use lanefuzz_isa::{
-    AccessKind, Encoding, Form, Generation, Half, Inst, Op, Reg, RegFile, Role, Target, Type, WaitCounts,
+    AccessKind, Encoding, Feature, Form, Half, Inst, Op, Pattern, Reg, RegFile, Role, Target, Type, WaitCounts,
 };
 
 use super::traits::Traits;
 use crate::checks::{LdsUse, Roles};
 
-/// A set of the first 128 scalar registers. SCC stands at an index that no register has.
+/// A set of the first 128 scalar registers. SCC stands at an index that no register with a value has.
 pub(crate) type Scalars = u128;
 
 const SCC_BIT: u32 = 125;
@@ -16,6 +16,7 @@ pub(crate) const fn scalars(reg: Reg) -> Scalars {
     match reg.index() {
         _ if !reg.is_scalar() => 0,
         index if index == Reg::SCC.index() => 1 << SCC_BIT,
+        SCC_BIT => 0,
         index @ ..128 => ((1 << reg.dwords()) - 1) << index,
         _ => 0,
     }
@@ -33,10 +34,11 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub(crate) const REGISTERS: usize = 512;
+    const FIRST_AGPR: u32 = RegFile::Vector.physical_count();
+    pub(crate) const REGISTERS: usize = (Self::FIRST_AGPR + RegFile::Accumulator.physical_count()) as usize;
 
     pub(crate) fn of(reg: Reg) -> Self {
-        let start = 2 * (reg.index() + if reg.file() == RegFile::Accumulator { 256 } else { 0 }) as u16;
+        let start = 2 * (reg.index() + if reg.file() == RegFile::Accumulator { Self::FIRST_AGPR } else { 0 }) as u16;
         match reg.half() {
             _ if reg.is_scalar() => Self::default(),
             Some(half) => Self { start: start + half as u16, end: start + half as u16 + 1 },
@@ -48,14 +50,17 @@ impl Span {
     #[inline(always)]
     pub(crate) fn meets(self, other: Self) -> Option<Reg> {
         let first = self.start.max(other.start);
-        let reg = |index: u32| if index < 256 { Reg::vgpr(index) } else { Reg::agpr(index - 256) };
-        (first < self.end.min(other.end)).then(|| reg(u32::from(first) / 2))
+        (first < self.end.min(other.end)).then(|| Self::tuple(u32::from(first) / 2, 1))
+    }
+
+    fn tuple(first: u32, count: u32) -> Reg {
+        first.checked_sub(Self::FIRST_AGPR).map_or(Reg::vgprs(first, count), |first| Reg::agprs(first, count))
     }
 
     /// The registers that it has a part of, if any.
     pub(crate) fn whole(self) -> Option<Reg> {
         let (first, count) = (u32::from(self.start) / 2, self.registers().len() as u32);
-        (count > 0).then(|| if first < 256 { Reg::vgprs(first, count) } else { Reg::agprs(first - 256, count) })
+        (count > 0).then(|| Self::tuple(first, count))
     }
 
     pub(crate) fn registers(self) -> std::ops::Range<usize> {
@@ -65,7 +70,8 @@ impl Span {
 
 /// A summary of some registers. Two summaries share a bit if the registers overlap, and seldom otherwise.
 pub(crate) fn filter(scalars: Scalars, vectors: &[Span]) -> u128 {
-    let bit = |register: usize| 1u64 << ((register + register / 256 * 32) % 64);
+    // Code often pairs each VGPR with the AGPR of the same number.
+    let bit = |register: usize| 1u64 << ((register + register / Span::FIRST_AGPR as usize * 32) % 64);
     let vectors = vectors.iter().flat_map(|span| span.registers()).fold(0, |filter, register| filter | bit(register));
     u128::from(scalars as u64 | (scalars >> 64) as u64) | u128::from(vectors) << 64
 }
@@ -77,9 +83,13 @@ pub(crate) enum Counter {
     Store,
     Lds,
     Scalar,
+    /// Copies between global memory and LDS, which write no register.
+    Async,
 }
 
 impl Counter {
+    pub(crate) const COUNT: usize = 5;
+    /// Those that [`WaitCounts`] has.
     pub(crate) const ALL: [Self; 4] = [Self::Load, Self::Store, Self::Lds, Self::Scalar];
 
     #[inline(always)]
@@ -89,7 +99,17 @@ impl Counter {
 
     #[inline(always)]
     pub(crate) fn of(self, counts: &WaitCounts) -> Option<u8> {
-        [counts.load, counts.store, counts.lds, counts.scalar][self as usize]
+        [counts.load, counts.store, counts.lds, counts.scalar, None][self as usize]
+    }
+
+    /// How many of its operations an instruction of this class lets stay outstanding, if it waits for them.
+    #[inline(always)]
+    pub(crate) fn left_by(self, class: &Class) -> Option<u8> {
+        match class {
+            Class::Wait(counts) => self.of(counts),
+            &Class::AsyncWait(count) if self == Self::Async => Some(count),
+            _ => None,
+        }
     }
 }
 
@@ -108,6 +128,10 @@ pub(crate) enum Class {
         is_vector: bool,
     },
     Wait(WaitCounts),
+    /// `s_wait_asynccnt`.
+    AsyncWait(u8),
+    /// `s_wait_xcnt`.
+    ReplayWait(u8),
     /// `s_waitcnt_depctr` or `s_wait_alu`.
     AluWait(u16),
     /// This many wait states.
@@ -273,6 +297,8 @@ fn class(inst: &Inst, target: Target) -> Class {
     let select = inst.src[1].reg().filter(|reg| scalars(*reg) != 0).map(|reg| reg.index() as u8);
     match op {
         Op::S_NOP => Class::Nop((inst.imm & 15) as u8 + 1),
+        Op::S_WAIT_ASYNCCNT => Class::AsyncWait(inst.imm as u8 & 63),
+        Op::S_WAIT_XCNT => Class::ReplayWait(inst.imm as u8 & 63),
         Op::S_WAITCNT_DEPCTR => Class::AluWait(inst.imm as u16),
         Op::V_READLANE_B32 | Op::V_READFIRSTLANE_B32 | Op::V_WRITELANE_B32 => Class::Lane { select },
         Op::S_SENDMSG_RTN_B32 | Op::S_SENDMSG_RTN_B64 => {
@@ -286,10 +312,13 @@ fn class(inst: &Inst, target: Target) -> Class {
 
 fn counters(inst: &Inst, encoding: Encoding, target: Target) -> u8 {
     let only_writes = match inst.opcode.access() {
+        Some(access) if access.pattern == Pattern::Async => return Counter::Async.bit(),
+        None if matches!(inst.op(), Op::FLAT_PREFETCH_B8 | Op::GLOBAL_PREFETCH_B8) => return 0,
         Some(access) => inst.dst.is_none() && access.kind != AccessKind::Load,
         None => matches!(inst.op(), Op::GLOBAL_WB | Op::GLOBAL_WBINV),
     };
-    let vector = if only_writes && target.generation() != Generation::Gfx9 { Counter::Store } else { Counter::Load };
+    let vector =
+        if only_writes && target.processor.has(Feature::StoreCounter) { Counter::Store } else { Counter::Load };
     match encoding {
         Encoding::Smem => Counter::Scalar.bit(),
         Encoding::Ds => Counter::Lds.bit(),

@@ -1,5 +1,6 @@
 //! A loaded code object.
 
+mod banks;
 mod code;
 mod export;
 mod footprint;
@@ -18,10 +19,11 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use lanefuzz_isa::object::KernelDescriptor;
-use lanefuzz_isa::{DecodeError, Inst, Processor, RegSet, Target, WaveSize, decode};
-use lanefuzz_wave::{Memory, Site, Step, StepOptions};
+use lanefuzz_isa::{DecodeError, Inst, Processor, RegSet, Target, VgprBanks, WaveSize, decode};
+use lanefuzz_wave::{Memory, Site, Step, StepOptions, Unsupported};
 
 use crate::outcome::{Location, Position};
+use banks::{banks_after, in_banks, starts_afresh};
 
 /// A code object, placed in memory and relocated. Its code is decoded once, when it first runs.
 #[derive(Debug)]
@@ -158,12 +160,19 @@ impl Program {
     }
 
     /// A function's instructions with their addresses, leaving out any that cannot be decoded.
+    ///
+    /// Each is in the VGPR banks that those above it set, and in the first bank again after a call or a jump.
     pub fn instructions(&self, function: &Symbol, wave: WaveSize) -> impl Iterator<Item = (u64, Inst)> + use<'_> {
         let (mut offsets, target) = (self.offsets(function), Target { processor: self.processor, wave });
+        let mut banks = VgprBanks::FIRST;
         let decoded = std::iter::from_fn(move || {
             let offset = offsets.clone().next()?;
-            let decoded = self.decode(offset, target).ok();
+            let decoded = self.decode(offset, banks, target).ok();
             offsets.start += decoded.map_or(4, |(_, size)| size);
+            banks = match &decoded {
+                Some((inst, _)) if !starts_afresh(inst.op()) => banks_after(inst, banks, target).unwrap_or(banks),
+                _ => VgprBanks::FIRST,
+            };
             Some(decoded.map(|(inst, _)| (self.code_address + u64::from(offset), inst)))
         });
         decoded.flatten()
@@ -220,9 +229,19 @@ impl Program {
         self.code_address + u64::from(code[position].offset)
     }
 
-    pub(crate) fn decode(&self, offset: u32, target: Target) -> Result<(Inst, u32), DecodeError> {
+    /// The instruction at `position`, in the banks that are predicted there.
+    pub(crate) fn inst(&self, code: &Code, position: Position) -> Result<Inst, DecodeError> {
+        self.decode(code[position].offset, code[position].banks, code.target).map(|(inst, _)| inst)
+    }
+
+    pub(crate) fn step(&self, inst: &Inst, target: Target) -> Result<Step, Unsupported> {
+        Step::with_options(inst, target, self.options, Site::default())
+    }
+
+    pub(crate) fn decode(&self, offset: u32, banks: VgprBanks, target: Target) -> Result<(Inst, u32), DecodeError> {
         let file_address = self.file_address(self.code_address + u64::from(offset));
-        decode(&self.bytes[offset as usize..], target, file_address).map(|(inst, size)| (inst, size as u32))
+        decode(&self.bytes[offset as usize..], target, file_address)
+            .map(|(inst, size)| (in_banks(inst, banks), size as u32))
     }
 
     /// Cuts the code at the start of each function. Each stretch is decoded by itself, so that data or an unknown
@@ -235,8 +254,8 @@ impl Program {
 
     pub(crate) fn locate(&self, code: &Code, position: Position) -> Location {
         let address = self.address(code, position);
-        let text = match self.decode(code[position].offset, code.target) {
-            Ok((inst, _)) => inst.display(code.target).to_string(),
+        let text = match self.inst(code, position) {
+            Ok(inst) => inst.display(code.target).to_string(),
             Err(DecodeError::Unknown { name, .. }) => name,
             Err(_) => "(end of code)".to_owned(),
         };
@@ -246,9 +265,7 @@ impl Program {
 
     /// Why the instruction at `position` cannot run.
     pub(crate) fn refusal(&self, code: &Code, position: Position) -> String {
-        let decoded = self.decode(code[position].offset, code.target).ok();
-        let refused =
-            decoded.and_then(|(inst, _)| Step::with_options(&inst, code.target, self.options, Site::default()).err());
+        let refused = self.inst(code, position).ok().and_then(|inst| self.step(&inst, code.target).err());
         refused.map_or("it is not in the opcode table".to_owned(), |unsupported| unsupported.to_string())
     }
 }

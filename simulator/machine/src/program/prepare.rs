@@ -7,10 +7,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use lanefuzz_isa::{Inst, Op, Pattern, Reg, RegFile, Target, decode};
+use lanefuzz_isa::{Inst, Op, Pattern, Reg, RegFile, Target, VgprBanks, decode};
 use lanefuzz_wave::{Condition, Site, Step, StepOptions};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::banks::{banks_after, in_banks, starts_afresh};
 use super::code::{Callee, Control, Extents};
 use super::export::Export;
 use super::footprint::Footprint;
@@ -23,16 +24,25 @@ pub(super) struct Prepared {
     pub(super) extents: Extents,
     pub(super) footprint: Arc<Footprint>,
     pub(super) step: Step,
+    /// The banks after it, unless it takes them from a register.
+    pub(super) banks: Option<VgprBanks>,
 }
 
 impl Prepared {
-    fn new(inst: &Inst, size: u32, target: Target, options: StepOptions) -> Self {
+    /// `inst` is in `banks` already.
+    fn new(inst: &Inst, size: u32, banks: VgprBanks, target: Target, options: StepOptions) -> Self {
         let step = control(inst, target).map_or_else(
             || Step::with_options(inst, target, options, Site::default()).or(Err(Control::Unsupported)),
             Err,
         );
         let (control, step) = step.map_or_else(|control| (Some(control), nothing(target)), |step| (None, step));
-        Self { size, control, extents: extents(inst), footprint: Arc::new(Footprint::new(inst, target)), step }
+        let footprint = Arc::new(Footprint::new(inst, target));
+        Self { size, control, extents: extents(inst), footprint, step, banks: banks_after(inst, banks, target) }
+    }
+
+    /// The banks that the next instruction is decoded in, if this one was in `own`.
+    pub(super) fn next_banks(&self, own: VgprBanks) -> VgprBanks {
+        if starts_afresh(self.footprint.op) { VgprBanks::FIRST } else { self.banks.unwrap_or(own) }
     }
 
     fn of_export(export: Export, target: Target) -> Self {
@@ -47,6 +57,7 @@ impl Prepared {
             extents: [0; 3],
             footprint: Arc::new(Footprint::empty()),
             step: nothing(target),
+            banks: Some(VgprBanks::FIRST),
         }
     }
 }
@@ -59,7 +70,7 @@ fn nothing(target: Target) -> Step {
 pub(super) struct Preparer {
     target: Target,
     options: StepOptions,
-    /// By an instruction's bytes and their number. No instruction's bytes begin those of another.
+    /// By an instruction's bytes, and then their number with the banks. No instruction's bytes begin those of another.
     known: FxHashMap<[u32; 4], u32>,
     /// The first stands for all that cannot be decoded.
     prepared: Vec<Prepared>,
@@ -91,18 +102,20 @@ pub(super) fn with_preparer<T>(target: Target, options: StepOptions, work: impl 
 
 impl Preparer {
     /// The instruction at the start of `code`, as an index for [`Preparer::get`], and its size.
-    pub(super) fn prepare(&mut self, code: &[u8]) -> (u32, u32) {
+    pub(super) fn prepare(&mut self, code: &[u8], banks: VgprBanks) -> (u32, u32) {
         let word = |index: usize| code.as_chunks().0.get(index).map(|&bytes| u32::from_le_bytes(bytes));
         let key = |size: usize| {
             let kept = |index: usize| if 4 * index < size { word(index) } else { Some(0) };
-            Some([kept(0)?, kept(1)?, kept(2)?, size as u32]).filter(|_| size <= 12)
+            if size <= 12 { Some([kept(0)?, kept(1)?, kept(2)?, size as u32 | banks.in_mode()]) } else { None }
         };
         // The encodings of two dwords or more start with two ones. Any may have one more dword after it.
         let least = if word(0).is_some_and(|word| word >> 30 == 3) { 8 } else { 4 };
         let known = [least, least + 4].into_iter().find_map(|size| Some((*self.known.get(&key(size)?)?, size as u32)));
         known.unwrap_or_else(|| {
             let prepared = match (decode(code, self.target, 0), Export::decode(code, self.target)) {
-                (Ok((inst, size)), _) => Prepared::new(&inst, size as u32, self.target, self.options),
+                (Ok((inst, size)), _) => {
+                    Prepared::new(&in_banks(inst, banks), size as u32, banks, self.target, self.options)
+                }
                 (Err(_), Some(export)) => Prepared::of_export(export, self.target),
                 (Err(_), None) => return (0, 4),
             };
@@ -124,6 +137,7 @@ fn control(inst: &Inst, target: Target) -> Option<Control> {
     let (source, label) = (inst.src[0].reg(), (4 * i64::from(inst.imm as i16)) as u64);
     Some(match (inst.op(), inst.dst, source) {
         (Op::S_BRANCH, ..) => Control::WildBranch { condition: None, target: label },
+        (Op::S_ADD_PC_I64, _, None) => Control::WildBranch { condition: None, target: inst.src[0].constant()? },
         (Op::S_GETPC_B64, Some(result), _) => Control::GetPc(result),
         (Op::S_SETPC_B64, _, Some(target)) => Control::SetPc { target, is_relative: false },
         (Op::S_SWAPPC_B64, Some(link), Some(target)) => Control::Call { link, target: Callee::Register(target) },

@@ -1,6 +1,9 @@
 //! The kinds of instruction that the rules on hazards speak of.
 
-use lanefuzz_isa::{Element, Encoding, Form, Inst, Op, Pattern, Reg, Role, Select, Space, Target, Unit};
+use lanefuzz_isa::{
+    AccessKind, Element, Encoding, Feature, Form, Generation, Inst, Matrix, Op, Pattern, Reg, Role, Select, Space,
+    Target, Unit,
+};
 
 use super::footprint::{Footprint, Span, scalars};
 
@@ -57,10 +60,32 @@ bitflags::bitflags! {
         const DS_NOP = 1 << 39;
         /// The message that gives the wave's VGPRs back before it ends.
         const RELEASES_VGPRS = 1 << 40;
+        const SCALAR_MEMORY = 1 << 41;
+        /// A vector memory instruction that cannot reach LDS, as `flat_*` can.
+        const NOT_FLAT = 1 << 42;
+        const FLOAT_ATOMIC = 1 << 43;
+        /// A scalar instruction whose only operand is its immediate.
+        const SOPP = 1 << 44;
+        const BRANCH = 1 << 45;
+        const BRANCH_OVER_63 = 1 << 46;
+        /// It writes EXEC without naming it, as a `saveexec` does.
+        const IMPLIES_EXEC_WRITE = 1 << 47;
+        /// It waits until no memory instruction can be repeated.
+        const AWAITS_REPLAYS = 1 << 48;
+        const WRITES_MODE = 1 << 49;
+        /// It reads the low or the high half of `src_flat_scratch_base`.
+        const READS_SCRATCH_BASE_LO = 1 << 50;
+        const READS_SCRATCH_BASE_HI = 1 << 51;
+        /// A WMMA with factors narrower than single precision, and one of those that takes twice as long.
+        const NARROW_WMMA = 1 << 52;
+        const SLOW_WMMA = 1 << 53;
+        /// A VALU that is neither a transcendental nor a WMMA, and so can run beside those.
+        const ORDINARY_VALU = 1 << 54;
     }
 }
 
 const DEALLOC_VGPRS: i32 = 3;
+const MODE: i32 = 1;
 
 impl Traits {
     /// Needs the registers of `footprint` filled in.
@@ -69,12 +94,18 @@ impl Traits {
         let by_unit = match encoding {
             _ if encoding.is_vector_alu() => Self::of_valu(inst, footprint),
             _ if encoding.is_scalar_alu() => Self::of_salu(inst, footprint, target),
-            _ => Self::of_memory(inst, encoding),
+            _ => Self::of_memory(inst, encoding, target),
         };
-        by_unit | Self::of_operation(inst.op())
+        let mut traits = by_unit | Self::of_operation(inst.op(), target);
+        if target.processor.has(Feature::GlobalScratch) {
+            let reads = |half| inst.src.iter().filter_map(|src| src.reg()).any(|reg| reg.overlaps(half));
+            traits.set(Self::READS_SCRATCH_BASE_LO, reads(Reg::FLAT_SCRATCH_BASE.dword(0)));
+            traits.set(Self::READS_SCRATCH_BASE_HI, reads(Reg::FLAT_SCRATCH_BASE.dword(1)));
+        }
+        traits
     }
 
-    fn of_operation(op: Op) -> Self {
+    fn of_operation(op: Op, target: Target) -> Self {
         match op {
             Op::V_READLANE_B32 | Op::V_READFIRSTLANE_B32 => Self::LANE | Self::LANE_READ,
             Op::V_WRITELANE_B32 => Self::LANE,
@@ -88,10 +119,16 @@ impl Traits {
             Op::V_NOP => Self::V_NOP,
             Op::S_NOP => Self::S_NOP,
             Op::DS_NOP => Self::DS_NOP,
-            Op::S_SETREG_B32 | Op::S_SETREG_IMM32_B32 => Self::SETREG,
-            Op::S_GETREG_B32 => Self::GETREG,
-            Op::S_MOVRELS_B32 | Op::S_MOVRELS_B64 | Op::S_MOVRELD_B32 | Op::S_MOVRELD_B64 => Self::READS_M0_EARLY,
-            Op::S_SENDMSG | Op::S_TTRACEDATA | Op::DS_ORDERED_COUNT => Self::READS_M0_EARLY,
+            Op::S_SETREG_B32 | Op::S_SETREG_IMM32_B32 => Self::SETREG | Self::AWAITS_REPLAYS,
+            Op::S_GETREG_B32 => Self::GETREG | Self::AWAITS_REPLAYS,
+            Op::S_MOVRELS_B32 | Op::S_MOVRELS_B64 | Op::S_MOVRELD_B32 | Op::S_MOVRELD_B64 if !is_gfx8(target) => {
+                Self::READS_M0_EARLY
+            }
+            Op::S_SENDMSG => Self::READS_M0_EARLY | Self::AWAITS_REPLAYS,
+            Op::S_TTRACEDATA | Op::DS_ORDERED_COUNT => Self::READS_M0_EARLY,
+            Op::S_SETPC_B64 | Op::S_SWAPPC_B64 | Op::S_CALL_B64 | Op::S_ENDPGM | Op::S_TRAP => Self::AWAITS_REPLAYS,
+            Op::S_BARRIER_SIGNAL_IMM | Op::S_BARRIER_WAIT | Op::S_SET_VGPR_MSB => Self::AWAITS_REPLAYS,
+            Op::S_SENDMSG_RTN_B32 | Op::S_SENDMSG_RTN_B64 | Op::S_WAIT_IDLE | Op::S_ADD_PC_I64 => Self::AWAITS_REPLAYS,
             _ => Self::empty(),
         }
     }
@@ -101,6 +138,7 @@ impl Traits {
         let matrix = inst.product();
         let is_mfma = matrix.is_some() && inst.opcode.encoding() == Encoding::Mfma;
         let factor = matrix.filter(|_| is_mfma).map(|matrix| matrix.factors[0]);
+        let wmma = if is_mfma { None } else { matrix };
         let is_dot = name.starts_with("V_DOT");
         let writes_vector = footprint.vector_writes[0] != Span::default();
         let is_transcendental = inst.opcode.unit() == Unit::Transcendental
@@ -125,24 +163,38 @@ impl Traits {
             (Self::MFMA, is_mfma),
             (Self::NARROW_MFMA, factor.is_some_and(|format| !matches!(format, Element::F32 | Element::F64))),
             (Self::DOUBLE_MFMA, factor == Some(Element::F64)),
-            (Self::WMMA, matrix.is_some() && !is_mfma),
+            (Self::WMMA, wmma.is_some()),
+            (Self::NARROW_WMMA, wmma.is_some_and(|matrix| matrix.factors[0] != Element::F32)),
+            (Self::SLOW_WMMA, wmma.is_some_and(|matrix| is_slow(inst.op(), &matrix))),
+            (Self::ORDINARY_VALU, !is_transcendental && wmma.is_none()),
         ])
     }
 
     fn of_salu(inst: &Inst, footprint: &Footprint, target: Target) -> Self {
-        let can_release = target.generation() >= lanefuzz_isa::Generation::Gfx11;
+        let can_release = target.processor.has(Feature::VgprRelease);
+        let is_sopp = inst.opcode.encoding() == Encoding::Sopp;
+        let is_branch = is_sopp && inst.opcode.operand(Role::Label).is_some();
+        let names_exec = inst.dst.is_some_and(|reg| reg.overlaps(Reg::EXEC));
+        let is_setreg = matches!(inst.op(), Op::S_SETREG_B32 | Op::S_SETREG_IMM32_B32);
         Self::those([
             (Self::SALU_WRITES_M0, footprint.writes(Reg::M0)),
             (Self::SALU_WRITES_EXEC, footprint.writes(Reg::EXEC)),
             (Self::RELEASES_VGPRS, can_release && inst.op() == Op::S_SENDMSG && inst.imm == DEALLOC_VGPRS),
+            (Self::SOPP, is_sopp),
+            (Self::BRANCH | Self::AWAITS_REPLAYS, is_branch),
+            (Self::BRANCH_OVER_63, is_branch && inst.imm == 63 && target.processor.has(Feature::BranchOver63)),
+            (Self::IMPLIES_EXEC_WRITE, footprint.writes(Reg::EXEC) && !names_exec),
+            (Self::WRITES_MODE, is_setreg && inst.imm & 63 == MODE),
         ])
     }
 
-    fn of_memory(inst: &Inst, encoding: Encoding) -> Self {
+    fn of_memory(inst: &Inst, encoding: Encoding, target: Target) -> Self {
         let access = inst.opcode.access();
         let is_wide = encoding.is_vector_memory() && inst.data().is_some_and(|data| data.dwords() > 2);
         let has_sgpr_offset = encoding == Encoding::Buffer && inst.scalar_offset().reg().is_some();
         let uses_m0 = access.is_some_and(|access| matches!(access.pattern, Pattern::ToLds | Pattern::ByLane));
+        let is_atomic = access.is_some_and(|access| access.kind == AccessKind::Atomic);
+        let is_float = || ["FMIN", "FMAX", "FCMPSWAP"].iter().any(|word| inst.op().name().contains(word));
         Self::those([
             (Self::VECTOR_MEMORY, encoding.is_vector_memory()),
             (Self::LDS, encoding == Encoding::Ds),
@@ -150,7 +202,10 @@ impl Traits {
             (Self::WIDE_STORE, is_wide && !has_sgpr_offset),
             (Self::WIDE_STORE_AT_SGPR, is_wide && has_sgpr_offset),
             (Self::SCRATCH_STORE, inst.data().is_some() && access.is_some_and(|access| access.space == Space::Scratch)),
-            (Self::READS_M0_EARLY, uses_m0 || inst.gds),
+            (Self::READS_M0_EARLY, uses_m0 && !is_gfx8(target) || inst.gds),
+            (Self::SCALAR_MEMORY, encoding == Encoding::Smem),
+            (Self::NOT_FLAT, encoding.is_vector_memory() && encoding != Encoding::Flat),
+            (Self::FLOAT_ATOMIC, encoding.is_vector_memory() && is_atomic && is_float()),
         ])
     }
 
@@ -158,4 +213,15 @@ impl Traits {
     fn those<const N: usize>(candidates: [(Self, bool); N]) -> Self {
         candidates.into_iter().filter(|&(_, holds)| holds).map(|(kind, _)| kind).collect()
     }
+}
+
+/// gfx8 interlocks M0 with the instructions that take an index or an address from it.
+fn is_gfx8(target: Target) -> bool {
+    target.generation() == Generation::Gfx8
+}
+
+/// Whether a WMMA of gfx1250 takes 16 cycles.
+fn is_slow(op: Op, matrix: &Matrix) -> bool {
+    let has_bytes = matrix.factors.iter().any(|format| format.bits() == 8);
+    matches!(matrix.result, Element::Signed(_)) || has_bytes && op.name().contains("F8F6F4")
 }

@@ -40,7 +40,10 @@ pub(crate) fn kernel(target: Target, body: &str, directives: &str) -> Option<Vec
             ("s_load_dwordx2 s[4:5], s[0:1], 0", ".amdhsa_enable_private_segment 1")
         }
         generation => (
-            if generation == Generation::Gfx9 {
+            if generation == Generation::Gfx8 {
+                "s_add_u32 s6, s6, s9; s_lshr_b32 flat_scratch_hi, s6, 8; s_mov_b32 flat_scratch_lo, s7
+                 s_add_u32 s0, s0, s9; s_addc_u32 s1, s1, 0; s_load_dwordx2 s[4:5], s[4:5], 0"
+            } else if generation == Generation::Gfx9 {
                 "s_add_u32 flat_scratch_lo, s6, s9; s_addc_u32 flat_scratch_hi, s7, 0
                  s_add_u32 s0, s0, s9; s_addc_u32 s1, s1, 0; s_load_dwordx2 s[4:5], s[4:5], 0"
             } else {
@@ -53,11 +56,12 @@ pub(crate) fn kernel(target: Target, body: &str, directives: &str) -> Option<Vec
     let wait = if processor.generation() >= Generation::Gfx12 { "s_wait_kmcnt 0" } else { "s_waitcnt lgkmcnt(0)" };
     let needs_offset = processor.has_unified_agprs() && !directives.contains("accum_offset");
     let accumulators = if needs_offset { ".amdhsa_accum_offset 44" } else { "" };
+    let vgprs = if directives.contains("next_free_vgpr") { "" } else { ".amdhsa_next_free_vgpr 48" };
     let (body, function) = body.split_once("f:").unwrap_or((body, "s_endpgm"));
     let text = format!(
         ".text; .globl k; .p2align 8; .type k,@function; k: {setup}; v_lshlrev_b32 v1, 2, v0; {wait}; {body}; s_endpgm
          .globl f; .protected f; .type f,@function; f: {function}
-         .rodata; .p2align 6; .amdhsa_kernel k; .amdhsa_next_free_vgpr 48; .amdhsa_next_free_sgpr 42; {accumulators}
+         .rodata; .p2align 6; .amdhsa_kernel k; {vgprs}; .amdhsa_next_free_sgpr 42; {accumulators}
          .amdhsa_user_sgpr_kernarg_segment_ptr 1; .amdhsa_private_segment_fixed_size 64
          .amdhsa_group_segment_fixed_size 256; {scratch}; {directives}; .end_amdhsa_kernel"
     );

@@ -62,6 +62,19 @@ const TWINS: &[(Hazard, &str, &str)] = {
         (CompareThenPermlane, "gfx1100", "v_cmpx_eq_u32 v0, v0; {v_nop|v_mov_b32 v4, 0}; v_permlane16_b32 v3, v2, 0, 0"),
         (WmmaThenFactor, "gfx1200", "v_wmma_f16_16x16x16_f16 v[4:7], v[0:3], v[0:3], 0; {|v_nop}; v_wmma_f16_16x16x16_f16 v[8:11], v[4:7], v[0:3], 0"),
         (ReleaseWithoutNop, "gfx1100", "v_mov_b32 v4, 0; {|s_nop 0}; s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)"),
+        (SgprThenMemory, "gfx803", "v_readlane_b32 s20, v0, 0; s_nop {3|4}; buffer_store_dword v0, off, s[0:3], s20"),
+        (MemoryThenScalarWrite, "gfx1010", "buffer_store_dword v0, off, s[0:3], s20; {|s_waitcnt_depctr 0xffe3}; s_mov_b32 s20, 1"),
+        (MemoryThenScalarWrite, "gfx1010-w64", "ds_write_b32 v1, v0; {s_nop 7|v_nop}; s_mov_b64 exec, 1"),
+        (ScalarLoadThenValuWrite, "gfx1010", "s_load_dword s22, s[4:5], s20; {s_nop 7|s_mov_b32 null, 0}; v_readlane_b32 s20, v0, 0"),
+        (ExecReadThenValuWrite, "gfx1010", "s_mov_b32 s22, exec_lo; {|s_waitcnt_depctr 0xfffe}; v_cmpx_eq_u32 v0, v0"),
+        (LdsAndMemoryAcrossBranch, "gfx1010", "ds_write_b32 v1, v0; s_branch 0; {|s_waitcnt_vscnt null, 0}; global_store_dword v1, v0, s[4:5]"),
+        (AtomicThenDenormMode, "gfx1010", "global_atomic_fmax v1, v2, s[4:5]; s_nop {1|2}; s_denorm_mode 0"),
+        (BranchOver63, "gfx1010", "s_branch {63|64}; .fill 64, 4, 0xbf800000"),
+        (ValuBesideTranscendental, "gfx1250", "v_rcp_f32 v2, v3; {|v_nop}; v_mov_b32 v3, 0"),
+        (ValuBesideWmma, "gfx1250", "v_wmma_f16_16x16x32_f16 v[8:11], v[0:7], v[0:7], 0; v_nop; v_nop; v_nop; {|v_nop}; v_mov_b32 v3, 0"),
+        (WmmaBesideWmma, "gfx1250", "v_wmma_f16_16x16x32_f16 v[8:11], v[0:7], v[0:7], 0; .rept {4|5}; v_nop; .endr; v_wmma_f16_16x16x32_f16 v[16:19], v[8:15], v[0:7], 0"),
+        (SetregThenBanks, "gfx1250", "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 0, 2), 0; {|s_nop 0}; s_set_vgpr_msb 0"),
+        (SgprThenScratchBase, "gfx1250", "s_mov_b32 s102, 0; {|s_wait_alu 0xf1fe}; s_mov_b32 s22, src_flat_scratch_base_lo"),
     ]
 };
 
@@ -116,9 +129,9 @@ fn what_ends_a_hazard_of_rdna_without_a_wait() {
 #[test]
 fn the_manual_has_the_table() {
     let row = |hazard: Hazard| {
-        let names = ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1100-w64", "gfx1200"];
+        let names = "gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1100-w64 gfx1150 gfx1150-w64 gfx1200 gfx1250";
         let targets: Vec<&str> =
-            names.into_iter().filter(|name| hazard.is_on(name.parse::<Target>().unwrap())).collect();
+            names.split(' ').filter(|name| hazard.is_on(name.parse::<Target>().unwrap())).collect();
         format!("| `{hazard:?}` | {} | {} | {} |\n", hazard.rule(), targets.join(", "), hazard.authority())
     };
     let heading = "| Name | Rule | Targets | Source |\n|---|---|---|---|\n";

@@ -5,10 +5,10 @@ use super::{Lowered, Lowering};
 use crate::code::{Action, End, Input, Paired};
 use lanefuzz_isa::abi::{self, CalleeSaved, Convention};
 use lanefuzz_isa::{Flag, Op, Reg, RegSet, ScratchMode};
-use lanefuzz_mir::{self as mir, Function, Instr, Opcode, Operand, Pseudo};
+use lanefuzz_mir::{self as mir, Function, Instr, Opcode, Operand, Pseudo, RegFlags};
 
 /// No function allocates these.
-const MACHINE_STATE: [Reg; 8] = [
+const MACHINE_STATE: [Reg; 9] = [
     Reg::EXEC,
     Reg::MODE,
     Reg::FLAT_SCRATCH,
@@ -17,6 +17,7 @@ const MACHINE_STATE: [Reg; 8] = [
     Reg::SHARED_LIMIT,
     Reg::PRIVATE_BASE,
     Reg::PRIVATE_LIMIT,
+    Reg::FLAT_SCRATCH_BASE,
 ];
 
 /// The registers in the mask of a call.
@@ -61,8 +62,13 @@ impl Lowering<'_, '_> {
 
     /// A return observes its results, and a tail call its callee and its arguments.
     pub(super) fn leave(&mut self, instr: &Instr) -> Lowered {
-        if matches!(instr.opcode, Opcode::Pseudo(Pseudo::SI_CS_CHAIN_TC_W32 | Pseudo::SI_CS_CHAIN_TC_W64)) {
-            return self.chain(instr);
+        match instr.opcode {
+            Opcode::Pseudo(Pseudo::SI_CS_CHAIN_TC_W32 | Pseudo::SI_CS_CHAIN_TC_W64) => {
+                return self.jump_under(instr, 3);
+            }
+            opcode if opcode.is_chain_call() => return self.chain_with_vgprs(instr),
+            opcode if opcode.leaves_whole_wave() => return self.jump_under(instr, 0),
+            _ => {}
         }
         let has_link = instr.opcode.is_return() && instr.opcode != Pseudo::SI_RETURN_TO_EPILOG.into();
         let first = if has_link { instr.explicit().len() } else { 0 };
@@ -76,19 +82,35 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    /// A chain call sets EXEC, and is then a tail call.
-    fn chain(&mut self, instr: &Instr) -> Lowered {
-        const MASK: usize = 3;
+    /// A chain call, or an exit of a whole-wave function, sets EXEC to one of its operands and is then an ordinary exit.
+    fn jump_under(&mut self, instr: &Instr, position: usize) -> Lowered {
         let exec = self.exec();
-        let mask = self.input(instr, MASK, exec.len() as u32)?;
+        let mask = self.input(instr, position, exec.len() as u32)?;
         if mask.len() != exec.len() {
-            return Err("the mask of a chain call is not as wide as the wave".into());
+            return Err(format!("the mask of {} is not as wide as the wave", instr.opcode));
         }
         self.copy(mask, exec);
         let mut jump = instr.clone();
-        jump.opcode = Pseudo::SI_TCRETURN.into();
-        jump.operands.remove(MASK);
+        jump.opcode = if instr.opcode.is_return() { Pseudo::SI_RETURN } else { Pseudo::SI_TCRETURN }.into();
+        jump.operands.remove(position);
         self.leave(&jump)
+    }
+
+    /// A chain call that asks for VGPRs goes to its fallback if it is refused them.
+    fn chain_with_vgprs(&mut self, instr: &Instr) -> Lowered {
+        let &[callee, _, _, mask, vgprs, fallback_mask, fallback, ..] = &instr.operands[..] else {
+            return Err(format!("{} lacks an operand", instr.opcode));
+        };
+        let wave = self.setting.target.wave;
+        let select_mask = if wave.mask_dwords() == 1 { Op::S_CSELECT_B32 } else { Op::S_CSELECT_B64 };
+        for (op, operands) in [
+            (Op::S_ALLOC_VGPR, &[vgprs][..]),
+            (Op::S_CSELECT_B64, &[callee.with(RegFlags::DEF), callee, fallback]),
+            (select_mask, &[Operand::def(Reg::exec(wave)), mask, fallback_mask]),
+        ] {
+            self.machine(op.plain(), &Instr::new(op, operands.iter().copied()))?;
+        }
+        self.leave(&Instr::new(Pseudo::SI_TCRETURN, instr.operands[..3].iter().chain(&instr.operands[7..]).copied()))
     }
 
     /// How the instruction leaves the function, if it does.
@@ -108,7 +130,8 @@ impl Lowering<'_, '_> {
         if self.function.signature.convention.is_chain() {
             return Some(End::Exit { link: instr.opcode.is_tail_call().then(Vec::new) });
         }
-        let named = instr.explicit().first().and_then(Operand::as_reg).filter(|_| is_return);
+        let names_link = is_return && !instr.opcode.leaves_whole_wave();
+        let named = if names_link { instr.explicit().first().and_then(Operand::as_reg) } else { None };
         Some(End::Exit {
             link: Some(named.map(|link| self.cells(link)).unwrap_or_else(|| self.physical(abi::RETURN_ADDRESS))),
         })

@@ -10,6 +10,8 @@ use lanefuzz_mir::{Instr, Operand};
 
 /// The bit of a source's modifiers that chooses its upper part.
 const OP_SEL: i64 = 4;
+/// The bit among the cache bits that makes an offset count elements.
+pub(super) const SCALES_OFFSET: i64 = 1 << 11;
 /// The operands of `s_setreg_b32` for all of each half of `FLAT_SCRATCH`, on gfx10.
 const FLAT_SCRATCH_FIELDS: [u16; 2] = [20 | 31 << 11, 21 | 31 << 11];
 
@@ -28,7 +30,7 @@ impl Lowering<'_, '_> {
         match op {
             Op::S_NOP | Op::S_ENDPGM => return self.marker(instr),
             _ if name.starts_with("S_WAIT") && !name.contains("EVENT")
-                || matches!(op, Op::S_DELAY_ALU | Op::S_CLAUSE | Op::V_NOP) =>
+                || matches!(op, Op::S_DELAY_ALU | Op::S_CLAUSE | Op::S_SET_VGPR_MSB | Op::V_NOP) =>
             {
                 return Ok(());
             }
@@ -62,7 +64,11 @@ impl Lowering<'_, '_> {
                 (Operand::Reg(def), _) if def.is_def() => operands.outputs.extend(self.cells(def)),
                 (Operand::Imm(0), _) if dwords == 0 => {}
                 // Later passes set hints among the cache bits.
-                (Operand::Imm(_), Some(info)) if info.role == Role::CachePolicy => {}
+                (&Operand::Imm(policy), Some(info)) if info.role == Role::CachePolicy => {
+                    if policy & SCALES_OFFSET != 0 {
+                        operands.controls.push((info.role, SCALES_OFFSET));
+                    }
+                }
                 (&Operand::Imm(control), Some(info)) if info.ty == Type::Control => {
                     operands.controls.push((info.role, control))
                 }

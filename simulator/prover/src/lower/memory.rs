@@ -1,13 +1,13 @@
 //! Loads, stores and spills.
 
-use super::machine::Operands;
+use super::machine::{Operands, SCALES_OFFSET};
 use super::operands::inputs_of;
 use super::{Controls, Lowered, Lowering};
 use crate::Span;
 use crate::cell::{Cell, Home, Part};
 use crate::code::{Access, Action, Computation, Input, Meaning, Paired, Route};
 use crate::term::Value;
-use lanefuzz_isa::{self as isa, AccessKind, Flag, Generation, Opcode, Pattern, Role, ScratchMode, Space};
+use lanefuzz_isa::{self as isa, AccessKind, Feature, Flag, Opcode, Pattern, Reg, Role, ScratchMode, Space};
 use lanefuzz_mir::{Instr, MemFlags, MemTarget, Operand, Spill, SpillBank};
 
 const NO_ADDRESS: Input = Input::Known(Value::ZERO);
@@ -15,7 +15,7 @@ const NO_ADDRESS: Input = Input::Known(Value::ZERO);
 impl Lowering<'_, '_> {
     pub(super) fn memory(&mut self, opcode: Opcode, instr: &Instr, operands: Operands) -> Lowered {
         let access = opcode.access().expect("the caller has asked");
-        let is_plain = access.pattern == Pattern::Plain && access.kind != AccessKind::Atomic;
+        let is_plain = matches!(access.pattern, Pattern::Plain | Pattern::Block) && access.kind != AccessKind::Atomic;
         let is_indexed =
             ["IDXEN", "BOTHEN", "ADDR64", "FORMAT", "TFE"].iter().any(|word| opcode.mir_name().contains(word));
         let may_be_scratch = match access.space {
@@ -87,12 +87,16 @@ impl Lowering<'_, '_> {
         }
 
         let bytes = access.bytes.min(4);
+        let is_scaled =
+            at(Role::CachePolicy).and_then(Operand::as_imm).is_some_and(|policy| policy & SCALES_OFFSET != 0);
+        let vector_address = if is_scaled { self.scaled(vector_address, access.bytes) } else { vector_address };
         let mut access_of = Access {
             is_store,
             name: self.scratch_name(is_store, bytes, Some(access)),
             bytes,
             data,
             kept,
+            mask: (access.pattern == Pattern::Block).then(|| self.implicit_input(Reg::M0, instr)[0]),
             vector_address,
             scalar_address,
             offset: offset as u32,
@@ -106,6 +110,14 @@ impl Lowering<'_, '_> {
             access_of.route = Route::Buffer { descriptor: base, otherwise };
         }
         Ok(Action::Access(Box::new(access_of)))
+    }
+
+    /// An offset that counts elements, in bytes.
+    fn scaled(&mut self, offset: Input, bytes: u32) -> Input {
+        let scaled = Cell::new(Home::VectorTemporary, 0, 0);
+        let factor = Input::Known(self.terms.constant(bytes));
+        self.compute("scaled offset", Meaning::Multiply, vec![offset, factor], vec![scaled]);
+        Input::Cell(scaled)
     }
 
     fn scratch_name(&mut self, is_store: bool, bytes: u32, access: Option<isa::Access>) -> crate::term::Name {
@@ -125,9 +137,16 @@ impl Lowering<'_, '_> {
         if !i32::try_from(offset).is_ok_and(|offset| range.contains(&offset)) {
             return Some(format!("the offset {offset} does not fit its field"));
         }
-        let has_erratum = processor.generation() == Generation::Gfx9 && !processor.has_architected_flat_scratch();
-        (has_erratum && offset < 0 && has_scalar_address)
-            .then(|| "gfx9 faults on an SGPR with a negative offset".to_owned())
+        if offset >= 0 {
+            None
+        } else if has_scalar_address {
+            let has_erratum =
+                processor.has(Feature::NegativeScratchOffset) && !processor.has_architected_flat_scratch();
+            has_erratum.then(|| "gfx9 faults on an SGPR with a negative offset".to_owned())
+        } else {
+            let has_erratum = processor.has(Feature::NegativeUnalignedScratchOffset) && offset % 4 != 0;
+            has_erratum.then(|| "gfx1010 goes astray with a VGPR and a negative offset that is not aligned".to_owned())
+        }
     }
 
     pub(super) fn spill(&mut self, spill: Spill, instr: &Instr) -> Lowered {
@@ -151,6 +170,7 @@ impl Lowering<'_, '_> {
                 bytes: 4,
                 data,
                 kept: None,
+                mask: None,
                 vector_address: NO_ADDRESS,
                 scalar_address,
                 offset,

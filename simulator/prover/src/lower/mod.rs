@@ -102,6 +102,13 @@ fn condition(instr: &Instr) -> Option<(Flag, bool)> {
     }
 }
 
+/// Whether the first of `instrs` only gives a wave's dynamic VGPRs back, as the next one ends it.
+fn releases_vgprs(instrs: &[Instr]) -> bool {
+    let [release, end, ..] = instrs else { return false };
+    let ends = end.opcode.op() == Some(Op::S_ENDPGM) || end.opcode.is_return();
+    ends && release.opcode.op() == Some(Op::S_ALLOC_VGPR) && release.operands.first() == Some(&Operand::Imm(0))
+}
+
 impl Lowering<'_, '_> {
     fn block(&mut self, block: BlockId, next: Option<BlockId>, starts: &[usize]) {
         let instrs = &self.function[block].instrs;
@@ -164,6 +171,9 @@ impl Lowering<'_, '_> {
         }
         if let Some(count) = self.indexed(instrs)? {
             return Ok(count);
+        }
+        if releases_vgprs(instrs) {
+            return Ok(1);
         }
         if instr.operands.iter().any(|operand| operand.as_block().is_some()) {
             return Err(format!("{} names a block", instr.opcode));

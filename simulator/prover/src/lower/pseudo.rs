@@ -7,7 +7,7 @@ use crate::code::{Action, Computation, Input, Meaning, logic};
 use crate::term::Value;
 use lanefuzz_isa::{Op, Opcode, Reg, abi};
 use lanefuzz_mir::Pseudo::{self, *};
-use lanefuzz_mir::{Instr, Operand};
+use lanefuzz_mir::{self as mir, Instr, Operand};
 
 impl Lowering<'_, '_> {
     pub(super) fn pseudo(&mut self, opcode: Pseudo, instr: &Instr) -> Lowered {
@@ -39,6 +39,15 @@ impl Lowering<'_, '_> {
             ENTER_STRICT_WWM => {
                 let saved = self.output(instr, 0)?;
                 self.save_exec(logic::OR, vec![Input::Known(Value::ONES); saved.len()], saved);
+                Ok(())
+            }
+            SI_WHOLE_WAVE_FUNC_SETUP => {
+                let (callers, exec) = (self.output(instr, 0)?, self.exec());
+                if callers.len() != exec.len() {
+                    return Err(format!("the mask of {} is not as wide as the wave", instr.opcode));
+                }
+                self.copy(inputs_of(&exec), callers);
+                self.copy(vec![Input::Known(Value::ONES); exec.len()], exec);
                 Ok(())
             }
             V_SET_INACTIVE_B32 | V_SET_INACTIVE_B64 => self.set_inactive(instr),
@@ -160,7 +169,7 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    /// The address of a symbol: a pseudo, or the program counter and two adds. Says how many instructions that takes.
+    /// The address of a symbol: a pseudo, or the program counter and one add or two. Says how many instructions that takes.
     pub(super) fn symbol_address(&mut self, instrs: &[Instr]) -> Lowered<Option<usize>> {
         let symbol = |instr: &Instr| {
             instr
@@ -172,13 +181,17 @@ impl Lowering<'_, '_> {
         let is = |position: usize, op: Op| instrs.get(position).is_some_and(|instr| instr.opcode.op() == Some(op));
         let first_add = 1 + usize::from(is(1, Op::S_SEXT_I32_I16));
         let is_counter = is(0, Op::S_GETPC_B64) || instrs[0].opcode == S_GETPC_B64_pseudo.into();
-        let (symbol, count) = if instrs[0].opcode == SI_PC_ADD_REL_OFFSET.into() {
-            (symbol(&instrs[0]), 1)
-        } else if is_counter && is(first_add, Op::S_ADD_U32) && is(first_add + 1, Op::S_ADDC_U32) {
-            (symbol(&instrs[first_add]), first_add + 2)
-        } else {
-            return Ok(None);
-        };
+        let is_wide = instrs[0].opcode == SI_PC_ADD_REL_OFFSET64.into() || is_counter && is(first_add, Op::S_ADD_U64);
+        let (symbol, count) =
+            if matches!(instrs[0].opcode, mir::Opcode::Pseudo(SI_PC_ADD_REL_OFFSET | SI_PC_ADD_REL_OFFSET64)) {
+                (symbol(&instrs[0]), 1)
+            } else if is_wide {
+                (symbol(&instrs[first_add]), first_add + 1)
+            } else if is_counter && is(first_add, Op::S_ADD_U32) && is(first_add + 1, Op::S_ADDC_U32) {
+                (symbol(&instrs[first_add]), first_add + 2)
+            } else {
+                return Ok(None);
+            };
         let name = match symbol {
             // The addend makes up for the distance from the program counter, in a way that differs by release.
             Some(Operand::Global { name, relocation, .. }) => {
@@ -189,13 +202,13 @@ impl Lowering<'_, '_> {
         };
 
         let outputs = self.output(&instrs[0], 0)?;
-        for (add, &half) in instrs[..count].iter().skip(first_add).zip(&outputs) {
-            if self.output(add, 0)? != [half] || self.input(add, 1, 1)? != inputs_of(&[half]) {
+        for (add, part) in instrs[..count].iter().skip(first_add).zip(outputs.chunks(if is_wide { 2 } else { 1 })) {
+            if self.output(add, 0)? != part || self.input(add, 1, 1)? != inputs_of(part) {
                 return Ok(None);
             }
         }
         let name = self.names.plain(name);
-        let outputs = [outputs, vec![Cell::SCC]].concat();
+        let outputs = if is_wide { outputs } else { [outputs, vec![Cell::SCC]].concat() };
         self.emit(Action::Compute(Computation { name, meaning: Meaning::None, inputs: Vec::new(), outputs }));
         Ok(Some(count))
     }

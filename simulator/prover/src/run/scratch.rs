@@ -106,7 +106,9 @@ impl Run<'_> {
 
         let is_on = self.is_on()?;
         let address = self.address(access, is_on);
-        for (piece, &data) in (0..).zip(&access.data) {
+        let mask = access.mask.map_or(Value::ONES, |mask| self.read(mask));
+        let mask = self.shop.terms.bits(mask).ok_or_else(|| self.refusal("the mask of a block is not a constant"))?;
+        for (piece, &data) in (0..).zip(&access.data).filter(|(piece, _)| mask >> piece & 1 == 1) {
             let address = address.map(|address| self.shop.terms.add_constant(address, 4 * piece));
             let slot = address.and_then(|address| self.slot(address, access, data));
             match (slot, address) {

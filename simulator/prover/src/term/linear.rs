@@ -83,7 +83,17 @@ impl Terms {
     }
 
     pub(crate) fn shift_right(&mut self, value: Value, amount: u32) -> Option<Value> {
-        let linear = Some(self.linear(value)).filter(|linear| linear.is_fixed())?;
+        let linear = self.linear(value);
+        // A flag that is added to low bits which are all set carries out of them, so it survives the shift.
+        let low_bits = (1 << amount) - 1;
+        if self[linear.rest].head == Head::Flag && linear.offset & low_bits == low_bits {
+            let fixed = self.of_linear(Linear { rest: Value::ZERO, ..linear });
+            let shifted = self.shift_right(fixed, amount).filter(|&shifted| self.is_small(shifted))?;
+            return Some(self.add(shifted, linear.rest));
+        }
+        if !linear.is_fixed() {
+            return None;
+        }
         if linear.base == Value::ZERO {
             return Some(self.constant(linear.offset >> amount));
         }

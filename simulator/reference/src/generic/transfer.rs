@@ -5,7 +5,7 @@ use super::{Field, atomic};
 use crate::stop::{Outcome, undefined, unsupported};
 use lanefuzz_isa::Reg;
 use lanefuzz_mir::{AddressSpace, Generic};
-use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
+use lanefuzz_wave::address::{FLAT_SCRATCH_BASE, FLAT_SCRATCH_LANE_SHIFT, PRIVATE_APERTURE, SHARED_APERTURE};
 use lanefuzz_wave::{Access, Lds, MAX_LANES, Memory, Private, Row, Vector, Wave, Wide, accesses, lanes_of};
 
 /// The longest block move that is run. Longer ones come from random inputs, and would only waste time.
@@ -75,7 +75,24 @@ impl Pointers {
         } else if let Some(lane) = lanes_of(lanes).find(|&lane| low.bits()[lane] & (align - 1) != 0) {
             return undefined(format!("the address in lane {lane} is not aligned to {align} bytes"));
         }
-        Ok(Pointers { low: *low.bits(), high: high.map_or([0; MAX_LANES], |high| *high.bits()), lanes, space })
+        let mut pointers =
+            Pointers { low: *low.bits(), high: high.map_or([0; MAX_LANES], |high| *high.bits()), lanes, space };
+        if space == AddressSpace::FLAT {
+            pointers.fold_scratch_of_lanes();
+        }
+        Ok(pointers)
+    }
+
+    /// Gives a flat address of the lane's own scratch, as gfx1250 has them, the form that the other processors use.
+    fn fold_scratch_of_lanes(&mut self) {
+        for lane in lanes_of(self.lanes) {
+            let start = FLAT_SCRATCH_BASE + ((lane as u64) << FLAT_SCRATCH_LANE_SHIFT);
+            let address = u64::from(self.high[lane]) << 32 | u64::from(self.low[lane]);
+            if let Ok(offset) = u32::try_from(address.wrapping_sub(start)) {
+                self.low[lane] = offset;
+                self.high[lane] = (PRIVATE_APERTURE >> 32) as u32;
+            }
+        }
     }
 
     /// Moves `bytes` bytes, at `offset` from each pointer, between memory and `data`.

@@ -62,6 +62,9 @@ impl Planner<'_> {
             let registers = instr.operands.iter().map(|operand| self.registers.of(operand).ok()).collect();
             self.emit(Action::Trace(registers));
         }
+        if instr.opcode.leaves_whole_wave() {
+            self.restore_callers_exec(instr)?;
+        }
         if Marker::is_inert(self.function, instr) {
             return self.marker(instr);
         } else if instr.opcode.is_call() || instr.opcode.is_tail_call() {

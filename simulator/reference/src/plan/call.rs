@@ -1,10 +1,12 @@
 //! Calls and returns.
 
 use super::Planner;
+use super::generic::field;
 use crate::action::{Action, Call, Flow};
+use crate::generic::Rule;
 use crate::stop::{Outcome, unsupported};
 use lanefuzz_isa::abi::{self, Convention};
-use lanefuzz_isa::{Reg, RegSet};
+use lanefuzz_isa::{Op, Reg, RegFile, RegSet};
 use lanefuzz_mir::{BlockId, Instr, Opcode, Operand, Pseudo, RegOperand};
 
 /// The size of a call's stack arguments, which either end of its call sequence may state.
@@ -31,7 +33,8 @@ fn passed<'i>(operands: impl Iterator<Item = &'i RegOperand>) -> impl Iterator<I
 impl Planner<'_> {
     pub(super) fn call(&mut self, instr: &Instr, block: BlockId) -> Outcome {
         let link = (instr.def_count() == 1).then(|| self.operand(instr, 0)).transpose()?;
-        let is_chain = matches!(instr.opcode, Opcode::Pseudo(Pseudo::SI_CS_CHAIN_TC_W32 | Pseudo::SI_CS_CHAIN_TC_W64));
+        // A wave here is never refused VGPRs, so a chain call never takes its fallback.
+        let is_chain = instr.opcode.is_chain_call();
         let preserved = self.preserved(instr);
         let mut results: Vec<Reg> = passed(instr.defs()).collect();
         if instr.opcode.is_tail_call() {
@@ -41,7 +44,7 @@ impl Planner<'_> {
         let is_lost = |reg: &Reg| !preserved.contains(*reg) && !results.iter().any(|result| result.overlaps(*reg));
         let following = self.function[block].instrs.iter().skip(self.position as usize);
         let call = Call {
-            target: self.operand(instr, instr.def_count())?,
+            target: self.operand(instr, instr.def_count() + usize::from(instr.opcode.leaves_whole_wave()))?,
             link: link.or((!instr.opcode.is_tail_call()).then_some(abi::RETURN_ADDRESS)),
             arguments: passed(instr.reads()).collect(),
             clobbers: self.named.iter().filter(is_lost).collect(),
@@ -80,9 +83,24 @@ impl Planner<'_> {
             Reg::SHARED_LIMIT,
             Reg::PRIVATE_BASE,
             Reg::PRIVATE_LIMIT,
+            Reg::FLAT_SCRATCH_BASE,
             Reg::ttmp(0).slice(0, 16),
         ]);
         preserved
+    }
+
+    /// Before a whole-wave function leaves, only the lanes that called it stay on.
+    pub(super) fn restore_callers_exec(&mut self, instr: &Instr) -> Outcome {
+        let (exec, callers) = (self.exec(), self.operand(instr, 0)?);
+        if callers.is_scalar() {
+            self.copy(exec, callers);
+            return Ok(());
+        }
+        let mask = self.registers.fresh(RegFile::Vector, exec.dwords());
+        self.compute(Rule::Ballot, field(mask, 0, self.setting.target.wave.lanes())?, &[field(callers, 0, 1)?]);
+        exec.units().zip(mask.units()).try_for_each(|(to, from)| {
+            self.step(Op::V_READLANE_B32.plain(), &[Operand::def(to), Operand::read(from), Operand::Imm(0)])
+        })
     }
 
     pub(super) fn leave(&mut self, instr: &Instr) -> Outcome<Flow> {
@@ -90,6 +108,7 @@ impl Planner<'_> {
             return unsupported("a return with results in virtual registers; put them on an `S_NOP` before it");
         }
         let link = instr.explicit().first().and_then(Operand::as_physical).filter(|reg| reg.dwords() == 2);
+        let link = if instr.opcode.leaves_whole_wave() { None } else { link };
         let mut results: Vec<Reg> = passed(instr.reads()).collect();
         if instr.opcode == Pseudo::SI_RETURN_TO_EPILOG.into() {
             results.extend(instr.explicit().iter().filter_map(Operand::as_physical));

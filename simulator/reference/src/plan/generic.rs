@@ -7,7 +7,6 @@ use crate::stop::{Outcome, undefined, unsupported};
 use lanefuzz_isa::{Reg, RegFile};
 use lanefuzz_mir::Generic::{self, *};
 use lanefuzz_mir::{AddressSpace, BlockId, Instr, InstrFlags, IntPredicate, Operand, Type};
-use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 /// A generic value.
 #[derive(Clone, Copy)]
@@ -41,6 +40,8 @@ impl Planner<'_> {
         self.clear_narrow_results(instr)?;
         match opcode {
             G_BR | G_BRCOND => self.branch(instr, block, next),
+            G_AMDGPU_WHOLE_WAVE_FUNC_SETUP => self.enter_whole_wave_function(instr),
+            G_AMDGPU_WHOLE_WAVE_FUNC_RETURN => self.leave(instr).map(|flow| self.emit(Action::Flow(flow))),
             G_FENCE | G_DEBUGTRAP | G_PREFETCH => Ok(()),
             G_STACKRESTORE => self.typed(instr, 0)?.element(0).map(|top| self.emit(Action::Release { top })),
             G_TRAP => undefined("the program traps"),
@@ -355,42 +356,6 @@ impl Planner<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The null pointer of LDS and scratch is all ones, and casts to and from the flat null.
-    fn cast(&mut self, to: Typed, from: Typed) -> Outcome {
-        let aperture = |value: Typed| match value.ty.address_space() {
-            Some(AddressSpace::PRIVATE) => Some(PRIVATE_APERTURE),
-            Some(AddressSpace::LOCAL) => Some(SHARED_APERTURE),
-            _ => None,
-        };
-        let is_flat = |value: Typed| value.ty.address_space() == Some(AddressSpace::FLAT);
-        let is_short = |value: Typed| value.ty.address_space() == Some(AddressSpace::CONSTANT_32);
-        let high_bits = self.high_address_bits();
-        let (null, base, new_null) = match (aperture(from), aperture(to)) {
-            (Some(base), None) if is_flat(to) => (u32::MAX.into(), base, 0),
-            (None, Some(_)) if is_flat(from) => (0, 0, u64::MAX),
-            (None, None) if is_short(from) => (0, high_bits, high_bits),
-            (None, None) if is_short(to) || to.ty.bits() == from.ty.bits() => (0, 0, 0),
-            _ => return unsupported("a cast between these address spaces"),
-        };
-
-        let is_null = field(self.registers.fresh(RegFile::Vector, 1), 0, 32)?;
-        for index in 0..to.ty.count.into() {
-            let (to, from) = (to.element(index)?, from.element(index)?);
-            self.compute(Rule::Compare(IntPredicate::Eq), is_null, &[from, Field::Constant(null)]);
-            self.compute(Rule::Of(G_OR), to, &[from, Field::Constant(base)]);
-            self.compute(Rule::Of(G_SELECT), to, &[is_null, Field::Constant(new_null), to]);
-        }
-        Ok(())
-    }
-
-    /// The high half of the addresses that 32-bit pointers to constants stand for.
-    pub(super) fn high_address_bits(&self) -> u64 {
-        let stated = self.function.info.properties.scalar("highBitsOf32BitAddress");
-        let number =
-            |text: &str| text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
-        stated.and_then(|bits| number(bits).ok()).map_or(0, |bits| u64::from(bits) << 32)
     }
 
     fn branch(&mut self, instr: &Instr, block: BlockId, next: Option<BlockId>) -> Outcome {

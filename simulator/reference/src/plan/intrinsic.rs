@@ -7,11 +7,10 @@ use super::{Planner, registers};
 use crate::action::{Action, Flow};
 use crate::generic::{Field, Rule};
 use crate::stop::{Outcome, unsupported};
-use lanefuzz_isa::{Generation, Reg, RegFile};
+use lanefuzz_isa::{Feature, Generation, Processor, Reg, RegFile};
 use lanefuzz_mir::Generic::*;
 use lanefuzz_mir::ir::Convention;
-use lanefuzz_mir::{FloatPredicate, Instr, IntPredicate, Opcode, Operand};
-use lanefuzz_wave::address::{PRIVATE_APERTURE, SHARED_APERTURE};
+use lanefuzz_mir::{AddressSpace, FloatPredicate, Instr, IntPredicate, Opcode, Operand};
 
 /// The intrinsics that only order, delay or inform.
 const HINTS: [&str; 18] = [
@@ -38,7 +37,7 @@ const HINTS: [&str; 18] = [
 const FIRST_INT_PREDICATE: i64 = 32;
 
 /// The intrinsics that read what the launch supplied.
-fn launch_value(name: &str) -> Option<Field> {
+fn launch_value(name: &str, processor: Processor) -> Option<Field> {
     let whole = |reg: Reg| Field::new(reg, 0, reg.dwords() * 32);
     let axis = || ["x", "y", "z"].iter().position(|axis| name.ends_with(axis)).map(|axis| axis as u32);
     match name {
@@ -51,7 +50,7 @@ fn launch_value(name: &str) -> Option<Field> {
         // No input has a helper lane.
         "ps.live" | "live.mask" => Some(Field::Constant(1)),
         _ if name.starts_with("workgroup.id.") => whole(registers::WORKGROUP_IDS.dword(axis()?)),
-        _ if name.starts_with("workitem.id.") => Field::new(registers::WORK_ITEM_IDS, axis()? * 10, 10),
+        _ if name.starts_with("workitem.id.") => Field::new(registers::work_item_ids(processor), axis()? * 10, 10),
         _ => None,
     }
 }
@@ -74,7 +73,9 @@ impl Planner<'_> {
                 self.operand(instr, 0).map(|to| self.emit(Action::Undefine(to)))?;
             }
             // These conventions have no place for them.
-            _ if name.starts_with("workgroup.id.") && self.function.signature.convention == Convention::Gfx => {
+            _ if name.starts_with("workgroup.id.")
+                && matches!(self.function.signature.convention, Convention::Gfx | Convention::GfxWholeWave) =>
+            {
                 self.leave_open(instr)?;
             }
             _ if name.starts_with("workitem.id.") && self.function.signature.convention.is_shader() => {
@@ -87,13 +88,8 @@ impl Planner<'_> {
             "icmp" | "fcmp" => self.compare_lanes(instr, name == "fcmp")?,
             "ubfe" | "sbfe" => self.bit_field(instr, name == "sbfe")?,
             "is.shared" | "is.private" => {
-                let aperture = if name == "is.shared" { SHARED_APERTURE } else { PRIVATE_APERTURE };
-                let high = field(self.typed(instr, 2)?.reg, 32, 32)?;
-                self.compute(
-                    Rule::Compare(IntPredicate::Eq),
-                    self.scalar(instr, 0)?,
-                    &[high, Field::Constant(aperture >> 32)],
-                );
+                let space = if name == "is.shared" { AddressSpace::LOCAL } else { AddressSpace::PRIVATE };
+                self.test_space(self.scalar(instr, 0)?, self.typed(instr, 2)?, space)?;
             }
             "inverse.ballot" => {
                 let shifted = field(self.registers.fresh(RegFile::Vector, 2), 0, 64)?;
@@ -134,7 +130,7 @@ impl Planner<'_> {
     /// The intrinsics that are one operation on their operands.
     fn simple_intrinsic(&mut self, instr: &Instr, name: &str, full_name: &str) -> Outcome {
         let constant = (name == "wavefrontsize").then(|| Field::Constant(self.setting.target.wave.lanes().into()));
-        let given = launch_value(name).or(constant);
+        let given = launch_value(name, self.setting.target.processor).or(constant);
         let rule = match name {
             _ if given.is_some() => Rule::Move,
             "loop" => Rule::Move,
@@ -168,7 +164,11 @@ impl Planner<'_> {
         if to.ty.bits() != 128 || self.typed(instr, 2)?.ty.bits() != 64 {
             return unsupported("a fat pointer to a buffer, or a buffer that is not in global memory");
         }
-        for (position, (offset, bits)) in (2..).zip([(0, 48), (48, 16), (64, 32), (96, 32)]) {
+        let is_wide = self.setting.target.processor.has(Feature::WideBuffers);
+        let fields =
+            if is_wide { [(0, 57), (108, 16), (57, 45), (124, 4)] } else { [(0, 48), (48, 16), (64, 32), (96, 32)] };
+        to.reg.units().for_each(|to| self.emit(Action::Set { to, bits: 0 }));
+        for (position, (offset, bits)) in (2..).zip(fields) {
             self.compute(Rule::Move, field(to.reg, offset, bits)?, &[self.scalar(instr, position)?]);
         }
         Ok(())

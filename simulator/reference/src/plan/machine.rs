@@ -5,7 +5,8 @@ use crate::StopKind;
 use crate::action::{Action, Flow};
 use crate::stop::{Outcome, undefined, unsupported};
 use lanefuzz_isa::{Arg, Flag, Generation, Inst, Op, Opcode, OperandInfo, Reg, RegFile, Role, Src, Type};
-use lanefuzz_mir::{BlockId, Instr, Operand, Pseudo, Relocation};
+use lanefuzz_mir::Relocation::{self, *};
+use lanefuzz_mir::{BlockId, Instr, Operand, Pseudo};
 use lanefuzz_wave::{Condition, Site, Step, StepOptions};
 
 impl Planner<'_> {
@@ -18,6 +19,7 @@ impl Planner<'_> {
             (Op::S_BARRIER | Op::S_BARRIER_WAIT, ..) => Flow::Barrier,
             (Op::S_TRAP, ..) => return undefined("the program traps"),
             (Op::S_GETPC_B64, ..) => return self.get_pc(instr),
+            (Op::S_ADD_PC_I64, ..) if let [far] = self.function[block].successors[..] => Flow::Jump(far),
             (Op::S_SETPC_B64, ..) => match self.function[block].successors[..] {
                 [far] if self.function[block].instrs.iter().any(gets_pc) => Flow::Jump(far),
                 _ => self.leave(instr)?,
@@ -39,7 +41,8 @@ impl Planner<'_> {
             Operand::Block(_) | Operand::External(_) => true,
             _ => false,
         };
-        let additions = self.function.instrs().filter(|instr| instr.opcode.op() == Some(Op::S_ADD_U32));
+        let additions =
+            self.function.instrs().filter(|instr| matches!(instr.opcode.op(), Some(Op::S_ADD_U32 | Op::S_ADD_U64)));
         let is_base = additions.flat_map(|instr| &instr.operands).any(is_distance);
         self.emit(if is_base { Action::Set { to, bits: 0 } } else { Action::Undefine(to) });
         Ok(())
@@ -139,7 +142,8 @@ impl Planner<'_> {
     }
 
     fn materialize(&mut self, operand: &Operand, scalar: bool) -> Outcome<Reg> {
-        let dwords = if operand.as_imm().is_some() { 2 } else { 1 };
+        let is_wide = matches!(operand, Operand::Global { relocation: Some(Abs64 | Rel64 | GotPcRel64), .. });
+        let dwords = if operand.as_imm().is_some() || is_wide { 2 } else { 1 };
         let to = self.registers.fresh(if scalar { RegFile::Scalar } else { RegFile::Vector }, dwords);
         let action = match *operand {
             Operand::Frame(object) => Action::FrameAddress { to, object },
@@ -158,7 +162,6 @@ impl Planner<'_> {
     }
 
     fn relocated(&mut self, to: Reg, name: &str, offset: i32, relocation: Option<Relocation>) -> Action {
-        use Relocation::*;
         let is_relative = is_relative(relocation);
 
         if is_relative && !self.function.instrs().any(gets_pc) {
@@ -167,14 +170,14 @@ impl Planner<'_> {
         // The addend makes up for the distance from the program counter to this literal, which follows its opcode.
         let addend = if is_relative { offset - self.since_getpc } else { offset };
         self.since_getpc += 4;
-        let via_got = matches!(relocation, Some(GotPcRel | GotPcRel32Lo | GotPcRel32Hi));
+        let via_got = matches!(relocation, Some(GotPcRel | GotPcRel32Lo | GotPcRel32Hi | GotPcRel64));
         let shift = if matches!(relocation, Some(GotPcRel32Hi | Rel32Hi | Abs32Hi)) { 32 } else { 0 };
         Action::SymbolAddress { to, symbol: self.symbol(name), via_got, addend, shift }
     }
 }
 
 fn is_relative(relocation: Option<Relocation>) -> bool {
-    !matches!(relocation, None | Some(Relocation::Abs32Lo | Relocation::Abs32Hi))
+    !matches!(relocation, None | Some(Abs32Lo | Abs32Hi | Abs64))
 }
 
 fn gets_pc(instr: &Instr) -> bool {

@@ -247,8 +247,15 @@ impl Planner<'_> {
         };
         let descriptor = self.typed(instr, position)?.reg;
         let to = self.registers.fresh(RegFile::Vector, 2);
-        let has_check_field = generation > Generation::Gfx9;
-        Ok(BufferAddress { to, descriptor, index, offset, scalar_offset, bytes, has_check_field })
+        Ok(BufferAddress {
+            to,
+            descriptor,
+            index,
+            offset,
+            scalar_offset,
+            bytes,
+            processor: self.setting.target.processor,
+        })
     }
 }
 

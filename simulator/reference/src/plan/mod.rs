@@ -5,6 +5,7 @@
 
 mod block;
 mod call;
+mod cast;
 mod generic;
 mod intrinsic;
 pub(crate) mod jitter;
@@ -112,7 +113,7 @@ impl Program {
 
     fn translate(module: Arc<Module>, setting: Setting) -> Program {
         let mut symbols: Vec<String> = module.functions.iter().map(|function| function.name.clone()).collect();
-        let mut next = registers::FIRST_FREE;
+        let mut next = registers::first_free(setting.target.processor);
         let translate = |function| {
             let routine = Planner::new((&module, function), setting, next, &mut symbols).finish();
             next = (routine.scalars.end, routine.vectors.end);

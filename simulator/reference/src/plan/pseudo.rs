@@ -67,13 +67,13 @@ impl Planner<'_> {
             SI_IF | SI_ELSE | SI_IF_BREAK | SI_LOOP | SI_END_CF | SI_WATERFALL_LOOP => {
                 self.control(opcode, instr, block, is_hoisted)
             }
-            ENTER_STRICT_WWM => self.enter_whole_wave(instr),
+            SI_WHOLE_WAVE_FUNC_SETUP | ENTER_STRICT_WWM => self.enter_whole_wave(instr),
             V_SET_INACTIVE_B32 | V_SET_INACTIVE_B64 => self.set_inactive_pseudo(instr),
             SI_SPILL_S32_TO_VGPR => self.step(Op::V_WRITELANE_B32.plain(), instr.explicit()),
             SI_RESTORE_S32_FROM_VGPR => self.step(Op::V_READLANE_B32.plain(), instr.explicit()),
             S_MUL_U64_U32_PSEUDO | S_MUL_I64_I32_PSEUDO => self.step(Op::S_MUL_U64.plain(), instr.explicit()),
             S_GETPC_B64_pseudo => self.get_pc(instr),
-            SI_PC_ADD_REL_OFFSET => self.relative_address(instr),
+            SI_PC_ADD_REL_OFFSET | SI_PC_ADD_REL_OFFSET64 => self.relative_address(instr),
             GET_GROUPSTATICSIZE => {
                 self.operand(instr, 0).map(|to| self.emit(Action::Set { to, bits: self.function.info.lds_size.into() }))
             }
@@ -239,6 +239,15 @@ impl Planner<'_> {
         Ok(regs)
     }
 
+    /// The generic form gives each lane a boolean for whether it called.
+    pub(super) fn enter_whole_wave_function(&mut self, instr: &Instr) -> Outcome {
+        let to = self.operand(instr, 0)?;
+        self.in_all_lanes(|planner| planner.emit(Action::Set { to, bits: 0 }));
+        self.emit(Action::Set { to, bits: 1 });
+        self.emit(Action::Set { to: self.exec(), bits: self.setting.target.wave.full_mask() });
+        Ok(())
+    }
+
     fn enter_whole_wave(&mut self, instr: &Instr) -> Outcome {
         let (saved, exec) = (self.operand(instr, 0)?, self.exec());
         self.copy(saved, exec);
@@ -276,12 +285,13 @@ impl Planner<'_> {
 
     fn relative_address(&mut self, instr: &Instr) -> Outcome {
         let to = self.operand(instr, 0)?;
-        let Some(&[Operand::Global { name, offset, relocation }, high]) = instr.operands.get(1..3) else {
+        let Some(&Operand::Global { name, offset, relocation }) = instr.operands.get(1) else {
             return unsupported("this form of address");
         };
         // Before LLVM 18, the addends already make up for the distance from the program counter.
-        let is_adjusted = matches!(high, Operand::Global { offset: high, .. } if high == offset.wrapping_add(8));
-        let via_got = matches!(relocation, Some(Relocation::GotPcRel | Relocation::GotPcRel32Lo));
+        let is_adjusted = matches!(instr.operands.get(2), Some(&Operand::Global { offset: high, .. }) if high == offset.wrapping_add(8));
+        let via_got =
+            matches!(relocation, Some(Relocation::GotPcRel | Relocation::GotPcRel32Lo | Relocation::GotPcRel64));
         let (symbol, addend) = (self.symbol(&self.function[name]), offset - if is_adjusted { 4 } else { 0 });
         self.emit(Action::SymbolAddress { to, symbol, via_got, addend, shift: 0 });
         Ok(())

@@ -1,13 +1,12 @@
 //! Gives every virtual register a place of its own, above the physical registers.
 
 use crate::stop::{Outcome, unsupported};
-use lanefuzz_isa::{Half, Reg, RegFile};
+use lanefuzz_isa::{Half, Processor, Reg, RegFile};
 use lanefuzz_mir::{self as mir, Bank, FrameIndex, Function, Operand, Placeholder, RegFlags, RegOperand, VReg};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 const SCALARS: u32 = RegFile::Scalar.physical_count();
-const VECTORS: u32 = RegFile::Vector.physical_count();
 
 // What the launch or the caller supplied, kept where no instruction can overwrite it.
 pub(crate) const KERNARG_POINTER: Reg = Reg::sgprs(SCALARS, 2);
@@ -16,10 +15,16 @@ pub(crate) const DISPATCH_POINTER: Reg = Reg::sgprs(SCALARS + 4, 2);
 pub(crate) const QUEUE_POINTER: Reg = Reg::sgprs(SCALARS + 6, 2);
 pub(crate) const DISPATCH_ID: Reg = Reg::sgprs(SCALARS + 8, 2);
 pub(crate) const WORKGROUP_IDS: Reg = Reg::sgprs(SCALARS + 10, 3);
-pub(crate) const WORK_ITEM_IDS: Reg = Reg::vgpr(VECTORS);
+
+/// A wave stores every VGPR up to the last in use, so this follows the processor's own as closely as it can.
+pub(crate) fn work_item_ids(processor: Processor) -> Reg {
+    Reg::vgpr(processor.vgpr_count())
+}
 
 /// The first scalar and vector index that functions may take.
-pub(super) const FIRST_FREE: (u32, u32) = (SCALARS + 13, VECTORS + 1);
+pub(super) fn first_free(processor: Processor) -> (u32, u32) {
+    (WORKGROUP_IDS.end(), work_item_ids(processor).end())
+}
 
 /// What else needs a register that the function does not name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -57,7 +57,9 @@ impl Run<'_> {
         let floor = thread.stack.live.iter().map(|object| object.end).fold(incoming, u32::max);
         let (objects, top) = self.placement.place_frame(&function.frame, incoming, floor, is_outermost);
         let is_recursive = thread.activations.iter().any(|activation| activation.routine == id);
-        let physical = routine.writes.iter().copied().filter(|_| !is_outermost && !is_lowered);
+        // Even the outermost whole-wave function must give back the lanes that did not call it.
+        let restores = !is_lowered && (!is_outermost || function.is_whole_wave());
+        let physical = if restores { &routine.writes[..] } else { &[] }.iter().copied();
         let own = routine.scalars.clone().map(Reg::sgpr).chain(routine.vectors.clone().map(Reg::vgpr));
         let (scalars, vectors): (Vec<Reg>, Vec<Reg>) =
             physical.chain(own.take_while(|_| is_recursive)).partition(|reg| reg.is_scalar());
@@ -130,7 +132,9 @@ impl Run<'_> {
         let lanes = wave.active()?;
         if !thread.current().waiting.is_empty() {
             return crate::stop::unsupported("a return that only some lanes reach");
-        } else if thread.activations.len() == 1 {
+        } else if let [outermost] = &thread.activations[..] {
+            let inactive = wave.all_lanes() & !lanes;
+            outermost.saved_vectors.iter().for_each(|(reg, saved)| wave.vector_mut(*reg).copy_from(saved, inactive));
             return Ok(Some(Exit::Returned(results.to_vec())));
         }
         let callee = thread.activations.pop().expect("there are at least two activations");

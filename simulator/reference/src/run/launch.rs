@@ -5,7 +5,7 @@ use crate::action::RoutineId;
 use crate::plan::registers;
 use lanefuzz_isa::{Reg, ScratchMode, abi};
 use lanefuzz_mir::{Info, Preloaded};
-use lanefuzz_wave::{Dispatch, Row, Wave, Wide, Word, address, scratch_descriptor};
+use lanefuzz_wave::{Dispatch, Row, Wave, Wide, Word, address, flat_scratch, flat_scratch_init, scratch_descriptor};
 
 /// The global address of a wave's scratch, and its size for each lane, where lowered MIR needs them.
 const SCRATCH: u64 = 0x7e00_0000_0000;
@@ -32,7 +32,10 @@ impl Run<'_> {
         thread.evaluator.has_poison = false;
         // Lowered MIR stands in for the code under test, whose NaNs are real ones.
         wave.policy.nan_is_undefined = !self.program.is_lowered();
-        wave.set_wide(Reg::FLAT_SCRATCH, Wide::defined(SCRATCH));
+        wave.set_wide(
+            Reg::FLAT_SCRATCH,
+            Wide::defined(flat_scratch(SCRATCH, SCRATCH_SIZE, self.program.setting.target)),
+        );
     }
 
     /// Without a descriptor, a buffer access is known to be private. So only lowered MIR gets one.
@@ -53,7 +56,11 @@ impl Run<'_> {
             let ids = [x, rest.rearrange(|bits| bits & 0xffff), rest.rearrange(|bits| bits >> 16)];
             registers::WORKGROUP_IDS.units().zip(ids).for_each(|(reg, id)| wave.set_scalar(reg, id));
         }
-        wave.copy(registers::WORK_ITEM_IDS, abi::WORK_ITEM_IDS, wave.all_lanes());
+        wave.copy(
+            registers::work_item_ids(self.program.setting.target.processor),
+            abi::WORK_ITEM_IDS,
+            wave.all_lanes(),
+        );
         // A shader has no caller, and may have its arguments in these registers.
         if !self.program.is_shader(routine) {
             wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(self.placement.return_address()));
@@ -88,7 +95,7 @@ impl Run<'_> {
         let pack = |[x, y, z]: [u32; 3]| x | y << 10 | z << 20;
         let (ids, lanes): (Row, _) =
             (std::array::from_fn(|lane| pack(Dispatch::work_item(shape, first + lane as u32))), wave.exec().bits);
-        wave.vector_mut(registers::WORK_ITEM_IDS).write(&ids, lanes);
+        wave.vector_mut(registers::work_item_ids(target.processor)).write(&ids, lanes);
         let pointers =
             [address::KERNARG, dispatch.implicit_arguments(), address::DISPATCH_PACKET, address::QUEUE, Dispatch::ID];
         for ((kept, ..), value) in SUPPLIED.into_iter().zip(pointers.into_iter().chain(group.map(u64::from))) {
@@ -122,7 +129,9 @@ impl Run<'_> {
         let (reg, lanes) = (preloaded.reg, wave.exec().bits);
         match preloaded.name.as_str() {
             "privateSegmentBuffer" => self.set_descriptor(reg, wave),
-            "flatScratchInit" => wave.set_wide(reg, Wide::defined(SCRATCH)),
+            "flatScratchInit" => {
+                wave.set_wide(reg, Wide::defined(flat_scratch_init(SCRATCH, SCRATCH_SIZE, self.program.setting.target)))
+            }
             "privateSegmentWaveByteOffset" => wave.set_scalar(reg, Word::defined(0)),
             name if name.starts_with("workItemID") && !reg.is_scalar() => {
                 let is_packed = self.program.setting.target.processor.has_packed_work_item_ids();

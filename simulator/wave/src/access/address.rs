@@ -1,13 +1,13 @@
 //! Finds the memory and the addresses that a vector memory instruction reaches.
 
-use lanefuzz_isa::{Generation, Inst, Reg, Space, Target};
+use lanefuzz_isa::{self as isa, Feature, Generation, Inst, Processor, Reg, Space, Target};
 
 use super::buffer::Buffer;
-use crate::dispatch::address::{PRIVATE_APERTURE, SHARED_APERTURE};
-use crate::lanes::{self, Row, ZEROS, first_lane, lanes_of};
+use super::flat::{Pointers, Sum, offset_scale};
+use crate::lanes::{Row, ZEROS, lanes_of};
 use crate::memory::{Access, Memories, Private, PrivateMemory, Scratch};
 use crate::source::{Slot, Source};
-use crate::trap::{Demand, Executed, Trap};
+use crate::trap::{self, Demand, Executed, Trap};
 use crate::vector::Vector;
 use crate::wave::Wave;
 
@@ -20,17 +20,15 @@ pub(super) enum Address {
         offsets: Slot,
         immediate: i32,
     },
-    /// `global_*` or `flat_*` with 64 bits in each lane.
-    Pointer {
-        pointers: Slot,
-        immediate: i32,
-        by_aperture: bool,
-    },
+    Pointers(Pointers),
+    Sum(Sum),
     Scratch(ScratchAddress),
     Buffer(Buffer),
     Lds {
         offsets: Slot,
         immediate: u32,
+        /// Whether M0 says where LDS ends.
+        is_limited: bool,
     },
     /// LDS from M0 on, a dword for each lane.
     LdsByLane {
@@ -43,7 +41,9 @@ pub(super) struct ScratchAddress {
     pub(super) scalar: Option<Reg>,
     vector: Option<Slot>,
     pub(super) immediate: i32,
-    generation: Generation,
+    /// What the VGPR counts, in bytes.
+    scale: u32,
+    processor: Processor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,22 +66,28 @@ pub(super) struct Route {
 }
 
 impl Address {
-    pub(super) fn new(inst: &Inst, space: Space, target: Target) -> Option<Self> {
-        let (vector, immediate) = (inst.address().map(Slot::of), inst.imm);
+    pub(super) fn new(inst: &Inst, access: isa::Access, target: Target) -> Option<Self> {
+        let vector = inst.address().map(Slot::of);
+        let immediate = inst.imm;
         let base = inst.base().filter(|reg| !reg.is_null());
-        Some(match (space, base) {
+        let is_gfx1250 = target.processor.has(Feature::GlobalScratch);
+        Some(match (access.space, base) {
+            (Space::Global, Some(_)) | (Space::Flat, _) if is_gfx1250 => Self::Sum(Sum::new(inst, access)?),
             (Space::Global, Some(base)) => Self::Based { base, offsets: vector?, immediate },
-            (Space::Global | Space::Flat, _) => {
-                Self::Pointer { pointers: vector?, immediate, by_aperture: space == Space::Flat }
-            }
+            (Space::Global | Space::Flat, _) => Self::Pointers(Pointers::new(inst, access.space, target)?),
             (Space::Scratch, scalar) => {
-                Self::Scratch(ScratchAddress { scalar, vector, immediate, generation: target.generation() })
+                let scale = offset_scale(inst, access);
+                Self::Scratch(ScratchAddress { scalar, vector, immediate, scale, processor: target.processor })
             }
             (Space::Buffer, _) => Self::Buffer(Buffer::new(inst, target)?),
             (Space::Lds, _) if vector.is_none() => Self::LdsByLane { immediate: immediate as u32 },
-            (Space::Lds, _) => Self::Lds { offsets: vector?, immediate: immediate as u32 },
+            (Space::Lds, _) => Self::lds(vector?, immediate as u32, target),
             _ => return None,
         })
+    }
+
+    pub(super) fn lds(offsets: Slot, immediate: u32, target: Target) -> Self {
+        Self::Lds { offsets, immediate, is_limited: target.processor.has(Feature::LdsLimit) }
     }
 
     /// Whether every lane has the same address, as in a spill.
@@ -112,24 +118,19 @@ impl Address {
                 let base = wave.demand(Demand::Address, base)?.wrapping_add_signed(immediate.into());
                 (route(Place::Global, base, lanes), *defined(wave, offsets, lanes)?)
             }
-            Self::Pointer { pointers, immediate, by_aperture } => {
-                let (low, high) = (defined(wave, pointers, lanes)?, defined(wave, pointers.plus(1), lanes)?);
-                let shared = high[first_lane(lanes)];
-                let (place, base) = match u64::from(shared) << 32 {
-                    SHARED_APERTURE if by_aperture => (Place::Lds, 0),
-                    PRIVATE_APERTURE if by_aperture => (Place::Private, flat_scratch_offset(wave, memories)?),
-                    base => (Place::Global, base),
-                };
-                let group = lanes::lanes_where(high, lanes, |bits, _| bits == shared);
-                (route(place, base.wrapping_add_signed(immediate.into()), group), *low)
-            }
+            Self::Pointers(pointers) => pointers.route(wave, memories, lanes, bytes)?,
+            Self::Sum(sum) => sum.route(wave, lanes, bytes)?,
             Self::Scratch(scratch) => {
                 let (base, offsets) = scratch.by_lane(wave, memories, lanes)?;
                 (route(Place::Private, base, lanes), offsets)
             }
             Self::Buffer(ref buffer) => buffer.route(wave, memories, lanes, bytes)?,
-            Self::Lds { offsets, immediate } => {
-                (route(Place::Lds, 0, lanes), plus(defined(wave, offsets, lanes)?, immediate))
+            Self::Lds { offsets, immediate, is_limited } => {
+                let addresses = plus(defined(wave, offsets, lanes)?, immediate);
+                if is_limited {
+                    check_lds_limit(wave, &addresses, lanes)?;
+                }
+                (route(Place::Lds, 0, lanes), addresses)
             }
             Self::LdsByLane { immediate } => {
                 let base = Source::Scalar(Reg::M0.index()).demand(wave, Demand::Address, 0xffff)? + immediate;
@@ -146,7 +147,7 @@ impl ScratchAddress {
         let start = flat_scratch_offset(wave, memories)?.wrapping_add_signed(self.immediate.into());
         let Some(scalar) = self.scalar else { return Ok(start) };
         let bits = wave.demand(Demand::Address, scalar)?;
-        if self.meets_erratum() && matches!(memories.private, PrivateMemory::Swizzled(_)) {
+        if self.meets_erratum() && memories.private.is_swizzled() {
             erratum(wave, "an SGPR and a negative immediate")?;
         }
         Ok(start.wrapping_add(if self.is_signed(memories) { bits as i32 as u64 } else { bits }))
@@ -154,12 +155,12 @@ impl ScratchAddress {
 
     #[inline(always)]
     pub(super) fn meets_erratum(&self) -> bool {
-        self.scalar.is_some() && self.immediate < 0 && self.generation == Generation::Gfx9
+        self.scalar.is_some() && self.immediate < 0 && self.processor.has(Feature::NegativeScratchOffset)
     }
 
     #[inline(always)]
     fn is_signed(&self, memories: &Memories<'_>) -> bool {
-        self.generation >= Generation::Gfx12 || matches!(memories.private, PrivateMemory::Ideal(_))
+        self.processor.generation() >= Generation::Gfx12 || !memories.private.is_swizzled()
     }
 
     #[inline(always)]
@@ -167,10 +168,17 @@ impl ScratchAddress {
         let base = self.base(wave, memories)?;
         let Some(vector) = self.vector else { return Ok((base, ZEROS)) };
         let offsets = defined(wave, vector, lanes)?;
-        if self.is_signed(memories) {
-            return Ok((0, plus(offsets, base as u32)));
+        if self.immediate < 0
+            && self.immediate % 4 != 0
+            && self.processor.has(Feature::NegativeUnalignedScratchOffset)
+            && memories.private.is_swizzled()
+        {
+            erratum(wave, "a VGPR and a negative immediate that is no multiple of four")?;
         }
-        if self.generation == Generation::Gfx11
+        if self.is_signed(memories) {
+            return Ok((0, offsets.map(|offset| offset.wrapping_mul(self.scale).wrapping_add(base as u32))));
+        }
+        if self.processor.has(Feature::ScratchSwizzleCarry)
             && self.scalar.is_some()
             && lanes_of(lanes).any(|lane| offsets[lane] % 4 + base as u32 % 4 >= 4)
         {
@@ -178,6 +186,14 @@ impl ScratchAddress {
         }
         Ok((base, *offsets))
     }
+}
+
+/// The hardware drops an access at or above M0. Compilers set M0 to allow all, so here it is out of bounds.
+fn check_lds_limit(wave: &Wave, addresses: &Row, lanes: u64) -> Executed {
+    let limit = wave.demand(Demand::Address, Reg::M0)?;
+    let Some(lane) = lanes_of(lanes).find(|&lane| u64::from(addresses[lane]) >= limit) else { return Ok(()) };
+    let address = addresses[lane].into();
+    Err(Box::new(Trap::OutOfBounds { space: trap::Space::Lds, address, lane: Some(lane as u8) }))
 }
 
 #[cold]
@@ -203,7 +219,7 @@ pub(super) fn defined(wave: &Wave, slot: Slot, lanes: u64) -> Executed<&Row> {
 }
 
 #[inline(always)]
-fn flat_scratch_offset(wave: &Wave, memories: &Memories<'_>) -> Executed<u64> {
+pub(super) fn flat_scratch_offset(wave: &Wave, memories: &Memories<'_>) -> Executed<u64> {
     match &memories.private {
         PrivateMemory::Swizzled(scratch) => unswizzle(wave.demand(Demand::Address, Reg::FLAT_SCRATCH)?, scratch, wave),
         PrivateMemory::Ideal(_) => Ok(0),

@@ -45,7 +45,7 @@ pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Ste
         (data.dwords() > dwords).then(|| data.slice(dwords, dwords))
     };
     let atomic = Atomic {
-        address: Address::new(inst, access.space, builder.target)?,
+        address: Address::new(inst, access, builder.target)?,
         update: update(&words, access.bytes == 8)?,
         data: [Some(data.slice(0, dwords)), second].map(|reg| Source::pair(reg.map(Into::into).unwrap_or_default())),
         result: inst.dst.map(Slot::of),
@@ -60,7 +60,7 @@ pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Ste
 fn exchange_pair(builder: Builder, inst: &Inst, bytes: u32, stride: u32) -> Option<Step> {
     let (offsets, result, dwords) = (Slot::of(inst.address()?), Slot::of(inst.dst?), bytes / 4);
     let exchange = |offset: u8, data: Reg, result: Slot| {
-        let address = Address::Lds { offsets, immediate: u32::from(offset) * stride };
+        let address = Address::lds(offsets, u32::from(offset) * stride, builder.target);
         let data = [Source::pair(data.into()), [Source::ZERO; 2]];
         let atomic = Atomic { address, update: |_, a, _| a, data, result: Some(result), bytes, is_exchange: true };
         builder.step(execute, Action::Atomic(atomic))

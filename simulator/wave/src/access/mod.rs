@@ -4,14 +4,17 @@ mod address;
 mod atomic;
 mod buffer;
 mod counter;
+mod descriptor;
+mod flat;
 mod patterned;
 mod quick;
 mod scalar;
 mod transfer;
 
 pub(crate) use atomic::Atomic;
-pub use buffer::scratch_descriptor;
 pub(crate) use counter::{Counter, build as build_counter};
+pub use descriptor::scratch_descriptor;
+pub use flat::{flat_scratch, flat_scratch_init};
 pub(crate) use patterned::Patterned;
 pub(crate) use scalar::ScalarLoad;
 pub(crate) use transfer::Transfer;

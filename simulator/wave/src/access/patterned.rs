@@ -1,6 +1,6 @@
-//! Transfers whose data is not one tuple of the lane's own: loads into LDS, transposing loads, and blocks.
+//! Transfers whose data is not one tuple of the lane's own: copies to and from LDS, transposing loads, and blocks.
 
-use lanefuzz_isa::{Access, AccessKind, Inst, Pattern, Processor, Reg, Space};
+use lanefuzz_isa::{Access, AccessKind, Inst, Pattern, Processor, Reg};
 
 use super::address::{Address, Place, Route};
 use super::transfer::Transfer;
@@ -24,6 +24,8 @@ pub(crate) enum Patterned {
         /// The bits of M0 that are the LDS address.
         mask: u32,
     },
+    /// An asynchronous copy between global memory and LDS, with an address of each in every lane.
+    Copy { from: Transfer, to: Transfer },
     Transposed {
         load: Transfer,
         result: Reg,
@@ -38,15 +40,22 @@ pub(crate) enum Patterned {
 }
 
 pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Step> {
-    let load = || Some(Transfer::new(Address::new(inst, access.space, builder.target)?, Slot::TEMPORARY, access));
+    let load = || Some(Transfer::new(Address::new(inst, access, builder.target)?, Slot::TEMPORARY, access));
     let (handler, patterned): (Handler, _) = match access.pattern {
         Pattern::ToLds => {
             let mask = if builder.target.processor.base() == Processor::GFX950 { 0x3_ffff } else { 0xffff };
             (to_lds, Patterned::ToLds { load: load()?, immediate: inst.imm, mask })
         }
         Pattern::Transposed(bits) => {
-            let (group, sources) = if access.space == Space::Lds { (16, MAX_LANES) } else { (8, 32) };
+            let is_gfx950 = builder.target.processor.base() == Processor::GFX950;
+            let (group, sources) = if is_gfx950 { (16, MAX_LANES) } else { (8, 32) };
             (transposed, Patterned::Transposed { load: load()?, result: inst.dst?, bits: bits.into(), group, sources })
+        }
+        Pattern::Async => {
+            let lds = Address::lds(Slot::of(inst.data()?), inst.imm as u32, builder.target);
+            let lds = Transfer::new(lds, Slot::TEMPORARY, access);
+            let (from, to) = if access.kind == AccessKind::Load { (load()?, lds) } else { (lds, load()?) };
+            (copy, Patterned::Copy { from, to })
         }
         _ => (block, Patterned::Block(block_transfers(builder, inst, access)?)),
     };
@@ -60,7 +69,7 @@ fn block_transfers(builder: Builder, inst: &Inst, mut access: Access) -> Option<
     let transfer = |dword: u32| {
         let mut part = *inst;
         part.imm += 4 * dword as i32;
-        let address = Address::new(&part, access.space, builder.target)?;
+        let address = Address::new(&part, access, builder.target)?;
         Some(Transfer::new(address, data.plus(dword), access).into_step(builder, is_load))
     };
     (0..32).map(transfer).collect()
@@ -80,6 +89,13 @@ fn to_lds(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed
     let bytes = load.bytes.max(4);
     let offsets: Row = std::array::from_fn(|lane| lane as u32 * bytes.next_power_of_two());
     Route::new(Place::Lds, base, lanes, bytes).store(memories, &offsets, wave.tuple_mut(Slot::TEMPORARY, bytes / 4))
+}
+
+fn copy(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
+    let Action::Patterned(Patterned::Copy { from, to }) = &*step.action else { unreachable!() };
+    let lanes = wave.active()?;
+    from.load_lanes(Slot::TEMPORARY, lanes, wave, memories)?;
+    to.store_lanes(Slot::TEMPORARY, lanes, wave, memories)
 }
 
 /// The lanes of a group load the rows of a matrix, in order, and each gets one column. The manuals ask for every lane

@@ -5,7 +5,8 @@
 use lanefuzz_isa::{Reg, WaveSize};
 
 use super::address::Address;
-use super::buffer::describes_scratch;
+use super::descriptor::describes_scratch;
+use super::flat::{Pointers, Sum};
 use super::transfer::Transfer;
 use crate::chain::{Quick, all_lanes};
 use crate::dispatch::address::SHARED_APERTURE;
@@ -50,15 +51,17 @@ pub(super) fn build(builder: Builder, transfer: &Transfer, is_load: bool) -> (Op
                 [Lookup::single(buffer.scalar_offset), scalar(buffer.descriptor), scalar(buffer.descriptor.dword(2))];
             (either_way!(buffer_slot, reload, spill), buffer.immediate.into(), operands)
         }
-        Address::Based { base, offsets, immediate } => {
+        Address::Based { base, offsets, immediate }
+        | Address::Sum(Sum { base: Some(base), slot: offsets, scale: 1, immediate, .. }) => {
             (either_way!(based_row, load, store), immediate.into(), [vector(offsets), scalar(base), Lookup::NONE])
         }
-        Address::Pointer { pointers, immediate, .. } => (
+        Address::Pointers(Pointers { slot: pointers, immediate, drops_immediate: false, .. })
+        | Address::Sum(Sum { base: None, slot: pointers, immediate, .. }) => (
             either_way!(pointed_row, load, store),
             immediate.into(),
             [vector(pointers), vector(pointers.plus(1)), Lookup::NONE],
         ),
-        Address::Lds { offsets, immediate } => {
+        Address::Lds { offsets, immediate, is_limited: false } => {
             (either_way!(lds_row, load, store), immediate.into(), [vector(offsets), Lookup::NONE, Lookup::NONE])
         }
         _ => return (None, Shortcut::NONE),

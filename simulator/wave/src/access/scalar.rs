@@ -1,8 +1,9 @@
 //! Scalar loads.
 
-use lanefuzz_isa::{Access, Inst, Reg, Space};
+use lanefuzz_isa::{Access, Inst, Processor, Reg, Space};
 
-use super::buffer::Descriptor;
+use super::descriptor::Descriptor;
+use super::flat::offset_scale;
 use crate::memory::Memories;
 use crate::source::Source;
 use crate::step::{Action, Builder, Step};
@@ -16,25 +17,35 @@ pub(crate) struct ScalarLoad {
     result: Reg,
     base: Reg,
     offset: Source,
+    /// What `offset` counts, in bytes.
+    scale: u32,
     immediate: i32,
     access: Access,
+    processor: Processor,
 }
 
 pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Step> {
-    let offset = Source::of(inst.scalar_offset(), 0);
-    let load = ScalarLoad { result: inst.dst?, base: inst.base()?, offset, immediate: inst.imm, access };
+    let load = ScalarLoad {
+        result: inst.dst?,
+        base: inst.base()?,
+        offset: Source::of(inst.scalar_offset(), 0),
+        scale: offset_scale(inst, access),
+        immediate: inst.imm,
+        access,
+        processor: builder.target.processor,
+    };
     Some(builder.step(execute, Action::ScalarLoad(load)))
 }
 
 fn execute(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
     let Action::ScalarLoad(load) = &*step.action else { unreachable!() };
     let size = load.access.bytes.min(4);
-    let offset =
-        u64::from(load.offset.demand(wave, Demand::Address, u32::MAX)?).wrapping_add_signed(load.immediate.into());
+    let offset = u64::from(load.offset.demand(wave, Demand::Address, u32::MAX)?) * u64::from(load.scale);
+    let offset = offset.wrapping_add_signed(load.immediate.into());
     let (base, limit) = match load.access.space {
         Space::ScalarBuffer => {
-            let descriptor = Descriptor::read(wave, load.base)?;
-            (descriptor.base(), Some(descriptor.records() * descriptor.stride().max(1)))
+            let descriptor = Descriptor::read(wave, load.base, load.processor)?;
+            (descriptor.base(), Some(descriptor.scalar_limit()))
         }
         _ => (wave.demand(Demand::Address, load.base)?, None),
     };

@@ -31,7 +31,7 @@ pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Ste
         Some(_) if inst.op_sel != 0 => Some(Half::High),
         half => half,
     };
-    let address = Address::new(inst, access.space, builder.target)?;
+    let address = Address::new(inst, access, builder.target)?;
     let keeps_other_half = half.is_some() && !builder.has_sram_ecc;
     let transfer = Transfer { half, keeps_other_half, ..Transfer::new(address, Slot::of(data), access) };
     match access.pair_stride {
@@ -45,7 +45,7 @@ fn pair(builder: Builder, inst: &Inst, transfer: Transfer, stride: u32, is_load:
     let offsets = Slot::of(inst.address()?);
     let second = if is_load { transfer.data.plus(transfer.bytes / 4) } else { Slot::of(inst.data1()?) };
     let part = |offset: u8, data| {
-        let address = Address::Lds { offsets, immediate: u32::from(offset) * stride };
+        let address = Address::lds(offsets, u32::from(offset) * stride, builder.target);
         Transfer { address, data, ..transfer.clone() }.into_step(builder, is_load)
     };
     let (first_step, second_step) = (part(inst.imm as u8, transfer.data), part(inst.offset1, second));
@@ -115,7 +115,17 @@ impl Transfer {
 
     #[inline(always)]
     fn store_from(&self, data: Slot, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-        let mut lanes = wave.active()?;
+        self.store_lanes(data, wave.active()?, wave, memories)
+    }
+
+    #[inline(always)]
+    pub(super) fn store_lanes(
+        &self,
+        data: Slot,
+        mut lanes: u64,
+        wave: &mut Wave,
+        memories: &mut Memories<'_>,
+    ) -> Executed {
         while lanes != 0 {
             let (route, offsets) = self.address.route(wave, memories, lanes, self.bytes)?;
             if route.bytes != 0 {

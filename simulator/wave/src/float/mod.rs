@@ -10,7 +10,7 @@ pub(crate) use exact::{Exact, narrow_toward_zero};
 pub(crate) use functions::*;
 pub(crate) use small::{Rounding, Small, scale_factor};
 
-use half::f16;
+use half::{bf16, f16};
 
 use crate::number::{Number, join, split};
 
@@ -23,6 +23,7 @@ pub(crate) struct Format {
 
 impl Format {
     pub(crate) const F16: Self = Self { bits: 16, fraction: 10 };
+    pub(crate) const BF16: Self = Self { bits: 16, fraction: 7 };
     pub(crate) const F32: Self = Self { bits: 32, fraction: 23 };
     pub(crate) const F64: Self = Self { bits: 64, fraction: 52 };
 
@@ -80,17 +81,19 @@ impl Format {
     }
 
     pub(crate) fn decode(self, bits: u64) -> f64 {
-        match self.bits {
-            16 => f16::from_raw(bits).widen(),
-            32 => f32::from_raw(bits).widen(),
+        match self {
+            Self::F16 => f16::from_raw(bits).widen(),
+            Self::BF16 => bf16::from_raw(bits).widen(),
+            Self::F32 => f32::from_raw(bits).widen(),
             _ => f64::from_bits(bits),
         }
     }
 
     pub(crate) fn encode(self, number: f64) -> u64 {
-        match self.bits {
-            16 => f16::narrow(number).raw(),
-            32 => f32::narrow(number).raw(),
+        match self {
+            Self::F16 => f16::narrow(number).raw(),
+            Self::BF16 => bf16::narrow(number).raw(),
+            Self::F32 => f32::narrow(number).raw(),
             _ => number.to_bits(),
         }
     }
@@ -163,13 +166,29 @@ impl Float for f16 {
         self.to_f32().into()
     }
 
-    /// Goes through single precision rounded to odd, which makes the second rounding exact.
     fn narrow(number: f64) -> Self {
-        let nearest = number as f32;
-        let inexact = f64::from(nearest) != number && nearest.is_finite();
-        let toward_zero = nearest.to_bits() - u32::from(inexact && f64::from(nearest).abs() > number.abs());
-        Self::from_f32(f32::from_bits(toward_zero | u32::from(inexact)))
+        Self::from_f32(rounded_to_odd(number))
     }
+}
+
+impl Float for bf16 {
+    const FORMAT: Format = Format::BF16;
+
+    fn widen(self) -> f64 {
+        self.to_f32().into()
+    }
+
+    fn narrow(number: f64) -> Self {
+        Self::from_f32(rounded_to_odd(number))
+    }
+}
+
+/// A single-precision number that rounds to 16 bits as this one does.
+fn rounded_to_odd(number: f64) -> f32 {
+    let nearest = number as f32;
+    let inexact = f64::from(nearest) != number && nearest.is_finite();
+    let toward_zero = nearest.to_bits() - u32::from(inexact && f64::from(nearest).abs() > number.abs());
+    f32::from_bits(toward_zero | u32::from(inexact))
 }
 
 /// The MODE register.

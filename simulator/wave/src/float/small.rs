@@ -34,6 +34,8 @@ pub(crate) enum Rounding {
 impl Small {
     pub(crate) const FP8: Self = Self { exponent: 4, fraction: 3, bias: 7, specials: Specials::TopIsNan };
     pub(crate) const BF8: Self = Self { exponent: 5, fraction: 2, bias: 15, specials: Specials::Ieee };
+    /// A format for scales, whose eight bits leave no room for the sign.
+    pub(crate) const E5M3: Self = Self { exponent: 5, fraction: 3, bias: 15, specials: Specials::TopIsNan };
 
     pub(crate) fn of(element: Element, processor: Processor) -> Option<Self> {
         let plain =

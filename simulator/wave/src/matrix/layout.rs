@@ -3,7 +3,7 @@
 //! A lane's part of an operand is a list of *items*, packed from the lowest bit of its first register. In every layout
 //! the rows of A, and the columns of B, C and D, lie in consecutive lanes. So only the first of them is described.
 
-use lanefuzz_isa::{Element, Generation, Matrix, Target, WaveSize};
+use lanefuzz_isa::{Element, Generation, Matrix, Processor, Target, WaveSize};
 
 use crate::lanes::MAX_LANES;
 
@@ -51,6 +51,7 @@ impl Layout {
             Generation::Gfx9 => cdna_factor(matrix, depth, format.bits()),
             // Every group of 16 lanes has a copy of the whole factor.
             Generation::Gfx11 => (0..depth).map(|item| Place::new(item, 0)).collect(),
+            _ if target.processor.base() == Processor::GFX1250 => cdna5_factor(depth, format.bits()),
             _ => rdna4_factor(depth, format.bits(), target.wave),
         };
         let rows = (0..matrix.blocks).flat_map(|block| (0..matrix.size).map(move |row| (block, row)));
@@ -74,6 +75,16 @@ fn cdna_factor(matrix: &Matrix, depth: u32, bits: u32) -> Vec<Place> {
     // Eight registers of bytes or halves are two factors of four, one after the other.
     let run = if bits >= 8 { (depth / groups).min(128 / bits) } else { depth / groups };
     dealt(depth, groups, run, |group| group * width)
+}
+
+fn cdna5_factor(depth: u32, bits: u32) -> Vec<Place> {
+    let run = match (bits, depth) {
+        (32, _) => 2,
+        (8, 128) => 16,
+        (8 | 16, _) => 8,
+        _ => 32,
+    };
+    dealt(depth, 2, run, |group| 16 * group)
 }
 
 fn rdna4_factor(depth: u32, bits: u32, wave: WaveSize) -> Vec<Place> {

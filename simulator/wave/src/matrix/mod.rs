@@ -7,10 +7,11 @@
 
 mod layout;
 mod operand;
+mod scales;
 
 use lanefuzz_isa::{Element, Generation, Inst, Matrix, Processor, Target};
 
-use crate::float::{Format, scale_factor};
+use crate::float::Format;
 use crate::lanes::MAX_LANES;
 use crate::memory::Memories;
 use crate::simd::best_handler;
@@ -21,9 +22,7 @@ use crate::value::Origin;
 use crate::wave::Wave;
 use layout::{Layout, Place};
 use operand::{Numbers, Operand, Real};
-
-/// The elements along the depth that share a scale.
-const SCALE_BLOCK: usize = 32;
+use scales::Scales;
 
 /// A decoded instruction of this kind.
 #[derive(Clone, Debug)]
@@ -49,9 +48,9 @@ struct Factor {
     negates: u8,
     /// The lane that each lane reads, if any reads another.
     broadcast: Option<[u8; MAX_LANES]>,
-    /// The source of its scales, and where their byte starts.
-    scales: Option<(Source, u32)>,
-    always_flushes: bool,
+    scales: Option<Scales>,
+    /// Whether its denormals are flushed. Without this, the mode decides.
+    flushes: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -127,7 +126,7 @@ impl Product {
     fn taint(&self, wave: &Wave) -> Option<Origin> {
         let addend = if let Addend::Registers(addend) = &self.addend { Some(addend) } else { None };
         let matrices = self.factors.iter().map(|factor| &factor.operand).chain(addend);
-        let scales = self.factors.iter().filter_map(|factor| factor.scales).map(|(source, _)| source);
+        let scales = self.factors.iter().filter_map(|factor| factor.scales).flat_map(|scales| scales.sources);
         let others = scales.chain(self.indexes.map(|(slot, _)| Source::Vector(slot)));
         let is_tainted = |source: &Source| matches!(*source, Source::Vector(slot) if wave.at(slot).tainted() & wave.all_lanes() != 0);
         let of_others = || others.clone().find(is_tainted).map(|source| source.origin(wave));
@@ -161,7 +160,7 @@ impl Product {
         let places = [&self.layout.left, &self.layout.right];
         for ((factor, numbers), places) in self.factors.iter().zip(&mut matrices.factors).zip(places) {
             factor.read::<T, TAINT>(wave, numbers);
-            if let Some(scales) = factor.scales {
+            if let Some(scales) = &factor.scales {
                 self.scale::<T, TAINT>(wave, scales, places, numbers);
             }
         }
@@ -178,16 +177,16 @@ impl Product {
     fn scale<T: Real, const TAINT: bool>(
         &self,
         wave: &Wave,
-        (source, shift): (Source, u32),
+        scales: &Scales,
         places: &[Place],
         numbers: &mut [Numbers<T>],
     ) {
-        for (block, places) in places.chunks(SCALE_BLOCK).enumerate() {
+        for (run, places) in places.chunks(scales.run).enumerate() {
             for row in 0..self.size {
-                let scale = source.lane(wave, block * self.size + row).rearrange(|bits| bits >> shift & 0xff);
+                let scale = scales.read(wave, row, run);
                 let factor = match TAINT {
                     true => scale.get().map_or(f64::NAN, |_| 1.0),
-                    false => scale_factor(scale.bits),
+                    false => scales.factor(scale.bits),
                 };
                 for place in places {
                     let number = &mut numbers[usize::from(place.item)][usize::from(place.lane) + row];
@@ -282,19 +281,23 @@ impl Factor {
             (1, _, pattern @ 1..) if may_broadcast => Some(group_broadcast(pattern)),
             _ => None,
         };
+        let flushes = match (format, target.processor.base()) {
+            (Element::F16 | Element::Bf16, Processor::GFX90A) => Some(true),
+            (Element::F32, _) if target.processor.is_gcn() => None,
+            _ => Some(false),
+        };
         Some(Self {
             operand: Operand::new(Slot::of(inst.src[slot].reg()?), format, items, target.processor),
             negates: low | high << 1,
             broadcast,
-            scales: matrix.is_scaled.then(|| scales(inst, slot)),
-            always_flushes: format.bits() == 16 && target.processor.base() == Processor::GFX90A,
+            scales: if matrix.is_scaled { Some(Scales::new(inst, matrix, target, slot)?) } else { None },
+            flushes,
         })
     }
 
     #[inline(always)]
     fn read<T: Real, const TAINT: bool>(&self, wave: &Wave, numbers: &mut Vec<Numbers<T>>) {
-        let flushes =
-            self.always_flushes || self.operand.format == Element::F32 && wave.mode().flushes_inputs(Format::F32);
+        let flushes = self.flushes.unwrap_or(wave.mode().flushes_inputs(Format::F32));
         numbers.resize(self.operand.items as usize, [T::default(); MAX_LANES]);
         for (item, numbers) in numbers.iter_mut().enumerate() {
             if TAINT {
@@ -339,15 +342,6 @@ fn group_broadcast(pattern: u8) -> [u8; MAX_LANES] {
         _ => lane % 16 + 16 * (pattern % 4),
     };
     std::array::from_fn(|lane| source(lane as u8))
-}
-
-fn scales(inst: &Inst, slot: usize) -> (Source, u32) {
-    let byte = (inst.op_sel >> slot & 1) | (inst.op_sel_hi >> slot & 1) << 1;
-    match Source::of(inst.src[3 + slot], 0) {
-        // A floating-point constant gives its exponent.
-        source @ Source::Constant(bits) if f32::from_bits(bits).is_normal() => (source, 23),
-        source => (source, 8 * u32::from(byte)),
-    }
 }
 
 /// The register of indexes has room for several sets, of which a control chooses one.

@@ -80,6 +80,14 @@ pub enum PrivateMemory<'a> {
     Ideal(&'a mut dyn Private),
 }
 
+impl PrivateMemory<'_> {
+    /// Whether this is the hardware's scratch, with which go its errata.
+    #[inline(always)]
+    pub(crate) fn is_swizzled(&self) -> bool {
+        matches!(self, Self::Swizzled(_))
+    }
+}
+
 /// Everything that an instruction can reach besides registers.
 pub struct Memories<'a> {
     /// Global and constant memory.

@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use half::f16;
-use lanefuzz_isa::{Form, Generation, Inst, Op, Reg, Select, Src, Target, Unused};
+use lanefuzz_isa::{Feature, Form, Inst, Op, Reg, Role, Select, Src, Target, Type, Unused};
 
 use super::direct::Shape;
 use super::semantics::Semantics;
 use super::{Alu, Destination, Field, Operand, Predicate, compare, direct, dpp, floating, general, integer, packed};
+use crate::float::Format;
 use crate::number::Kind;
 use crate::source::{Slot, Source};
 use crate::step::{Action, Builder, Built, Step};
@@ -51,8 +52,10 @@ impl Alu {
         }
         let mut operands = [0, 1, 2, 3].map(|position| match (position, signature.operands[position]) {
             (3, _) | (_, Kind::Absent) => Operand::constant(0),
-            (_, kind) if controls.is_some() => Operand { abs: false, neg: false, ..operand(inst, position, kind) },
-            (_, kind) => operand(inst, position, kind),
+            (_, kind) if controls.is_some() => {
+                Operand { abs: false, neg: false, ..operand(inst, position, kind, target) }
+            }
+            (_, kind) => operand(inst, position, kind, target),
         });
         if let Some(extra) = controls.map(Operand::constant).or_else(|| extra_operand(inst, target)) {
             operands[signature.arity() - 1] = extra;
@@ -75,7 +78,7 @@ impl Alu {
             is_scalar: is_scalar_unit || destination.is_some_and(Reg::is_scalar),
             clamp: inst.clamp && signature.result.format().is_some(),
             omod: if signature.result.format().is_some() { inst.omod } else { 0 },
-            ignores_ieee_mode: target.generation() >= Generation::Gfx12,
+            ignores_ieee_mode: !target.processor.has(Feature::LegacyFloatModes),
         }))
     }
 
@@ -86,34 +89,44 @@ impl Alu {
     }
 }
 
-fn is_mixed(op: Op) -> bool {
-    matches!(
-        op,
-        Op::V_FMA_MIX_F32
-            | Op::V_FMA_MIX_F16
-            | Op::V_FMA_MIXLO_F16
-            | Op::V_FMA_MIXHI_F16
-            | Op::V_MAD_MIX_F32
-            | Op::V_MAD_MIXLO_F16
-            | Op::V_MAD_MIXHI_F16
-    )
+/// For a mixed-precision operation, the format of its narrow sources.
+fn mixed_format(op: Op) -> Option<Format> {
+    match op {
+        Op::V_FMA_MIX_F32 | Op::V_FMA_MIX_F16 | Op::V_FMA_MIXLO_F16 | Op::V_FMA_MIXHI_F16 => Some(Format::F16),
+        Op::V_MAD_MIX_F32 | Op::V_MAD_MIXLO_F16 | Op::V_MAD_MIXHI_F16 => Some(Format::F16),
+        Op::V_FMA_MIX_F32_BF16 | Op::V_FMA_MIX_BF16 | Op::V_FMA_MIXLO_BF16 | Op::V_FMA_MIXHI_BF16 => Some(Format::BF16),
+        _ => None,
+    }
 }
 
-fn operand(inst: &Inst, position: usize, kind: Kind) -> Operand {
+fn operand(inst: &Inst, position: usize, kind: Kind, target: Target) -> Operand {
     let bit = |mask: u8| mask >> position & 1 == 1;
-    let widens = is_mixed(inst.op()) && bit(inst.op_sel_hi);
+    let mixed = mixed_format(inst.op());
+    let widens = if bit(inst.op_sel_hi) { mixed } else { None };
     let field = match inst.sdwa.src.get(position) {
         Some(&select) if select != Select::Dword => Field::of(select, bit(inst.sdwa.sext)),
-        _ if kind.bits() == 16 || widens => Field::half(bit(inst.op_sel) || inst.op() == Op::S_CVT_HI_F32_F16),
+        _ if kind.bits() == 16 || widens.is_some() => {
+            Field::half(bit(inst.op_sel) || inst.op() == Op::S_CVT_HI_F32_F16)
+        }
         _ => Field::WHOLE,
     };
     let src = match inst.src[position] {
-        Src::Const(bits) if is_mixed(inst.op()) && !widens => Src::Const(widen_inline_constant(bits as u16).into()),
+        Src::Const(bits) if is_single_bf16_constant(inst, position, bits, target) => Src::Const(bits << 16),
+        Src::Const(bits) if mixed.is_some() && widens.is_none() => {
+            Src::Const(widen_inline_constant(bits as u16).into())
+        }
         src => src,
     };
     // A dot product of bytes has the absolute value of its addend where a packed operation negates the high half.
     let abs = if inst.op().name().starts_with("V_DOT4_F32") { inst.neg_hi } else { inst.abs };
     Operand { sources: Source::pair(src), field, abs: bit(abs), neg: bit(inst.neg), widens }
+}
+
+fn is_single_bf16_constant(inst: &Inst, position: usize, bits: u64, target: Target) -> bool {
+    let ty = inst.opcode.type_of(Role::Src(position as u8));
+    target.processor.has(Feature::SingleBf16Constants)
+        && matches!(ty, Some(Type::Bf16 | Type::PackedBf16))
+        && Type::Bf16.has_inline_float(bits)
 }
 
 /// The table types a mixed-precision source as half precision, but an inline constant takes the precision in use.
@@ -131,7 +144,7 @@ fn extra_operand(inst: &Inst, target: Target) -> Option<Operand> {
     match inst.op() {
         Op::V_BITOP3_B32 | Op::V_BITOP3_B16 | Op::V_MQSAD_U32_U8 => Some(Operand::constant(inst.imm as u32)),
         Op::V_DIV_FMAS_F32 | Op::V_DIV_FMAS_F64 => Some(Operand::new(Source::pair(Src::Reg(Reg::vcc(target.wave))))),
-        Op::V_MBCNT_LO_U32_B32 | Op::V_MBCNT_HI_U32_B32 => {
+        Op::V_MBCNT_LO_U32_B32 | Op::V_MBCNT_HI_U32_B32 | Op::V_PERMLANE_IDX_GEN_B32 => {
             Some(Operand::new([Source::Vector(Slot::LANE_NUMBERS), Source::ZERO]))
         }
         op => Predicate::of(op).map(|predicate| Operand::constant(predicate.outcomes)),
@@ -152,8 +165,8 @@ impl Destination {
         } else if inst.sdwa.dst != Select::Dword {
             (Field::of(inst.sdwa.dst, inst.sdwa.unused == Unused::SignExtend), inst.sdwa.unused == Unused::Preserve)
         } else if kind.bits() == 16 {
-            let high =
-                inst.op_sel & Inst::DST_OP_SEL != 0 || matches!(inst.op(), Op::V_FMA_MIXHI_F16 | Op::V_MAD_MIXHI_F16);
+            let high = inst.op_sel & Inst::DST_OP_SEL != 0
+                || matches!(inst.op(), Op::V_FMA_MIXHI_F16 | Op::V_MAD_MIXHI_F16 | Op::V_FMA_MIXHI_BF16);
             let clears = inst.opcode.form.has(Form::SDWA) || inst.opcode.clears_high_half(target.processor);
             (Field::half(high), high || !clears)
         } else {

@@ -24,7 +24,9 @@ pub(super) fn suits(alu: &Alu) -> bool {
     let signature = &alu.semantics.signature;
     let natural = |field: Field, kind: Kind| if kind.bits() == 16 { field.bits == 16 } else { field == Field::WHOLE };
     let plain_operand = |(operand, kind): (&Operand, Kind)| {
-        natural(operand.field, kind) && !operand.widens && (kind.format().is_some() || !(operand.abs || operand.neg))
+        natural(operand.field, kind)
+            && operand.widens.is_none()
+            && (kind.format().is_some() || !(operand.abs || operand.neg))
     };
     let plain_result = match alu.destination {
         Destination::Vector { field, .. } => natural(field, signature.result) && !field.signed,

@@ -15,7 +15,7 @@ use crate::float::*;
 use crate::rule::{BITWISE, BY_HALVES, MONOTONIC, STRICT};
 
 pub(super) fn semantics(op: Op) -> Option<Semantics> {
-    let families = [arithmetic, rounding, transcendental, conversions, packing, graphics];
+    let families = [arithmetic, bfloats, rounding, transcendental, conversions, packing, graphics];
     families.into_iter().find_map(|family| family(op)).or_else(|| ordering(op).map(Semantics::selecting_number))
 }
 
@@ -41,10 +41,13 @@ fn arithmetic(op: Op) -> Option<Semantics> {
         | Op::V_FMAAK_F32
         | Op::V_FMAMK_F32
         | Op::V_FMA_MIX_F32
+        | Op::V_FMA_MIX_F32_BF16
         | Op::S_FMAC_F32
         | Op::S_FMAAK_F32
         | Op::S_FMAMK_F32 => common!(STRICT, f32::mul_add).rounding(Exact::Fma),
-        Op::V_FMA_F64 | Op::V_FMAC_F64 => common!(STRICT, f64::mul_add).rounding(Exact::Fma),
+        Op::V_FMA_F64 | Op::V_FMAC_F64 | Op::V_FMAAK_F64 | Op::V_FMAMK_F64 => {
+            common!(STRICT, f64::mul_add).rounding(Exact::Fma)
+        }
         Op::V_FMA_LEGACY_F32 | Op::V_FMAC_LEGACY_F32 => {
             rare!(STRICT, |a: f32, b: f32, c: f32| if a == 0.0 || b == 0.0 { c } else { a.mul_add(b, c) })
         }
@@ -60,7 +63,7 @@ fn arithmetic(op: Op) -> Option<Semantics> {
         Op::V_MAD_MIXLO_F16 | Op::V_MAD_MIXHI_F16 => {
             rare!(STRICT, |a: f32, b: f32, c: f32| f16::from_f32(flushed(a * b) + c))
         }
-        Op::V_MAD_LEGACY_F32 => {
+        Op::V_MAD_LEGACY_F32 | Op::V_MAC_LEGACY_F32 => {
             rare!(STRICT, |a: f32, b: f32, c: f32| c + if a == 0.0 || b == 0.0 { 0.0 } else { flushed(a * b) })
                 .denormals(Flushed)
         }
@@ -102,6 +105,32 @@ fn arithmetic(op: Op) -> Option<Semantics> {
         Op::V_DIV_FIXUP_F64 => rare!(STRICT, div_fixup::<f64>),
         _ => return None,
     })
+}
+
+/// The manual gives MODE no say over these, so they round to nearest and keep denormals.
+fn bfloats(op: Op) -> Option<Semantics> {
+    let semantics = match op {
+        Op::V_PK_ADD_BF16 => rare!(STRICT, |a: bf16, b: bf16| narrow_fma::<bf16>(a.widen(), 1.0, b.widen())),
+        Op::V_PK_MUL_BF16 => rare!(STRICT, |a: bf16, b: bf16| bf16::narrow(a.widen() * b.widen())),
+        Op::V_PK_FMA_BF16 => {
+            rare!(STRICT, |a: bf16, b: bf16, c: bf16| narrow_fma::<bf16>(a.widen(), b.widen(), c.widen()))
+        }
+        Op::V_FMA_MIXLO_BF16 | Op::V_FMA_MIXHI_BF16 | Op::V_FMA_MIX_BF16 => {
+            rare!(STRICT, |a: f32, b: f32, c: f32| bf16::from_f32(a.mul_add(b, c)))
+        }
+        Op::V_PK_MIN_NUM_BF16 => rare!(STRICT, min::<bf16>).selecting_number(),
+        Op::V_PK_MAX_NUM_BF16 => rare!(STRICT, max::<bf16>).selecting_number(),
+        Op::V_RCP_BF16 => rare!(STRICT, |a: bf16| a.through(f64::recip)),
+        Op::V_SQRT_BF16 => rare!(STRICT, |a: bf16| a.through(f64::sqrt)),
+        Op::V_RSQ_BF16 => rare!(STRICT, |a: bf16| a.through(|a| a.sqrt().recip())),
+        Op::V_EXP_BF16 => rare!(STRICT, |a: bf16| a.through(libm::exp2)),
+        Op::V_LOG_BF16 => rare!(STRICT, |a: bf16| a.through(libm::log2)),
+        Op::V_SIN_BF16 => rare!(STRICT, |a: bf16| a.through(sin_turns)),
+        Op::V_COS_BF16 => rare!(STRICT, |a: bf16| a.through(cos_turns)),
+        Op::V_TANH_BF16 => rare!(STRICT, |a: bf16| a.through(libm::tanh)),
+        _ => return None,
+    };
+    Some(semantics.denormals(Kept))
 }
 
 fn byte_dot(factors: [(Small, u32); 2], addend: f32) -> f32 {
@@ -227,6 +256,8 @@ fn transcendental(op: Op) -> Option<Semantics> {
         Op::V_LOG_F32 | Op::V_LOG_LEGACY_F32 | Op::V_S_LOG_F32 => {
             rare!(STRICT, |a: f32| a.through(libm::log2)).denormals(Flushed)
         }
+        Op::V_TANH_F16 => rare!(STRICT, |a: f16| a.through(libm::tanh)),
+        Op::V_TANH_F32 => rare!(STRICT, |a: f32| a.through(libm::tanh)),
         Op::V_TRIG_PREOP_F64 => rare!(STRICT, two_over_pi_segment),
         Op::V_SIN_F16 => rare!(STRICT, |a: f16| a.through(sin_turns)),
         Op::V_SIN_F32 => rare!(STRICT, |a: f32| a.through(sin_turns)),

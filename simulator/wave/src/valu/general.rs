@@ -1,7 +1,7 @@
 //! The complete way to run an [`Alu`]: fetch, compute, settle the floating-point details, track undefined bits, write.
 
 use half::f16;
-use lanefuzz_isa::Reg;
+use lanefuzz_isa::{Reg, VgprBanks};
 
 use super::semantics::{Denormals, Inputs};
 use super::{Alu, Destination, Field, Operand};
@@ -46,7 +46,7 @@ fn indexed(alu: &Alu, wave: &Wave) -> Executed<Alu> {
         if control >> (12 + position) & 1 == 1 && slot.bank == Bank::Vector {
             let (base, index) = (slot.reg(), control & 0xff);
             *slot = slot.plus(index);
-            if base.index() < 256 && slot.index >= 256 {
+            if base.index() < VgprBanks::SIZE && slot.index >= VgprBanks::SIZE {
                 return Err(Box::new(Trap::RegisterIndex { base, index }));
             }
         }
@@ -322,8 +322,11 @@ fn fetch_number(operand: &Operand, kind: Kind, wave: &Wave, lanes: u64, into: &m
     if operand.field != Field::WHOLE {
         top.rearrange(lanes, |bits| operand.field.extract(bits) & kind.mask() as u32);
     }
-    if operand.widens {
-        top.bits.iter_mut().for_each(|bits| *bits = f16::from_bits(*bits as u16).to_f32().to_bits());
+    if let Some(format) = operand.widens {
+        let widen = |bits: u32| {
+            if format == Format::BF16 { bits << 16 } else { f16::from_bits(bits as u16).to_f32().to_bits() }
+        };
+        top.bits.iter_mut().for_each(|bits| *bits = widen(*bits));
         top.make_undefined(top.tainted(), top.origin());
     }
     let sign = 1 << ((kind.bits() - 1) % 32);

@@ -57,6 +57,10 @@ fn logic(op: Op) -> Option<Semantics> {
         Op::V_MBCNT_HI_U32_B32 => {
             rare!(MONOTONIC, |a: u32, b: u32, lane: u32| count_below(u64::from(a) << 32, lane).wrapping_add(b))
         }
+        Op::V_PERMLANE_IDX_GEN_B32 => rare!(STRICT, |index: u32, width: u32, lane: u32| {
+            let within = width.wrapping_sub(1);
+            (index & within | lane & !within) << 2
+        }),
         Op::V_CVT_U32_U16 => common!(BITWISE, |a: u16| u32::from(a)),
         Op::V_CVT_I32_I16 => common!(BITWISE, |a: i16| i32::from(a)),
         _ => return None,
@@ -100,6 +104,8 @@ fn sums(op: Op) -> Option<Semantics> {
         Op::V_ADD_U32 | Op::V_ADD_I32 => frequent!(UPWARD, u32::wrapping_add),
         Op::V_SUB_U32 | Op::V_SUB_I32 => frequent!(UPWARD, u32::wrapping_sub),
         Op::V_SUBREV_U32 => common!(UPWARD, |a: u32, b: u32| b.wrapping_sub(a)),
+        Op::V_ADD_U64 => common!(UPWARD, u64::wrapping_add),
+        Op::V_SUB_U64 => rare!(UPWARD, u64::wrapping_sub),
         Op::V_ADD_CO_U32 => common!(UPWARD, |a: u32, b: u32| add_with_carry(a, b, false)),
         Op::V_SUB_CO_U32 => common!(UPWARD, |a: u32, b: u32| subtract_with_borrow(a, b, false)),
         Op::V_SUBREV_CO_U32 => common!(UPWARD, |a: u32, b: u32| subtract_with_borrow(b, a, false)),
@@ -137,6 +143,10 @@ fn products(op: Op) -> Option<Semantics> {
             rare!(MONOTONIC.given(0, LOW_24).given(1, LOW_24), |a: i32, b: i32| signed_high_product(i24(a), i24(b)))
         }
         Op::V_MUL_LO_U32 => frequent!(UPWARD, u32::wrapping_mul),
+        Op::V_MAD_U32 => common!(UPWARD, |a: u32, b: u32, c: u32| a.wrapping_mul(b).wrapping_add(c)),
+        Op::V_MUL_U64 => rare!(UPWARD, u64::wrapping_mul),
+        Op::V_MAD_NC_U64_U32 => rare!(UPWARD, |a: u32, b: u32, c: u64| (u64::from(a) * u64::from(b)).wrapping_add(c)),
+        Op::V_MAD_NC_I64_I32 => rare!(UPWARD, |a: i32, b: i32, c: i64| (i64::from(a) * i64::from(b)).wrapping_add(c)),
         Op::V_MUL_HI_U32 => common!(MONOTONIC, high_product),
         Op::V_MUL_HI_I32 => common!(STRICT, signed_high_product),
         Op::V_MAD_U64_U32 => common!(UPWARD, |a: u32, b: u32, c: u64| {
@@ -172,12 +182,24 @@ fn ordering(op: Op) -> Option<Semantics> {
         Op::V_MAX_U32 => common!(MONOTONIC, u32::max),
         Op::V_MIN_I32 => common!(I32, i32::min),
         Op::V_MAX_I32 => common!(I32, i32::max),
+        Op::V_MIN_U64 => rare!(MONOTONIC, u64::min),
+        Op::V_MAX_U64 => rare!(MONOTONIC, u64::max),
+        Op::V_MIN_I64 => rare!(Rule::signed(64), i64::min),
+        Op::V_MAX_I64 => rare!(Rule::signed(64), i64::max),
+        Op::V_ADD_MIN_U32 => rare!(MONOTONIC, |a: u32, b: u32, c: u32| a.saturating_add(b).min(c)),
+        Op::V_ADD_MAX_U32 => rare!(MONOTONIC, |a: u32, b: u32, c: u32| a.saturating_add(b).max(c)),
+        Op::V_ADD_MIN_I32 => rare!(I32, |a: i32, b: i32, c: i32| a.saturating_add(b).min(c)),
+        Op::V_ADD_MAX_I32 => rare!(I32, |a: i32, b: i32, c: i32| a.saturating_add(b).max(c)),
+        Op::V_PK_ADD_MIN_U16 => rare!(MONOTONIC, |a: u16, b: u16, c: u16| a.saturating_add(b).min(c)),
+        Op::V_PK_ADD_MAX_U16 => rare!(MONOTONIC, |a: u16, b: u16, c: u16| a.saturating_add(b).max(c)),
+        Op::V_PK_ADD_MIN_I16 => rare!(I16, |a: i16, b: i16, c: i16| a.saturating_add(b).min(c)),
+        Op::V_PK_ADD_MAX_I16 => rare!(I16, |a: i16, b: i16, c: i16| a.saturating_add(b).max(c)),
         Op::V_MIN3_U16 => rare!(MONOTONIC, least::<u16>),
-        Op::V_MIN3_I16 => rare!(I16, least::<i16>),
+        Op::V_MIN3_I16 | Op::V_PK_MIN3_I16 => rare!(I16, least::<i16>),
         Op::V_MIN3_U32 => common!(MONOTONIC, least::<u32>),
         Op::V_MIN3_I32 => common!(I32, least::<i32>),
         Op::V_MAX3_U16 => rare!(MONOTONIC, greatest::<u16>),
-        Op::V_MAX3_I16 => rare!(I16, greatest::<i16>),
+        Op::V_MAX3_I16 | Op::V_PK_MAX3_I16 => rare!(I16, greatest::<i16>),
         Op::V_MAX3_U32 => common!(MONOTONIC, greatest::<u32>),
         Op::V_MAX3_I32 => common!(I32, greatest::<i32>),
         Op::V_MED3_U16 => rare!(MONOTONIC, median::<u16>),
@@ -219,6 +241,8 @@ fn bytes(op: Op) -> Option<Semantics> {
             rare!(STRICT, |a: i32, b: i32| pack(a.clamp(-0x8000, 0x7fff) as u32, b.clamp(-0x8000, 0x7fff) as u32))
         }
         Op::V_SAT_PK_U8_I16 => rare!(STRICT, |a: i32| pack_bytes((a as i16).into(), a >> 16, 0, 255)),
+        Op::V_SAT_PK4_I4_I8 => rare!(STRICT, |a: u32| pack_nibbles(a, |byte| (byte as i8).clamp(-8, 7) as u8)),
+        Op::V_SAT_PK4_U4_U8 => rare!(STRICT, |a: u32| pack_nibbles(a, |byte| byte.min(15))),
         Op::V_ASHR_PK_I8_I32 => rare!(STRICT, |a: i32, b: i32, count: u32| pack_bytes(
             a.wrapping_shr(count),
             b.wrapping_shr(count),
@@ -258,6 +282,18 @@ pub(super) fn saturating(op: Op) -> Option<Semantics> {
         Op::V_MAD_U64_U32 => rare!(STRICT, |a: u32, b: u32, c: u64| {
             limited((u64::from(a) * u64::from(b)).overflowing_add(c), u64::MAX)
         }),
+        Op::V_ADD_U64 => rare!(STRICT, u64::saturating_add),
+        Op::V_SUB_U64 => rare!(STRICT, u64::saturating_sub),
+        Op::V_MAD_NC_U64_U32 => rare!(STRICT, |a: u32, b: u32, c: u64| (u64::from(a) * u64::from(b)).saturating_add(c)),
+        Op::V_MAD_NC_I64_I32 => rare!(STRICT, |a: i32, b: i32, c: i64| (i64::from(a) * i64::from(b)).saturating_add(c)),
+        // On a minimum or a maximum, the bit makes a negative result zero.
+        Op::V_ADD_MIN_I32 => rare!(STRICT, |a: i32, b: i32, c: i32| a.saturating_add(b).min(c).max(0)),
+        Op::V_ADD_MAX_I32 => rare!(STRICT, |a: i32, b: i32, c: i32| a.saturating_add(b).max(c).max(0)),
+        Op::V_PK_ADD_MIN_I16 => rare!(STRICT, |a: i16, b: i16, c: i16| a.saturating_add(b).min(c).max(0)),
+        Op::V_PK_ADD_MAX_I16 => rare!(STRICT, |a: i16, b: i16, c: i16| a.saturating_add(b).max(c).max(0)),
+        Op::V_PK_MIN3_I16 => rare!(STRICT, |a: i16, b: i16, c: i16| least(a, b, c).max(0)),
+        Op::V_PK_MAX3_I16 => rare!(STRICT, |a: i16, b: i16, c: i16| greatest(a, b, c).max(0)),
+        Op::V_ADD_MIN_U32 | Op::V_ADD_MAX_U32 | Op::V_PK_ADD_MIN_U16 | Op::V_PK_ADD_MAX_U16 => return ordering(op),
         Op::V_SAD_U32 => rare!(STRICT, |a: u32, b: u32, c: u32| a.abs_diff(b).saturating_add(c)),
         Op::V_SAD_U16 => rare!(STRICT, |a: u32, b: u32, c: u32| differences::<16>(a, b, false).saturating_add(c)),
         Op::V_SAD_U8 => rare!(STRICT, |a: u32, b: u32, c: u32| differences::<8>(a, b, false).saturating_add(c)),
@@ -356,6 +392,10 @@ fn sliding_differences(a: u64, b: u32, sums: u64, masked: bool) -> u64 {
         u64::from((difference as u16).wrapping_add((sums >> (16 * window)) as u16)) << (16 * window)
     };
     (0..4).map(sum).sum()
+}
+
+fn pack_nibbles(bytes: u32, saturate: impl Fn(u8) -> u8) -> u16 {
+    bytes.to_be_bytes().into_iter().fold(0, |packed, byte| packed << 4 | u16::from(saturate(byte) & 15))
 }
 
 fn pack_bytes(low: i32, high: i32, least: i32, greatest: i32) -> u16 {

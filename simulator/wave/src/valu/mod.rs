@@ -21,6 +21,7 @@ pub(crate) use general::Workspace;
 
 use lanefuzz_isa::Reg;
 
+use crate::float::Format;
 use crate::number::MAX_OPERANDS;
 use crate::source::{Slot, Source};
 use semantics::Semantics;
@@ -65,13 +66,13 @@ struct Operand {
     field: Field,
     abs: bool,
     neg: bool,
-    /// Whether the field is a half-precision number that the instruction takes in single precision.
-    widens: bool,
+    /// The format of the field, if that has 16 bits and the instruction takes it in single precision.
+    widens: Option<Format>,
 }
 
 impl Operand {
     fn new(sources: [Source; 2]) -> Self {
-        Self { sources, field: Field::WHOLE, abs: false, neg: false, widens: false }
+        Self { sources, field: Field::WHOLE, abs: false, neg: false, widens: None }
     }
 
     fn constant(bits: u32) -> Self {

@@ -1,6 +1,6 @@
 //! Instructions that make two results, packed or dual, which run as two [`Alu`]s; and dot products.
 
-use lanefuzz_isa::{Encoding, Form, Inst, Op, Src};
+use lanefuzz_isa::{Encoding, Form, Inst, Op, Processor};
 
 use super::{Alu, Destination, Field};
 use crate::moves;
@@ -38,6 +38,14 @@ fn elementwise(op: Op) -> Option<Op> {
         Op::V_PK_MUL_F32 => Op::V_MUL_F32,
         Op::V_PK_FMA_F32 => Op::V_FMA_F32,
         Op::V_PK_MOV_B32 => Op::V_MOV_B32,
+        Op::V_PK_MIN3_U16 => Op::V_MIN3_U16,
+        Op::V_PK_MAX3_U16 => Op::V_MAX3_U16,
+        Op::V_PK_MIN3_NUM_F16 => Op::V_MIN3_F16,
+        Op::V_PK_MAX3_NUM_F16 => Op::V_MAX3_F16,
+        // These have no twin for one element, so the tables give that arithmetic under their own names.
+        Op::V_PK_ADD_BF16 | Op::V_PK_MUL_BF16 | Op::V_PK_FMA_BF16 | Op::V_PK_MIN_NUM_BF16 | Op::V_PK_MAX_NUM_BF16 => op,
+        Op::V_PK_ADD_MIN_I16 | Op::V_PK_ADD_MIN_U16 | Op::V_PK_ADD_MAX_I16 | Op::V_PK_ADD_MAX_U16 => op,
+        Op::V_PK_MIN3_I16 | Op::V_PK_MAX3_I16 => op,
         _ => return None,
     })
 }
@@ -54,6 +62,7 @@ pub(super) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
         Err(unsupported) => return Some(Err(unsupported)),
     };
     let slot = Slot::of(inst.dst?);
+    let is_gfx1250 = builder.target.processor.base() == Processor::GFX1250;
     let element = |high: bool| {
         let (selects, negates) = if high { (high_selects(inst), inst.neg_hi) } else { (inst.op_sel, inst.neg) };
         let mut alu = whole.clone();
@@ -67,7 +76,9 @@ pub(super) fn build(builder: Builder, inst: &Inst) -> Option<Built> {
             if is_narrow {
                 operand.field = Field::half(from_high);
             } else {
-                operand.sources[0] = Source::of(src, u32::from(from_high && matches!(src, Src::Reg(_))));
+                // gfx1250 reads one SGPR for both elements.
+                let is_pair = src.reg().is_some_and(|reg| !(reg.is_scalar() && is_gfx1250));
+                operand.sources[0] = Source::of(src, u32::from(from_high && is_pair));
             }
         }
         alu.destination = match is_narrow {
@@ -105,12 +116,20 @@ pub(super) fn four_windows(builder: Builder, inst: &Inst) -> Option<Built> {
 }
 
 /// Runs two instructions as if both read their sources before either wrote.
-pub(super) fn together(builder: Builder, [first, mut second]: [Alu; 2]) -> Step {
+pub(super) fn together(builder: Builder, mut alus: [Alu; 2]) -> Step {
+    // Only one of the two can have a result of 64 bits. It goes last, so that one register is enough to save.
+    alus.sort_by_key(|alu| alu.semantics.signature.result.dwords());
+    let [first, mut second] = alus;
+    debug_assert_eq!(first.semantics.signature.result.dwords(), 1);
     let Destination::Vector { slot, .. } = first.destination else { unreachable!("a component writes a VGPR") };
     let mut saves = false;
-    for operand in second.operands.iter_mut().filter(|operand| first.overwrites(operand.sources[0], operand.field)) {
-        operand.sources[0] = Source::Vector(Slot::TEMPORARY);
-        saves = true;
+    for (operand, kind) in second.operands.iter_mut().zip(second.semantics.signature.operands) {
+        for source in &mut operand.sources[..kind.dwords()] {
+            if first.overwrites(*source, operand.field) {
+                *source = Source::Vector(Slot::TEMPORARY);
+                saves = true;
+            }
+        }
     }
     let [first, second] = [first, second].map(|alu| alu.into_step(builder));
     if saves {

@@ -87,6 +87,16 @@ impl Case {
                 (vec![i + size * (block + blocks * (k % part / run))], k / part * run + k % run)
             }
             Generation::Gfx11 => ((i..lanes).step_by(16).collect(), k),
+            _ if self.target.processor.base() == Processor::GFX1250 => {
+                // The two halves of the wave take turns, each for this many bits.
+                let turn = match (format.bits(), depth) {
+                    (32, _) | (8, ..=64) => 64,
+                    (8 | 16, _) => 128,
+                    (bits, _) => 32 * bits,
+                };
+                let run = turn / format.bits();
+                (vec![i + 16 * (k / run % 2)], k / (2 * run) * run + k % run)
+            }
             _ => {
                 // In wave32 two groups of lanes share the depth. In wave64 the upper lanes take half of each one's part.
                 let run = if format.bits() == 16 { depth / 4 } else { depth / 2 };
@@ -167,12 +177,23 @@ impl Case {
             plain[i as usize][column as usize] = number(bits, format, processor);
         }
 
-        for (i, part) in (0..size).flat_map(|i| (0..depth / 32).map(move |part| (i, part))).filter(|_| is_scaled) {
-            let power = self.rng.random_range(-2..=2);
-            self.put(self.inst.src[3 + slot].reg().unwrap(), (part * size + i, 0), 8, (127 + power) as u64);
-            plain[i as usize][32 * part as usize..][..32].iter_mut().for_each(|number| *number *= 2f64.powi(power));
+        if is_scaled {
+            self.scale(slot, &mut plain);
         }
         plain
+    }
+
+    /// Gives each run of each row a scale, which is a power of two.
+    fn scale(&mut self, slot: usize, plain: &mut Plain) {
+        let Matrix { size, scaled_run, .. } = self.matrix;
+        for (i, row) in (0..).zip(plain) {
+            for (part, run) in (0..).zip(row.chunks_mut(scaled_run as usize)) {
+                let power = self.rng.random_range(-2..=2);
+                let place = if self.target.processor.is_gcn() { (part * size + i, 0) } else { (i, 8 * part) };
+                self.put(self.inst.src[3 + slot].reg().unwrap(), place, 8, (127 + power) as u64);
+                run.iter_mut().for_each(|number| *number *= 2f64.powi(power));
+            }
+        }
     }
 
     fn addend(&mut self, block: u32) -> Plain {
@@ -226,9 +247,10 @@ fn case(opcode: Opcode, target: Target, seed: u64) -> Case {
     let mut inst = Inst::from_operands(opcode, target, &args).unwrap();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     if opcode.op.name().contains("F8F6F4") {
-        let mut format = |slot| match opcode.type_of(Role::Src(slot)).unwrap().dwords(target.wave) {
-            8 => rng.random_range(0..2),
-            6 => rng.random_range(2..4),
+        let mut format = |slot| match opcode.type_of(Role::Src(slot)).unwrap().dwords(target.wave) * target.wave.lanes()
+        {
+            512 => rng.random_range(0..2),
+            384 => rng.random_range(2..4),
             _ => 4,
         };
         inst.matrix.cbsz = format(0);

@@ -25,7 +25,7 @@ pub(crate) struct Input {
 
 impl Input {
     pub(crate) fn new(function: &Function, context: &Context) -> Input {
-        let (cfg, first_name) = (Cfg::new(function), starts(function.vregs.iter().map(|vreg| vreg.dwords())));
+        let (cfg, first_name) = (Cfg::new(function), starts(context, function.vregs.iter().map(|vreg| vreg.dwords())));
         let live_in = live_names(function, context, &cfg, &first_name);
         Input { function: function.clone(), cfg, first_name, live_in, mentioned: query::mentioned(function) }
     }

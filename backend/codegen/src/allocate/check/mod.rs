@@ -19,19 +19,21 @@ use crate::context::Context;
 use crate::prepare::ties;
 use crate::query::{self, InstrExt};
 use crate::{Error, registers};
-use lanefuzz_isa::{self as isa, RegSet};
+use lanefuzz_isa::{self as isa, RegFile, RegSet};
 use lanefuzz_mir::{BlockId, FrameIndex, Function, Instr, Opcode, Operand, Pseudo, Reg, RegFlags, RegOperand, VReg};
 use state::{Facts, Location, Name, State};
 use std::ops::Range;
 
-/// Physical registers come first, both among names and among locations.
-const PHYSICAL_UNITS: u32 = 3 * 256;
+/// Physical registers come first, both among names and among locations. The VGPRs are the last of them, since their
+/// number depends on the processor.
+const FIRST_AGPR: u32 = RegFile::Scalar.physical_count();
+const FIRST_VGPR: u32 = FIRST_AGPR + RegFile::Accumulator.physical_count();
 
 pub(crate) fn check(input: &Input, after: &Function, context: &Context) -> Result<(), Error> {
     let Input { function: before, cfg, live_in, .. } = input;
     let mut checker = Checker::new(input, after, context);
     let mut facts: PerBlock<Option<Facts>> = PerBlock::new(before, None);
-    let at_home = |&Name(name): &Name| (name < PHYSICAL_UNITS).then_some(Location(name));
+    let at_home = |&Name(name): &Name| (name < physical_units(context)).then_some(Location(name));
     facts[cfg.order[0]] = Some(Facts::at_entry(live_in[cfg.order[0]].iter().map(at_home)));
     // Facts only ever shrink, so a use that fails before they settle would fail afterwards too.
     let mut pending = Worklist::starting_at_entry(cfg);
@@ -62,23 +64,32 @@ struct Checker<'a> {
 }
 
 fn units(reg: isa::Reg) -> Range<u32> {
-    let first = reg.file() as u32 * 256 + reg.index();
-    first..first + reg.dwords()
+    let start = match reg.file() {
+        RegFile::Scalar => 0,
+        RegFile::Accumulator => FIRST_AGPR,
+        RegFile::Vector => FIRST_VGPR,
+    };
+    start + reg.index()..start + reg.end()
+}
+
+fn physical_units(context: &Context) -> u32 {
+    FIRST_VGPR + context.processor().vgpr_count()
 }
 
 /// Where each of `sizes` starts when they follow the physical registers, and then where they end.
-fn starts(sizes: impl Iterator<Item = u32>) -> Vec<u32> {
-    let ends = sizes.scan(PHYSICAL_UNITS, |end, size| {
+fn starts(context: &Context, sizes: impl Iterator<Item = u32>) -> Vec<u32> {
+    let ends = sizes.scan(physical_units(context), |end, size| {
         *end += size;
         Some(*end)
     });
-    [PHYSICAL_UNITS].into_iter().chain(ends).collect()
+    [physical_units(context)].into_iter().chain(ends).collect()
 }
 
 impl<'a> Checker<'a> {
     fn new(input: &'a Input, after: &'a Function, context: &'a Context) -> Checker<'a> {
         let Input { function: before, first_name, .. } = input;
-        let first_location = starts(after.frame.objects[before.frame.objects.len()..].iter().map(|slot| slot.size / 4));
+        let first_location =
+            starts(context, after.frame.objects[before.frame.objects.len()..].iter().map(|slot| slot.size / 4));
         let state = State::new(first_name[first_name.len() - 1], first_location[first_location.len() - 1]);
         let mentioned = if query::has_calls(after) { input.mentioned | query::mentioned(after) } else { RegSet::EMPTY };
         Checker { before, after, context, first_name, first_location, mentioned, state }

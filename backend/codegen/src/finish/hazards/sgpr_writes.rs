@@ -1,11 +1,10 @@
 //! The hazards of gfx11 and gfx12 on SGPRs that the vector ALU has read.
 
-use super::{is_opaque_jump, is_vector_alu};
-use crate::build::operands;
+use super::{is_opaque_jump, is_vector_alu, wait_for};
 use crate::context::Context;
 use crate::finish::{Tracker, insert_tracked};
 use crate::query::{self, InstrExt};
-use lanefuzz_isa::{Generation, Op, Reg, RegSet, Type};
+use lanefuzz_isa::{Feature, Op, Reg, RegSet, Type};
 use lanefuzz_mir::{Function, Instr};
 
 pub(super) fn run(function: &mut Function, context: &Context) {
@@ -36,7 +35,7 @@ fn watched_sgprs(function: &Function, context: &Context) -> RegSet {
         for (position, read) in
             instr.operands.iter().enumerate().filter_map(|(position, operand)| Some((position, operand.as_reg()?)))
         {
-            let counts = context.target.generation() == Generation::Gfx12
+            let counts = context.processor().has(Feature::SgprReadHazard)
                 || opcode.operands().get(position).is_none_or(|info| info.ty == Type::Mask);
             let sgprs = read.reg.as_physical().filter(|reg| counts && reg.is_scalar() && !read.is_def());
             watched.extend(sgprs.into_iter().flat_map(Reg::units).map(|sgpr| Reg::sgprs(sgpr.index() & !1, 2)));
@@ -82,7 +81,7 @@ impl Tracker for SgprWrites<'_> {
         let fields =
             if reads(&self.by_scalar) { SCALAR_WRITES } else { 0 } | if after_vector { VECTOR_WRITES } else { 0 };
         if fields != 0 {
-            needed.push(self.context.instr(Op::S_WAITCNT_DEPCTR, operands![0xffff & !fields]));
+            needed.push(wait_for(self.context, fields));
         }
         self.complete(fields);
 

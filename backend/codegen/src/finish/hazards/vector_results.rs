@@ -1,11 +1,11 @@
-//! The hazards of gfx11 and gfx12 on results of the vector ALU, which are counted in vector instructions.
+//! The hazards of RDNA on results of the vector ALU, which are counted in vector instructions.
 
-use super::{is_opaque_jump, is_vector_alu};
+use super::{awaits, is_opaque_jump, is_vector_alu, wait_for};
 use crate::build::operands;
 use crate::context::Context;
 use crate::finish::{Tracker, insert_tracked};
 use crate::query::InstrExt;
-use lanefuzz_isa::{Generation, Op, Reg, Role, Unit, WaveSize};
+use lanefuzz_isa::{Feature, Generation, Op, Reg, Role, Unit, WaveSize};
 use lanefuzz_mir::{Function, Instr, Operand};
 use smallvec::SmallVec;
 
@@ -101,11 +101,15 @@ impl VectorResults<'_> {
         let target = self.context.target;
         let is_gfx11 = target.generation() == Generation::Gfx11;
         let unit = instr.op().map(Op::unit);
+        let has_late_transcendentals = target.processor.has(Feature::TranscendentalUseHazard);
         let is_double = matches!(instr.op(), Some(Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64));
         for reg in instr.defs().filter_map(|def| def.reg.as_physical()) {
             let is_vector = !reg.is_scalar();
             let events = [
-                (Event::Transcendental, is_vector && is_gfx11 && (unit == Some(Unit::Transcendental) || is_double)),
+                (
+                    Event::Transcendental,
+                    is_vector && has_late_transcendentals && (unit == Some(Unit::Transcendental) || is_double),
+                ),
                 (Event::Forwarded, is_vector && is_gfx11 && target.wave == WaveSize::W64),
                 (Event::Matrix, unit == Some(Unit::Matrix)),
                 (Event::Compare, reg.overlaps(Reg::EXEC)),
@@ -123,16 +127,14 @@ impl Tracker for VectorResults<'_> {
         // A spacer reads and writes a register too, so nothing may be under way.
         let adds_wait = if adds_spacer { self.is_under_way() } else { is_guarded && self.needs_wait(instr) };
         if adds_wait {
-            needed.push(self.context.instr(Op::S_WAITCNT_DEPCTR, operands![0xffff & !RESULTS]));
+            needed.push(wait_for(self.context, RESULTS));
         }
         if adds_spacer {
             needed.push(self.spacer(instr));
             self.pass();
         }
 
-        let is_wait = instr.op() == Some(Op::S_WAITCNT_DEPCTR)
-            && instr.operands[0].as_imm().is_some_and(|fields| fields & RESULTS == 0);
-        if adds_wait || is_wait {
+        if adds_wait || awaits(instr, RESULTS) {
             self.recent.retain(|(event, ..)| !event.ends_with_wait());
         }
         if is_vector {

@@ -1,4 +1,4 @@
-//! The hazards of gfx9, which `s_nop` ends.
+//! The hazards of gfx8 and gfx9, which `s_nop` ends.
 
 use super::is_opaque_jump;
 use crate::build::operands;

@@ -3,10 +3,10 @@
 use super::Decoder;
 use crate::code::format::{self, Field, Fields, SOURCES};
 use crate::code::operand_code::{self, FIRST_VECTOR, HIGH_HALF};
-use crate::code::{encoded_sources, used_op_sel_hi};
+use crate::code::{encoded_pair_sources, encoded_sources, used_op_sel_hi};
 use crate::inst::{inline_value, op_sel_bit};
 use crate::{
-    Dpp, Encoding, Form, Inst, MatrixControls, Op, Opcode, OperandInfo, Reg, Role, Sdwa, Select, Type, Unused,
+    Accepts, Dpp, Encoding, Form, Inst, MatrixControls, Op, Opcode, OperandInfo, Reg, Role, Sdwa, Select, Type, Unused,
 };
 
 impl Decoder {
@@ -36,6 +36,9 @@ impl Decoder {
         }
         if self.inst.opcode.encoding() == Encoding::Mfma {
             return self.matrix();
+        }
+        if self.inst.opcode.has_wmma_controls() {
+            return self.wmma();
         }
         let is_short = self.words == 1;
         if is_short {
@@ -171,8 +174,7 @@ impl Decoder {
         let matrix = MatrixControls { cbsz: get(Field::Cbsz), abid: get(Field::Abid), blgp: get(Field::Blgp) };
         let agpr_sources = get(Field::AccumulatorSources);
         let has_vgpr_result = self.processor().has_unified_agprs() && !self.fields.is_set(Field::Accumulator);
-        let has_scales = self.scales.is_some();
-        let fits = |opcode: Opcode| has_factor_formats(opcode, matrix) && opcode.has_scales() == has_scales;
+        let fits = |opcode: Opcode| has_factor_formats(opcode, matrix, 64);
         let opcode = has_vgpr_result
             .then(|| self.choose_where(Form::VGPRCD, fits))
             .flatten()
@@ -183,44 +185,76 @@ impl Decoder {
         sources.try_for_each(|(slot, (operand, field))| {
             self.set(operand, self.fields.get(field), agpr_sources >> slot & 1 != 0)
         })?;
-        self.scales.map_or(Some(()), |bits| self.read_scales(bits))
+        if self.scales.is_some() {
+            self.read_scales()?;
+            self.inst.matrix.abid = 0;
+            self.inst.op_sel = self.fields.get(Field::OpSel) as u8;
+            self.inst.op_sel_hi = self.fields.get(Field::OpSelHi) as u8;
+        }
+        Some(())
     }
 
-    fn read_scales(&mut self, bits: u128) -> Option<()> {
-        let mut fields = Fields::new();
-        fields.read(format::SCALES.pieces, bits);
-        self.inst.matrix.abid = 0;
-        self.inst.op_sel = fields.get(Field::OpSel) as u8;
-        self.inst.op_sel_hi = fields.get(Field::OpSelHi) as u8;
+    /// A WMMA of gfx1250, which has other uses for the fields of `op_sel`.
+    fn wmma(&mut self) -> Option<()> {
+        let selects = |fields: &Fields| [Field::OpSel, Field::OpSelHi].map(|field| fields.get(field) as u8);
+        let [cbsz, blgp] = selects(&self.fields);
+        let formats = MatrixControls { cbsz, abid: 0, blgp };
+        let opcode = self.choose_where(Form::PLAIN, |opcode| has_factor_formats(opcode, formats, 32))?;
+        if opcode.operand(Role::Cbsz).is_some() {
+            self.inst.matrix = formats;
+        }
+        self.modifiers(Encoding::Vop3p);
+        self.inst.op_sel = 0;
+        self.vector_operands(Encoding::Vop3p)?;
+        if self.scales.is_some() {
+            self.read_scales()?;
+            self.inst.wmma.upper_scales = selects(&self.fields).map(|bits| bits & 1 != 0);
+            self.inst.wmma.scale_formats = [Field::Neg, Field::Abs].map(|field| self.fields.get(field) as u8);
+        }
+        if opcode.operand(Role::Reuse(0)).is_some() {
+            self.inst.wmma.reuse = selects(&self.fields).map(|bits| bits & 4 != 0);
+        }
+        Some(())
+    }
+
+    /// Sets the scales, and leaves the fields of their dwords in place of the instruction's own.
+    fn read_scales(&mut self) -> Option<()> {
+        let (format, bits) = self.scales?;
+        self.fields = Fields::new();
+        self.fields.read(format.pieces, bits);
         let mut scales = encoded_sources(self.inst.opcode).skip(SOURCES.len()).zip(SOURCES);
-        scales.try_for_each(|(operand, field)| self.set(operand, fields.get(field), false))
+        scales.try_for_each(|(operand, field)| self.set(operand, self.fields.get(field), false))
     }
 
     fn dual(&mut self) -> Option<()> {
         let opcode = self.choose(Form::PLAIN)?;
-        let places = [(0, [Field::Src0, Field::Src1]), (3, [Field::Src2, Field::Src3])];
-        for (component, (first_slot, [first, second])) in opcode.components()?.into_iter().zip(places) {
-            for (source, field) in encoded_sources(component).zip([first, second]) {
-                let Role::Src(slot) = source.role else { continue };
-                let code = self.fields.get(field) | if field == second { FIRST_VECTOR } else { 0 };
-                self.set(&OperandInfo { role: Role::Src(first_slot + slot), ..*source }, code, false)?;
-            }
+        for (source, field) in encoded_pair_sources(opcode) {
+            let code = self.fields.get(field) | if source.accepts == Accepts::VGPR { FIRST_VECTOR } else { 0 };
+            self.set(source, code, false)?;
         }
-        self.fields.set(Field::Dst2, self.fields.get(Field::Dst2) | !self.fields.get(Field::Dst) & 1);
+        self.inst.neg = self.fields.get(Field::Neg) as u8;
+        if opcode.operand(Role::Imm).is_some() {
+            self.inst.imm = self.fields.get(Field::Src5) as i32;
+        }
+        if !opcode.form.is_long_pair() {
+            self.fields.set(Field::Dst2, self.fields.get(Field::Dst2) | !self.fields.get(Field::Dst) & 1);
+        }
         self.set_short(Role::Dst, Field::Dst)?;
         self.set_short(Role::Dst2, Field::Dst2)
     }
 }
 
-/// The `f8f6f4` operations have no `abid`. Their other two controls give the formats of the factors, and so their
+/// The `f8f6f4` operations have `cbsz` but no `abid`. Their two controls give the formats of the factors, and so their
 /// widths, which tell the operations apart.
-fn has_factor_formats(opcode: Opcode, controls: MatrixControls) -> bool {
+fn has_factor_formats(opcode: Opcode, controls: MatrixControls, lanes: u8) -> bool {
+    // A factor has 2,048 elements, which are as many dwords in 64 lanes as each has bits.
     let factor = |format| match format {
-        0 | 1 => Some(Type::Dwords(8)),
-        2 | 3 => Some(Type::Dwords(6)),
-        4 => Some(Type::Dwords(4)),
+        0 | 1 => Some(Type::Dwords(8 * (64 / lanes))),
+        2 | 3 => Some(Type::Dwords(6 * (64 / lanes))),
+        4 => Some(Type::Dwords(4 * (64 / lanes))),
         _ => None,
     };
-    opcode.operand(Role::Abid).is_some()
+    opcode.operand(Role::Cbsz).is_none()
+        || opcode.operand(Role::Abid).is_some()
         || [factor(controls.cbsz), factor(controls.blgp)] == [0, 1].map(|slot| opcode.type_of(Role::Src(slot)))
 }

@@ -3,7 +3,7 @@
 use super::Decoder;
 use crate::code::format::{Field, Format};
 use crate::code::operand_code;
-use crate::{AccessKind, Encoding, Form, Generation, Role};
+use crate::{AccessKind, Encoding, Feature, Form, Role};
 
 impl Decoder {
     pub(super) fn memory(&mut self, encoding: Encoding, format: &Format) -> Option<()> {
@@ -14,7 +14,7 @@ impl Decoder {
         }
         let form = self.memory_form(encoding)?;
         // From gfx942, a flat load into LDS has a number of its own. Before that on gfx9, it has the bit of the VGPR.
-        let is_gfx9_flat = self.processor().generation() == Generation::Gfx9 && encoding != Encoding::Buffer;
+        let is_gfx9_flat = self.processor().is_gcn() && encoding != Encoding::Buffer;
         let is_numbered = is_gfx9_flat && self.processor().is_gfx94x();
         let is_marked = self.fields.is_set(Field::ToLds)
             || is_gfx9_flat && encoding != Encoding::Smem && self.fields.is_set(Field::HasAddress);
@@ -22,7 +22,7 @@ impl Decoder {
         self.set_short(Role::Dst, if encoding == Encoding::Buffer { Field::Data } else { Field::Dst })?;
         for (role, field) in [
             (Role::ADDRESS, Field::Address),
-            (Role::DATA, Field::Data),
+            (Role::DATA, if opcode.is_async_load() { Field::Dst } else { Field::Data }),
             (Role::DATA1, Field::Data1),
             (Role::BASE, Field::Base),
             (Role::SCALAR_OFFSET, Field::ScalarOffset),
@@ -33,14 +33,17 @@ impl Decoder {
             self.offset(encoding, format);
         }
         self.inst.cache_policy = self.fields.get(Field::CachePolicy) as u8;
+        self.inst.scales_offset = self.fields.is_set(Field::ScalesOffset);
         self.inst.gds = self.fields.is_set(Field::Gds);
         Some(())
     }
 
     fn memory_form(&mut self, encoding: Encoding) -> Option<Form> {
-        let Some(access) = self.inst.opcode.access().filter(|_| encoding != Encoding::Ds) else {
+        let opcode = self.inst.opcode;
+        let is_addressed = opcode.access().is_some() || opcode.operand(Role::ADDRESS).is_some();
+        if !is_addressed || encoding == Encoding::Ds {
             return Some(Form::PLAIN);
-        };
+        }
         let addressing = match encoding {
             Encoding::Smem => self.scalar_form(),
             Encoding::Buffer => match (self.fields.is_set(Field::Idxen), self.fields.is_set(Field::Offen)) {
@@ -51,12 +54,13 @@ impl Decoder {
             },
             _ => self.flat_form(encoding)?,
         };
-        let returns = access.kind == AccessKind::Atomic && self.fields.get(Field::CachePolicy) & 1 != 0;
+        let is_atomic = opcode.access().is_some_and(|access| access.kind == AccessKind::Atomic);
+        let returns = is_atomic && self.fields.get(Field::CachePolicy) & 1 != 0;
         Some(if returns { addressing | Form::RTN } else { addressing })
     }
 
     fn scalar_form(&mut self) -> Form {
-        if self.processor().generation() > Generation::Gfx9 {
+        if !self.processor().is_gcn() {
             let is_null = self.fields.get(Field::ScalarOffset) == operand_code::null(self.processor());
             return if is_null { Form::IMM } else { Form::SGPR_IMM };
         }
@@ -86,6 +90,7 @@ impl Decoder {
             _ if has_address && processor.is_gfx94x() => return None,
             Encoding::Scratch if processor.has_scratch_st() && base == operand_code::OFF => Form::ST,
             Encoding::Scratch | Encoding::Global if has_base => Form::SADDR,
+            Encoding::Flat if has_base && processor.has(Feature::GlobalScratch) => Form::SADDR,
             _ => Form::PLAIN,
         })
     }

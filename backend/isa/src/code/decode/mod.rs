@@ -3,11 +3,13 @@
 mod alu;
 mod memory;
 
-use super::format::{BY_PREFIX, Field, Fields, Format, SCALES};
+use super::format::{BY_PREFIX, Field, Fields, Format, LONG_VOPD, scales_format};
 use super::index;
 use super::operand_code::{self, FIRST_VECTOR};
 use crate::inst::{inline_value, literal_value};
-use crate::{Accepts, Encoding, Form, Inst, Opcode, OperandInfo, Processor, Reg, RegFile, Role, Src, Target};
+use crate::{
+    Accepts, Encoding, Feature, Form, Inst, Opcode, OperandInfo, Processor, Reg, RegFile, Role, Src, Target, Type,
+};
 
 /// Why bytes are not an instruction of the table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,10 +43,11 @@ pub fn decode(code: &[u8], target: Target, address: u64) -> Result<(Inst, usize)
         return Err(DecodeError::Truncated { address });
     }
 
-    let has_scales = processor.base() == Processor::GFX950 && SCALES.matches(bits as u32);
-    let scales = has_scales.then_some(bits);
-    let bits = if has_scales { bits >> (32 * SCALES.words) } else { bits };
-    let mut formats = BY_PREFIX.into_iter().map(|encoding| (encoding, encoding.format(processor)));
+    let scales = scales_format(bits as u32, processor).map(|format| (format, bits));
+    let scales_words = scales.map_or(0, |(format, _)| format.words);
+    let bits = bits >> (32 * scales_words);
+    let formats = BY_PREFIX.into_iter().map(|encoding| (encoding, encoding.format(processor)));
+    let mut formats = formats.chain([(Encoding::Vopd, LONG_VOPD)]);
     let Some((encoding, format)) = formats.find(|(_, format)| format.matches(bits as u32)) else {
         return Err(unknown(index::name_of_unsupported(processor, bits as u32, None)));
     };
@@ -57,10 +60,9 @@ pub fn decode(code: &[u8], target: Target, address: u64) -> Result<(Inst, usize)
     };
 
     let inst = Inst::new(first);
-    let mut decoder =
-        Decoder { target, bits, scales, words: format.words, has_literal: false, fields, candidates, inst };
-    let outcome = decoder.run(encoding, &format).filter(|()| decoder.inst.opcode.has_scales() == has_scales);
-    let size = 4 * (decoder.words + usize::from(decoder.has_literal) + if has_scales { SCALES.words } else { 0 });
+    let mut decoder = Decoder { target, bits, scales, words: format.words, literal_words: 0, fields, candidates, inst };
+    let outcome = decoder.run(encoding, &format);
+    let size = 4 * (scales_words + decoder.words + decoder.literal_words);
     match outcome {
         _ if size > available => Err(DecodeError::Truncated { address }),
         Some(()) => Ok((decoder.inst, size)),
@@ -71,11 +73,11 @@ pub fn decode(code: &[u8], target: Target, address: u64) -> Result<(Inst, usize)
 struct Decoder {
     target: Target,
     bits: u128,
-    /// The machine code from the dwords with an MFMA's scales on, if it has them.
-    scales: Option<u128>,
+    /// The dwords with a matrix instruction's scales, and their format, if it has them.
+    scales: Option<(Format, u128)>,
     /// The words before the literal.
     words: usize,
-    has_literal: bool,
+    literal_words: usize,
     fields: Fields,
     /// The opcodes with this instruction's number.
     candidates: &'static [Opcode],
@@ -101,7 +103,10 @@ impl Decoder {
     /// Settles on the first candidate that has this form and passes the test.
     fn choose_where(&mut self, form: Form, test: impl Fn(Opcode) -> bool) -> Option<Opcode> {
         let fits = |opcode: Opcode| index::has_visible_form(opcode, form) && opcode.is_on_target(self.target);
-        let opcode = *self.candidates.iter().find(|&&opcode| fits(opcode) && test(opcode))?;
+        let scales = self.scales.map(|(format, _)| format.prefix);
+        let has_these_scales = |opcode: Opcode| opcode.scales_format().map(|format| format.prefix) == scales;
+        let opcode =
+            *self.candidates.iter().find(|&&opcode| fits(opcode) && has_these_scales(opcode) && test(opcode))?;
         self.inst = Inst::blank(opcode, self.target);
         Some(opcode)
     }
@@ -114,7 +119,8 @@ impl Decoder {
         let operands = self.inst.opcode.operands();
         for operand in operands {
             if operand.accepts == Accepts::LITERAL {
-                self.set(operand, operand_code::LITERAL, false)?;
+                let code = if operand.ty == Type::F64 { operand_code::LITERAL64 } else { operand_code::LITERAL };
+                self.set(operand, code, false)?;
             }
             let def = operand.tied_to.or((operand.role == Role::Old).then_some(0));
             let Some(def) = def.map(|def| operands[usize::from(def)].role) else { continue };
@@ -140,8 +146,13 @@ impl Decoder {
             if self.words > 1 && !self.processor().has_vop3_literal() {
                 return None;
             }
-            self.has_literal = true;
-            Src::Literal(literal_value((self.bits >> (32 * self.words)) as u32, operand.ty))
+            Src::Literal(literal_value(self.literal(1)? as u32, operand.ty))
+        } else if code == operand_code::LITERAL64 && accepts(Accepts::LITERAL) {
+            if self.words > 1 || !self.processor().has(Feature::Literal64) {
+                return None;
+            }
+            let bits = self.literal(2)?;
+            Src::Literal(if operand.ty.constant_bits() == 64 { bits } else { (bits as u32).into() })
         } else if let Some(bits) = inline_value(code as u16, operand.ty) {
             Src::Const(accepts(Accepts::INLINE).then_some(bits)?)
         } else {
@@ -149,6 +160,12 @@ impl Decoder {
         };
         self.inst.set_value(operand.role, value);
         Some(())
+    }
+
+    /// The bits after the instruction, unless another of its operands has taken a literal of another length.
+    fn literal(&mut self, words: usize) -> Option<u64> {
+        let earlier = std::mem::replace(&mut self.literal_words, words);
+        (earlier == 0 || earlier == words).then_some((self.bits >> (32 * self.words)) as u64)
     }
 
     /// Sets an operand, if the opcode has it, from a field that holds either a scalar code or a VGPR's number.

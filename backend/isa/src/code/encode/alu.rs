@@ -1,11 +1,11 @@
 //! Fills the fields of scalar and vector ALU instructions.
 
 use super::{EncodeError, Encoded, Encoder};
-use crate::code::format::{self, Field, SOURCES};
+use crate::code::format::{self, Field, Format, SOURCES};
 use crate::code::operand_code::{self, FIRST_VECTOR, HIGH_HALF};
-use crate::code::{encoded_sources, used_op_sel_hi};
+use crate::code::{encoded_pair_sources, encoded_sources, used_op_sel_hi};
 use crate::inst::{inline_code, op_sel_bit};
-use crate::{Encoding, Form, Half, Op, Reg, RegFile, Role, Type};
+use crate::{Accepts, Encoding, Feature, Form, Half, Inst, Op, Reg, RegFile, Role, Type};
 
 impl Encoder<'_> {
     pub(super) fn scalar_alu(&mut self) -> Result<(), EncodeError> {
@@ -44,9 +44,13 @@ impl Encoder<'_> {
         if is_scalar_to_agpr && !self.processor().has_unified_agprs() {
             return Err(self.bad_operand(Role::Src(0)));
         }
+        if opcode.form.has(Form::SDWA) && !self.processor().has(Feature::ScalarSdwa) {
+            self.check_early_sdwa()?;
+        }
         self.modifiers();
         match encoding {
             Encoding::Vop3 => self.long(encoded)?,
+            Encoding::Vop3p if opcode.has_wmma_controls() => self.wmma(),
             Encoding::Vop3p => self.fields.set(Field::OpSelHi, self.inst.op_sel_hi | 7 & !used_op_sel_hi(opcode)),
             Encoding::Mfma => self.matrix(),
             _ => self.short(),
@@ -57,6 +61,18 @@ impl Encoder<'_> {
             encoded.words += 1;
         }
         Ok(())
+    }
+
+    /// On gfx8, SDWA reads only VGPRs, compares only into VCC, and cannot scale its result.
+    fn check_early_sdwa(&self) -> Result<(), EncodeError> {
+        let is_vgpr = |role| self.inst.value(role).reg().is_some_and(|reg| !reg.is_scalar());
+        if let Some(source) = encoded_sources(self.inst.opcode).find(|source| !is_vgpr(source.role)) {
+            return Err(self.bad_operand(source.role));
+        }
+        if self.entry.encoding == Encoding::Vopc && self.inst.dst != Some(Reg::VCC) {
+            return Err(self.bad_operand(Role::Dst));
+        }
+        if self.inst.omod == 0 { Ok(()) } else { Err(self.bad_control(Field::Omod)) }
     }
 
     fn modifiers(&mut self) {
@@ -128,16 +144,39 @@ impl Encoder<'_> {
         self.fields.set(Field::Blgp, inst.matrix.blgp);
     }
 
-    /// Puts the dwords with an MFMA's scales in front of it.
-    pub(super) fn add_scales(&mut self, encoded: &mut Encoded) -> Result<(), EncodeError> {
+    /// The fields of `op_sel` hold the formats of the factors, where those can vary, or else the hints of reuse.
+    fn wmma(&mut self) {
+        let Inst { matrix, wmma, .. } = self.inst;
+        if self.entry.operand(Role::Cbsz).is_some() {
+            self.fields.set(Field::OpSel, matrix.cbsz);
+            self.fields.set(Field::OpSelHi, matrix.blgp);
+        } else {
+            self.fields.set(Field::OpSel, u8::from(wmma.reuse[0]) << 2);
+            self.fields.set(Field::OpSelHi, u8::from(wmma.reuse[1]) << 2 | 3);
+        }
+    }
+
+    /// Puts the dwords with a matrix instruction's scales in front of it.
+    pub(super) fn add_scales(&mut self, format: &Format, encoded: &mut Encoded) -> Result<(), EncodeError> {
         for (operand, field) in encoded_sources(self.inst.opcode).skip(SOURCES.len()).zip(SOURCES) {
             let code = self.code(operand)?;
             self.fields.set(field, code);
         }
-        self.fields.set(Field::OpSelHi, self.inst.op_sel_hi);
-        let scales = u128::from(format::SCALES.prefix) | self.fields.take(format::SCALES.pieces);
-        encoded.bits = encoded.bits << (32 * format::SCALES.words) | scales;
-        encoded.words += format::SCALES.words;
+        if self.entry.encoding == Encoding::Mfma {
+            self.fields.set(Field::OpSelHi, self.inst.op_sel_hi);
+        } else {
+            let wmma = self.inst.wmma;
+            for (factor, (select, format)) in
+                [(Field::OpSel, Field::Neg), (Field::OpSelHi, Field::Abs)].into_iter().enumerate()
+            {
+                self.fields.set(select, u8::from(wmma.reuse[factor]) << 2 | u8::from(wmma.upper_scales[factor]));
+                self.fields.set(format, wmma.scale_formats[factor]);
+            }
+            self.fields.set(Field::Src2, FIRST_VECTOR);
+        }
+        let scales = u128::from(format.prefix) | self.fields.take(format.pieces);
+        encoded.bits = encoded.bits << (32 * format.words) | scales;
+        encoded.words += format.words;
         Ok(())
     }
 
@@ -186,19 +225,21 @@ impl Encoder<'_> {
 
     fn dual(&mut self) -> Result<(), EncodeError> {
         let opcode = self.inst.opcode;
-        let places = [(0, [Field::Src0, Field::Src1]), (3, [Field::Src2, Field::Src3])];
-        for (component, (first_slot, [first, second])) in opcode.components().into_iter().flatten().zip(places) {
-            for (source, field) in encoded_sources(component).zip([first, second]) {
-                let Role::Src(slot) = source.role else { continue };
-                let code = self.code(&crate::OperandInfo { role: Role::Src(first_slot + slot), ..*source })?;
-                self.fields.set(field, if field == second { code ^ FIRST_VECTOR } else { code });
-            }
+        for (source, field) in encoded_pair_sources(opcode) {
+            let code = self.code(source)?;
+            self.fields.set(field, if source.accepts == Accepts::VGPR { code ^ FIRST_VECTOR } else { code });
         }
         self.put_short(Field::Dst, Role::Dst)?;
         self.put_short(Field::Dst2, Role::Dst2)?;
-        // One result is even and the other odd, so the second one's low bit is not stored.
-        let (first, second) = (self.fields.get(Field::Dst), self.fields.get(Field::Dst2));
-        self.fields.set(Field::Dst2, second ^ (!first & 1));
+        self.modifiers();
+        if self.entry.operand(Role::Imm).is_some() {
+            self.fields.set(Field::Src5, u8::try_from(self.inst.imm).map_err(|_| self.out_of_range())?);
+        }
+        if !opcode.form.is_long_pair() {
+            // One result is even and the other odd, so the second one's low bit is not stored.
+            let (first, second) = (self.fields.get(Field::Dst), self.fields.get(Field::Dst2));
+            self.fields.set(Field::Dst2, second ^ (!first & 1));
+        }
         Ok(())
     }
 }

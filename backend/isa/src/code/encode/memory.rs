@@ -2,8 +2,8 @@
 
 use super::{EncodeError, Encoder};
 use crate::code::format::{Field, Format};
-use crate::code::operand_code;
-use crate::{AccessKind, Encoding, Form, Generation, Op, RegFile, Role, Space, Src};
+use crate::code::{NON_VOLATILE, operand_code};
+use crate::{AccessKind, Encoding, Feature, Form, Generation, Op, RegFile, Role, Space, Src};
 
 impl Encoder<'_> {
     pub(super) fn memory(&mut self, format: &Format) -> Result<(), EncodeError> {
@@ -12,7 +12,7 @@ impl Encoder<'_> {
         self.put_short(if encoding == Encoding::Buffer { Field::Data } else { Field::Dst }, Role::Dst)?;
         for (field, role) in [
             (Field::Address, Role::ADDRESS),
-            (Field::Data, Role::DATA),
+            (if self.inst.opcode.is_async_load() { Field::Dst } else { Field::Data }, Role::DATA),
             (Field::Data1, Role::DATA1),
             (Field::Base, Role::BASE),
         ] {
@@ -35,7 +35,7 @@ impl Encoder<'_> {
 
     fn mark_load_into_lds(&mut self) {
         let processor = self.processor();
-        if self.entry.encoding == Encoding::Buffer || processor.generation() != Generation::Gfx9 {
+        if self.entry.encoding == Encoding::Buffer || !processor.is_gcn() {
             self.fields.set(Field::ToLds, true);
         } else if !processor.is_gfx94x() {
             self.fields.set(Field::HasAddress, true);
@@ -65,6 +65,11 @@ impl Encoder<'_> {
         if is_atomic && !returns && self.inst.cache_policy & 1 != 0 {
             return Err(self.bad_control(Field::CachePolicy));
         }
+        let is_non_volatile = self.inst.cache_policy & NON_VOLATILE != 0;
+        if (is_non_volatile || self.inst.scales_offset) && !self.processor().has(Feature::ScaledOffsets) {
+            return Err(self.bad_control(Field::CachePolicy));
+        }
+        self.fields.set(Field::ScalesOffset, self.inst.scales_offset);
         self.fields.set(Field::CachePolicy, self.inst.cache_policy | u8::from(returns));
         Ok(())
     }
@@ -93,7 +98,7 @@ impl Encoder<'_> {
 
     fn scalar_memory(&mut self) -> Result<(), EncodeError> {
         let form = self.inst.opcode.form;
-        if self.processor().generation() > Generation::Gfx9 {
+        if !self.processor().is_gcn() {
             if form.has(Form::IMM) {
                 self.fields.set(Field::ScalarOffset, operand_code::null(self.processor()));
             }
@@ -125,7 +130,7 @@ impl Encoder<'_> {
         }
         let no_base = match processor.generation() {
             _ if self.inst.base().is_some() => return,
-            Generation::Gfx9 if self.entry.encoding == Encoding::Flat => 0,
+            Generation::Gfx8 | Generation::Gfx9 if self.entry.encoding == Encoding::Flat => 0,
             Generation::Gfx10 if opcode.form.has(Form::ST) => operand_code::OFF,
             _ => operand_code::null(processor),
         };

@@ -3,11 +3,11 @@
 mod alu;
 mod memory;
 
-use super::format::{Field, Fields};
+use super::format::{Field, Fields, LONG_VOPD};
 use super::operand_code;
 use crate::inst::{inline_code, literal_bits};
 use crate::table::Entry;
-use crate::{Accepts, Encoding, Inst, Opcode, OperandInfo, Processor, Reg, Role, Src, Target};
+use crate::{Accepts, Encoding, Feature, Inst, Op, Opcode, OperandInfo, Processor, Reg, Role, Src, Target, Type};
 
 /// Why an instruction has no machine code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -60,20 +60,30 @@ fn describe(value: Src) -> String {
     }
 }
 
-/// Appends an instruction's machine code to `code`. If it has a literal, that is the last four bytes, and this returns
-/// their position in `code`.
+/// Appends an instruction's machine code to `code`. If it has a literal, that comes last, and this returns its
+/// position in `code`. A VGPR from `v256` up must first lose its bank to [`Inst::split_banks`].
 pub fn encode(inst: &Inst, target: Target, code: &mut Vec<u8>) -> Result<Option<usize>, EncodeError> {
     let Encoded { bits, words, literal } = Encoder::run(inst, target)?;
     code.extend_from_slice(&bits.to_le_bytes()[..4 * words]);
     let position = code.len();
-    code.extend(literal.into_iter().flat_map(u32::to_le_bytes));
+    match literal {
+        Some(Literal::Dword(bits)) => code.extend(bits.to_le_bytes()),
+        Some(Literal::Qword(bits)) => code.extend(bits.to_le_bytes()),
+        None => {}
+    }
     Ok(literal.map(|_| position))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Literal {
+    Dword(u32),
+    Qword(u64),
 }
 
 struct Encoded {
     bits: u128,
     words: usize,
-    literal: Option<u32>,
+    literal: Option<Literal>,
 }
 
 struct Encoder<'a> {
@@ -81,7 +91,7 @@ struct Encoder<'a> {
     entry: &'static Entry,
     target: Target,
     fields: Fields,
-    literal: Option<u32>,
+    literal: Option<Literal>,
 }
 
 impl Encoder<'_> {
@@ -96,7 +106,7 @@ impl Encoder<'_> {
         encoder.fields.set(Field::Number, code.number);
         encoder.check_implied_operands()?;
 
-        let format = entry.encoding.format(processor);
+        let format = if opcode.form.is_long_pair() { LONG_VOPD } else { entry.encoding.format(processor) };
         let mut encoded = Encoded { bits: format.prefix.into(), words: format.words, literal: None };
         if entry.encoding.is_scalar_alu() {
             encoder.scalar_alu()?;
@@ -106,8 +116,8 @@ impl Encoder<'_> {
             encoder.memory(&format)?;
         }
         encoded.bits |= encoder.fields.take(format.pieces);
-        if opcode.has_scales() {
-            encoder.add_scales(&mut encoded)?;
+        if let Some(scales) = opcode.scales_format() {
+            encoder.add_scales(&scales, &mut encoded)?;
         }
         match encoder.fields.leftover() {
             Some(field) => Err(encoder.bad_control(field)),
@@ -172,11 +182,27 @@ impl Encoder<'_> {
     fn literal_code(&mut self, bits: u64, operand: &OperandInfo) -> Result<Option<u32>, EncodeError> {
         let is_long = matches!(self.entry.encoding, Encoding::Vop3 | Encoding::Vop3p);
         let is_allowed = operand.accepts.has(Accepts::LITERAL) && (!is_long || self.processor().has_vop3_literal());
-        let Some(literal) = literal_bits(bits, operand.ty).filter(|_| is_allowed) else { return Ok(None) };
+        let literal = match literal_bits(bits, operand.ty) {
+            _ if !is_allowed => return Ok(None),
+            _ if self.takes_qword(bits, operand) => Literal::Qword(bits),
+            Some(dword) => Literal::Dword(dword),
+            None => return Ok(None),
+        };
         if *self.literal.get_or_insert(literal) != literal {
             return Err(EncodeError::TwoLiterals(self.inst.opcode));
         }
-        Ok(Some(operand_code::LITERAL))
+        Ok(Some(if literal == Literal::Qword(bits) { operand_code::LITERAL64 } else { operand_code::LITERAL }))
+    }
+
+    /// Like LLVM, this keeps a dword for the integers that read the same whether they are extended with zeros or by sign.
+    fn takes_qword(&self, bits: u64, operand: &OperandInfo) -> bool {
+        let is_short = !matches!(self.entry.encoding, Encoding::Vop3 | Encoding::Vop3p | Encoding::Vopd);
+        let needs_qword = match operand.ty {
+            Type::F64 => bits as u32 != 0 || matches!(self.inst.op(), Op::V_FMAAK_F64 | Op::V_FMAMK_F64),
+            Type::B64 | Type::I64 => i32::try_from(bits).is_err(),
+            _ => false,
+        };
+        needs_qword && is_short && self.processor().has(Feature::Literal64)
     }
 
     /// Puts an operand in a field that has room for a scalar code or a VGPR's number, but not for both.

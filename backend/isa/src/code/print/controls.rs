@@ -14,6 +14,7 @@ impl Assembly<'_> {
         }
         match inst.opcode.encoding() {
             Encoding::Vop3 => self.write_op_sel(f)?,
+            Encoding::Vop3p if inst.opcode.has_wmma_controls() => self.write_wmma_controls(f)?,
             Encoding::Vop3p => self.write_packed_controls(f)?,
             Encoding::Mfma => self.write_matrix_controls(f)?,
             _ => {}
@@ -71,9 +72,28 @@ impl Assembly<'_> {
             write_bits(f, "op_sel", inst.op_sel, sources, 0)?;
         }
         let used = used_op_sel_hi(inst.opcode);
-        write_bits(f, "op_sel_hi", inst.op_sel_hi & used, sources, if is_packed { used } else { 0 })?;
+        // Only the mixed-precision operations, where these bits give the sources' formats, have them clear by default.
+        let is_mixed = inst.op().name().contains("_MIX");
+        write_bits(f, "op_sel_hi", inst.op_sel_hi & used, sources, if is_mixed { 0 } else { used })?;
         write_bits(f, "neg_lo", if is_packed { inst.neg } else { 0 }, sources, 0)?;
         write_bits(f, "neg_hi", inst.neg_hi, sources, 0)
+    }
+
+    fn write_wmma_controls(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Inst { matrix, wmma, neg, neg_hi, .. } = self.inst;
+        let controls = [
+            ("fmt", [matrix.cbsz, matrix.blgp]),
+            ("scale", wmma.upper_scales.map(u8::from)),
+            ("scale_fmt", wmma.scale_formats),
+        ];
+        for (name, [a, b]) in controls {
+            write_number(f, &format!("matrix_a_{name}"), a)?;
+            write_number(f, &format!("matrix_b_{name}"), b)?;
+        }
+        f.write_str(if wmma.reuse[0] { " matrix_a_reuse" } else { "" })?;
+        f.write_str(if wmma.reuse[1] { " matrix_b_reuse" } else { "" })?;
+        write_bits(f, "neg_lo", neg, 3, 0)?;
+        write_bits(f, "neg_hi", neg_hi, 3, 0)
     }
 
     fn write_matrix_controls(&self, f: &mut Formatter<'_>) -> fmt::Result {

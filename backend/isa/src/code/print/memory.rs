@@ -4,6 +4,7 @@ use std::fmt::{self, Formatter};
 
 use super::controls::write_number;
 use super::{Assembly, write_operands};
+use crate::code::NON_VOLATILE;
 use crate::{AccessKind, Encoding, Form, Generation, Op, Role, Src};
 
 impl Assembly<'_> {
@@ -26,6 +27,7 @@ impl Assembly<'_> {
             write!(f, " offset:{}", inst.imm)?;
         }
         f.write_str(if inst.gds || inst.op() == Op::DS_ORDERED_COUNT { " gds" } else { "" })?;
+        f.write_str(if inst.scales_offset { " scale_offset" } else { "" })?;
         self.write_cache_policy(f, inst.cache_policy | u8::from(form.has(Form::RTN)))?;
         let is_in_mnemonic = encoding != Encoding::Buffer && self.target.processor.is_gfx94x();
         f.write_str(if inst.opcode.loads_into_lds() && !is_in_mnemonic { " lds" } else { "" })
@@ -34,12 +36,13 @@ impl Assembly<'_> {
     /// The operands in the order of assembly. Those that are absent but listed here print as `off`.
     fn memory_roles(&self) -> Vec<Role> {
         let opcode = self.inst.opcode;
-        let is_access = opcode.access().is_some();
+        let is_access = opcode.access().is_some() || opcode.operand(Role::ADDRESS).is_some();
         let (order, spelled_off): (&[Role], &[Role]) = match opcode.encoding() {
             Encoding::Buffer if self.inst.data().is_some() => {
                 (&[Role::DATA, Role::ADDRESS, Role::BASE, Role::SCALAR_OFFSET], &[Role::ADDRESS])
             }
             Encoding::Buffer => (&[Role::Dst, Role::ADDRESS, Role::BASE, Role::SCALAR_OFFSET], &[Role::ADDRESS]),
+            _ if opcode.is_async_load() => (&[Role::DATA, Role::ADDRESS, Role::BASE], &[Role::BASE]),
             Encoding::Global | Encoding::Scratch => {
                 (&[Role::Dst, Role::ADDRESS, Role::DATA, Role::BASE], &[Role::ADDRESS, Role::BASE])
             }
@@ -59,7 +62,8 @@ impl Assembly<'_> {
 
     fn write_cache_policy(&self, f: &mut Formatter<'_>, policy: u8) -> fmt::Result {
         if self.target.generation() >= Generation::Gfx12 {
-            return self.write_hint_and_scope(f, policy & 7, policy >> 3 & 3);
+            self.write_hint_and_scope(f, policy & 7, policy >> 3 & 3)?;
+            return f.write_str(if policy & NON_VOLATILE != 0 { " nv" } else { "" });
         }
         let is_renamed = self.target.processor.is_gfx94x() && self.inst.opcode.encoding() != Encoding::Smem;
         let names = if is_renamed { ["sc0", "nt", "", "", "sc1"] } else { ["glc", "slc", "dlc", "", "scc"] };

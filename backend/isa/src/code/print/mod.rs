@@ -22,7 +22,9 @@ fn spelled_opcode(inst: &Inst, target: Target) -> Opcode {
     if !form.has_any(Form::T16 | Form::FAKE16) {
         return inst.opcode;
     }
-    let names_halves = target.generation() == Generation::Gfx11 || inst.op_sel != 0;
+    let selects_byte = inst.opcode.operand(Role::ByteSelect).is_some();
+    let high_halves = if selects_byte { inst.op_sel & Inst::DST_OP_SEL } else { inst.op_sel };
+    let names_halves = target.generation() == Generation::Gfx11 || high_halves != 0;
     let twin = op.form(form.without(Form::T16 | Form::FAKE16) | if names_halves { Form::T16 } else { Form::FAKE16 });
     if twin.exists() { twin } else { inst.opcode }
 }
@@ -112,11 +114,19 @@ impl Assembly<'_> {
             let component = Assembly { inst, ..*self };
             let mnemonic = match inst.op() {
                 Op::V_DOT2C_F32_F16 => "v_dot2acc_f32_f16",
+                Op::V_BITOP3_B32 => "v_bitop2_b32",
                 _ => inst.opcode.mnemonic(self.target.processor).unwrap_or_default(),
             };
             write!(f, "{separator}v_dual{}", mnemonic.trim_start_matches('v'))?;
-            let roles = component.alu_roles().into_iter().filter(|&role| inst.opcode.type_of(role) != Some(Type::Mask));
+            // What the pair implies is not written: VCC in the short encoding, and the zero of `v_bitop2_b32`.
+            let is_bitwise = inst.op() == Op::V_BITOP3_B32;
+            let is_written =
+                |&role: &Role| inst.opcode.operand(role).is_some() && !(is_bitwise && role == Role::Src(2));
+            let roles = component.alu_roles().into_iter().filter(is_written);
             write_operands(f, &roles.map(|role| component.operand(role)).collect::<Vec<_>>())?;
+            if is_bitwise {
+                write!(f, " bitop3:{:#x}", inst.imm)?;
+            }
         }
         Ok(())
     }
@@ -165,6 +175,8 @@ impl Assembly<'_> {
 fn literal(bits: u64, ty: Type) -> String {
     match literal_bits(bits, ty) {
         Some(literal) if ty == Type::F64 => format!("{literal:#x}"),
+        // The assembler would take a number this small for the high half.
+        None if ty == Type::F64 && bits >> 32 == 0 => format!("lit64({bits:#x})"),
         _ => format!("{bits:#x}"),
     }
 }

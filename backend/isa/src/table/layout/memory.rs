@@ -2,7 +2,10 @@
 
 use super::super::Entry;
 use super::super::line::Line;
-use crate::{Accepts, AccessKind, Encoding, Form, Generation, Op, OperandInfo, Processor, Reg, Role, Space, Type};
+use crate::{
+    Accepts, Access, AccessKind, Encoding, Feature, Form, Generation, Op, OperandInfo, Pattern, Processor, Reg, Role,
+    Space, Type,
+};
 
 /// The suffixes that combine with each way of addressing, rather than being one.
 const OPTIONS: Form =
@@ -32,8 +35,15 @@ fn entry(op: Op, line: &Line, form: Form) -> Entry {
         entry.restrict(only);
     }
     entry.keep_on(|processor| has_form(processor, form));
-    if let Some(access) = line.access.filter(|_| line.encoding != Encoding::Ds) {
-        entry.operands = addressed_operands(line, access.space, access.kind, form);
+    let addressed = if line.is_prefetch { line.access_of(AccessKind::Load, "1") } else { line.access };
+    if let Some(access) = addressed
+        && access.space != Space::Lds
+    {
+        entry.operands = addressed_operands(line, access, form);
+    }
+    if line.name.starts_with("FLAT_LOAD") {
+        // LLVM has these two suffixes the other way round here.
+        entry.name = entry.name.replace("_SADDR_t16", "_t16_SADDR");
     }
     adjust_registers(&mut entry, form);
     entry
@@ -41,6 +51,8 @@ fn entry(op: Op, line: &Line, form: Form) -> Entry {
 
 fn has_form(processor: Processor, form: Form) -> bool {
     let needs = [
+        (Form::GFX9, !processor.has(Feature::LdsLimit)),
+        (Form::SGPR_IMM, processor.generation() >= Generation::Gfx9),
         (Form::ST, processor.has_scratch_st()),
         (Form::SVS, processor.has_scratch_svs()),
         (Form::AGPR, processor.has_unified_agprs()),
@@ -68,7 +80,8 @@ fn adjust_registers(entry: &mut Entry, form: Form) {
     }
 }
 
-fn addressed_operands(line: &Line, space: Space, kind: AccessKind, form: Form) -> Vec<OperandInfo> {
+fn addressed_operands(line: &Line, access: Access, form: Form) -> Vec<OperandInfo> {
+    let Access { space, kind, .. } = access;
     let stated = |role| line.operands.iter().find(|operand| operand.role == role).copied();
     let result = stated(Role::Dst).filter(|_| kind == AccessKind::Load || form.has(Form::RTN));
     let mut data = stated(Role::DATA);
@@ -79,6 +92,8 @@ fn addressed_operands(line: &Line, space: Space, kind: AccessKind, form: Form) -
             [data, address, base, scalar_offset]
         }
         Space::Scratch => [data, address, base, None],
+        _ if access.pattern == Pattern::Async && kind == AccessKind::Load => [data, base, address, None],
+        _ if access.pattern == Pattern::Async => [base, address, data, None],
         _ if data.is_some() => [address, data, base, None],
         _ => [base, address, scalar_offset, None],
     };
@@ -97,7 +112,7 @@ fn address_operands(space: Space, form: Form) -> [Option<OperandInfo>; 3] {
         Space::Buffer if form.has(Form::OFFSET) => (None, Some(Type::Dwords(4))),
         Space::Buffer if form.has(Form::BOTHEN) => (Some(Type::B64), Some(Type::Dwords(4))),
         Space::Buffer => (Some(Type::B32), Some(Type::Dwords(4))),
-        Space::Global if form.has(Form::SADDR) => (Some(Type::B32), Some(Type::B64)),
+        Space::Flat | Space::Global if form.has(Form::SADDR) => (Some(Type::B32), Some(Type::B64)),
         Space::Flat | Space::Global => (Some(Type::B64), None),
         Space::Scratch | Space::Lds => (
             (!form.has_any(Form::SADDR | Form::ST)).then_some(Type::B32),

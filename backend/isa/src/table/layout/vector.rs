@@ -13,7 +13,7 @@ pub(super) fn entry(op: Op, line: &Line, form: Form, only: Option<IsaSet>) -> En
     if line.variant.has(Form::T16) || op == Op::V_SWAP_B16 {
         let is_half = |operand: &OperandInfo| operand.ty.is_16_bit() && operand.accepts.has(Accepts::VGPR);
         // The sources of a mixed-precision operation may be either size.
-        let candidates = if op == Op::V_FMA_MIX_F16 { 1 } else { entry.operands.len() };
+        let candidates = if matches!(op, Op::V_FMA_MIX_F16 | Op::V_FMA_MIX_BF16) { 1 } else { entry.operands.len() };
         entry.operands[..candidates].iter_mut().for_each(|operand| operand.is_half = is_half(operand));
     }
     if entry.is_short() {
@@ -40,7 +40,7 @@ fn lengthen(entry: &mut Entry) {
         let Some(code) = code.as_mut().filter(|code| code.number < FIRST_LONG_NUMBER) else { continue };
         code.number += match entry.encoding {
             Encoding::Vop2 => 0x100,
-            Encoding::Vop1 if processor.generation() == Generation::Gfx9 => 0x140,
+            Encoding::Vop1 if processor.is_gcn() => 0x140,
             Encoding::Vop1 => 0x180,
             _ => 0,
         };

@@ -9,6 +9,7 @@ use super::location::Cell;
 use super::pairing::{has_frame_index, pair};
 use super::writes::{Source, Write};
 use crate::blame::trace::Trace;
+use lanefuzz_isa::RegFile;
 use lanefuzz_mir::Stage;
 use lanefuzz_reference::Site;
 use rustc_hash::FxHashSet;
@@ -131,7 +132,10 @@ impl Comparison {
     /// [`Comparison::matching_defs`] for a value that the run began with.
     fn argument_defs(&self, cell: Cell) -> Vec<Segment> {
         // Only a physical register can be an argument. Virtual ones are numbered past the end of their file.
-        let is_physical = cell.register().is_some_and(|reg| reg.index() < reg.file().physical_count());
+        let count = |file: RegFile| {
+            if file == RegFile::Vector { self.right.target.processor.vgpr_count() } else { file.physical_count() }
+        };
+        let is_physical = cell.register().is_some_and(|reg| reg.index() < count(reg.file()));
         if !is_physical {
             return Vec::new();
         }

@@ -4,7 +4,7 @@
 //! function wants, so each kind is tried, and the search draws more of those on which the function is defined.
 
 use super::hash;
-use lanefuzz_isa::{Generation, Target};
+use lanefuzz_isa::{Feature, Generation, Target};
 use lanefuzz_wave::Contents;
 
 /// The inputs from this index on have a style. No count of plain inputs reaches it.
@@ -111,8 +111,10 @@ pub(super) fn exact_float(noise: u64, width: u16) -> u64 {
 pub(super) fn descriptor(region: u32, target: Target) -> [u32; 4] {
     // Each channel is itself and a 32-bit float. From gfx10 the top bits ask for a range check by bytes.
     let flags = match target.generation() {
-        Generation::Gfx9 => 0x0002_7fac,
+        Generation::Gfx8 | Generation::Gfx9 => 0x0002_7fac,
         _ => 0x3101_6fac,
     };
-    [0, 0x2000 + region % 0x1000, 1 << 31, flags]
+    let high = 0x2000 + region % 0x1000;
+    // The size in a wide descriptor starts at bit 57, and there is no format.
+    if target.processor.has(Feature::WideBuffers) { [0, high, 1 << 24, 0] } else { [0, high, 1 << 31, flags] }
 }

@@ -88,3 +88,14 @@ pub(super) fn dot_result_used(first: &Footprint, second: &Footprint) -> Option<R
     }
     result_read(first, second).or_else(|| result_overwritten(first, second))
 }
+
+/// The second reads the result of the first, or overwrites one of its sources.
+pub(super) fn result_read_or_source_overwritten(first: &Footprint, second: &Footprint) -> Option<Reg> {
+    result_read(first, second).or_else(|| meeting(&first.vector_reads, second.vector_writes.into_iter()))
+}
+
+/// The second reads or overwrites the result of a WMMA, or overwrites one of its factors.
+pub(super) fn wmma_disturbed(first: &Footprint, second: &Footprint) -> Option<Reg> {
+    let factor = || meeting(&first.vector_reads[..2], second.vector_writes.into_iter());
+    result_read(first, second).or_else(|| result_overwritten(first, second)).or_else(factor)
+}

@@ -1,4 +1,4 @@
-//! The wait states that each use of an MFMA's registers needs. They grow with the passes that the MFMA takes.
+//! The gap that each use of a matrix instruction's registers needs. It grows with the time that the instruction takes.
 
 use lanefuzz_isa::Processor;
 
@@ -6,6 +6,9 @@ use crate::program::{Footprint, Traits};
 
 /// What the result of a 16-pass MFMA needs on gfx950.
 pub(super) const LONGEST_MATRIX_GAP: u8 = 20;
+
+/// What the result of a slow WMMA needs on gfx1250.
+pub(super) const LONGEST_WMMA_GAP: u8 = 9;
 
 fn is_gfx950(processor: Processor) -> bool {
     processor.base() == Processor::GFX950
@@ -82,4 +85,13 @@ pub(super) fn before_addend_overwrite(first: &Footprint, _: &Footprint, processo
         true if is_double(first) || processor.is_gfx94x() && !is_narrow(first) => 0,
         true => first.passes - 1,
     }
+}
+
+/// The VALUs that can run beside a WMMA of gfx1250.
+pub(super) fn beside_wmma(first: &Footprint, _: &Footprint, _: Processor) -> u8 {
+    if first.traits.contains(Traits::SLOW_WMMA) { 8 } else { 4 }
+}
+
+pub(super) fn between_wmmas(first: &Footprint, second: &Footprint, processor: Processor) -> u8 {
+    beside_wmma(first, second, processor) + 1
 }

@@ -6,29 +6,41 @@
 mod clause;
 mod links;
 mod matrix_gaps;
+mod rdna1;
 mod recent;
 mod rules;
+mod scratch_base;
 mod sgpr_writes;
 
 pub(crate) use rules::Roles;
 pub use rules::{Authority, Hazard};
 
-use lanefuzz_isa::{Generation, Reg, Target, WaveSize};
+use lanefuzz_isa::{Feature, Generation, Op, Reg, Target, WaveSize};
 
 use crate::outcome::{Checked, FaultKind, Position};
 use crate::program::{Footprint, Listing, Span, Traits};
 use clause::Clause;
+use rdna1::Rdna1;
 use recent::Recent;
+use scratch_base::ScratchBase;
 use sgpr_writes::{MaskWrites, SgprReads};
 
 // The fields of `s_waitcnt_depctr`, each of which waits if it is zero.
 const SA_SDST: u16 = 1;
 const VA_VCC: u16 = 2;
+const VM_VSRC: u16 = 7 << 2;
 const VA_SDST: u16 = 7 << 9;
 const VA_VDST: u16 = 15 << 12;
 
 /// The traits that a rule asks of the instruction just before another.
-const OF_PREVIOUS: Traits = Traits::S_NOP.union(Traits::AGPR_READ).union(Traits::AGPR_WRITE).union(Traits::DOUBLE_MFMA);
+const OF_PREVIOUS: Traits = Traits::S_NOP
+    .union(Traits::AGPR_READ)
+    .union(Traits::AGPR_WRITE)
+    .union(Traits::DOUBLE_MFMA)
+    .union(Traits::WRITES_MODE);
+
+/// The traits of the instructions that can break a rule with no register in common with an earlier one.
+const CHECKED_ALONE: Traits = Traits::RELEASES_VGPRS.union(Traits::WIDE_SHIFT).union(Traits::BRANCH_OVER_63);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Hazards {
@@ -47,6 +59,8 @@ enum Tracker {
     Clause(Option<Clause>),
     MaskWrites(MaskWrites),
     SgprReads(SgprReads),
+    Rdna1(Rdna1),
+    ScratchBase(ScratchBase),
 }
 
 impl Hazards {
@@ -54,10 +68,13 @@ impl Hazards {
         self.recent.clear();
         self.previous = Traits::empty();
         self.last_vgpr = last_vgpr.filter(|_| Hazard::ShiftByLastVgpr.is_on(target)).map(Span::of);
+        let processor = target.processor;
         self.tracker = match (target.generation(), target.wave) {
-            (Generation::Gfx9, _) if has_xnack => Tracker::Clause(None),
+            _ if processor.is_gcn() && has_xnack => Tracker::Clause(None),
             (Generation::Gfx11, WaveSize::W64) => Tracker::MaskWrites(MaskWrites::default()),
-            (Generation::Gfx12, _) => Tracker::SgprReads(SgprReads::default()),
+            _ if processor.has(Feature::SgprReadHazard) => Tracker::SgprReads(SgprReads::default()),
+            _ if processor.has(Feature::Rdna1Hazards) => Tracker::Rdna1(Rdna1::default()),
+            _ if processor.has(Feature::GlobalScratch) => Tracker::ScratchBase(ScratchBase::default()),
             _ => Tracker::None,
         };
     }
@@ -67,24 +84,35 @@ impl Hazards {
     pub(crate) fn step(&mut self, footprint: &Footprint, position: Position, code: &impl Listing) -> Checked {
         let previous = std::mem::replace(&mut self.previous, footprint.traits & OF_PREVIOUS);
         self.recent.step(footprint, position, previous, code)?;
-        if footprint.traits.intersects(Traits::RELEASES_VGPRS | Traits::WIDE_SHIFT) {
-            self.check_alone(footprint, previous)?;
+        if footprint.traits.intersects(CHECKED_ALONE) || previous.contains(Traits::WRITES_MODE) {
+            self.check_alone(footprint, previous, code.target())?;
         }
         match &mut self.tracker {
             Tracker::None => Ok(()),
             Tracker::Clause(clause) => Clause::step(clause, footprint, position),
             Tracker::MaskWrites(writes) => writes.step(footprint),
             Tracker::SgprReads(reads) => reads.step(footprint, code.target().wave),
+            Tracker::Rdna1(rdna1) => rdna1.step(footprint),
+            Tracker::ScratchBase(base) => base.step(footprint),
         }
     }
 
-    fn check_alone(&self, footprint: &Footprint, previous: Traits) -> Checked {
-        if footprint.traits.contains(Traits::RELEASES_VGPRS) {
-            let has_nop = previous.contains(Traits::S_NOP);
-            return if has_nop { Ok(()) } else { refuse(Hazard::ReleaseWithoutNop, Reg::vgpr(0), None) };
+    fn check_alone(&self, footprint: &Footprint, previous: Traits, target: Target) -> Checked {
+        let traits = footprint.traits;
+        let lacks_nop = traits.contains(Traits::RELEASES_VGPRS) && !previous.contains(Traits::S_NOP);
+        if lacks_nop && Hazard::ReleaseWithoutNop.is_on(target) {
+            return refuse(Hazard::ReleaseWithoutNop, Reg::vgpr(0), None);
         }
-        let amount = self.last_vgpr.and_then(|last| last.meets(footprint.vector_reads[0]));
-        amount.map_or(Ok(()), |reg| refuse(Hazard::ShiftByLastVgpr, reg, None))
+        if traits.contains(Traits::BRANCH_OVER_63) {
+            return refuse(Hazard::BranchOver63, Reg::NULL, None);
+        }
+        if footprint.op == Op::S_SET_VGPR_MSB && previous.contains(Traits::WRITES_MODE) {
+            return refuse(Hazard::SetregThenBanks, Reg::MODE, None);
+        }
+        match self.last_vgpr.and_then(|last| last.meets(footprint.vector_reads[0])) {
+            Some(reg) if traits.contains(Traits::WIDE_SHIFT) => refuse(Hazard::ShiftByLastVgpr, reg, None),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn normalize(&mut self, code: &impl Listing) {
@@ -101,6 +129,8 @@ impl Hazards {
         match (&mut self.tracker, &other.tracker) {
             (Tracker::MaskWrites(writes), Tracker::MaskWrites(others)) => writes.join(others),
             (Tracker::SgprReads(reads), Tracker::SgprReads(others)) => reads.join(others),
+            (Tracker::Rdna1(rdna1), Tracker::Rdna1(other)) => rdna1.join(other),
+            (Tracker::ScratchBase(base), Tracker::ScratchBase(other)) => base.join(other),
             _ => return (before == other.tracker).then_some(false),
         }
         Some(self.tracker != before)
@@ -111,6 +141,9 @@ impl Hazards {
         match &mut self.tracker {
             Tracker::MaskWrites(writes) => writes.cross_call(),
             Tracker::SgprReads(reads) => reads.cross_call(wave),
+            // Only LLVM asserts these, and it follows them within one function.
+            Tracker::Rdna1(rdna1) => *rdna1 = Rdna1::default(),
+            Tracker::ScratchBase(base) => *base = ScratchBase::default(),
             Tracker::None | Tracker::Clause(_) => {}
         }
     }
@@ -122,6 +155,8 @@ impl Hazards {
             Tracker::MaskWrites(writes) => *writes = MaskWrites::default(),
             Tracker::SgprReads(reads) => reads.forget_writes(),
             Tracker::Clause(clause) => *clause = None,
+            Tracker::Rdna1(rdna1) => *rdna1 = Rdna1::default(),
+            Tracker::ScratchBase(base) => *base = ScratchBase::default(),
             Tracker::None => {}
         }
     }

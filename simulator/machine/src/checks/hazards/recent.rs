@@ -1,6 +1,6 @@
 //! Holds an instruction against those just before it, by the rules on pairs.
 
-use lanefuzz_isa::{Generation, Processor, Reg};
+use lanefuzz_isa::{Processor, Reg};
 
 use super::rules::{Gap, Hazard, RULES, RuleSet};
 use super::{VA_VDST, refuse};
@@ -77,7 +77,7 @@ impl Recent {
             if pending & footprint.roles.second_in != 0 {
                 self.check_pairs(footprint, previous, code)?;
             }
-            if code.target().generation() == Generation::Gfx9 {
+            if code.target().processor.is_gcn() {
                 self.age(if let Class::Nop(states) = footprint.class { states } else { 1 });
             } else {
                 self.pass_by_valus(footprint, pending, code)?;

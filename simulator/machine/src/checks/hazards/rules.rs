@@ -1,11 +1,11 @@
 //! Every rule on hazards, with the processors that have it and what says so.
 //!
-//! Most rules ask for a gap between two instructions that share a register. On gfx9 the gap is in wait states, of which
-//! each instruction is one and `s_nop N` is N + 1. From gfx11 it is in VALUs.
+//! Most rules ask for a gap between two instructions that share a register. Up to gfx9 the gap is in wait states, of which
+//! each instruction is one and `s_nop N` is N + 1. From gfx10 it is in VALUs.
 
 use std::fmt;
 
-use lanefuzz_isa::{Generation, Processor, Reg, Target, WaveSize};
+use lanefuzz_isa::{Feature, Generation, Processor, Reg, Target, WaveSize};
 
 use super::links::*;
 use super::matrix_gaps::*;
@@ -14,6 +14,7 @@ use crate::program::{Footprint, Traits};
 /// A set of targets.
 type Targets = u16;
 
+/// gfx8 has the same rules.
 const GFX900: Targets = 1;
 const GFX908: Targets = 1 << 1;
 const GFX90A: Targets = 1 << 2;
@@ -21,7 +22,11 @@ const GFX942: Targets = 1 << 3;
 const GFX950: Targets = 1 << 4;
 const GFX11_WAVE32: Targets = 1 << 5;
 const GFX11_WAVE64: Targets = 1 << 6;
-const GFX12: Targets = 1 << 7;
+const GFX1200: Targets = 1 << 7;
+const GFX1250: Targets = 1 << 8;
+const GFX1010: Targets = 1 << 9;
+/// A processor is in this set as well as in one of the others.
+const GFX1100: Targets = 1 << 10;
 
 const GFX94X: Targets = GFX942 | GFX950;
 const FROM_GFX90A: Targets = GFX90A | GFX94X;
@@ -29,17 +34,20 @@ const GFX9: Targets = GFX900 | GFX908 | FROM_GFX90A;
 const GFX11: Targets = GFX11_WAVE32 | GFX11_WAVE64;
 
 fn member(target: Target) -> Targets {
-    match (target.generation(), target.processor.base()) {
+    let set = match (target.generation(), target.processor.base()) {
         (_, Processor::GFX908) => GFX908,
         (_, Processor::GFX90A) => GFX90A,
         (_, Processor::GFX942) => GFX942,
         (_, Processor::GFX950) => GFX950,
-        (Generation::Gfx9, _) => GFX900,
+        (_, Processor::GFX1250) => GFX1250,
+        (Generation::Gfx8 | Generation::Gfx9, _) => GFX900,
+        _ if target.processor.has(Feature::Rdna1Hazards) => GFX1010,
         (Generation::Gfx11, _) if target.wave == WaveSize::W64 => GFX11_WAVE64,
         (Generation::Gfx11, _) => GFX11_WAVE32,
-        (Generation::Gfx12, _) => GFX12,
+        (Generation::Gfx12, _) => GFX1200,
         _ => 0,
-    }
+    };
+    if target.processor.has(Feature::TranscendentalUseHazard) { set | GFX1100 } else { set }
 }
 
 /// What asserts a rule.
@@ -133,6 +141,8 @@ const CDNA1_MATRIX: Authority = Authority::Manual("CDNA1 7.2");
 const CDNA_MATRIX: Authority = Authority::Manual("CDNA2 7.2, CDNA3 7.5, CDNA4 7.6");
 const CDNA3: Authority = Authority::Manual("CDNA3 4.5");
 const CDNA4: Authority = Authority::Manual("CDNA4 4.5");
+const CDNA5: Authority = Authority::Manual("CDNA5 5.7.2");
+const CDNA5_MATRIX: Authority = Authority::Manual("CDNA5 7.12.1");
 
 rules! {
     SgprThenMemory: GFX9, VEGA,
@@ -153,10 +163,10 @@ rules! {
     StoreData: GFX9, VEGA,
         "a VALU overwrites the data of a store of more than 64 bits too soon",
         [WIDE_STORE => VALU_WRITES_VECTOR, data_overwritten, Varying(|_, _, processor| 1 + u8::from(processor.is_gfx94x()))];
-    SaluWriteAfterValuRead: GFX11_WAVE64 | GFX12, Llvm,
+    SaluWriteAfterValuRead: GFX11_WAVE64 | GFX1200, Llvm,
         "a VALU read it and a SALU then wrote it, so reading it needs a wait for sa_sdst(0)",
         [];
-    ValuWriteAfterValuRead: GFX11_WAVE64 | GFX12, Llvm,
+    ValuWriteAfterValuRead: GFX11_WAVE64 | GFX1200, Llvm,
         "a VALU read it and a VALU then wrote it, so a VALU that reads it needs a wait for va_sdst(0) or va_vcc(0)",
         [];
 
@@ -257,20 +267,55 @@ rules! {
         "a 64-bit shift may not take its amount from the last VGPR that the wave has",
         [];
 
-    TranscendentalThenUse: GFX11, Llvm,
+    TranscendentalThenUse: GFX1100, Llvm,
         "a transcendental's result needs 6 VALUs, 2 other transcendentals or a wait for va_vdst(0)",
         [TRANSCENDENTAL => VALU, result_read, Fixed(6)];
     PartialForwarding: GFX11_WAVE64, Llvm,
         "a VALU needs a wait for va_vdst(0) to read two recent results that were written before and after EXEC was",
         [];
-    CompareThenPermlane: GFX11 | GFX12, Llvm,
+    CompareThenPermlane: GFX1010 | GFX11 | GFX1200 | GFX1250, Llvm,
         "a permlane needs another VALU than `v_nop` after a `v_cmpx`",
         [VALU_WRITES_EXEC => PERMLANE, exec, Fixed(1)];
-    WmmaThenFactor: GFX11 | GFX12, Manual("RDNA3 7.9.1, RDNA4 7.12.1"),
+    WmmaThenFactor: GFX11 | GFX1200 | GFX1250, Manual("RDNA3 7.9.1, RDNA4 7.12.1"),
         "a WMMA needs 1 VALU before it takes the result of another as a factor or as indexes",
         [WMMA => WMMA, result_read_not_as_addend, Fixed(1)];
-    ReleaseWithoutNop: GFX11 | GFX12, Llvm,
+    ReleaseWithoutNop: GFX11 | GFX1200, Llvm,
         "the message that releases the VGPRs needs an `s_nop` just before it",
+        [];
+
+    MemoryThenScalarWrite: GFX1010, Llvm,
+        "a scalar instruction needs a VALU or a wait for vm_vsrc(0) before it overwrites what a vector access reads",
+        [];
+    ScalarLoadThenValuWrite: GFX1010, Llvm,
+        "a VALU needs a SALU or a wait for lgkmcnt(0) before it overwrites what a scalar access reads",
+        [];
+    ExecReadThenValuWrite: GFX1010, Llvm,
+        "a VALU needs a wait for sa_sdst(0) before it overwrites the EXEC that another unit reads",
+        [];
+    LdsAndMemoryAcrossBranch: GFX1010, Llvm,
+        "an access to LDS and one to memory, with a branch between them, need a wait for vscnt(0)",
+        [];
+    AtomicThenDenormMode: GFX1010, Llvm,
+        "`s_denorm_mode` needs 3 wait states after a floating-point atomic",
+        [];
+    BranchOver63: GFX1010, Llvm,
+        "a branch may not go forward by exactly 63 dwords",
+        [];
+
+    ValuBesideTranscendental: GFX1250, CDNA5,
+        "another kind of VALU needs 1 VALU before it reads a transcendental's result or overwrites its source",
+        [TRANSCENDENTAL => ORDINARY_VALU, result_read_or_source_overwritten, Fixed(1)];
+    ValuBesideWmma: GFX1250, CDNA5_MATRIX,
+        "a VALU uses a WMMA's result, or overwrites its factor, too soon",
+        [NARROW_WMMA => ORDINARY_VALU, wmma_disturbed, Varying(beside_wmma)];
+    WmmaBesideWmma: GFX1250, CDNA5_MATRIX,
+        "a WMMA's result is read as a factor of another too soon",
+        [NARROW_WMMA => NARROW_WMMA, result_read_not_as_addend, Varying(between_wmmas)];
+    SetregThenBanks: GFX1250, CDNA5,
+        "`s_set_vgpr_msb` needs another instruction after an `s_setreg` of MODE",
+        [];
+    SgprThenScratchBase: GFX1250, Llvm,
+        "`src_flat_scratch_base` needs 10 writes of SGPRs, or a wait for sa_sdst(0) and va_sdst(0), after a write of s102 or s103",
         [];
 }
 
@@ -344,11 +389,12 @@ impl Roles {
                 roles.reach = roles.reach.max(match pair.gap {
                     Gap::Fixed(gap) => gap,
                     Gap::Varying(_) if traits.contains(Traits::MFMA) => LONGEST_MATRIX_GAP,
+                    Gap::Varying(_) if traits.contains(Traits::WMMA) => LONGEST_WMMA_GAP,
                     Gap::Varying(_) => 2,
                 });
             }
         }
-        if member == GFX11_WAVE64 && traits.intersects(Traits::VALU_WRITES_VECTOR | Traits::SALU_WRITES_EXEC) {
+        if member & GFX11_WAVE64 != 0 && traits.intersects(Traits::VALU_WRITES_VECTOR | Traits::SALU_WRITES_EXEC) {
             roles.first_in |= Hazard::PartialForwarding.bit();
             roles.reach = FORWARDING_REACH;
         }
