@@ -25,6 +25,7 @@ INPUT = random.Random(1).randbytes(IN_WORDS * 4)
 
 FEATURES = {"": "", "flat": "+enable-flat-scratch", "w64": "+wavefrontsize64"}
 TARGETS = [
+    *("gfx803", "gfx1010", "gfx1010-w64", "gfx1151", "gfx1250", "gfx9-generic", "gfx11-generic", "gfx12-generic"),
     *("gfx900", "gfx900-flat", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"),
     *("gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1200", "gfx1200-w64"),
 ]
@@ -35,6 +36,7 @@ STRATEGIES = {  # llc's flags, and attributes for the kernel
     "tight": (["-O2", "-frame-pointer=all"], TIGHT),
     "sgpr-to-memory": (["-O2", "-amdgpu-spill-sgpr-to-vgpr=0"], ""),
     "gisel": (["-O2", "-global-isel", "-global-isel-abort=0"], ""),
+    "roomy": (["-O2"], '"amdgpu-flat-work-group-size"="1,96"'),  # A small workgroup leaves gfx1250 all its VGPRs.
 }
 # Cases that LLVM 22 compiles wrongly. They must still give wrong output there.
 MISCOMPILED = {
@@ -84,7 +86,8 @@ def device_ir(source: Path, *flags: str) -> str:
 
 def compile_case(case: Case, obj: Path) -> bool:
     """Return whether llc gave an object."""
-    cpu, variant = (case.target, "") if "generic" in case.target else case.target.partition("-")[::2]
+    variant = next((name for name in FEATURES if name and case.target.endswith(f"-{name}")), "")
+    cpu = case.target.removesuffix(f"-{variant}")
     flags, attributes = STRATEGIES[case.strategy]
     specific = [f"-mcpu={cpu}", *["-mwavefrontsize64"] * (variant == "w64")]
     ir = device_ir(case.source, *specific * ("Built for each processor" in case.source.read_text()))

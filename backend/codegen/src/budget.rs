@@ -2,7 +2,7 @@
 
 use crate::query::{self, InstrExt};
 use crate::registers::{callee_saved, convention, convention_of_mask, is_tracked, jump_registers, mask_of};
-use crate::{Strategy, dynamic_vgprs, realign};
+use crate::{Strategy, realign};
 use lanefuzz_isa::{Feature, Processor, Reg, RegFile, RegSet, ScratchMode, Target, abi};
 use lanefuzz_mir::{Function, Instr};
 use std::sync::OnceLock;
@@ -104,7 +104,8 @@ fn most_sgprs(processor: Processor) -> u32 {
 /// The allocators have one budget for all values, so the narrowest class sets it.
 fn most_vgprs(function: &Function, processor: Processor) -> u32 {
     let of_classes = function.vregs.iter().filter_map(|vreg| vreg.class?.limit());
-    of_classes.chain(dynamic_vgprs::most(function)).fold(processor.vgpr_count(), u32::min)
+    let of_blocks = function.vgpr_block_size().map(|size| size.saturating_mul(abi::VGPR_BLOCKS));
+    of_classes.chain(of_blocks).fold(processor.vgpr_count(), u32::min)
 }
 
 /// `s34`, unless the function names it, or calls one that does not preserve it. Then the next that is safe from both.

@@ -31,7 +31,6 @@ mod build;
 pub mod calls;
 mod compiled;
 mod context;
-mod dynamic_vgprs;
 mod emit;
 mod error;
 mod finish;

@@ -152,3 +152,23 @@ impl Inst {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Arg, Target};
+
+    fn add(registers: [u32; 3]) -> Inst {
+        let target: Target = "gfx1250".parse().unwrap();
+        Inst::from_operands(Op::V_ADD_U32.e32(), target, &registers.map(|index| Arg::Reg(Reg::vgpr(index)))).unwrap()
+    }
+
+    #[test]
+    fn each_field_gets_its_bank_and_an_unused_one_keeps_its_own() {
+        let whole = add([1023, 257, 2]);
+        let (low, banks) = whole.split_banks(VgprBanks::from_immediate(0b00_10_11_00)).unwrap();
+        assert_eq!(low, add([255, 1, 2]));
+        assert_eq!(banks, VgprBanks::from_immediate(0b11_10_00_01));
+        assert_eq!(low.in_banks(banks), whole);
+    }
+}

@@ -4,7 +4,7 @@ use crate::banks;
 use crate::decode::{Action, Decoded, with_decoder};
 use crate::graph::Graph;
 use crate::rule::Position;
-use lanefuzz_isa::{DecodeError, Feature, Inst, Op, Reg, Target, VgprBanks};
+use lanefuzz_isa::{DecodeError, Feature, Inst, Op, Reg, Src, Target, VgprBanks};
 use lanefuzz_machine::{Kernel, Program, Symbol};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub(crate) struct Body<'a> {
     pub(crate) unknown: FxHashMap<Position, String>,
     /// From the start of the function. There is one more, for its end.
     pub(crate) offsets: Vec<u32>,
-    /// For the add that ends a relative address, the register that then has it, and the address.
+    /// For the instruction that completes an address, the register that then has it, and the address.
     pub(crate) addresses: FxHashMap<Position, (Reg, u64)>,
     /// For the `s_setpc_b64` of a long branch, the address that it goes to.
     pub(crate) long_branches: FxHashMap<Position, u64>,
@@ -55,9 +55,11 @@ impl<'a> Body<'a> {
             body.banks = banks::apply(&mut body.code, target);
         }
         for position in 0..body.code.len() {
-            if body.code[position].inst.op() == Op::S_GETPC_B64 {
-                body.follow_counter(position);
-            }
+            match body.code[position].inst.op() {
+                Op::S_GETPC_B64 => body.follow_counter(position),
+                Op::S_MOV_B32 | Op::S_MOV_B64 => body.follow_absolute(program, position),
+                _ => None,
+            };
         }
         body.graph = Graph::new(&body);
         body
@@ -107,6 +109,19 @@ impl<'a> Body<'a> {
         let is_inside = self.position_of(address).is_some() && address != self.symbol.address;
         if self.code[jump].action == Action::Jump && is_inside {
             self.long_branches.insert(jump as Position, address);
+        }
+        Some(())
+    }
+
+    /// Under PAL the address of a function is a constant. Its low half is enough to know it by.
+    fn follow_absolute(&mut self, program: &Program, position: usize) -> Option<()> {
+        let inst = &self.code[position].inst;
+        let Src::Literal(bits) = inst.src[0] else { return None };
+        let address = self.symbol.address >> 32 << 32 | u64::from(bits as u32);
+        // The code of a linked object starts low, where any small number might be taken for an address.
+        let is_placed_high = address >> 32 != 0;
+        if is_placed_high && program.function_at(address)?.address == address {
+            self.addresses.insert(position as Position, (inst.dst?, address));
         }
         Some(())
     }

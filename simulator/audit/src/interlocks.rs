@@ -84,7 +84,8 @@ impl<'a> Walk<'a> {
             walk.code.extend(body.code.iter().map(|decoded| &decoded.usage));
 
             let mut state = InFlight::new(program, body.target, body.kernel, flat_reaches_lds);
-            if body.kernel.is_none() {
+            // A shader has no descriptor. It differs from a function in that it never returns.
+            if body.kernel.is_none() && body.code.iter().any(|decoded| decoded.action == Action::Jump) {
                 state.cross_call();
             }
             walk.arrive((function, body.graph.entry), &mut state);

@@ -128,24 +128,23 @@ impl Frame {
         let [stack_pointer, frame_pointer] = [stack_pointer(target), frame_pointer(target)];
         let is_entry = self.bottom == Value::ZERO;
         let mut last_sum = 0;
-        // Such an entry point may move its frame up, and set its stack pointer twice, before it does anything else.
-        let mut leaves_room = target.reserved_for_vgprs() > 0;
+        // Such an entry point may move its frame up, and set its stack pointer twice.
+        let leaves_room = target.reserved_for_vgprs() > 0;
         for instr in target.instrs().filter(|instr| is_entry || instr.flags.contains(InstrFlags::FRAME_SETUP)) {
-            leaves_room &= instr.opcode.is_debug()
-                || matches!(instr.opcode.op(), Some(Op::S_MOV_B32 | Op::S_CMP_LG_U32 | Op::S_NOP));
             let Some(result) = instr.defs().next().map(|def| def.reg) else { continue };
             self.has_frame_pointer |= result == frame_pointer && !is_entry;
             let Some(number) = instr.explicit().iter().rev().find_map(Operand::as_imm).map(|number| number as u32)
             else {
                 continue;
             };
+            let is_move = instr.opcode.op() == Some(Op::S_MOV_B32);
             match instr.opcode.op() {
                 Some(Op::S_MOV_B32) if leaves_room && result == frame_pointer => {
                     self.base = terms.constant(number);
                     self.slack = number;
                 }
                 Some(Op::S_MOV_B32 | Op::S_ADD_I32 | Op::S_ADD_U32)
-                    if result == stack_pointer && (self.growth.is_none() || leaves_room) =>
+                    if result == stack_pointer && (self.growth.is_none() || leaves_room && is_move) =>
                 {
                     self.growth = number.is_multiple_of(self.scale).then_some(number / self.scale);
                 }

@@ -6,7 +6,7 @@ use crate::analysis::cfg::PerBlock;
 use crate::query::{self, InstrExt};
 use crate::{Error, Path};
 use lanefuzz_isa::object::{self, Label, Reference, RelocationKind};
-use lanefuzz_isa::{self as isa, Arg, Feature, Inst, Op, Processor, RegFile, Target, VgprBanks, abi};
+use lanefuzz_isa::{self as isa, Arg, Feature, Inst, Op, RegFile, Target, VgprBanks, abi};
 use lanefuzz_mir::{BlockId, Function, Instr, Opcode, Operand, Pseudo, Relocation};
 use smallvec::SmallVec;
 
@@ -28,11 +28,6 @@ struct Encoder<'a> {
     paths: Vec<(Path, u32)>,
     /// Present if the function names a VGPR past the first bank.
     banks: Option<Banks>,
-}
-
-/// The most that encoding adds to an instruction: a change of banks with a gap before it, and the block's last change.
-pub(crate) fn most_added_dwords(processor: Processor) -> i64 {
-    if processor.has(Feature::VgprBanks) { 3 } else { processor.has(Feature::BranchOver63).into() }
 }
 
 /// The code, and the offset of each counted path in it.

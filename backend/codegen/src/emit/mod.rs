@@ -5,7 +5,6 @@ mod code;
 mod kernel;
 mod memo;
 
-pub(crate) use code::most_added_dwords;
 pub(crate) use memo::Memo;
 
 use crate::state::State;

@@ -9,8 +9,8 @@ use crate::analysis::physical::Liveness;
 use crate::build::operands;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
-use crate::{Error, Path, emit, frame, legal, registers};
-use lanefuzz_isa::{Encoding, Op, Reg, RegFile, WaitCounts};
+use crate::{Error, Path, frame, legal, registers};
+use lanefuzz_isa::{Encoding, Feature, Op, Processor, Reg, RegFile, WaitCounts};
 use lanefuzz_mir::{BlockId, Function, Instr, Operand};
 
 /// The width of a branch's offset, which counts dwords.
@@ -56,10 +56,15 @@ fn size_bound(instr: &Instr) -> i64 {
     }
 }
 
+/// The most that encoding adds to an instruction: a change of banks with a gap before it, and the block's last change.
+fn most_added_dwords(processor: Processor) -> i64 {
+    if processor.has(Feature::VgprBanks) { 3 } else { processor.has(Feature::BranchOver63).into() }
+}
+
 /// The branches whose offsets may not fit in `bits`, each as the position of its block and its own, last first.
 fn far_branches(function: &Function, context: &Context, bits: u32) -> Vec<(usize, usize)> {
     let reach = 1i64 << (bits - 1);
-    let added = emit::most_added_dwords(context.processor());
+    let added = most_added_dwords(context.processor());
     let count: usize = function.layout.iter().map(|&block| function[block].instrs.len()).sum();
     if (3 + added) * (count as i64) < reach {
         return Vec::new();

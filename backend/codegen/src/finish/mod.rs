@@ -2,6 +2,7 @@
 
 pub(crate) mod branches;
 mod copies;
+mod dynamic_vgprs;
 pub(crate) mod hazards;
 pub(crate) mod pseudos;
 pub(crate) mod waits;

@@ -4,10 +4,11 @@
 //! tell the later passes what they read, and become machine instructions only as they are encoded.
 
 use super::copies;
+use super::dynamic_vgprs;
 use crate::build::{MaskOp, TERMINATOR_FORMS, operands};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
-use crate::{Error, Path, dynamic_vgprs, legal};
+use crate::{Error, Path, legal};
 use lanefuzz_isa::{Op, Processor, Reg, RegFile};
 use lanefuzz_mir::{Function, IndirectKind, Instr, Opcode, Operand, Pseudo, RegFlags, SubReg};
 

@@ -10,7 +10,7 @@ use lanefuzz_testing::has;
 
 /// The seeds of one batch share a module, because llc is slow to start.
 const BATCH: u64 = 7;
-/// With two batches for each stage on each target, that is 504 programs.
+/// The stage of each batch of a target.
 const STAGES: [Stage; 6] =
     [Stage::Generic, Stage::Generic, Stage::Generic, Stage::Generic, Stage::Selected, Stage::Allocated];
 
@@ -24,7 +24,7 @@ fn batches() -> impl Iterator<Item = (Target, Module, Strategy)> {
         };
         let module = lanefuzz_generate::link(&(BATCH * batch..BATCH * (batch + 1)).map(generate).collect::<Vec<_>>());
         let mut strategy = sample_strategy(batch);
-        if stage == Stage::Generic && batch % 2 == 1 {
+        if stage == Stage::Generic && batch % 2 == 1 && target.processor.scratch_modes().contains(&ScratchMode::Flat) {
             strategy.scratch = Scratch::Flat;
         }
         if matches!(compile(&module, target, &strategy), Err(Error::OutOfRegisters { .. })) {

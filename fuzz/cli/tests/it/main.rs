@@ -19,6 +19,7 @@ mod objects;
 mod pipes;
 #[cfg(unix)]
 mod processes;
+mod processors;
 mod proving;
 mod reducing;
 mod released;

@@ -52,7 +52,7 @@ fn every_wrapper_gives_the_same_kernel() {
     let folder = folder();
     let at = folder.path();
     let launch = at.join("launch.toml");
-    let both = "--offload-arch=gfx942 --offload-arch=gfx1100 --offload-arch=gfx1010";
+    let both = "--offload-arch=gfx942 --offload-arch=gfx1100 --offload-arch=gfx700";
     let mut files = vec![
         compile(at, "plain.hipfb", &format!("{both} --offload-device-only -c")),
         compile(at, "packed.hipfb", &format!("{both} --offload-device-only --offload-compress -c")),
@@ -66,7 +66,7 @@ fn every_wrapper_gives_the_same_kernel() {
 
     for file in &files {
         lanefuzz("run {} --launch {} --target gfx1100", &[file, &launch]).ends(0, &["iterate", "on gfx1100: clean"]);
-        lanefuzz("run {} --launch {}", &[file, &launch]).ends(2, &["--target", "gfx942", "gfx1010 (a processor"]);
+        lanefuzz("run {} --launch {}", &[file, &launch]).ends(2, &["--target", "gfx942", "gfx700 (a processor"]);
         lanefuzz("run {} --launch {} --target gfx900", &[file, &launch]).ends(2, &["no code for gfx900"]);
     }
     let library = &files[3];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lanefuzz_codegen::calls::{self, Input};
 use lanefuzz_isa::{Feature, Generation, Op, Reg, RegFile, RegSet, WaveSize, abi};
-use lanefuzz_mir::ir::{Convention, Signature};
+use lanefuzz_mir::ir::{Convention, IrType, Param, Signature};
 use lanefuzz_mir::{Function, Instr, Operand, Pseudo, RegFlags};
 
 use super::Builder;
@@ -72,10 +72,11 @@ impl Builder<'_, '_, '_> {
         if !self.config.has_chains || self.config.release < FIRST_WITH_BOTH || target.generation() < Generation::Gfx12 {
             return;
         }
-        signature.convention = Convention::GfxWholeWave;
         if target.wave == WaveSize::W32 && self.choices.one_in(3) {
             signature.convention = Convention::Compute;
             signature.set_attribute("amdgpu-dynamic-vgpr-block-size", self.choices.pick(&[16, 32]));
+        } else {
+            signature.convention = Convention::GfxWholeWave;
         }
     }
 
@@ -101,6 +102,10 @@ impl Builder<'_, '_, '_> {
         }
         self.function.signature = Arc::new(signature);
         calls::Builder::new(&mut self.function, self.block, target).receive_arguments();
+        if self.function.is_whole_wave() {
+            // This says which lanes called. No register brings it, so it is added only now.
+            Arc::make_mut(&mut self.function.signature).params.push(Param::new(IrType::Int(1)));
+        }
         let (is_whole_wave, block_size) = (self.function.is_whole_wave(), self.function.vgpr_block_size());
         let info = &mut self.function.info;
         if is_whole_wave {

@@ -53,7 +53,9 @@ impl Replays {
             Class::Memory { counters, is_vector } if is_access => {
                 // The hardware waits by itself between the two kinds.
                 self.0.retain(|access| access.is_vector == is_vector && access.younger + 1 < MOST);
-                if !is_vector {
+                if is_vector {
+                    self.retire_overwritten(footprint, code);
+                } else {
                     self.check(footprint, code)?;
                 }
                 self.0.iter_mut().for_each(|access| access.younger += 1);
@@ -78,21 +80,34 @@ impl Replays {
         }
     }
 
+    /// LLVM takes a vector load that overwrites an earlier access's source to wait for that one's translation.
+    fn retire_overwritten(&mut self, load: &Footprint, code: &impl Listing) {
+        let overwritten = self.0.iter().filter(|access| access.source_written_by(load, code).is_some());
+        if let Some(latest) = overwritten.map(|access| access.younger).min() {
+            self.0.retain(|access| access.younger < latest);
+        }
+    }
+
     fn check(&self, writer: &Footprint, code: &impl Listing) -> Checked {
         for access in &self.0 {
-            let reader = code.footprint(access.position);
-            let exec = if access.is_vector { scalars(Reg::EXEC) } else { 0 };
-            let overwritten = match writer.scalar_writes & (reader.scalar_reads | exec) {
-                0 => writer
-                    .vector_writes
-                    .iter()
-                    .find_map(|span| reader.vector_reads.iter().find_map(|read| span.meets(*read))),
-                shared => Some(first_scalar(shared)),
-            };
-            if let Some(reg) = overwritten {
+            if let Some(reg) = access.source_written_by(writer, code) {
                 return Err(FaultKind::EarlyOverwrite(reg).after(access.position));
             }
         }
         Ok(())
+    }
+}
+
+impl Access {
+    fn source_written_by(&self, writer: &Footprint, code: &impl Listing) -> Option<Reg> {
+        let reader = code.footprint(self.position);
+        let exec = if self.is_vector { scalars(Reg::EXEC) } else { 0 };
+        match writer.scalar_writes & (reader.scalar_reads | exec) {
+            0 => writer
+                .vector_writes
+                .iter()
+                .find_map(|span| reader.vector_reads.iter().find_map(|read| span.meets(*read))),
+            shared => Some(first_scalar(shared)),
+        }
     }
 }

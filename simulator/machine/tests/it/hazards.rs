@@ -69,6 +69,7 @@ const TWINS: &[(Hazard, &str, &str)] = {
         (ExecReadThenValuWrite, "gfx1010", "s_mov_b32 s22, exec_lo; {|s_waitcnt_depctr 0xfffe}; v_cmpx_eq_u32 v0, v0"),
         (LdsAndMemoryAcrossBranch, "gfx1010", "ds_write_b32 v1, v0; s_branch 0; {|s_waitcnt_vscnt null, 0}; global_store_dword v1, v0, s[4:5]"),
         (AtomicThenDenormMode, "gfx1010", "global_atomic_fmax v1, v2, s[4:5]; s_nop {1|2}; s_denorm_mode 0"),
+        (SgprThenMemory, "gfx803", "v_add_u32 v1, s[22:23], v0, v0; s_mov_b32 {s20|s22}, 0; buffer_load_dword v1, off, s[0:3], s22"),
         (BranchOver63, "gfx1010", "s_branch {63|64}; .fill 64, 4, 0xbf800000"),
         (ValuBesideTranscendental, "gfx1250", "v_rcp_f32 v2, v3; {|v_nop}; v_mov_b32 v3, 0"),
         (ValuBesideWmma, "gfx1250", "v_wmma_f16_16x16x32_f16 v[8:11], v[0:7], v[0:7], 0; v_nop; v_nop; v_nop; {|v_nop}; v_mov_b32 v3, 0"),

@@ -12,6 +12,9 @@ use lanefuzz_mir::{Instr, Operand};
 const OP_SEL: i64 = 4;
 /// The bit among the cache bits that makes an offset count elements.
 pub(super) const SCALES_OFFSET: i64 = 1 << 11;
+/// The operand of `s_setreg` for the bit of MODE that a kernel's prologue sets on gfx1250. It only changes when accesses
+/// are repeated.
+const REPLAY_MODE: i64 = 1 | 25 << 6;
 /// The operands of `s_setreg_b32` for all of each half of `FLAT_SCRATCH`, on gfx10.
 const FLAT_SCRATCH_FIELDS: [u16; 2] = [20 | 31 << 11, 21 | 31 << 11];
 
@@ -34,6 +37,7 @@ impl Lowering<'_, '_> {
             {
                 return Ok(());
             }
+            Op::S_SETREG_IMM32_B32 if instr.operands.get(1) == Some(&Operand::Imm(REPLAY_MODE)) => return Ok(()),
             _ if opcode.is(Flag::Call) || opcode.is(Flag::Branch) && op != Op::S_SETPC_B64 => {
                 return Err(format!("{opcode} jumps"));
             }

@@ -78,6 +78,9 @@ impl Recent {
                 self.check_pairs(footprint, previous, code)?;
             }
             if code.target().processor.is_gcn() {
+                if pending & Hazard::SgprThenMemory.bit() != 0 && matches!(footprint.class, Class::ScalarAlu) {
+                    self.supersede(footprint, code);
+                }
                 self.age(if let Class::Nop(states) = footprint.class { states } else { 1 });
             } else {
                 self.pass_by_valus(footprint, pending, code)?;
@@ -92,6 +95,15 @@ impl Recent {
             });
         }
         Ok(())
+    }
+
+    /// The scalar ALU waits for a VALU's write before it writes the same SGPR, so memory then gets no stale value.
+    fn supersede(&mut self, writer: &Footprint, code: &impl Listing) {
+        for earlier in &mut self.earlier {
+            if code.footprint(earlier.position).scalar_writes & writer.scalar_writes != 0 {
+                earlier.rules &= !Hazard::SgprThenMemory.bit();
+            }
+        }
     }
 
     #[inline(always)]

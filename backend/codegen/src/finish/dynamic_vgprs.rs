@@ -3,17 +3,12 @@
 use crate::build::operands;
 use crate::context::Context;
 use crate::query::{self, InstrExt};
-use lanefuzz_isa::{Op, abi};
+use lanefuzz_isa::Op;
 use lanefuzz_mir::{Function, Instr};
 use std::convert::Infallible;
 
-/// The most VGPRs that the function can have, if they are dynamic.
-pub(crate) fn most(function: &Function) -> Option<u32> {
-    function.vgpr_block_size().map(|size| size.saturating_mul(abi::VGPR_BLOCKS))
-}
-
 /// A wave must give its blocks back before it ends.
-pub(crate) fn release_at_ends(function: &mut Function, context: &Context) {
+pub(super) fn release_at_ends(function: &mut Function, context: &Context) {
     if function.vgpr_block_size().is_none() || !Op::S_ALLOC_VGPR.is_on(context.processor()) {
         return;
     }
