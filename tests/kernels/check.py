@@ -38,10 +38,13 @@ STRATEGIES = {  # llc's flags, and attributes for the kernel
     "gisel": (["-O2", "-global-isel", "-global-isel-abort=0"], ""),
     "roomy": (["-O2"], '"amdgpu-flat-work-group-size"="1,96"'),  # A small workgroup leaves gfx1250 all its VGPRs.
 }
-# Cases that LLVM 22 compiles wrongly. They must still give wrong output there.
+# Cases that LLVM 22 compiles wrongly, with their folders in reports. They must still fail there.
 MISCOMPILED = {
-    r"bit_fields\..*\.gisel": "a 44-bit sign extension takes its high dword from the low one",
-    r"bit_fields\.gfx1100.*\.O0": "a 64-bit byte swap copies only 16 bits of each dword",
+    r"bit_fields\..*\.gisel": "sign-extension-wrong-half",
+    r"bit_fields\.gfx11.*\.O0": "byte-swap-copies-halves",
+    r"(calls|recursion)\.gfx803\..*": "aperture-through-null",
+    r"integer_divide\.gfx1250\.(O2|sgpr-to-memory|roomy)": "dual-overwrites-source",
+    r"saturate\.gfx1250\.(O2|tight|sgpr-to-memory|roomy)": "packed-shift-high-half",
 }
 
 
@@ -117,7 +120,7 @@ def judge(case: Case, result: str) -> str:
     """Return 'known' in place of a result that LLVM 22 is known to get wrong."""
     if SUFFIX != "-22" or not any(re.fullmatch(pattern, str(case)) for pattern in MISCOMPILED):
         return result
-    return "known" if result.startswith("wrong output") else f"listed as miscompiled, but: {result}"
+    return "known" if result.startswith(("wrong output", "exit 1")) else f"listed as miscompiled, but: {result}"
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -6,8 +6,10 @@ enum { BYTES = 1024 };
 BODY {
   u32 offset = in[id] % 1200, aligned = offset & ~15;
 #ifdef __AMDGCN__
-#ifdef __GFX9__
+#if defined(__GFX8__) || defined(__GFX9__)
   enum { FLAGS = 0x20000 };
+#elif defined(__gfx1250__)
+  enum { FLAGS = 0 };
 #else
   enum { FLAGS = 0x31004000 };
 #endif

@@ -27,7 +27,7 @@ INLINE u32 differences(u32 a, u32 b, u32 sum) {
 
 BODY {
   u32 a = in[id], b = in[id + 100], c = in[id + 200];
-#if defined(__AMDGCN__) && !defined(__gfx900__)
+#if defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_udot4)
   EMIT(__builtin_amdgcn_udot4(a, b, c, 0)), EMIT(__builtin_amdgcn_udot8(a, b, c | 0xfffffe00, 1));
 #else
   EMIT((u32)dot(a, b, c, 8, 0, 0)), EMIT(MIN(dot(a, b, c | 0xfffffe00, 4, 0, 0), 0xffffffffll));
@@ -35,7 +35,7 @@ BODY {
 #if defined(__GFX11__) || defined(__GFX12__)
   EMIT((u32)__builtin_amdgcn_sudot4(1, a, 1, b, c, 0)), EMIT((u32)__builtin_amdgcn_sudot8(1, a, 0, b, c, 0));
   EMIT((u32)dot(a, b, c, 16, 1, 1));
-#elif defined(__AMDGCN__) && !defined(__gfx900__)
+#elif defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_sdot4)
   EMIT((u32)__builtin_amdgcn_sdot4(a, b, c, 0)), EMIT((u32)dot(a, b, c, 4, 1, 0));
   EMIT((u32)__builtin_amdgcn_sdot2(CAST(VECTOR(i16, 2), a), CAST(VECTOR(i16, 2), b), c, 0));
 #else

@@ -25,6 +25,8 @@ pub struct Spill {
 impl Spill {
     pub(super) fn from_name(name: &str) -> Option<Spill> {
         let (register, direction) = name.strip_prefix("SI_SPILL_")?.rsplit_once('_')?;
+        // From release 23, the save of a callee-saved register has a name of its own, to get unwind information.
+        let register = register.trim_end_matches("_CFI");
         let (bank, bits) = register.split_at(register.find(|c: char| c.is_ascii_digit())?);
         let bits = bits
             .parse()

@@ -50,6 +50,8 @@ impl Replays {
                 self.0.retain(|access| if access.is_vector { access.younger < left } else { left != 0 })
             }
             Class::Wait(counts) => self.retire(counts.scalar, counts.load, counts.store),
+            // LLVM does not count an asynchronous copy.
+            Class::Memory { counters, .. } if counters == Counter::Async.bit() => {}
             Class::Memory { counters, is_vector } if is_access => {
                 // The hardware waits by itself between the two kinds.
                 self.0.retain(|access| access.is_vector == is_vector && access.younger + 1 < MOST);

@@ -7,7 +7,7 @@
 //!
 //! Proves: on the path taken, no instruction can meet a load in flight. Cannot see: the order of memory accesses.
 
-use lanefuzz_isa::{Feature, Generation, Processor, Reg, RegFile, WaitCounts};
+use lanefuzz_isa::{Feature, Generation, Op, Processor, Reg, RegFile, WaitCounts};
 
 use super::replays::Replays;
 use crate::outcome::{Checked, FaultKind, Position};
@@ -50,8 +50,9 @@ const PRUNE_AT: usize = 256;
 
 impl Waits {
     pub(crate) fn reset(&mut self, processor: Processor, flat_reaches_lds: bool) {
-        self.flat_reaches_lds = flat_reaches_lds;
-        self.is_flat_unordered = flat_reaches_lds && processor.is_gcn();
+        // gfx8 has no other way to global memory, and a compiler that knows the address space waits on one counter.
+        self.flat_reaches_lds = flat_reaches_lds && Op::GLOBAL_LOAD_DWORD.is_on(processor);
+        self.is_flat_unordered = self.flat_reaches_lds && processor.is_gcn();
         self.can_release_vgprs = processor.has(Feature::VgprRelease);
         self.loads_hold_both_halves = processor.generation() == Generation::Gfx11;
         self.scratch_store = None;

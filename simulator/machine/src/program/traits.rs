@@ -81,6 +81,8 @@ bitflags::bitflags! {
         const SLOW_WMMA = 1 << 53;
         /// A VALU that is neither a transcendental nor a WMMA, and so can run beside those.
         const ORDINARY_VALU = 1 << 54;
+        /// A WMMA of 64 eight-bit floats, which LLVM main takes to be quicker than release 23 does.
+        const QUICK_WMMA = 1 << 55;
     }
 }
 
@@ -166,6 +168,13 @@ impl Traits {
             (Self::WMMA, wmma.is_some()),
             (Self::NARROW_WMMA, wmma.is_some_and(|matrix| matrix.factors[0] != Element::F32)),
             (Self::SLOW_WMMA, wmma.is_some_and(|matrix| is_slow(inst.op(), &matrix))),
+            (
+                Self::QUICK_WMMA,
+                wmma.is_some()
+                    && ["X64_FP8", "X64_BF8"]
+                        .iter()
+                        .any(|shape| inst.op().name().starts_with("V_WMMA") && inst.op().name().contains(shape)),
+            ),
             (Self::ORDINARY_VALU, !is_transcendental && wmma.is_none()),
         ])
     }

@@ -89,6 +89,25 @@ fn a_copy_into_lds_is_awaited_on_its_own_counter() {
 }
 
 #[test]
+fn an_asynchronous_copy_does_not_hold_its_sources() {
+    let copy = "{global_load_b32|global_load_async_to_lds_b32} v3, v1, s[4:5]";
+    check("gfx1250", &format!("v_mov_b32 v3, v1; {copy}; v_mov_b32 v1, 0"), &["may yet be repeated"]);
+}
+
+#[test]
+fn only_a_store_far_outside_lds_is_dropped() {
+    check("gfx1250", "v_mov_b32 v2, {-4|0x7fffffff}; ds_store_b32 v2, v0 offset:2", &["out of bounds"]);
+    let fill = "ds_store_b32 v1, v0; v_cmp_eq_u32 vcc_lo, 3, v0; v_cndmask_b32 v3, 0x7fffffff, v1, vcc_lo";
+    check_lanes(&format!("{fill}; ds_store_b32 v3, v1; ds_load_b32 v2, v1"), &[(3, 12), (4, 4)]);
+}
+
+#[test]
+fn gfx8_waits_for_a_flat_load_on_one_counter() {
+    let load = "v_mov_b32 v2, s4; v_mov_b32 v3, s5; flat_load_dword v2, v[2:3]";
+    check("gfx803", &format!("{load}; s_waitcnt {{lgkmcnt|vmcnt}}(0); v_mov_b32 v3, v2"), &["wait:", "v2"]);
+}
+
+#[test]
 fn offsets_can_be_scaled_and_negative() {
     let fill = "global_store_b32 v1, v0, s[4:5]; v_sub_nc_u32 v3, 0, v0";
     check_lanes(&format!("{fill}; global_load_b32 v2, v3, s[4:5] offset:124 scale_offset"), &[(0, 31), (30, 1)]);

@@ -160,6 +160,7 @@ impl Spaces<'_> {
             AddressSpace::PRIVATE if store => return Ok(self.private.store(access, data)?),
             AddressSpace::PRIVATE => return Ok(self.private.load(access, data)?),
             AddressSpace::CONSTANT if store => return undefined("a store to constant memory"),
+            AddressSpace::LOCAL if store => return Ok(self.lds.store(self.global, *access, data)?),
             AddressSpace::LOCAL => self.lds.or_window(self.global, access),
             AddressSpace::FLAT | AddressSpace::GLOBAL | AddressSpace::CONSTANT => &mut *self.global,
             _ => return unsupported(format!("address space {}", space.0)),

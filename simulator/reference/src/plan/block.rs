@@ -154,6 +154,9 @@ impl Planner<'_> {
         let phis = |successor: &BlockId| function[*successor].instrs.iter().take_while(|instr| instr.opcode.is_phi());
         for phi in function[block].successors.iter().flat_map(phis) {
             let value = phi.operands.windows(2).find(|pair| pair[1] == Operand::Block(block));
+            if value.is_some_and(|pair| is_kept_by_waterfall(&function[block].instrs, &pair[0])) {
+                continue;
+            }
             let from = value
                 .and_then(|pair| self.registers.of(&pair[0]).ok())
                 .filter(|&from| only.is_none_or(|only| only == from));
@@ -161,6 +164,28 @@ impl Planner<'_> {
                 self.copy(incoming, from);
             }
         }
+    }
+}
+
+/// Whether `operand` is an `undef` that comes round the waterfall loop which `instrs` end. LLVM writes that of a value
+/// which the lanes that go round again still read, and counts on its register to keep it.
+fn is_kept_by_waterfall(instrs: &[Instr], operand: &Operand) -> bool {
+    operand.as_reg().is_some_and(|operand| operand.flags.contains(RegFlags::UNDEF)) && ends_waterfall(instrs)
+}
+
+pub(super) fn ends_waterfall(instrs: &[Instr]) -> bool {
+    let mut last = instrs.iter().rev().skip_while(|instr| instr.opcode.op() == Some(Op::S_BRANCH));
+    match last.next().map(|branch| branch.opcode) {
+        Some(Opcode::Pseudo(Pseudo::SI_WATERFALL_LOOP)) => true,
+        // An ordinary loop takes its finished lanes off with `s_andn2`.
+        Some(branch) if branch.op() == Some(Op::S_CBRANCH_EXECNZ) => {
+            let is_switch = |name: &str| name.starts_with("S_XOR_B") || name.contains("WREXEC");
+            let writes_exec = |instr: &&Instr| {
+                instr.defs().any(|def| def.reg.as_physical().is_some_and(|reg| Reg::EXEC.overlaps(reg)))
+            };
+            last.find(writes_exec).is_some_and(|switch| is_switch(&switch.opcode.to_string()))
+        }
+        _ => false,
     }
 }
 

@@ -6,18 +6,17 @@ use super::generic::field;
 use super::{Planner, registers};
 use crate::action::{Action, Flow};
 use crate::generic::{Field, Rule};
-use crate::stop::{Outcome, unsupported};
+use crate::stop::{Outcome, undefined, unsupported};
 use lanefuzz_isa::{Feature, Generation, Processor, Reg, RegFile};
 use lanefuzz_mir::Generic::*;
 use lanefuzz_mir::ir::Convention;
 use lanefuzz_mir::{AddressSpace, FloatPredicate, Instr, IntPredicate, Opcode, Operand};
 
 /// The intrinsics that only order, delay or inform.
-const HINTS: [&str; 18] = [
+const HINTS: [&str; 17] = [
     "asyncmark",
     "wait.asyncmark",
     "end.cf",
-    "unreachable",
     "wave.barrier",
     "sched.barrier",
     "sched.group.barrier",
@@ -81,6 +80,8 @@ impl Planner<'_> {
             _ if name.starts_with("workitem.id.") && self.function.signature.convention.is_shader() => {
                 self.leave_open(instr)?;
             }
+            // LLVM puts this where a divergent branch led to `unreachable`, and goes on to a return.
+            "unreachable" => return undefined("the program reaches `unreachable`"),
             "make.buffer.rsrc" => self.make_descriptor(instr)?,
             "s.barrier" | "s.barrier.wait" => self.emit(Action::Flow(Flow::Barrier)),
             "kill" | "wqm.demote" => self.scalar(instr, 1).map(|lives| self.emit(Action::Flow(Flow::Kill(lives))))?,

@@ -50,6 +50,8 @@ impl Planner<'_> {
             }
             SI_PS_LIVE | SI_LIVE_MASK => self.operand(instr, 0).map(|to| self.copy(to, self.exec())),
             IMPLICIT_DEF if self.setting.is_lowered => Ok(()),
+            // This is what becomes of a phi's `undef` there.
+            IMPLICIT_DEF if super::block::ends_waterfall(&self.function[block].instrs) => Ok(()),
             IMPLICIT_DEF => self.operand(instr, 0).map(|reg| self.emit(Action::Undefine(reg))),
             COPY
             | STRICT_WWM

@@ -68,6 +68,13 @@ impl Run<'_> {
             if self.program.setting.scratch == ScratchMode::Mubuf {
                 self.set_descriptor(self.program.module.functions[routine.0].scratch_descriptor(), wave);
             }
+        } else if !self.program.is_lowered() {
+            // The descriptor may be among the registers that a driver fills. Its prologue, which will make it, is yet to come.
+            let function = &self.program.module.functions[routine.0];
+            let descriptor = function.info.scratch_descriptor.as_physical().into_iter().flat_map(Reg::units);
+            for reg in descriptor.filter(|reg| function.live_ins.iter().all(|(argument, _)| !argument.overlaps(*reg))) {
+                wave.set_scalar(reg, Word::UNDEFINED);
+            }
         }
         let bottom = caller.stack_pointer - 4 * caller.frame.len() as u32;
         for (offset, dword) in (bottom..).step_by(4).zip(caller.frame.iter().chain(&caller.stack_arguments)) {

@@ -277,12 +277,12 @@ impl Route {
         if self.pitch != 4 {
             return self.store_apart(memories, offsets, from);
         }
-        let mut access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
+        let access = Access { base: self.base, offsets, lanes: self.lanes, bytes: self.bytes };
         let memory = match (self.place, &mut memories.private) {
             (Place::Private, PrivateMemory::Swizzled(scratch)) => return scratch.store(&access, from),
             (Place::Private, PrivateMemory::Ideal(private)) => return private.store(&access, from),
             (Place::Global, _) => &mut *memories.global,
-            (Place::Lds, _) => memories.lds.or_window(memories.global, &mut access),
+            (Place::Lds, _) => return memories.lds.store(memories.global, access, from),
         };
         memory.store(&access, from)
     }

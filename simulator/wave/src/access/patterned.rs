@@ -4,6 +4,7 @@ use lanefuzz_isa::{Access, AccessKind, Inst, Pattern, Processor, Reg};
 
 use super::address::{Address, Place, Route};
 use super::transfer::Transfer;
+use crate::Lds;
 use crate::lanes::{MAX_LANES, Row, lanes_of};
 use crate::memory::Memories;
 use crate::source::{Slot, Source};
@@ -25,7 +26,7 @@ pub(crate) enum Patterned {
         mask: u32,
     },
     /// An asynchronous copy between global memory and LDS, with an address of each in every lane.
-    Copy { from: Transfer, to: Transfer },
+    Copy { from: Transfer, to: Transfer, lds: Slot },
     Transposed {
         load: Transfer,
         result: Reg,
@@ -34,6 +35,9 @@ pub(crate) enum Patterned {
         group: usize,
         /// The lanes whose addresses count.
         sources: usize,
+        /// Whether two groups take their rows from each other's lanes, four at a time. The manual does not give the order
+        /// of gfx1250's bytes, which is as Triton has it.
+        is_interleaved: bool,
     },
     /// One transfer for each register.
     Block(Box<[Step]>),
@@ -49,13 +53,24 @@ pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Ste
         Pattern::Transposed(bits) => {
             let is_gfx950 = builder.target.processor.base() == Processor::GFX950;
             let (group, sources) = if is_gfx950 { (16, MAX_LANES) } else { (8, 32) };
-            (transposed, Patterned::Transposed { load: load()?, result: inst.dst?, bits: bits.into(), group, sources })
+            let is_interleaved = bits == 8 && builder.target.processor.base() == Processor::GFX1250;
+            (
+                transposed,
+                Patterned::Transposed {
+                    load: load()?,
+                    result: inst.dst?,
+                    bits: bits.into(),
+                    group,
+                    sources,
+                    is_interleaved,
+                },
+            )
         }
         Pattern::Async => {
             let lds = Address::lds(Slot::of(inst.data()?), inst.imm as u32, builder.target);
             let lds = Transfer::new(lds, Slot::TEMPORARY, access);
             let (from, to) = if access.kind == AccessKind::Load { (load()?, lds) } else { (lds, load()?) };
-            (copy, Patterned::Copy { from, to })
+            (copy, Patterned::Copy { from, to, lds: Slot::of(inst.data()?) })
         }
         _ => (block, Patterned::Block(block_transfers(builder, inst, access)?)),
     };
@@ -92,8 +107,15 @@ fn to_lds(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed
 }
 
 fn copy(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-    let Action::Patterned(Patterned::Copy { from, to }) = &*step.action else { unreachable!() };
-    let lanes = wave.active()?;
+    let Action::Patterned(Patterned::Copy { from, to, lds }) = &*step.action else { unreachable!() };
+    // Triton counts on a lane whose store is dropped not to load either.
+    let mut lanes = wave.active()?;
+    let addresses = wave.at(*lds);
+    for lane in
+        lanes_of(lanes).filter(|&lane| addresses.lane(lane).get().is_some_and(|address| Lds::drops(address.into())))
+    {
+        lanes &= !(1 << lane);
+    }
     from.load_lanes(Slot::TEMPORARY, lanes, wave, memories)?;
     to.store_lanes(Slot::TEMPORARY, lanes, wave, memories)
 }
@@ -101,7 +123,9 @@ fn copy(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
 /// The lanes of a group load the rows of a matrix, in order, and each gets one column. The manuals ask for every lane
 /// to be on, so what an inactive lane would have loaded is undefined.
 fn transposed(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Executed {
-    let Action::Patterned(Patterned::Transposed { ref load, result, bits, group, sources }) = *step.action else {
+    let Action::Patterned(Patterned::Transposed { ref load, result, bits, group, sources, is_interleaved }) =
+        *step.action
+    else {
         unreachable!()
     };
     let active = wave.active()?;
@@ -131,7 +155,11 @@ fn transposed(step: &Step, wave: &mut Wave, memories: &mut Memories<'_>) -> Exec
         let mut gathered = [0u128; 2];
         for element in 0..kept {
             let position = (lane / sources * kept + element) * group + column;
-            let (source, shift) = (rows[first_lane + position / per_lane], (position % per_lane) as u32 * bits);
+            let mut row = first_lane + position / per_lane;
+            if is_interleaved {
+                row = row & !12 | (row & 4) << 1 | (row & 8) >> 1;
+            }
+            let (source, shift) = (rows[row], (position % per_lane) as u32 * bits);
             for (gathered, source) in gathered.iter_mut().zip(source) {
                 *gathered |= (source >> shift & ((1 << bits) - 1)) << (element as u32 * bits);
             }

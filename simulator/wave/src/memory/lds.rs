@@ -6,6 +6,11 @@ use super::{Access, Memory};
 use crate::dispatch::address::LDS_WINDOW;
 use crate::lanes::lanes_of;
 use crate::trap::Space;
+use crate::{Executed, Vector};
+
+/// The hardware drops a store that is out of range. Triton turns lanes off that way, with the address 0x7fffffff and an
+/// instruction's offset. No slip in a real address comes near.
+const DROPPED: Range<u64> = 0x7fff_0000..0x8001_0000;
 
 /// Memory from address 0 up to a size, undefined at first. Its bytes are set up only if something uses them.
 #[derive(Clone, Debug)]
@@ -60,6 +65,24 @@ impl Lds {
         }
         access.base = access.base.wrapping_add(LDS_WINDOW);
         global
+    }
+
+    /// Stores to these bytes, or to the window of `global`.
+    #[inline]
+    pub fn store(&mut self, global: &mut Memory, mut access: Access<'_>, from: &[Vector]) -> Executed {
+        let stored = self.or_window(global, &mut access).store(&access, from);
+        stored.or_else(|_| self.store_unless_dropped(global, access, from))
+    }
+
+    pub(crate) fn drops(address: u64) -> bool {
+        DROPPED.contains(&address)
+    }
+
+    #[cold]
+    fn store_unless_dropped(&mut self, global: &mut Memory, mut access: Access<'_>, from: &[Vector]) -> Executed {
+        let dropped = lanes_of(access.lanes).filter(|&lane| Lds::drops(access.address(lane)));
+        access.lanes &= !dropped.fold(0, |lanes, lane| lanes | 1 << lane);
+        self.or_window(global, &mut access).store(&access, from)
     }
 
     /// The bytes, to load from and store to.

@@ -87,9 +87,13 @@ pub(super) fn before_addend_overwrite(first: &Footprint, _: &Footprint, processo
     }
 }
 
-/// The VALUs that can run beside a WMMA of gfx1250.
+/// The VALUs that can run beside a WMMA of gfx1250: the fewest that any LLVM leaves.
 pub(super) fn beside_wmma(first: &Footprint, _: &Footprint, _: Processor) -> u8 {
-    if first.traits.contains(Traits::SLOW_WMMA) { 8 } else { 4 }
+    match first.traits {
+        traits if traits.contains(Traits::SLOW_WMMA) => 8,
+        traits if traits.contains(Traits::QUICK_WMMA) => 1,
+        _ => 4,
+    }
 }
 
 pub(super) fn between_wmmas(first: &Footprint, second: &Footprint, processor: Processor) -> u8 {
