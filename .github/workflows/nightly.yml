@@ -45,7 +45,7 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}
       OPTIONS: ${{ matrix.compiler == 'builtin' && '--corpus=working-corpus' || '--llc=llc-22' }}
-      KNOWN: ${{ matrix.compiler == 'builtin' && '.ci/known-findings.txt' || 'reports' }}
+      KNOWN: ${{ matrix.compiler == 'builtin' && '.ci/known-findings.txt' || 'builtin' }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/download-artifact@v7
@@ -77,7 +77,7 @@ jobs:
       matrix:
         include:
           - { compiler: builtin, known: .ci/known-findings.txt }
-          - { compiler: llc-22, known: reports }
+          - { compiler: llc-22, known: builtin }
     env:
       KNOWN: ${{ matrix.known }}
     steps:
@@ -90,9 +90,6 @@ jobs:
           pattern: ${{ matrix.compiler }}-shard-*
           path: shards
       - run: tar -xf kit.tar
-      # The merge replays each known finding that no shard met.
-      - if: ${{ matrix.compiler == 'llc-22' }}
-        run: apt-get update -q && apt-get install -qy --no-install-recommends llvm-22
       - run: ./lanefuzz report shards/* --known "$KNOWN" --out merged
       - name: Show the summary
         if: ${{ !cancelled() }}

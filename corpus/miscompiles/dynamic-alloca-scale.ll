@@ -1,6 +1,6 @@
 ; The pointer of a dynamic alloca stays scaled by the wave size, so p[1] and p[x] differ for x = 1. The result is 6,
 ; not 5.
-; lanefuzz v1: --llc llc-22 --target gfx900 --expect miscompile/instruction-selection -- -O2
+; lanefuzz v1: --llc llc-22 --target gfx900 --expect miscompile/instruction-selection/stray-access -- -O2
 define i32 @f(i32 %x) {
 entry:
   %c = icmp ne i32 %x, 0

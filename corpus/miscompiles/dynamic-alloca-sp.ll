@@ -1,5 +1,5 @@
 ; The epilogue leaves a dynamic alloca on the stack: s32 differs on return. Reported as llvm/llvm-project#124007.
-; lanefuzz v1: --llc llc-19 --target gfx900 --expect miscompile/prologepilog -- -O2
+; lanefuzz v1: --llc llc-19 --target gfx900 --expect miscompile/prologepilog/stack-pointer/alloca -- -O2
 ; lanefuzz v1: --llc llc-22 --target gfx900 -- -O2
 define i32 @f(i32 %x) {
 entry:

@@ -1,6 +1,6 @@
 ; A long branch is built in s[30:31], the return address, so the function never returns. Reported as llvm/llvm-
 ; project#224205.
-; lanefuzz v1: --llc llc-22 --target gfx900 --expect miscompile/branch-relaxation -- -O2 -amdgpu-s-branch-bits=4
+; lanefuzz v1: --llc llc-22 --target gfx900 --expect miscompile/branch-relaxation/sgpr/branch -- -O2 -amdgpu-s-branch-bits=4
 ; lanefuzz v1: --llc llc-16 --target gfx900 -- -O2 -amdgpu-s-branch-bits=4
 define i32 @f(i32 %x) {
 entry:

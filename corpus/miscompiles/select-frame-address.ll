@@ -1,6 +1,6 @@
 ; Two frame addresses are computed between a compare and its select, which overwrites SCC. With argument 7 the result
 ; is 111, not 222. Reported as llvm/llvm-project#223789.
-; lanefuzz v1: --llc llc-22 --target gfx900 --expect miscompile/prologepilog -- -O2
+; lanefuzz v1: --llc llc-22 --target gfx900 --expect miscompile/prologepilog/mubuf/scc/address -- -O2
 ; lanefuzz v1: --llc llc-19 --target gfx900 -- -O2
 define i32 @f(i32 %x) {
   %a = alloca i32, align 4, addrspace(5)

@@ -1,5 +1,5 @@
 ; A whole-wave reload picks a VGPR that holds a live value in the inactive lanes. Reported as llvm/llvm-project#93526.
-; lanefuzz v1: --llc llc-19 --target gfx900 --expect miscompile/greedy-vgpr -- -O2 -mattr=+enable-flat-scratch
+; lanefuzz v1: --llc llc-19 --target gfx900 --expect miscompile/greedy-vgpr/vgpr/whole-wave -- -O2 -mattr=+enable-flat-scratch
 ; lanefuzz v1: --llc llc-22 --target gfx900 -- -O2 -mattr=+enable-flat-scratch
 define amdgpu_kernel void @f(i32 addrspace(4)* %sin, i32 addrspace(1)* %vin, i32 addrspace(1)* %out) #0 {
 entry:

@@ -5,13 +5,23 @@
 	.p2align	2
 	.type	f,@function
 f:                                      ; @f
-; %bb.0:
+; %bb.0:                                ; %n.0
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+	v_mov_b32_e32 v40, s16
+	v_mov_b32_e32 v39, v7
+	v_mov_b32_e32 v38, v6
+	v_mov_b32_e32 v37, v5
+	v_mov_b32_e32 v36, v4
+	v_mov_b32_e32 v35, v3
+	v_mov_b32_e32 v34, v2
+	v_mov_b32_e32 v33, v1
+	v_mov_b32_e32 v32, v0
 	;;#ASMSTART
 	lanefuzz.marker.1.0:
 s_nop 0
 
 	;;#ASMEND
+	v_accvgpr_write_b32 a1, v40
 	;;#ASMSTART
 	lanefuzz.marker.2.1:
 s_nop 0
@@ -22,21 +32,8 @@ s_nop 0
 s_nop 0
 
 	;;#ASMEND
-	v_accvgpr_read_b32 v40, a0
-	s_nop 1
-	v_accvgpr_write_b32 a1, v40
 	;;#ASMSTART
 	lanefuzz.marker.4.3:
-s_nop 0
-
-	;;#ASMEND
-	;;#ASMSTART
-	lanefuzz.marker.5.4:
-s_nop 0
-
-	;;#ASMEND
-	;;#ASMSTART
-	lanefuzz.marker.6.5:
 s_nop 0
 
 	;;#ASMEND
@@ -56,7 +53,7 @@ s_nop 0
 	.set f.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Function info:
-; codeLenInByte = 124
+; codeLenInByte = 116
 ; TotalNumSgprs: 36
 ; NumVgprs: 41
 ; NumAgprs: 2

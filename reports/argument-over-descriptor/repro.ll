@@ -1,12 +1,12 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 %s -o -
-define i32 @callee(i32 inreg %x) noinline {
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %s -o -
+define i32 @callee(i32 inreg %x) {
+n.0:
   %slot = alloca i32, addrspace(5)
-  store volatile i32 7, i32 addrspace(5)* %slot
-  %r = load volatile i32, i32 addrspace(5)* %slot
-  ret i32 %r
+  store volatile i32 7, ptr addrspace(5) %slot
+  ret i32 0
 }
-
 define i32 @f() {
+n.0:
   %r = call i32 @callee(i32 inreg 1234)
   ret i32 %r
 }

@@ -5,13 +5,12 @@
 	.p2align	2
 	.type	callee,@function
 callee:                                 ; @callee
-; %bb.0:
+; %bb.0:                                ; %n.0
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 	v_mov_b32_e32 v0, 7
 	buffer_store_dword v0, off, s[0:3], s32
 	s_waitcnt vmcnt(0)
-	buffer_load_dword v0, off, s[0:3], s32 glc
-	s_waitcnt vmcnt(0)
+	v_mov_b32_e32 v0, 0
 	s_setpc_b64 s[30:31]
 .Lfunc_end0:
 	.size	callee, .Lfunc_end0-callee
@@ -28,7 +27,7 @@ callee:                                 ; @callee
 	.set callee.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Function info:
-; codeLenInByte = 36
+; codeLenInByte = 28
 ; TotalNumSgprs: 37
 ; NumVgprs: 1
 ; ScratchSize: 8
@@ -38,7 +37,7 @@ callee:                                 ; @callee
 	.p2align	2
 	.type	f,@function
 f:                                      ; @f
-; %bb.0:
+; %bb.0:                                ; %n.0
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 	s_mov_b32 s18, s33
 	s_mov_b32 s33, s32

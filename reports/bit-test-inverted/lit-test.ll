@@ -1,7 +1,7 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 %s -o - | FileCheck %s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %s -o - | FileCheck %s
 ; END.
 ;
-; In LLVM 22.1.8: v0 is wrong at the return (EXEC 0xe2f5c2dcf493c4fb)
+; In LLVM 22.1.8: v0 is wrong at the return (EXEC 0x1)
 ;   lane 0: expected 0xe6db3486, got 0xfffffffc
 ; guilty pass: peephole-opt
 ; in @f, scc is wrong at this instruction:
@@ -11,9 +11,8 @@
 ;
 ; The checks hold this wrong code, for the fix to change.
 
-; CHECK-LABEL: f:
-; CHECK:         s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; CHECK-NEXT:    s_bitcmp1_b32 s16, 0
+; CHECK-LABEL: f{{"?}}:
+; CHECK:         s_bitcmp1_b32 s16, 0
 ; CHECK-NEXT:    s_cselect_b32 s4, s18, s17
 ; CHECK-NEXT:    s_cmp_lt_i32 s4, 0
 ; CHECK-NEXT:    v_mov_b32_e32 v1, 0
@@ -25,9 +24,6 @@
 ; CHECK-NEXT:    v_cndmask_b32_e32 v1, v1, v0, vcc
 ; CHECK-NEXT:    v_cndmask_b32_e32 v0, v2, v0, vcc
 ; CHECK-NEXT:    v_add_u32_e32 v1, v0, v1
-; CHECK-NEXT:  .LBB0_2:
-; CHECK-NEXT:    v_mov_b32_e32 v0, v1
-; CHECK-NEXT:    s_setpc_b64 s[30:31]
 
 define i32 @f(i32 inreg %bits, <2 x i32> inreg %old, i32 %value) {
 entry:

@@ -1,4 +1,4 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 %s -o -
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %s -o -
 define i32 @f(i32 inreg %bits, <2 x i32> inreg %old, i32 %value) {
 entry:
   %bit = and i32 %bits, 1

@@ -5,7 +5,7 @@
 	.p2align	8
 	.type	f,@function
 f:                                      ; @f
-; %bb.0:
+; %bb.0:                                ; %n.0
 	s_mov_b32 s33, 0
 	s_mov_b64 s[34:35], s[2:3]
 	s_mov_b64 s[32:33], s[0:1]

@@ -7,14 +7,12 @@
 f:                                      ; @f
 ; %bb.0:                                ; %entry
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-	v_cmp_eq_u32_e32 vcc, 0, v0
+	v_and_b32_e32 v0, 1, v0
+	v_cmp_ne_u32_e32 vcc, 0, v0
 	s_and_saveexec_b64 s[4:5], vcc
-	s_cbranch_execz .LBB0_2
 ; %bb.1:                                ; %then
 	s_mov_b32 s16, s17
-	;;#ASMSTART
-	;;#ASMEND
-.LBB0_2:                                ; %join
+; %bb.2:                                ; %join
 	s_or_b64 exec, exec, s[4:5]
 	v_mov_b32_e32 v0, s16
 	s_setpc_b64 s[30:31]

@@ -5,7 +5,7 @@
 	.p2align	2
 	.type	f,@function
 f:                                      ; @f
-; %bb.0:
+; %bb.0:                                ; %n.0
 	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 	s_xor_saveexec_b32 s4, -1
 	buffer_store_dword v8, off, s[0:3], s32 offset:4 ; 4-byte Folded Spill
@@ -20,7 +20,6 @@ s_nop 0
 	buffer_load_dword v0, off, s[0:3], s32  ; 4-byte Folded Reload
 	s_waitcnt vmcnt(0)
 	v_cndmask_b32_e64 v8, s5, v0, s4
-	v_add_nc_u32_e32 v8, 5, v8
 	s_mov_b32 exec_lo, s4
 	v_mov_b32_e32 v0, v8
 	s_xor_saveexec_b32 s4, -1
@@ -43,7 +42,7 @@ s_nop 0
 	.set f.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Function info:
-; codeLenInByte = 128
+; codeLenInByte = 124
 ; TotalNumSgprs: 33
 ; NumVgprs: 9
 ; ScratchSize: 12

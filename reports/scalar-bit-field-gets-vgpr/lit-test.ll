@@ -7,7 +7,7 @@
 ; error: Illegal instruction detected: Operand has incorrect register class.
 ; renamable $vgpr1 = S_BFE_I32 killed renamable $sgpr2, 131101, implicit-def dead $scc
 ; LLVM ERROR: Unsupported instruction : <MCInst 4213 <MCOperand Reg:326> <MCOperand Reg:487>>
-; 1.	Running pass 'CallGraph Pass Manager' on module 'repro.ll'.
+; 1.	Running pass 'CallGraph Pass Manager' on module 'reports/scalar-bit-field-gets-vgpr/repro.ll'.
 ; 2.	Running pass 'AMDGPU Assembly Printer' on function '@f'
 ;
 ; The fix makes this pass.

@@ -6,28 +6,23 @@
 	.type	f,@function
 f:                                      ; @f
 ; %bb.0:                                ; %entry
-	s_load_dword s6, s[8:9], 0x8
-	s_mov_b64 s[4:5], s[8:9]
+	s_load_dwordx2 s[4:5], s[8:9], 0x0
 	;;#ASMSTART
 	lanefuzz.marker.1.0:
 s_nop 0
 
 	;;#ASMEND
 	s_waitcnt lgkmcnt(0)
-	s_cmp_eq_u32 s6, 0
-	s_cbranch_scc1 .LBB0_2
+	s_bitcmp1_b32 s5, 0
+	s_cselect_b64 s[6:7], -1, 0
+	s_and_b64 vcc, exec, s[6:7]
+	s_cbranch_vccnz .LBB0_2
 ; %bb.1:                                ; %work
 	s_add_u32 s0, s0, s17
 	s_addc_u32 s1, s1, 0
-	v_mov_b32_e32 v0, s6
+	v_mov_b32_e32 v0, s4
 	buffer_store_dword v0, off, s[0:3], 0
 	s_waitcnt vmcnt(0)
-	buffer_load_dword v0, off, s[0:3], 0 glc
-	s_waitcnt vmcnt(0)
-	s_load_dwordx2 s[4:5], s[4:5], 0x0
-	v_mov_b32_e32 v1, 0
-	s_waitcnt lgkmcnt(0)
-	global_store_dword v1, v0, s[4:5]
 .LBB0_2:                                ; %done
 	s_endpgm
 	.section	.rodata,"a",@progbits
@@ -35,7 +30,7 @@ s_nop 0
 	.amdhsa_kernel f
 		.amdhsa_group_segment_fixed_size 0
 		.amdhsa_private_segment_fixed_size 8
-		.amdhsa_kernarg_size 272
+		.amdhsa_kernarg_size 264
 		.amdhsa_user_sgpr_count 14
 		.amdhsa_user_sgpr_private_segment_buffer 1
 		.amdhsa_user_sgpr_dispatch_ptr 1
@@ -51,9 +46,9 @@ s_nop 0
 		.amdhsa_system_sgpr_workgroup_id_z 1
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 2
-		.amdhsa_next_free_vgpr 2
+		.amdhsa_next_free_vgpr 1
 		.amdhsa_next_free_sgpr 20
-		.amdhsa_reserve_vcc 0
+		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_flat_scratch 0
 		.amdhsa_float_round_mode_32 0
 		.amdhsa_float_round_mode_16_64 0
@@ -74,21 +69,21 @@ s_nop 0
 .Lfunc_end0:
 	.size	f, .Lfunc_end0-f
                                         ; -- End function
-	.set f.num_vgpr, 2
+	.set f.num_vgpr, 1
 	.set f.num_agpr, 0
 	.set f.numbered_sgpr, 20
 	.set f.num_named_barrier, 0
 	.set f.private_seg_size, 8
-	.set f.uses_vcc, 0
+	.set f.uses_vcc, 1
 	.set f.uses_flat_scratch, 0
 	.set f.has_dyn_sized_stack, 0
 	.set f.has_recursion, 0
 	.set f.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Kernel info:
-; codeLenInByte = 104
+; codeLenInByte = 72
 ; TotalNumSgprs: 24
-; NumVgprs: 2
+; NumVgprs: 1
 ; ScratchSize: 8
 ; MemoryBound: 0
 ; FloatMode: 240
@@ -97,7 +92,7 @@ s_nop 0
 ; SGPRBlocks: 2
 ; VGPRBlocks: 0
 ; NumSGPRsForWavesPerEU: 24
-; NumVGPRsForWavesPerEU: 2
+; NumVGPRsForWavesPerEU: 1
 ; Occupancy: 10
 ; WaveLimiterHint : 0
 ; COMPUTE_PGM_RSRC2:SCRATCH_EN: 1
@@ -118,75 +113,74 @@ s_nop 0
 ---
 amdhsa.kernels:
   - .args:
-      - .address_space:  global
-        .name:           out
-        .offset:         0
-        .size:           8
-        .value_kind:     global_buffer
       - .name:           x
-        .offset:         8
+        .offset:         0
         .size:           4
         .value_kind:     by_value
-      - .offset:         16
+      - .name:           c
+        .offset:         4
+        .size:           1
+        .value_kind:     by_value
+      - .offset:         8
         .size:           4
         .value_kind:     hidden_block_count_x
-      - .offset:         20
+      - .offset:         12
         .size:           4
         .value_kind:     hidden_block_count_y
-      - .offset:         24
+      - .offset:         16
         .size:           4
         .value_kind:     hidden_block_count_z
-      - .offset:         28
+      - .offset:         20
         .size:           2
         .value_kind:     hidden_group_size_x
-      - .offset:         30
+      - .offset:         22
         .size:           2
         .value_kind:     hidden_group_size_y
-      - .offset:         32
+      - .offset:         24
         .size:           2
         .value_kind:     hidden_group_size_z
-      - .offset:         34
+      - .offset:         26
         .size:           2
         .value_kind:     hidden_remainder_x
-      - .offset:         36
+      - .offset:         28
         .size:           2
         .value_kind:     hidden_remainder_y
-      - .offset:         38
+      - .offset:         30
         .size:           2
         .value_kind:     hidden_remainder_z
-      - .offset:         56
+      - .offset:         48
         .size:           8
         .value_kind:     hidden_global_offset_x
-      - .offset:         64
+      - .offset:         56
         .size:           8
         .value_kind:     hidden_global_offset_y
-      - .offset:         72
+      - .offset:         64
         .size:           8
         .value_kind:     hidden_global_offset_z
-      - .offset:         80
+      - .offset:         72
         .size:           2
         .value_kind:     hidden_grid_dims
-      - .offset:         96
+      - .offset:         88
         .size:           8
         .value_kind:     hidden_hostcall_buffer
-      - .offset:         104
+      - .offset:         96
         .size:           8
         .value_kind:     hidden_multigrid_sync_arg
-      - .offset:         112
+      - .offset:         104
         .size:           8
         .value_kind:     hidden_heap_v1
-      - .offset:         120
+      - .offset:         112
         .size:           8
         .value_kind:     hidden_default_queue
-      - .offset:         128
+      - .offset:         120
         .size:           8
         .value_kind:     hidden_completion_action
-      - .offset:         216
+      - .offset:         208
         .size:           8
         .value_kind:     hidden_queue_ptr
     .group_segment_fixed_size: 0
     .kernarg_segment_align: 8
-    .kernarg_segment_size: 272
+    .kernarg_segment_size: 264
     .max_flat_workgroup_size: 1024
     .name:           f
     .private_segment_fixed_size: 8
@@ -194,7 +188,7 @@ amdhsa.kernels:
     .sgpr_spill_count: 0
     .symbol:         f.kd
     .uses_dynamic_stack: false
-    .vgpr_count:     2
+    .vgpr_count:     1
     .vgpr_spill_count: 0
     .wavefront_size: 64
 amdhsa.target:   amdgcn-amd-amdhsa--gfx900

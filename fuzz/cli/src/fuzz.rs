@@ -5,7 +5,7 @@ use crate::options::StageArg;
 use crate::output::{Status, counted};
 use crate::progress::Progress;
 use crate::report::EndingArgs;
-use lanefuzz_harness::{Campaign, CompilerArgs, Proofs, Shard, Summary, Tally, parse_time};
+use lanefuzz_harness::{Campaign, CompilerArgs, Flags, Proofs, Shard, Summary, Tally, parse_time};
 use lanefuzz_isa::Target;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -18,7 +18,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 #[command(after_help = "\
 Examples:
   lanefuzz fuzz --time 10s
-  lanefuzz fuzz --llc llc-22 --time 10m --target gfx942,gfx950
+  lanefuzz fuzz --llc llc-22 --time 10m --target gfx942,gfx950 --known builtin
+  lanefuzz fuzz --llc llc-22 --seeds kernels/ --flags supported
   lanefuzz fuzz --llc patched/bin/llc --baseline main/bin/llc --time 5m
   lanefuzz fuzz --command 'python3 recipes/triton/compile.py {input} {output} {target} {wave}'
   lanefuzz fuzz --seed 7 --time 1h --shard 3/8 --out shard-3
@@ -52,14 +53,20 @@ pub(crate) struct Args {
     /// The folder for the findings and the summary
     #[arg(long, value_name = "DIR", default_value = "reports/campaigns")]
     out: PathBuf,
+    /// Which flags of LLVM's are tried
+    #[arg(long, value_enum, default_value_t)]
+    flags: Flags,
     /// Keeps findings as they were generated
     #[arg(long)]
     no_reduce: bool,
     /// Which of the programs that pass are proved too
     #[arg(long, value_enum, default_value_t)]
     proofs: Proofs,
+    /// Varies the .ll, .bc and .mir files here, in place of generating programs
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["corpus", "stages"])]
+    seeds: Vec<PathBuf>,
     /// A working corpus to mutate, which is not changed; new programs go to OUT/corpus
-    #[arg(long, value_name = "DIR", conflicts_with = "external")]
+    #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
     /// Neither keeps nor mutates programs in OUT/corpus
     #[arg(long)]
@@ -77,7 +84,11 @@ pub(crate) fn conduct(mut campaign: Campaign, ending: &EndingArgs) -> Result<Sta
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     campaign.command = Some(format!("lanefuzz {}", shlex::try_join(arguments.iter().map(String::as_str))?));
     campaign.traces_all = ending.has_known();
-    ending.conclude(&campaign.out, Some(&campaign.compiler), || search(&campaign))
+    let (out, compiler) = (campaign.out.clone(), campaign.compiler.clone());
+    ending.conclude(&out, Some(&compiler), |known| {
+        campaign.known = known.signatures(&compiler);
+        search(&campaign)
+    })
 }
 
 fn search(campaign: &Campaign) -> Result<Summary> {
@@ -99,7 +110,8 @@ fn campaign(args: &Args) -> Result<Campaign> {
     (campaign.shard, campaign.jobs, campaign.reduce) =
         (args.shard.unwrap_or(campaign.shard), args.jobs.unwrap_or(0).into(), !args.no_reduce);
     (campaign.corpus, campaign.keeps_corpus) = (args.corpus.clone(), !args.no_corpus);
-    campaign.proofs = args.proofs;
+    campaign.seeds.clone_from(&args.seeds);
+    (campaign.proofs, campaign.flags) = (args.proofs, args.flags);
     if !args.stages.is_empty() {
         campaign.stages = args.stages.iter().map(|&stage| stage.into()).collect();
     }

@@ -26,13 +26,18 @@ pub(crate) struct Args {
     /// Prints a generic program as LLVM IR
     #[arg(long)]
     ir: bool,
+    /// Lets it have what only LLVM IR can say, as the programs of a campaign against LLVM do
+    #[arg(long, requires = "ir")]
+    idioms: bool,
     /// The output file, or - for standard output
     #[arg(short, value_name = "OUT", default_value = "-")]
     output: PathBuf,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let program = generate_seeded(args.seed, &Config::new(args.target, args.stage.into()));
+    let mut config = Config::new(args.target, args.stage.into());
+    config.has_idioms = args.idioms;
+    let program = generate_seeded(args.seed, &config);
     let text = if args.ir {
         program.ir().ok_or("only a generic program can be printed as LLVM IR")?
     } else {

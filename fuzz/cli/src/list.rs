@@ -43,7 +43,10 @@ pub(crate) fn run(args: &Args) -> Status {
             .collect(),
         Topic::LlcFlags => LLC_AXES
             .iter()
-            .flat_map(|axis| axis.values.iter().map(|&flags| (flags.into(), axis.description.into())))
+            .flat_map(|axis| {
+                let label = if axis.is_for_debugging { " For debugging." } else { "" };
+                axis.values.iter().map(move |&flags| (flags.into(), format!("{}{label}", axis.description)))
+            })
             .collect(),
         Topic::Plants => Plant::all().map(|plant| (plant.to_string(), plant.description().into())).collect(),
         Topic::Passes => Pass::ALL.iter().map(|pass| (pass.to_string(), String::new())).collect(),

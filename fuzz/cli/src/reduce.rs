@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::output::{self, Status, counted, indented};
 use crate::progress::Progress;
-use lanefuzz_harness::{self as harness, CheckArgs, Compiler, Finding, Llc, Reducer, Source, Trust};
+use lanefuzz_harness::{self as harness, CheckArgs, Compiler, Finding, Language, Llc, Reducer, Source, Trust};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -31,6 +31,12 @@ pub(crate) struct Args {
     /// Also saves the result as a finding, in this folder
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// For LLVM IR, goes on with llvm-reduce, which is slow and may find a little more
+    #[arg(long)]
+    llvm_reduce: bool,
+    /// For MIR, first searches this long for LLVM IR that fails for the same cause with no flag, and reduces that instead
+    #[arg(long, value_name = "TIME", value_parser = harness::parse_time)]
+    lift: Option<Duration>,
     /// Lets a finding run a program that came with it or a stored command, and keep flags that write files or load code
     #[arg(long)]
     trust: bool,
@@ -86,10 +92,17 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     }
     let progress = Progress::new();
     progress.set(format!("checking {}", args.file.display()));
-    let (compiler, finding, source) = starting_point(args)?;
+    let (compiler, mut finding, mut source) = starting_point(args)?;
 
     let is_piped = args.output == Path::new("-");
     let stop = stop_on_signal()?;
+    if let Some(time) = args.lift.filter(|_| source.language == Language::Mir) {
+        progress.set("searching for LLVM IR".to_owned());
+        match finding.lift(&compiler, time, &stop)? {
+            Some(lifted) => (finding, source) = lifted,
+            None => progress.suspend(|| warn!("note: no LLVM IR was found that fails for this cause")),
+        }
+    }
     let should_stop = || stop.load(Ordering::Relaxed);
     let on_progress = |finding: &Finding, source: &Source| {
         progress.set(format!("down to {}", size(source)));
@@ -98,8 +111,8 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let mut reducer = Reducer::new(&compiler);
     reducer.on_progress = &on_progress;
     reducer.should_stop = &should_stop;
-    reducer.lanefuzz = std::env::current_exe().ok();
-    let (finding, reduced) = reducer.reduce(finding, &source)?;
+    reducer.lanefuzz = args.llvm_reduce.then(std::env::current_exe).transpose()?;
+    let (mut finding, reduced) = reducer.reduce(finding, &source)?;
     on_progress(&finding, &reduced)?;
     drop(progress);
 
@@ -111,6 +124,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
         let first = args.file.join("original").with_extension(source.language.extension());
         let original =
             if first.is_file() && !first.is_symlink() { Source::read(&first, None)? } else { source.clone() };
+        if !should_stop() {
+            finding.try_releases(&reduced);
+        }
         finding.save(folder, &reduced, Some(&original), &compiler)?;
     }
     let account = account(&args.output, &finding, [&source, &reduced]);

@@ -26,9 +26,9 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct EndingArgs {
-    /// What does not count as a finding: a file with a signature on each line, or a folder of findings
+    /// What does not count as a finding: `builtin` for LLVM's confirmed faults, a file of signatures, or a folder of findings
     #[arg(long, value_name = "PATH")]
-    known: Option<PathBuf>,
+    known: Vec<PathBuf>,
     /// Lets a known finding run a program that came with it, or a stored command
     #[arg(long, requires = "known")]
     trust: bool,
@@ -38,12 +38,12 @@ pub(crate) struct EndingArgs {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    args.ending.conclude(&args.out, None, || Ok(harness::merge(&args.folders, &args.out)?))
+    args.ending.conclude(&args.out, None, |_| Ok(harness::merge(&args.folders, &args.out)?))
 }
 
 impl EndingArgs {
     pub(crate) fn has_known(&self) -> bool {
-        self.known.is_some()
+        !self.known.is_empty()
     }
 
     /// Reads the known findings before `work`, so that a mistake in that file costs no campaign.
@@ -51,11 +51,14 @@ impl EndingArgs {
         &self,
         out: &Path,
         compiler: Option<&Compiler>,
-        work: impl FnOnce() -> Result<Summary>,
+        work: impl FnOnce(&KnownFindings) -> Result<Summary>,
     ) -> Result<Status> {
-        let known = self.known.as_deref().map(KnownFindings::read).transpose()?.unwrap_or_default();
+        let known = self
+            .known
+            .iter()
+            .try_fold(KnownFindings::default(), |known, path| KnownFindings::read(path).map(|more| known.join(more)))?;
         let known = if self.trust { known.trusted() } else { known };
-        let mut summary = work()?;
+        let mut summary = work(&known)?;
         known.mark(&mut summary, compiler);
         harness::write_reports(&summary, out)?;
         summary.unmet.iter().for_each(|unmet| warn!("note: {unmet}"));

@@ -2,7 +2,7 @@
 
 use crate::output::{Status, counted, indented};
 use indicatif::HumanCount;
-use lanefuzz_harness::{Finding, Found, PathCounts, ProofCounts, Summary, Tally};
+use lanefuzz_harness::{Finding, Found, KnownCause, PathCounts, ProofCounts, Summary, Tally};
 use std::path::Path;
 
 const EXAMPLE_WIDTH: usize = 140;
@@ -36,7 +36,16 @@ pub(crate) fn print(summary: &Summary, out: &Path) {
         summary.old_causes.iter().map(|found| format!("{}: {}", found.signature, old(found))),
     );
     print_list("Earlier findings in this folder", summary.earlier.iter().map(|found| found.path.display().to_string()));
-    summary.findings.iter().filter(|found| !found.is_known).for_each(|found| print_finding(found, summary));
+    let met = KnownCause::all()
+        .iter()
+        .filter(|cause| summary.findings.iter().any(|found| found.known_as.as_ref() == Some(&cause.name)));
+    print_list(
+        "Known faults of LLVM",
+        met.map(|cause| format!("{}: {cause}", cause.name)).collect::<Vec<_>>().into_iter(),
+    );
+    let mut new: Vec<&Found> = summary.findings.iter().filter(|found| !found.is_known).collect();
+    new.sort_by_key(|found| found.priority());
+    new.into_iter().for_each(|found| print_finding(found, summary));
     print_list("Not fully tested", summary.gaps().into_iter());
 
     say!("\n{}. The report is {}", verdict(summary), out.join("index.html").display());
@@ -99,17 +108,16 @@ fn shortened(example: &str) -> String {
 fn print_finding(found: &Found, summary: &Summary) {
     let programs = counted(found.count, "program");
     say!("\n{} ({programs}, first after {:.1} s)\n  {}", found.signature, found.first_seconds, found.path.display());
-    summary.confidence(found).inspect(|confidence| say!("  {confidence}"));
+    summary.confidence(found).into_iter().chain(found.caveat()).for_each(|remark| say!("  {remark}"));
     let narrative = Finding::load(&found.path).ok().and_then(|(finding, _)| finding.run.narrative());
     narrative.inspect(|text| say!("{}", indented(text, 2)));
 }
 
 fn verdict(summary: &Summary) -> String {
-    let known = summary.findings.iter().filter(|found| found.is_known).count();
+    let (known, new) = (summary.known_causes(), summary.findings.iter().filter(|found| !found.is_known).count());
     match status(summary) {
-        Status::Finding => {
-            format!("{}; `lanefuzz replay FOLDER` reruns one", counted(summary.findings.len() - known, "finding"))
-        }
+        Status::Finding if known > 0 => format!("{known} known, {new} new; `lanefuzz replay FOLDER` reruns one"),
+        Status::Finding => format!("{}; `lanefuzz replay FOLDER` reruns one", counted(new, "finding")),
         Status::Clean if known > 0 => format!("No new findings, and {known} known"),
         Status::Clean if !summary.old_causes.is_empty() => "No new findings".to_owned(),
         Status::Clean => "No findings".to_owned(),

@@ -40,12 +40,18 @@ pub(crate) const PLAIN_SGPRS: std::ops::Range<u32> = 4..30;
 /// LLVM 22 gives up unless a few VGPRs of the budget are never destroyed, because it keeps SGPR spills in them.
 const SPARE_VGPRS: u32 = 3;
 
+/// The numbers of the registers of a file that any function may destroy.
+pub(crate) fn range(file: RegFile, budget: Budget) -> std::ops::Range<u32> {
+    match file {
+        RegFile::Scalar => PLAIN_SGPRS.start..budget.sgprs.min(PLAIN_SGPRS.end),
+        _ => 0..budget.vgprs - SPARE_VGPRS,
+    }
+}
+
 pub(crate) fn registers(choices: &mut Choices<'_, '_>, processor: Processor, budget: Option<Budget>) -> Vec<Reg> {
-    let Budget { sgprs, vgprs } =
-        budget.unwrap_or(Budget { sgprs: PLAIN_SGPRS.end, vgprs: choices.pick(&[8, 12, 16, 24]) });
-    let scalar = (RegFile::Scalar, PLAIN_SGPRS.start..sgprs.min(PLAIN_SGPRS.end));
-    let vector = (RegFile::Vector, 0..vgprs - SPARE_VGPRS);
-    let accumulator = (RegFile::Accumulator, 0..vgprs - SPARE_VGPRS);
+    let budget = budget.unwrap_or(Budget { sgprs: PLAIN_SGPRS.end, vgprs: choices.pick(&[8, 12, 16, 24]) });
+    let [scalar, vector, accumulator] =
+        [RegFile::Scalar, RegFile::Vector, RegFile::Accumulator].map(|file| (file, range(file, budget)));
     let files = match choices.within(0..=5) {
         0 => vec![scalar],
         1 => vec![vector],

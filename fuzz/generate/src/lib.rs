@@ -14,6 +14,7 @@
 
 mod choices;
 mod clobber;
+mod compiled;
 mod machine;
 mod portable;
 
@@ -48,6 +49,14 @@ pub struct Config {
     pub has_chains: bool,
     /// Whether programs may limit their own registers tightly by attributes, for a compiler that has no flag to do so.
     pub has_budgets: bool,
+    /// Whether a generic program may have what only LLVM IR can say. The program is then [`Program::ir`], and its module
+    /// is only an outline, with an intrinsic for each such line. With `has_chains` it is a shader, an `amdgpu_gfx`
+    /// function or a whole-wave function, and no chain function.
+    pub has_idioms: bool,
+    /// Whether those may be `bfloat`, DPP and matrix products, which only MIR from after selection gives a meaning.
+    pub has_unmodelled: bool,
+    /// Whether a selected or an allocated program is what the built-in backend makes of a generic one. It then has calls.
+    pub is_compiled: bool,
 }
 
 impl Config {
@@ -63,6 +72,9 @@ impl Config {
             size: 200,
             has_chains: false,
             has_budgets: false,
+            has_idioms: false,
+            has_unmodelled: false,
+            is_compiled: false,
         }
     }
 }
@@ -81,7 +93,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// A generic program as LLVM IR, which releases 14 to 22 read. The functions get the attributes that they now have
+    /// A generic program as LLVM IR, which every release from 14 reads. The functions get the attributes that they now have
     /// in [`Program::module`].
     pub fn ir(&self) -> Option<String> {
         link_ir([self])
@@ -118,6 +130,7 @@ pub fn generate(bytes: &mut Unstructured<'_>, config: &Config) -> Program {
             let module = portable::to_generic(&source, config.target);
             Program { module, entry, start_flags: &["-global-isel", "-start-after=irtranslator"], source: Some(source) }
         }
+        _ if config.is_compiled => compiled::build(choices, config, entry),
         stage => {
             let module = Module::new(vec![machine::build(choices, config, &entry)]);
             let start_flags: &[&str] =

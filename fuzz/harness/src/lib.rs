@@ -28,22 +28,22 @@ mod workspace;
 
 pub use audit::{Audit, AuditCause, AuditGap, AuditOptions, AuditSite, KernelRow, audit, audit_bytes};
 pub use campaign::{
-    Campaign, Comparison, Cost, Found, Part, PathCounts, Progress, ProofCounts, Proofs, Pruned, Shard, Summary, Tally,
-    Unmet, fuzz_one, prune, prune_with_warnings,
+    Campaign, Comparison, Cost, Flags, Found, Part, PathCounts, Progress, ProofCounts, Proofs, Pruned, Shard, Summary,
+    Tally, Unmet, fuzz_one, prune, prune_with_warnings,
 };
 pub use check::{CheckOptions, FileReport, check, check_file, prove_file};
 pub use compiler::{
     Assembler, Command, Compiler, LLC_AXES, Llc, LlcAxis, Object, Plant, RULES, Rule, Trust, interrupt_compilers,
 };
 pub use error::Error;
-pub use finding::Finding;
+pub use finding::{Finding, Releases};
 pub use options::{
     ArgumentSpec, CheckArgs, CompilerArgs, Header, KernelFile, LaunchFile, SourceArgs, parse_shape, parse_time,
 };
 pub use oracle::{Argument, Expectation, Inputs, Launch};
 pub use program::{Language, Source};
 pub use reduce::Reducer;
-pub use report::{KnownFindings, merge, write_audit_reports, write_reports};
+pub use report::{KnownCause, KnownFindings, merge, write_audit_reports, write_reports};
 pub use text::read_at_most;
 pub use verdict::{
     Blame, Cause, Coverage, Edits, Evidence, Explanation, Failure, Flaw, FunctionReport, Kind, Origin, Proof, Reason,

@@ -105,7 +105,7 @@ fn a_finding_is_reduced_replays_and_can_be_made_known() {
     lanefuzz("replay {}", &[finding]).ends(1, &["reproduces", "guilty pass"]);
     lanefuzz("replay {} --expect-findings", &[folder.path()]).ends(0, &[]);
     lanefuzz("replay {}", &[&finding.join("repro.mir")]).ends(1, &["FAILS with"]);
-    lanefuzz("interesting {} {}", &[finding, &finding.join("original.mir")]).ends(0, &[]);
+    lanefuzz("interesting {} {}", &[finding, &finding.join("repro.mir")]).ends(0, &[]);
     lanefuzz("interesting {} README.md", &[finding]).ends(1, &[]);
 
     let known = folder.path().join("known.txt");

@@ -16,7 +16,7 @@ const ON_23: [(&str, &str, &str); 12] = [
     ("long-branch-return.ll", " -amdgpu-s-branch-bits=4", "miscompile/branch-relaxation"),
     ("select-frame-address.ll", "", "miscompile/prologepilog/mubuf/scc/address"),
     ("whole-wave-reload.ll", " -mattr=+enable-flat-scratch", ""),
-    ("carry-split.mir", " -start-before=prologepilog", "miscompile/prologepilog/mubuf/carry/address"),
+    ("carry-split.mir", " -start-before=prologepilog", "miscompile/prologepilog/carry/address/vector-add"),
     ("copy-above-exec-restore.mir", "", "miscompile/greedy-vgpr"),
     ("large-offset-scc.mir", "", ""),
     ("select-frame-address-flat.mir", " -mattr=+enable-flat-scratch", ""),
@@ -128,7 +128,8 @@ fn a_compiler_is_asked_for_its_triple_its_passes_and_its_masks() {
     let line =
         "check corpus/miscompiles/carry-split.mir --llc {} --target gfx900 --save {} -- -start-before=prologepilog";
     lanefuzz(line, &[&llc, &saved]).ends(1, &["guilty pass: prolog-epilog"]);
-    let reproducer = fs::read_to_string(saved.join("miscompile_prologepilog_mubuf_carry_address/repro.mir")).unwrap();
+    let reproducer =
+        fs::read_to_string(saved.join("miscompile_prologepilog_carry_address_vector-add/repro.mir")).unwrap();
     assert!(
         reproducer.contains("-mtriple=amdgpu9.00-amd-amdhsa -mcpu=gfx900 -start-before=prolog-epilog"),
         "{reproducer}"
@@ -255,7 +256,7 @@ fn a_command_is_fuzzed_and_its_finding_is_reduced_and_replays() {
     lanefuzz(&format!("reduce {SELECT} --command {{}} -o {{}} --save {{}}"), &[command, &small, &finding])
         .ends(0, &["miscompile/scc/compare"]);
     lanefuzz("replay {} --expect-findings --trust", &[&finding]).ends(0, &["reproduces"]);
-    lanefuzz("replay {} --command {}", &[&finding, LLC_COMMAND.replace("-22", "-19").as_ref()])
+    lanefuzz("replay {} --command {} --llc llc-19", &[&finding, LLC_COMMAND.replace("-22", "-19").as_ref()])
         .ends(0, &["no longer reproduces"]);
 }
 

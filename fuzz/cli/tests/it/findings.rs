@@ -47,7 +47,8 @@ fn a_finding_in_llc_has_a_lit_test_that_pins_its_code_and_an_issue_draft() {
 
     assert!(read("assembly.diff").starts_with("--- passes: gfx900"));
     let issue = read("issue.md");
-    assert!(issue.starts_with("# [AMDGPU] Wrong code in `prologepilog` on gfx900\n"), "{issue}");
+    let title = "# [AMDGPU] `prologepilog` overwrites a live SCC while it computes a frame address on gfx900\n";
+    assert!(issue.starts_with(title), "{issue}");
     assert!(issue.contains(read("repro.ll").trim_end()) && issue.contains("s_cselect_b32"), "{issue}");
     assert!(issue.contains("miscompiles `@<script>` for"), "{issue}");
 }

@@ -9,6 +9,7 @@ mod files;
 mod findings;
 #[cfg(unix)]
 mod gate;
+mod hunting;
 #[cfg(unix)]
 mod interruptions;
 mod keeping;

@@ -92,7 +92,7 @@ fn the_next_run_clears_the_folder_of_a_reduction_that_was_killed() {
     let is_at_work = || {
         fs::read_dir(temporary.path()).unwrap().flatten().any(|entry| entry.file_name().as_encoded_bytes()[0] != b'.')
     };
-    let mut reduce = command(&format!("reduce {SELECT} --llc llc-22 -o - -- -O2"), &[]);
+    let mut reduce = command(&format!("reduce {SELECT} --llc llc-22 --llvm-reduce -o - -- -O2"), &[]);
     let mut child = reduce.env("TMPDIR", temporary.path()).stdout(Stdio::null()).spawn().unwrap();
     wait_until(is_at_work);
     signal(&mut child, "KILL");

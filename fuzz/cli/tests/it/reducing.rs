@@ -11,7 +11,8 @@ fn other_reducers_can_call_the_test_their_own_way() {
         let work = tempfile::tempdir().unwrap();
         let [finding, small] = ["a finding", "repro.mir"].map(|name| work.path().join(name));
         let line = "reduce corpus/miscompiles/carry-split.mir --llc llc-22 -o {} --save {} -- -O2";
-        lanefuzz(line, &[&small, &finding]).ends(0, &["miscompile/prologepilog/mubuf/carry/address", "in the lanes"]);
+        lanefuzz(line, &[&small, &finding])
+            .ends(0, &["miscompile/prologepilog/carry/address/vector-add", "in the lanes"]);
         lanefuzz("interesting {} {}", &[&finding, &small]).ends(0, &[]);
         assert!(command("interesting {}", &[&finding]).current_dir(work.path()).status().unwrap().success());
         lanefuzz(&format!("interesting {{}} {UNDO}"), &[&finding]).ends(1, &[]);
@@ -34,10 +35,10 @@ fn a_signature_of_the_first_version_still_matches() {
     if has(&["llc-22"]) {
         let work = tempfile::tempdir().unwrap();
         let text = fs::read_to_string(root().join("corpus/miscompiles/carry-split.mir")).unwrap();
-        let former = text.replace("miscompile/prologepilog ", "miscompile/prologepilog/mubuf/vcc/address ");
+        let former = text.replace("/carry/address/vector-add ", "/mubuf/vcc/address ");
         let lines = former.lines().filter(|line| !line.starts_with('#') || line.contains("/vcc/address"));
         fs::write(work.path().join("former.mir"), lines.collect::<Vec<_>>().join("\n")).unwrap();
         lanefuzz("replay {}", &[work.path()])
-            .ends(0, &["as expected, with miscompile/prologepilog/mubuf/carry/address"]);
+            .ends(0, &["as expected, with miscompile/prologepilog/carry/address/vector-add"]);
     }
 }

@@ -104,6 +104,11 @@ impl<'a> Translator<'a> {
                 Statement::If(branch) if branch.is_divergent => self.divergent_if(branch),
                 Statement::If(branch) => self.uniform_if(branch),
                 Statement::Loop(repeat) => self.repeat(repeat),
+                Statement::Line { result, idiom, .. } => {
+                    let results = self.all(result.as_slice());
+                    self.control(Generic::G_INTRINSIC_W_SIDE_EFFECTS, &format!("lanefuzz.{idiom}"), &results, &[]);
+                }
+                Statement::Label(_) => {}
             }
         }
     }
@@ -131,6 +136,7 @@ impl<'a> Translator<'a> {
     fn spell(&mut self, operation: Operation, results: &[Value]) -> (Generic, Option<Operand>, Option<Operand>) {
         let (opcode, before) = match operation {
             Operation::Generic(opcode) => (opcode, None),
+            Operation::Displace => (Generic::G_PTR_ADD, None),
             Operation::Load(_) => (Generic::G_LOAD, None),
             Operation::Store(_) => (Generic::G_STORE, None),
             Operation::Constant(value) => (

@@ -11,10 +11,11 @@ pub(crate) use build::build;
 pub(crate) use generic::to_generic;
 pub(crate) use ir::print_ir;
 
+use std::fmt;
 use std::sync::Arc;
 
 use lanefuzz_isa::Reg;
-use lanefuzz_mir::ir::{IrType, Signature};
+use lanefuzz_mir::ir::{Convention, IrType, Signature};
 use lanefuzz_mir::{Generic, IntPredicate, Type};
 use smallvec::SmallVec;
 
@@ -22,6 +23,8 @@ use smallvec::SmallVec;
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     routines: Vec<Routine>,
+    /// Whether the IR says `inbounds` of the addresses that are.
+    promises_bounds: bool,
 }
 
 impl Source {
@@ -45,6 +48,10 @@ struct RoutineId(usize);
 struct Routine {
     name: String,
     signature: Arc<Signature>,
+    /// What its IR has in place of the signature's.
+    ir_convention: Convention,
+    /// The intrinsics and variables that its [lines](Statement::Line) name, as IR.
+    declarations: Vec<String>,
     /// The type of each value. The first values are the parameters.
     types: Vec<Type>,
     arrays: Vec<Array>,
@@ -74,6 +81,13 @@ impl Value {
     }
 }
 
+/// As a [line](Statement::Line) names it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "${}", self.0)
+    }
+}
+
 type Values = SmallVec<[Value; 4]>;
 
 #[derive(Clone, Debug)]
@@ -91,6 +105,14 @@ enum Statement {
     Clobber(Vec<Reg>),
     If(If),
     Loop(Loop),
+    /// A line of LLVM IR, which generic MIR has no spelling for. `$7` in its text is the name of that value.
+    Line {
+        result: Option<Value>,
+        idiom: &'static str,
+        text: String,
+    },
+    /// Starts the block that lines call by the name of this value.
+    Label(Value),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +121,8 @@ enum Operation {
     /// A generic opcode whose operands are all values.
     Generic(Generic),
     Compare(IntPredicate),
+    /// Adds to a pointer, which may leave its object or be outside it. `G_PTR_ADD` does neither.
+    Displace,
     /// Picks two elements from a pair of two-element vectors.
     Shuffle([u8; 2]),
     Load(Access),

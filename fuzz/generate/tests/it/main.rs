@@ -1,6 +1,7 @@
 //! Generated programs against our verifier and backend, and against LLVM's tools.
 
 mod against_llvm;
+mod idioms;
 mod llvm;
 mod validity;
 

@@ -2,8 +2,8 @@
 
 use super::machine_instruction;
 use crate::verdict::Flaw;
-use lanefuzz_isa::{self as isa, ScratchMode, Target, abi};
-use lanefuzz_mir::{Function, Instr, Module, instr_text};
+use lanefuzz_isa::{self as isa, Op, ScratchMode, Target, abi};
+use lanefuzz_mir::{Function, Instr, Module, Operand, instr_text};
 use lanefuzz_reference::{Stop, StopKind};
 
 impl Flaw {
@@ -12,6 +12,26 @@ impl Flaw {
         let StopKind::StrayAccess(_) = stop.kind else { return None };
         let description = format!("after it, this access is outside every stack object:\n  {}", stop.place);
         Some(Flaw { name: "stray-access".to_owned(), description })
+    }
+
+    /// A scalar load from a small constant address, which is an offset from a kernel's arguments in a function that has
+    /// no pointer to them. That breaks whatever goes through the pointer that is made of it, so no operation names it.
+    pub(super) fn of_missing_base(module: &Module) -> Option<Flaw> {
+        const NULL_PAGE: std::ops::Range<i64> = 1..4096;
+        let flaw = |function: &Function| {
+            let is_small =
+                |instr: &&Instr| matches!(instr.explicit(), [_, Operand::Imm(value)] if NULL_PAGE.contains(value));
+            let constants = function.instrs().filter(is_small).filter_map(|instr| instr.operands[0].as_virtual());
+            let constants: Vec<_> = constants.collect();
+            let is_based_on_one = |instr: &&Instr| {
+                let base = instr.operands.get(1).and_then(Operand::as_virtual);
+                instr.opcode.op() == Some(Op::S_LOAD_DWORD) && base.is_some_and(|base| constants.contains(&base))
+            };
+            let load = instr_text(function, function.instrs().find(is_based_on_one)?);
+            let description = format!("after it, @{} loads from an offset with no base:\n  {load}", function.name);
+            Some(Flaw { name: "missing-base".to_owned(), description })
+        };
+        module.functions.iter().filter(|function| !function.is_kernel()).find_map(flaw)
     }
 
     /// A call that passes an argument where the callee expects the scratch descriptor.

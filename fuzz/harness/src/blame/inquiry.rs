@@ -3,12 +3,13 @@
 use super::flaw;
 use super::trace::Trace;
 use crate::compiler::Snapshots;
-use crate::oracle::{Recorder, Runner, Start, Witness};
+use crate::oracle::{Difference, Recorder, Runner, Start, Witness};
 use crate::program::{Unit, calls, marker};
 use crate::verdict::{Flaw, PassRole, Reason};
 use lanefuzz_mir::{FrameIndex, Function, Module};
 use lanefuzz_reference::{Placement, Program, StopKind};
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The MIR at one point of the compilation, ready to run on the failing input.
@@ -23,6 +24,8 @@ pub(super) struct Flawed {
     pub(super) snapshot: Snapshot,
     pub(super) unencodable: Option<String>,
     pub(super) flaw: Option<Flaw>,
+    /// The first thing that it shows wrongly, if it comes to its end.
+    pub(super) difference: Option<Difference>,
 }
 
 pub(super) enum State {
@@ -41,6 +44,8 @@ pub(super) struct Inquiry<'a> {
     pub(super) start: Start<'a>,
     pub(super) witness: &'a Witness,
     pub(super) snapshots: Snapshots<'a>,
+    /// The positions of the passes that are asked about, if not all are.
+    pub(super) sought: Option<Range<usize>>,
     unreadable: OnceCell<Reason>,
 }
 
@@ -53,7 +58,15 @@ impl<'a> Inquiry<'a> {
         snapshots: Snapshots<'a>,
         function: &'a Function,
     ) -> Inquiry<'a> {
-        Inquiry { unit, input, function, start, witness, snapshots, unreadable: OnceCell::new() }
+        Inquiry { unit, input, function, start, witness, snapshots, sought: None, unreadable: OnceCell::new() }
+    }
+
+    /// Asks only about the passes from the first to the last of these names.
+    pub(super) fn look_for(&mut self, suspects: &[String]) {
+        let passes = &self.snapshots.passes;
+        let first = passes.iter().position(|pass| Some(pass) == suspects.first());
+        let last = passes.iter().rposition(|pass| Some(pass) == suspects.last());
+        self.sought = first.zip(last).map(|(first, last)| first..last + 1);
     }
 
     /// The first MIR that was asked for and could not be read.
@@ -67,20 +80,26 @@ impl<'a> Inquiry<'a> {
 
     /// Of the MIR after the pass at `position`.
     pub(super) fn state(&self, position: usize, runner: &mut Runner) -> State {
-        let module = match (self.snapshots.after)(position) {
+        let is_lowered = self.frame_lowering().is_none_or(|lowering| position >= lowering);
+        self.module(&self.snapshots, position)
+            .map_or(State::Unknown, |module| self.state_of(module, is_lowered, runner))
+    }
+
+    /// The MIR after the pass at `position`, of this compilation or of another of the same program.
+    pub(super) fn module(&self, snapshots: &Snapshots, position: usize) -> Option<Module> {
+        let module = match (snapshots.after)(position) {
             Ok(module) => module,
             Err(reason @ Reason::Unreadable(_)) => {
                 self.unreadable.get_or_init(|| reason);
-                return State::Unknown;
+                return None;
             }
-            Err(_) => return State::Unknown,
+            Err(_) => return None,
         };
 
         // What is wrong with the other functions of the module has no bearing on this one.
         let mut module = calls::only(&module, &[self.start.function]);
         marker::restore(&self.unit.module, &mut module);
-        let is_lowered = self.frame_lowering().is_none_or(|lowering| position >= lowering);
-        self.state_of(module, is_lowered, runner)
+        Some(module)
     }
 
     pub(super) fn state_of(&self, module: Module, is_lowered: bool, runner: &mut Runner) -> State {
@@ -89,7 +108,7 @@ impl<'a> Inquiry<'a> {
         let flaw = Flaw::of_calls(&module, build.scratch);
         let snapshot = self.snapshot(module, is_lowered);
         if unencodable.is_some() || flaw.is_some() {
-            return State::Wrong(Flawed { snapshot, unencodable, flaw });
+            return State::Wrong(Flawed { snapshot, unencodable, flaw, difference: None });
         }
 
         match runner.interpret(&snapshot.program, self.start, &snapshot.placement, self.recorder()) {
@@ -98,9 +117,14 @@ impl<'a> Inquiry<'a> {
             {
                 State::Right(snapshot)
             }
-            Ok(_) => State::Wrong(Flawed { snapshot, unencodable: None, flaw: None }),
+            Ok(actual) => {
+                let difference = self.witness.expected.difference(&actual);
+                State::Wrong(Flawed { snapshot, unencodable: None, flaw: None, difference })
+            }
             Err(stop) if matches!(stop.kind, StopKind::Unsupported(_)) => State::Unknown,
-            Err(stop) => State::Wrong(Flawed { snapshot, unencodable: None, flaw: Flaw::of_stop(stop) }),
+            Err(stop) => {
+                State::Wrong(Flawed { snapshot, unencodable: None, flaw: Flaw::of_stop(stop), difference: None })
+            }
         }
     }
 

@@ -9,13 +9,16 @@ mod explain;
 mod flaw;
 mod inquiry;
 mod long_branches;
+mod selection;
 mod timing;
 mod trace;
+mod upstream;
 
 use crate::compiler::{Build, Compilation};
 use crate::oracle::{Oracle, Reference, Runner, Start, Witness};
 use crate::verdict::{Blame, Explanation, PassRole, Reason};
 use bisect::Bisection;
+use explain::Explained;
 use inquiry::{Flawed, Inquiry, Snapshot, State};
 use lanefuzz_isa::{Arg, Inst, Target};
 use lanefuzz_mir::{Instr, Operand};
@@ -24,12 +27,13 @@ use std::ops::Range;
 /// What the encoder, the assembler and the last few passes are blamed as, when no MIR is wrong.
 const EMISSION: &str = "code emission";
 
-/// The cause of what `oracle` found wrong in `build`, and why it may be vague: MIR that could not be read.
+/// The cause of what `oracle` found wrong in `build`, and why it may be vague: MIR that could not be read. With
+/// `suspects`, a cause in any other pass is only narrowed down.
 pub(crate) fn blame(
     compilation: Compilation,
     oracle: &Oracle,
     build: &Build,
-    witness: &Witness,
+    (witness, suspects): (&Witness, &[String]),
     runner: &mut Runner,
 ) -> (Option<Blame>, Option<Reason>) {
     let start = Start { function: &oracle.function().name, input: &witness.input, build };
@@ -45,27 +49,34 @@ pub(crate) fn blame(
     let Reference::Mir(program) = &oracle.reference else { return (None, None) };
 
     let input = Snapshot { program: program.clone(), placement: oracle.placement(build, &witness.input, 0) };
-    let inquiry = Inquiry::new(compilation.unit, input, start, witness, snapshots, oracle.function());
-    let blame = inquiry.blame(runner);
+    let mut inquiry = Inquiry::new(compilation.unit, input, start, witness, snapshots, oracle.function());
+    inquiry.look_for(suspects);
+    let blame = inquiry.blame(compilation, runner);
     (Some(blame), inquiry.into_unreadable())
 }
 
 impl Inquiry<'_> {
-    fn blame(&self, runner: &mut Runner) -> Blame {
-        let Bisection { suspects, last_right, first_wrong } = self.bisect(runner);
+    fn blame(&self, compilation: Compilation, runner: &mut Runner) -> Blame {
+        let Bisection { suspects, last_right, first_wrong } = self.bisect_for_what_showed(runner);
         let Some(wrong) = first_wrong else { return self.blame_without_wrong_mir(suspects, runner) };
 
-        let passes = self.names(suspects);
+        let passes = self.names(suspects.clone());
         if passes.last().is_some_and(|last| PassRole::UsageCollection.is(last)) {
             return self.blame_after_collection(wrong, runner);
         }
         let right = self.before_first_suspect(&last_right, runner).unwrap_or(last_right);
-        self.explained(passes, &right, wrong, runner)
+        if let Some(blame) = self.blame_selection(compilation, &passes, &right, &wrong, runner) {
+            return blame;
+        }
+        let blame = self.explained(passes, &right, wrong, runner);
+        self.followed_upstream(compilation, blame, (suspects.start, &right), runner)
     }
 
     fn explained(&self, passes: Vec<String>, right: &Snapshot, wrong: Flawed, runner: &mut Runner) -> Blame {
         let mut blame = Blame::of_passes(passes, self.start.build.scratch);
-        blame.explanation = explain::explain(self, right, &wrong.snapshot, runner);
+        if let Some(Explained { explanation, detail }) = explain::explain(self, right, &wrong.snapshot, runner) {
+            (blame.explanation, blame.detail) = (Some(explanation), detail);
+        }
         blame.unencodable = wrong.unencodable;
         if blame.explanation.is_none() {
             blame.flaw = wrong.flaw;
@@ -88,9 +99,9 @@ impl Inquiry<'_> {
     /// `untested` are the passes after the last MIR that was seen to be right.
     fn blame_without_wrong_mir(&self, untested: Range<usize>, runner: &mut Runner) -> Blame {
         let scratch = self.start.build.scratch;
-        if let Some(explanation) = self.stray_access(runner) {
+        if let Some(Explained { explanation, detail }) = self.stray_access(runner) {
             let pass = self.snapshots.name_of(PassRole::FrameLowering);
-            return Blame { explanation: Some(explanation), ..Blame::of_passes(vec![pass], scratch) };
+            return Blame { explanation: Some(explanation), detail, ..Blame::of_passes(vec![pass], scratch) };
         }
 
         // The reference does not check all of the convention and the frame that the simulator does.
@@ -111,14 +122,14 @@ impl Inquiry<'_> {
     }
 
     /// What frame lowering did wrong, for an access that only the simulator knows to be out of bounds.
-    fn stray_access(&self, runner: &mut Runner) -> Option<Explanation> {
+    fn stray_access(&self, runner: &mut Runner) -> Option<Explained> {
         let fault = self.witness.fault.as_ref().filter(|fault| fault.kind.name() == "scratch")?;
         let lowering = self.frame_lowering()?;
         let State::Right(lowered) = self.state(lowering, runner) else { return None };
 
         let unlowered = self.before(lowering, runner);
-        let explanation = explain::explain(self, &unlowered, &lowered, runner);
-        Some(explanation.unwrap_or_else(|| Explanation::of_stray_access(fault)))
+        let explained = explain::explain(self, &unlowered, &lowered, runner);
+        Some(explained.unwrap_or_else(|| Explained { explanation: Explanation::of_stray_access(fault), detail: None }))
     }
 
     /// The MIR that the first suspect was given, if bisection began after the start and found nothing right.
@@ -132,7 +143,15 @@ impl Blame {
     fn of_passes(mut passes: Vec<String>, scratch: lanefuzz_isa::ScratchMode) -> Blame {
         // The collector changes no instruction.
         passes.retain(|pass| !PassRole::UsageCollection.is(pass));
-        Blame { passes, scratch: scratch.to_string(), unencodable: None, flaw: None, explanation: None }
+        Blame {
+            passes,
+            scratch: scratch.to_string(),
+            unencodable: None,
+            flaw: None,
+            explanation: None,
+            detail: None,
+            shown_by: None,
+        }
     }
 }
 

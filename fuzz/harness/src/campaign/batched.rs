@@ -1,17 +1,18 @@
 //! Cases for a compiler that is slow to start: many programs share a module, under one strategy.
 
 use super::Tally;
+use super::corpus::Recipe;
 use super::proving::Passed;
 use super::search::{Search, instruction_count};
 use super::steering::{self, Trait};
 use super::tracing::Suspect;
 use crate::check::{Batch, Depth, Member, Outcome};
-use crate::compiler::{Compilation, Compiler, Setting};
+use crate::compiler::{Compilation, Compiler, Setting, UnderTest};
 use crate::error::Result;
 use crate::oracle::{Inputs, Runner};
 use crate::program::{Language, Source, Unit};
 use crate::verdict::{Failure, Kind, Signature, Strategy, Verdict};
-use lanefuzz_generate::{Config, Program as Generated, generate_seeded, link, link_ir};
+use lanefuzz_generate::{Config, Program as Generated, link, link_ir};
 use rand::Rng;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -21,14 +22,20 @@ use std::time::{Duration, Instant};
 const INPUTS: u32 = 8;
 /// LLVM's time grows faster than a program's size, and in a small program one bug seldom hides another.
 const SIZES: [u32; 4] = [30, 60, 60, 120];
+/// One program in this many has thousands of instructions, as a real kernel may. Those take a tenth of the time.
+const LARGE_ODDS: u32 = 600;
+const LARGE_SIZE: u32 = 5000;
 /// A module gets this part of the compiler's time limit, which is several times what it needs. A program that seems to
 /// hang is later given the whole limit by itself.
 const IMPATIENCE: u32 = 4;
+/// How many programs of a batch are compiled alone for their edges. That adds about a third to its time.
+const COMPILED_ALONE: usize = 8;
 /// A cause that this many programs have met is steered away from.
 const FREQUENT: u64 = 3;
 
 struct Case {
     number: u64,
+    recipe: Recipe,
     generated: Generated,
     traits: FxHashSet<Trait>,
     inputs: Inputs,
@@ -50,6 +57,8 @@ struct Cases<'a> {
     setting: Setting,
     language: Language,
     cases: Vec<Case>,
+    /// All of them after `opt -O2`, if that is what is compiled.
+    optimized: Option<Source>,
 }
 
 pub(super) fn run(
@@ -60,13 +69,14 @@ pub(super) fn run(
 ) -> Result<Vec<Suspect>> {
     let campaign = search.campaign;
     let random = &mut campaign.random(!numbers.start);
-    let cases = Cases::generate(search, numbers, random);
+    let mut cases = Cases::generate(search, numbers, random);
     let all: Vec<usize> = (0..cases.cases.len()).collect();
     let mut strategies = cases.compiler.under_test().random_strategies(&cases.unit(&all[..1])?, cases.setting, random);
-    if let Some(baseline) = &campaign.baseline {
-        strategies.iter_mut().for_each(|strategy| strategy.flags.retain(|flag| baseline.under_test().has_flag(flag)));
-    }
+    strategies.iter_mut().for_each(|strategy| campaign.restrict(strategy));
     let [strategy] = &strategies[..] else { unreachable!("a compiler that wants batches draws one strategy for each") };
+    if cases.language == Language::Ir && random.random_ratio(1, 4) {
+        cases.optimize(&all, strategy);
+    }
 
     let mut outcomes = cases.judge(&cases.compiler, &all, strategy, Depth::Verdict, runner)?;
     tally.simulated += std::mem::take(&mut runner.simulated);
@@ -76,10 +86,12 @@ pub(super) fn run(
     };
 
     let confirmed = cases.prove(&outcomes, strategy, runner, tally)?;
+    cases.offer_to_corpus(&outcomes, strategy)?;
 
     let mut failed = Vec::new();
     for Outcome { member, run, neighbours, .. } in outcomes {
         tally.cases += 1;
+        tally.mutants += u64::from(cases.cases[member].recipe.is_derived());
         tally.count_program(cases.setting, &strategies);
         tally.count(&run, instruction_count(&cases.cases[member].generated.module));
         if let Some(failure) = run.failure()
@@ -116,12 +128,17 @@ impl Case {
     fn generate(search: &Search, number: u64, mut config: Config) -> Case {
         let random = &mut search.campaign.random(number);
         config.prefix = prefix(number);
+        if random.random_ratio(1, LARGE_ODDS) {
+            config.size = LARGE_SIZE;
+        }
         loop {
-            let generated = generate_seeded(random.random(), &config);
+            let mutant = search.corpus.mutant_in_batch(number, &config, random);
+            let recipe = mutant.unwrap_or_else(|| Recipe::seeded(config.clone(), random.random()));
+            let generated = recipe.generate();
             let traits = steering::traits(&generated.module, &config);
             let inputs = Inputs::drawn(random.random(), INPUTS);
             if random.random_bool(search.steering.chance(&traits)) {
-                return Case { number, generated, traits, inputs };
+                return Case { number, recipe, generated, traits, inputs };
             }
         }
     }
@@ -138,17 +155,36 @@ impl<'a> Cases<'a> {
             .map(|compiler| compiler.under_test().profile().release)
             .min()
             .unwrap_or(config.release);
+        let profile = campaign.profile();
+        let language =
+            profile.language_for(config.stage).expect("the campaign has only stages that the compiler takes");
+        if language == Language::Ir {
+            config.has_idioms = true;
+            // These cost a second reference, and need a compiler that shows its MIR or that takes a triple.
+            config.has_unmodelled = profile.shows_selection && random.random_ratio(1, 8);
+            config.has_chains = campaign.compilers().all(|compiler| compiler.is_llvm()) && random.random_ratio(1, 8);
+        } else {
+            config.is_compiled = !config.has_chains && random.random_ratio(1, 8);
+        }
         let cases: Vec<Case> = numbers.map(|number| Case::generate(search, number, config.clone())).collect();
 
-        let profile = campaign.profile();
         let start_flags = cases[0].generated.start_flags;
         Cases {
             search,
             compiler: impatient(&campaign.compiler),
             setting: Setting { target: config.target, stage: config.stage, scratch: config.scratch, start_flags },
-            language: profile.language_for(config.stage).expect("the campaign has only stages that the compiler takes"),
+            language,
             cases,
+            optimized: None,
         }
+    }
+
+    /// Leaves the programs as they are if there is no optimizer. The reference is made from the result, so a fault of the
+    /// optimizer's is not seen.
+    fn optimize(&mut self, all: &[usize], strategy: &Strategy) {
+        let compilers = self.search.campaign.compilers().filter_map(|compiler| compiler.under_test().llvm());
+        let oldest = compilers.min_by_key(|llvm| llvm.profile().release);
+        self.optimized = oldest.and_then(|llvm| llvm.optimized(&self.source(all), strategy));
     }
 
     fn programs(&self, cases: &[usize]) -> impl Iterator<Item = &Generated> {
@@ -157,6 +193,10 @@ impl<'a> Cases<'a> {
 
     fn source(&self, cases: &[usize]) -> Source {
         match self.language {
+            _ if let Some(whole) = &self.optimized => {
+                let is_wanted = |name: &str| self.programs(cases).any(|program| program.entry == name);
+                Source::new("generated.ll", Language::Ir, &lanefuzz_ir::Module::read(&whole.text).only(is_wanted))
+            }
             Language::Mir => Source::of_module("generated.mir", &link(self.programs(cases))),
             Language::Ir => Source::new(
                 "generated.ll",
@@ -247,7 +287,8 @@ impl<'a> Cases<'a> {
     ) -> Result<Vec<Suspect>> {
         let passed = outcomes.iter().filter(|outcome| matches!(outcome.run.verdict, Verdict::Clean { .. }));
         let passed: Vec<usize> = passed.map(|outcome| outcome.member).collect();
-        if passed.is_empty() || !self.search.wants_proofs(self.cases[0].number) {
+        // The optimizer may have removed functions that the prover would be asked for.
+        if passed.is_empty() || self.optimized.is_some() || !self.search.wants_proofs(self.cases[0].number) {
             return Ok(Vec::new());
         }
 
@@ -262,6 +303,23 @@ impl<'a> Cases<'a> {
         let programs: Vec<Passed> = passed.iter().map(program).collect();
         let unit = self.unit(&passed)?;
         self.search.prove(Compilation::new(&self.compiler, &unit, strategy), &programs, runner, tally)
+    }
+
+    /// Offers the programs that passed. Edges are known only of a whole run, so a few are compiled again by themselves.
+    fn offer_to_corpus(&self, outcomes: &[Outcome], strategy: &Strategy) -> Result<()> {
+        let corpus = &self.search.corpus;
+        let passed =
+            outcomes.iter().filter(|outcome| corpus.is_kept() && matches!(outcome.run.verdict, Verdict::Clean { .. }));
+        for (position, outcome) in passed.enumerate() {
+            let mut shapes = outcome.shapes.clone();
+            if let Some(edges) = self.compiler.edges()
+                && position < COMPILED_ALONE
+            {
+                shapes.extend(edges(&self.unit(&[outcome.member])?, strategy));
+            }
+            corpus.offer_shapes(&self.cases[outcome.member].recipe, &shapes)?;
+        }
+        Ok(())
     }
 
     /// Blames all the wrong code at once, in a module of its own, so that one compilation gives the MIR for all of it.
@@ -297,7 +355,9 @@ impl<'a> Cases<'a> {
     fn teach_steering(&self, failed: &[Failed]) {
         let is_stale = |failed: &Failed| {
             failed.failure.kind == Kind::Timeout
-                || failed.cause.as_ref().is_none_or(|cause| self.search.count_of(cause) >= FREQUENT)
+                || failed.cause.as_ref().is_none_or(|cause| {
+                    self.search.campaign.known.contains(cause) || self.search.count_of(cause) >= FREQUENT
+                })
         };
         for (position, case) in self.cases.iter().enumerate() {
             let is_wasted = failed.iter().any(|failed| failed.case == position && is_stale(failed));

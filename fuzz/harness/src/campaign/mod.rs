@@ -9,9 +9,11 @@ mod corpus;
 mod cost;
 mod earlier;
 mod libfuzzer;
+mod lifting;
 mod proving;
 mod scope;
 mod search;
+mod seeds;
 mod single;
 mod spread;
 mod steering;
@@ -29,16 +31,18 @@ pub use scope::Part;
 pub use summary::{Found, Summary, Unmet};
 pub use tally::{Cost, PathCounts, Tally};
 
-use crate::compiler::{Compiler, Profile};
+use crate::compiler::{Compiler, LLC_AXES, Profile, is_for_debugging};
 use crate::error::{Error, Result};
 use crate::oracle::hash;
 use crate::stored;
+use crate::verdict::Strategy;
 use lanefuzz_isa::Target;
 use lanefuzz_mir::Stage;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxBuildHasher;
 use search::Search;
+use std::collections::BTreeSet;
 use std::fs::{File, TryLockError};
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -70,6 +74,19 @@ impl FromStr for Shard {
     }
 }
 
+/// Which flags of LLVM's a campaign tries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Flags {
+    /// Those for debugging LLVM too.
+    #[default]
+    All,
+    /// Only those that a front end may pass.
+    Supported,
+    /// None but those that say what the input is.
+    None,
+}
+
 /// What a campaign is to do.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -97,7 +114,9 @@ pub struct Campaign {
     pub reduce: bool,
     /// Which programs are proved as well as run.
     pub proofs: Proofs,
-    /// A working corpus to mutate, which is not changed. It serves the built-in backend only.
+    /// Files of LLVM IR or MIR, or folders of them. If there are any, the cases are variations of these.
+    pub seeds: Vec<PathBuf>,
+    /// A working corpus to mutate, which is not changed.
     pub corpus: Option<PathBuf>,
     /// Whether programs that reach new paths are kept in the folder `corpus` below `out`.
     pub keeps_corpus: bool,
@@ -107,10 +126,16 @@ pub struct Campaign {
     pub out: PathBuf,
     /// Whether a timed campaign traces every failure too. One that may end with only known findings must, to be clean.
     pub traces_all: bool,
+    /// Signatures whose findings are only counted, and not reduced.
+    pub known: BTreeSet<String>,
+    /// Which flags of LLVM's are tried.
+    pub flags: Flags,
     /// The command line that asked for it, for its reports.
     pub command: Option<String>,
     /// Set this to stop after the cases in progress.
     pub stop: Arc<AtomicBool>,
+    /// A signature at whose first finding it stops.
+    sought: Option<String>,
 }
 
 /// Called after each case, with the counts so far and the number of causes found.
@@ -131,21 +156,25 @@ impl Campaign {
             jobs: 0,
             reduce: true,
             proofs: Proofs::Some,
+            seeds: Vec::new(),
             corpus: None,
             keeps_corpus: true,
             artifacts: Vec::new(),
             out: out.into(),
             traces_all: false,
+            known: BTreeSet::new(),
+            flags: Flags::All,
             command: None,
             stop: Arc::default(),
+            sought: None,
         }
     }
 
     /// Runs it, or what is left of it if the same campaign was cut short in this folder. Each finding is on disk as
     /// soon as it is made, and `campaign.json` is never more than a few seconds behind.
     pub fn run(&self, progress: Progress) -> Result<Summary> {
-        if !self.profile().counts_paths && (self.corpus.is_some() || !self.artifacts.is_empty()) {
-            return Err(Error::Usage("a working corpus and libFuzzer's inputs are for the built-in backend".into()));
+        if !self.profile().counts_paths && !self.artifacts.is_empty() {
+            return Err(Error::Usage("libFuzzer's inputs are for the built-in backend".into()));
         }
         let targets = self.known_targets()?;
         let stages = self.usable_stages()?;
@@ -177,7 +206,7 @@ impl Campaign {
 
     /// All that decides which cases are run, and how. `corpus` names the programs that are given to mutate, and `shard`
     /// is the index of the shard, if that is to count.
-    fn identity(&self, targets: &[Target], corpus: &[String], shard: Option<u64>) -> String {
+    fn identity(&self, targets: &[Target], corpus: &[&String], shard: Option<u64>) -> String {
         let compiler = self.compiler.describe();
         let baseline = self.baseline.as_ref().map(Compiler::describe);
         let targets: Vec<String> = targets.iter().map(Target::to_string).collect();
@@ -186,7 +215,10 @@ impl Campaign {
         let has_files = !corpus.is_empty() || !artifacts.is_empty();
         let files =
             if has_files { format!(" {:x}", FxBuildHasher.hash_one((corpus, artifacts))) } else { String::new() };
-        format!("{compiler} {baseline:?} {targets:?} {stages:?} {seed} {cases:?} {time:?} {index}/{count}{files}")
+        let flags = if self.flags == Flags::All { String::new() } else { format!(" {:?}", self.flags) };
+        format!(
+            "{compiler} {baseline:?} {targets:?} {stages:?} {seed} {cases:?} {time:?} {index}/{count}{files}{flags}"
+        )
     }
 
     /// What its reports say of how it was run.
@@ -208,6 +240,18 @@ impl Campaign {
     /// Whether no failure may be left untraced. Beside a baseline, the only new cause may be any of them.
     fn must_trace_all(&self) -> bool {
         self.time.is_none() || self.traces_all || self.baseline.is_some()
+    }
+
+    /// Takes from a strategy that was drawn the flags that are not to be tried, or that the baseline lacks.
+    fn restrict(&self, strategy: &mut Strategy) {
+        strategy.flags.retain(|flag| self.baseline.iter().all(|baseline| baseline.under_test().has_flag(flag)));
+        strategy.flags.retain(|flag| match self.flags {
+            Flags::All => true,
+            Flags::Supported => !is_for_debugging(flag),
+            Flags::None => {
+                LLC_AXES.iter().flat_map(|axis| axis.values).all(|value| !value.split(' ').any(|own| own == flag))
+            }
+        });
     }
 
     /// The number of the first case that is not to be run.

@@ -7,11 +7,12 @@ use super::corpus::Corpus;
 use super::steering::Steering;
 use super::summary::Position;
 use super::tracing::{Suspect, Traced};
-use super::{Campaign, Part, Progress, Summary, Tally, batched, cost, libfuzzer, single, spread};
+use super::{Campaign, Found, Part, Progress, Summary, Tally, batched, cost, libfuzzer, seeds, single, spread};
 use crate::compiler::Compiler;
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::oracle::Runner;
+use crate::program::Source;
 use crate::verdict::Signature;
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::{Function, Module, Stage};
@@ -35,6 +36,7 @@ pub(super) struct Search<'a> {
     state: Mutex<State>,
     pub(super) steering: Steering,
     pub(super) corpus: Corpus,
+    pub(super) seeds: Vec<Source>,
 }
 
 pub(super) struct State {
@@ -59,16 +61,19 @@ pub(super) fn instruction_count(module: &Module) -> u64 {
 impl<'a> Search<'a> {
     pub(super) fn new(campaign: &'a Campaign, targets: Vec<Target>, stages: Vec<Stage>) -> Result<Search<'a>> {
         let corpus = Corpus::open(campaign, &targets)?;
+        let mut warnings = corpus.warnings.clone();
+        let seeds = seeds::load(campaign, &mut warnings)?;
+        let files: Vec<&String> = corpus.given.iter().chain(seeds.iter().map(|seed| &seed.text)).collect();
         let batch_size = spread::batch_size(campaign, targets.len() * stages.len());
-        let mut identity = campaign.identity(&targets, &corpus.given, Some(campaign.shard.index));
+        let mut identity = campaign.identity(&targets, &files, Some(campaign.shard.index));
         // A position counts batches, and the first release had them all of one size.
         if batch_size != campaign.profile().batch_size.max(single::BATCH) {
             identity += &format!(" in batches of {batch_size}");
         }
 
-        let part = campaign.part(campaign.identity(&targets, &corpus.given, None));
+        let part = campaign.part(campaign.identity(&targets, &files, None));
         let mut summary = Search::summary_to_fill(campaign, &identity, part)?;
-        summary.warnings.extend(corpus.warnings.iter().cloned());
+        summary.warnings.extend(warnings);
         let position = summary.unfinished.take().unwrap_or(Position { identity, ..Position::default() });
         let earlier = Duration::try_from_secs_f64(summary.seconds).unwrap_or_default();
         let started = Instant::now();
@@ -94,6 +99,7 @@ impl<'a> Search<'a> {
             state,
             steering: Steering::default(),
             corpus,
+            seeds,
         };
 
         // From here on, a finding that the summary does not list is this campaign's own, and no earlier one.
@@ -168,7 +174,9 @@ impl<'a> Search<'a> {
     }
 
     fn run_cases(&self, cases: Range<u64>, runner: &mut Runner, tally: &mut Tally) -> Result<Vec<Suspect>> {
-        if self.campaign.profile().is_batched() {
+        if !self.seeds.is_empty() {
+            seeds::run(self, cases, tally)
+        } else if self.campaign.profile().is_batched() {
             batched::run(self, cases, runner, tally)
         } else if self.campaign.artifacts.is_empty() {
             single::run(self, cases, runner, tally)
@@ -186,6 +194,14 @@ impl<'a> Search<'a> {
         kept?;
         state.summary.tally.add(tally);
         state.position.mark_done(batch);
+        if self
+            .campaign
+            .sought
+            .as_ref()
+            .is_some_and(|sought| state.summary.findings.iter().any(|found| found.signature == *sought))
+        {
+            self.campaign.stop.store(true, Ordering::Relaxed);
+        }
         progress(&state.summary.tally, state.summary.findings.len());
         if is_due || state.summary.findings.len() > known { self.save(&mut state, false) } else { Ok(()) }
     }
@@ -204,6 +220,7 @@ impl<'a> Search<'a> {
         self.save(&mut self.state(), false)?;
         self.seek_in_baseline()?;
         self.reduce_the_rest()?;
+        self.lift_the_rest()?;
         self.add_diffs()?;
         let mut state = self.state();
         self.save(&mut state, !self.is_stopped())?;
@@ -214,7 +231,10 @@ impl<'a> Search<'a> {
     fn add_diffs(&self) -> Result<()> {
         self.state().summary.skip_damaged();
         let findings = self.state().summary.findings.clone();
-        let waiting = findings.par_iter().filter(|found| found.kind.is_wrong_code() && !self.is_stopped());
+        let wants_diff = |found: &&Found| found.kind.is_wrong_code() && !self.campaign.known.contains(&found.signature);
+        let waiting = findings
+            .par_iter()
+            .filter(|found| wants_diff(found) && !self.is_stopped() && self.campaign.sought.is_none());
         waiting.try_for_each(|found| Finding::add_diff(&found.path, &self.campaign.compiler))
     }
 }

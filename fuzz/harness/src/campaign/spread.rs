@@ -1,7 +1,7 @@
 //! Shares a campaign's programs out among its targets and stages, so that even a short one has some for each.
 
 use super::search::Search;
-use super::single;
+use super::{Flags, single};
 use crate::oracle::hash;
 use lanefuzz_generate::Config;
 use lanefuzz_isa::Generation;
@@ -23,7 +23,9 @@ impl Search<'_> {
         let stage = self.stages[((turn / targets + turn % targets) % stages) as usize];
 
         let mut config = Config::new(target, stage);
-        config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
+        if self.campaign.flags != Flags::None {
+            config.scratch = *target.processor.scratch_modes().choose(random).unwrap_or(&config.scratch);
+        }
         // Only machine code for gfx12 has conventions of PAL's own. A batch has one system, so all its programs have them.
         let has_pal_conventions = stage != Stage::Generic && target.generation() >= Generation::Gfx12;
         config.has_chains = has_pal_conventions && random.random_ratio(1, 3);
@@ -39,7 +41,9 @@ impl Search<'_> {
 /// made small enough that there is a whole round of `round` batches.
 pub(super) fn batch_size(campaign: &super::Campaign, round: usize) -> u64 {
     let profile = campaign.profile();
-    if !profile.is_batched() {
+    if !campaign.seeds.is_empty() {
+        return 1;
+    } else if !profile.is_batched() {
         return single::BATCH;
     }
     let in_time = campaign.time.map(|time| time.as_secs().saturating_mul(PROGRAMS_PER_SECOND));

@@ -6,8 +6,9 @@
 
 use lanefuzz_generate::Config;
 use lanefuzz_isa::ScratchMode;
-use lanefuzz_mir::{Function, Module, Opcode, Operand, Stage};
-use rustc_hash::{FxHashMap, FxHashSet};
+use lanefuzz_mir::{Module, Opcode, Operand, Stage};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
 use std::sync::{Mutex, PoisonError};
 
 /// New bugs live next to known ones, so even the worst trait keeps this chance.
@@ -21,13 +22,16 @@ pub(super) struct Trait {
     stage: Stage,
     scratch: ScratchMode,
     opcode: Opcode,
+    /// A hash of the name of the intrinsic, or of the idiom.
+    intrinsic: u64,
     names_frame: bool,
 }
 
 pub(super) fn traits(module: &Module, config: &Config) -> FxHashSet<Trait> {
-    let instrs = module.functions.iter().flat_map(Function::instrs);
+    let instrs = module.functions.iter().flat_map(|function| function.instrs().map(move |instr| (function, instr)));
     instrs
-        .map(|instr| Trait {
+        .map(|(function, instr)| Trait {
+            intrinsic: FxBuildHasher.hash_one(function.intrinsic(instr)),
             stage: config.stage,
             scratch: config.scratch,
             opcode: instr.opcode,
@@ -77,6 +81,7 @@ mod tests {
             stage: Stage::Allocated,
             scratch: ScratchMode::Flat,
             opcode: op.into(),
+            intrinsic: 0,
             names_frame: true,
         };
         ops.iter().map(key).collect()

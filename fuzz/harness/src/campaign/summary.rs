@@ -3,6 +3,7 @@
 use super::{Part, Tally};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
+use crate::program::Language;
 use crate::stored;
 use crate::verdict::Kind;
 use serde::{Deserialize, Serialize, Serializer};
@@ -39,6 +40,15 @@ pub struct Found {
     /// How it is known that the baseline has this cause too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub old_because: Option<String>,
+    /// The flags of the case that is kept which are only for debugging LLVM. Once it is reduced, it needs them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub debugging_flags: Vec<String>,
+    /// Whether that case is MIR.
+    #[serde(default)]
+    pub is_mir: bool,
+    /// The name of the cause in the list that comes with lanefuzz, if that is how it is known. A cause may have a few signatures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_as: Option<String>,
 }
 
 /// JSON cannot hold a path that is not UTF-8. Only its last part is read back, and that is ASCII.
@@ -176,6 +186,12 @@ impl Summary {
         self.findings.iter().any(|found| !found.is_known)
     }
 
+    /// How many known causes it met.
+    pub fn known_causes(&self) -> usize {
+        let known = self.findings.iter().filter(|found| found.is_known);
+        known.map(|found| found.known_as.as_ref().unwrap_or(&found.signature)).collect::<BTreeSet<_>>().len()
+    }
+
     /// Skips the findings that can no longer be read, and brings the list of gaps up to date.
     pub fn settle(&mut self) {
         self.skip_damaged();
@@ -229,7 +245,14 @@ impl Summary {
 impl Found {
     /// The first program of a cause, of which nothing more is known yet.
     pub(crate) fn new(finding: &Finding, path: PathBuf) -> Found {
-        Found { path, kind: finding.kind, ..Found::without_folder(&finding.signature, 1, None) }
+        let (debugging_flags, is_mir) = (finding.debugging_flags(), finding.language == Language::Mir);
+        Found {
+            path,
+            kind: finding.kind,
+            debugging_flags,
+            is_mir,
+            ..Found::without_folder(&finding.signature, 1, None)
+        }
     }
 
     pub(super) fn of_baseline(signature: &str, count: u64, because: String) -> Found {
@@ -248,11 +271,31 @@ impl Found {
             is_reduced: false,
             is_known: false,
             old_because,
+            debugging_flags: Vec::new(),
+            is_mir: false,
+            known_as: None,
         }
     }
 
-    /// The lowest is kept.
-    fn rank(&self) -> (bool, u64, u64) {
-        (!self.is_reduced, self.instructions, self.case)
+    /// How far the case is from what users compile: whether it has a flag for debugging, and whether it is MIR.
+    pub(super) fn remoteness(&self) -> (bool, bool) {
+        (!self.debugging_flags.is_empty(), self.is_mir)
+    }
+
+    /// Of the cases of one cause, the lowest is kept.
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        (self.remoteness(), !self.is_reduced, self.instructions, self.case)
+    }
+
+    /// Reports list the lowest first: what is new, what needs no flag for debugging, wrong code, and IR.
+    pub fn priority(&self) -> impl Ord + use<> {
+        (self.is_known, !self.debugging_flags.is_empty(), !self.kind.is_wrong_code(), self.is_mir)
+    }
+
+    /// What a reader should know of the flags for debugging, if it has any.
+    pub fn caveat(&self) -> Option<String> {
+        let verb = if self.is_reduced { "needs" } else { "may need" };
+        (!self.debugging_flags.is_empty())
+            .then(|| format!("It {verb} a flag for debugging: {}", self.debugging_flags.join(" ")))
     }
 }

@@ -112,6 +112,12 @@ impl Tally {
         add_count(&mut self.stages, stage_name(setting.stage), 1);
     }
 
+    /// Counts a program that gave no run.
+    pub(super) fn count_unusable(&mut self, reason: &Reason) {
+        self.runs += 1;
+        self.count_inconclusive(reason);
+    }
+
     pub(super) fn count(&mut self, run: &Run, instructions: u64) {
         self.runs += 1;
         self.instructions += instructions;
@@ -134,6 +140,12 @@ impl Tally {
     pub(super) fn recount(&mut self, reason: &Reason) {
         self.failed -= 1;
         self.count_inconclusive(reason);
+    }
+
+    pub(super) fn rename_cause(&mut self, old: &str, new: &str) {
+        if let Some(comparison) = self.comparisons.remove(old) {
+            self.comparisons.entry(new.to_owned()).or_default().add(comparison);
+        }
     }
 
     pub(crate) fn add(&mut self, other: Tally) {

@@ -7,9 +7,9 @@ use super::search::Search;
 use super::{Found, Summary, Tally};
 use crate::compiler::{Compilation, Setting};
 use crate::error::Result;
-use crate::finding::Finding;
+use crate::finding::{Finding, debugging_flags};
 use crate::oracle::{Inputs, Runner};
-use crate::program::{Source, Unit};
+use crate::program::{Language, Source, Unit};
 use crate::verdict::{Failure, Kind, Proof, Reason, Signature, Strategy, Verdict};
 use std::time::{Duration, Instant};
 
@@ -59,14 +59,19 @@ impl Search<'_> {
         self.state().summary.findings.iter().find(|known| known.signature == cause).cloned()
     }
 
-    /// One more of a known cause, unless `suspect` is a smaller example of it and there is time to trace that. A hang is
+    /// One more of a known cause, unless `suspect` is a better example of it and there is time to trace that. A hang is
     /// too slow to see again.
     fn duplicate(&self, suspect: &Suspect) -> Option<Found> {
         let known = self.known(suspect.cause.as_ref()?)?;
-        let is_better = !known.is_reduced && known.kind != Kind::Timeout && suspect.instructions < known.instructions;
+        let is_mir = suspect.sources[0].language == Language::Mir;
+        let remoteness = (!debugging_flags(&suspect.strategy).is_empty(), is_mir);
+        let is_alike = !known.is_reduced && remoteness == known.remoteness();
+        let is_better = known.kind != Kind::Timeout
+            && !(self.campaign.time.is_some() && self.campaign.known.contains(&known.signature))
+            && (remoteness < known.remoteness() || is_alike && suspect.instructions < known.instructions);
         // A campaign of a number of cases must keep the same one whatever the order in which its threads meet them.
         let has_time = self.campaign.time.is_none() || self.can_afford(Duration::ZERO);
-        let is_tied = self.campaign.time.is_none() && !known.is_reduced && suspect.instructions == known.instructions;
+        let is_tied = self.campaign.time.is_none() && is_alike && suspect.instructions == known.instructions;
         (!(is_better || is_tied) || !has_time).then_some(Found {
             count: 1,
             instructions: u64::MAX,

@@ -30,6 +30,8 @@ pub(crate) struct Outcome {
     pub(crate) neighbours: Arc<[usize]>,
     /// False if the compiler failed on them, or declined.
     pub(crate) may_have_code: bool,
+    /// For a generated program, the shapes of its frame code.
+    pub(crate) shapes: Vec<u64>,
 }
 
 pub(crate) struct Batch<'a> {
@@ -93,7 +95,8 @@ impl Batch<'_> {
                     Some(run) => run,
                     None => judge.judge(compilation, &build, self.question(member), runner),
                 };
-                outcomes.push(Outcome { member, run, neighbours: neighbours.clone(), may_have_code: true });
+                let shapes = self.members[member].prefix.iter().flat_map(|prefix| build.frame_shapes(prefix)).collect();
+                outcomes.push(Outcome { member, run, neighbours: neighbours.clone(), may_have_code: true, shapes });
             }
             Ok(())
         };
@@ -152,6 +155,6 @@ impl Batch<'_> {
         }
         // Its code may only have been more than lanefuzz can run.
         let may_have_code = matches!(&run.verdict, Verdict::Inconclusive(reason) if proving::is_lack_of_a_run(reason));
-        Ok(Outcome { member, run, neighbours: neighbours.into(), may_have_code })
+        Ok(Outcome { member, run, neighbours: neighbours.into(), may_have_code, shapes: Vec::new() })
     }
 }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::oracle::{Choice, Inputs, Judgement, Oracle, References, Runner};
 use crate::program::calls;
 use crate::proof::Prover;
-use crate::verdict::{Evidence, Flaw, Origin, Proof, Reason, Run, Strategy, Verdict};
+use crate::verdict::{Blame, Evidence, Flaw, Origin, Proof, Reason, Run, Strategy, Verdict};
 use lanefuzz_mir::ir::{IrType, Linkage, Param};
 use lanefuzz_mir::{Instr, Module};
 
@@ -27,11 +27,13 @@ pub(crate) struct Question<'a> {
     /// The number of the first input.
     pub(crate) first_input: u32,
     pub(crate) depth: Depth,
+    /// The passes of a cause that is looked for. Blame then gives up as soon as it is none of them.
+    pub(crate) suspects: &'a [String],
 }
 
 impl<'a> Question<'a> {
     pub(crate) fn new(function: &'a str, inputs: &'a Inputs, depth: Depth) -> Question<'a> {
-        Question { function, inputs, first_input: 0, depth }
+        Question { function, inputs, first_input: 0, depth, suspects: &[] }
     }
 }
 
@@ -117,10 +119,14 @@ impl Judge {
         let stages_not_covered = choice.origin.shared_stages().iter().map(|&stage| stage.to_owned()).collect();
         run.evidence = evidence.map(|evidence| Evidence { stages_not_covered, ..evidence });
         if let (Some(witness), Depth::Blame) = (&witness, question.depth) {
-            let (blame, unreadable) = blame(compilation, oracle, build, witness, runner);
+            let (blame, unreadable) = blame(compilation, oracle, build, (witness, question.suspects), runner);
             run.blame = blame;
             run.notes.extend(unreadable.map(|reason| format!("blame may be vague: {reason}")));
-            self.hold_against_proof(&mut run, compilation, question.function);
+            // The proof names a cause only where the runs give none.
+            let needs_name = |blame: &Blame| !blame.has_cause() && blame.passes == question.suspects;
+            if question.suspects.is_empty() || run.blame.as_ref().is_some_and(needs_name) {
+                self.hold_against_proof(&mut run, compilation, question.function);
+            }
         }
         run
     }

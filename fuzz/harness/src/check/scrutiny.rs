@@ -64,7 +64,11 @@ impl<'a> Scrutiny<'a> {
 
     fn excuse(&self, plan: usize, function: &str, run: &Run, runner: &mut Runner) -> Option<Reason> {
         let compilation = Compilation::new(&self.options.compiler, self.unit, &run.strategy);
-        let unfair = if run.failure()?.kind.is_wrong_code() {
+        let failure = run.failure()?;
+        let unfair = if failure.check.as_deref() == Some("hazard") {
+            // No input and no promise allows two instructions to be too close.
+            None
+        } else if failure.kind.is_wrong_code() {
             self.unknown_to_peer(function, run).or_else(|| self.broken_promise(compilation, function, runner))
         } else {
             self.own_doing(plan, run)

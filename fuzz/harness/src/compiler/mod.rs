@@ -18,6 +18,7 @@ mod plan;
 mod process;
 mod record;
 mod refusal;
+mod shapes;
 mod spills;
 mod stages;
 mod trust;
@@ -31,6 +32,7 @@ pub use command::Command;
 pub use fairness::{RULES, Rule};
 pub(crate) use frame::Frame;
 pub(crate) use frontend::Frontend;
+pub(crate) use llvm::is_for_debugging;
 pub use llvm::{LLC_AXES, Llc, LlcAxis};
 pub use object::Object;
 pub(crate) use plan::{Plan, Plans};
@@ -56,6 +58,12 @@ pub enum Compiler {
     Object(Object),
 }
 
+impl From<Llc> for Compiler {
+    fn from(llc: Llc) -> Compiler {
+        Compiler::Llc(llc)
+    }
+}
+
 impl Compiler {
     /// Its name and version, as reports give them.
     pub fn describe(&self) -> String {
@@ -70,6 +78,17 @@ impl Compiler {
     /// The `llc`, if it is one.
     pub fn llc(&self) -> Option<&Llc> {
         if let Compiler::Llc(llc) = self { Some(llc) } else { None }
+    }
+
+    /// Whether it is LLVM, which takes a triple and flags.
+    pub(crate) fn is_llvm(&self) -> bool {
+        self.llc().is_some()
+    }
+
+    /// The edges of its own code that a compilation takes. `None` is for one that was not built to say.
+    pub(crate) fn edges(&self) -> Option<impl Fn(&crate::program::Unit, &crate::verdict::Strategy) -> Vec<u64>> {
+        let llc = self.llc().filter(|llc| llc.has_edges())?;
+        Some(|unit: &_, strategy: &_| llc.edges(unit, strategy))
     }
 
     pub(crate) fn under_test(&self) -> &dyn UnderTest {

@@ -34,6 +34,8 @@ pub(crate) struct Tool {
     pub(crate) time_limit: Duration,
     /// A sanitizer reserves terabytes of address space, and cannot start under a limit on that. It has a limit of its own.
     is_sanitized: Arc<AtomicBool>,
+    /// Where a sanitizer's runtime is to write the edges that a run takes.
+    coverage: Option<PathBuf>,
 }
 
 /// What a run left.
@@ -72,7 +74,11 @@ impl Tool {
 
     /// A bare name is looked up in `PATH`.
     pub(crate) fn new(path: impl Into<PathBuf>) -> Tool {
-        Tool { path: path.into(), time_limit: Tool::TIME_LIMIT, is_sanitized: Arc::default() }
+        Tool { path: path.into(), time_limit: Tool::TIME_LIMIT, is_sanitized: Arc::default(), coverage: None }
+    }
+
+    pub(crate) fn with_coverage_in(self, folder: &Path) -> Tool {
+        Tool { coverage: Some(folder.to_owned()), ..self }
     }
 
     pub(crate) fn with_time_limit(self, time_limit: Duration) -> Tool {
@@ -172,6 +178,12 @@ impl Tool {
         // LLVM leaks on purpose at its end. The user's own options come later, and so prevail.
         let mut sanitizer = OsString::from(format!("detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}:"));
         sanitizer.extend(std::env::var_os("ASAN_OPTIONS"));
+        if let Some(folder) = &self.coverage {
+            // A build with no other sanitizer has the runtime of UBSan.
+            let options = format!(":coverage=1:coverage_dir='{}'", folder.display());
+            sanitizer.push(&options);
+            command.env("UBSAN_OPTIONS", options);
+        }
         command.env("ASAN_OPTIONS", sanitizer).env("LLVM_DISABLE_SYMBOLIZATION", "1");
         command
     }

@@ -17,6 +17,14 @@ const DIFF: &str = "assembly.diff";
 const TRIES: usize = 40;
 const TRIES_UNREDUCED: usize = 3;
 
+pub(crate) struct Files(Vec<super::edits::File>);
+
+impl Files {
+    pub(crate) fn write(self, folder: &Path) -> Result<()> {
+        replace(folder, self.0)
+    }
+}
+
 impl Finding {
     /// Whether `folder` holds a finding.
     pub fn is_in(folder: &Path) -> bool {
@@ -73,6 +81,11 @@ impl Finding {
     /// Writes the folder whole or not at all, in place of any finding that is there. `original` is the program before
     /// it was reduced to `source`. A file that the user has changed is kept, and the new one goes beside it.
     pub fn save(&self, folder: &Path, source: &Source, original: Option<&Source>, compiler: &Compiler) -> Result<()> {
+        self.files(source, original, compiler).write(folder)
+    }
+
+    /// What [`Finding::save`] writes. Making it takes compilations.
+    pub(crate) fn files(&self, source: &Source, original: Option<&Source>, compiler: &Compiler) -> Files {
         // The files are for the compiler to read as they stand.
         let source = &compiler.respelled(&self.program(source), self.run.strategy.target);
         let assembly = match Unit::parse(source) {
@@ -84,15 +97,14 @@ impl Finding {
         let files = [
             (self.reproducer_name(), Some(self.reproducer(source))),
             (format!("original.{extension}"), original.map(|original| original.text.clone())),
-            (format!("lit-test.{extension}"), Some(lit::test(self, source, compiler))),
-            ("issue.md".to_owned(), Some(issue::draft(self, source, diff.as_deref()))),
+            (format!("lit-test.{extension}"), Some(lit::test(self, source, compiler, diff.as_deref()))),
+            ("issue.md".to_owned(), Some(issue::draft(self, source, assembly.as_deref(), diff.as_deref()))),
             ("explanation.txt".to_owned(), Some(self.explanation())),
             (ASSEMBLY.to_owned(), assembly),
             (DIFF.to_owned(), diff),
             (RECORD.to_owned(), Some(stored::json(self))),
         ];
-        let files = files.into_iter().filter_map(|(name, text)| Some((name, text?.into_bytes()))).collect();
-        replace(folder, files)
+        Files(files.into_iter().filter_map(|(name, text)| Some((name, text?.into_bytes()))).collect())
     }
 
     /// Saves it as it stands, with its diff, in a folder of `parent` that is named for its cause. Gives that folder. A
@@ -137,6 +149,7 @@ impl Finding {
         let Finding { signature, compiler, function, inputs, run, .. } = self;
         let mut text = format!("{signature}\n{compiler}, {}, @{function}\n", run.strategy);
         text.extend(self.baseline.iter().map(|baseline| format!("the baseline {baseline} gets it right\n")));
+        text.extend(self.releases.iter().map(|releases| format!("{releases}\n")));
         text += &format!("{inputs}\n\n{}\n", self.narrative());
         text.extend(run.notes.iter().map(|note| format!("note: {note}\n")));
         if let Some((_, values @ [_, _, ..])) = self.wrong_values() {

@@ -1,22 +1,23 @@
 //! A finding as a test for lit, in the form in which LLVM commits a test ahead of its fix.
 //!
-//! Nobody knows yet what the right code will be. So a test of wrong code pins the code of today, and the fix shows as
+//! Nobody knows yet what the right code will be. So a test of wrong code pins the wrong lines of today, and the fix shows as
 //! a change to its checks. Where there is no code, the test is expected to fail, and lit says so once it passes.
 
 use super::Finding;
+use super::excerpt::{Excerpt, Line};
 use crate::compiler::Compiler;
 use crate::program::Source;
 use crate::quote;
 use crate::verdict::Kind;
 
-pub(super) fn test(finding: &Finding, source: &Source, compiler: &Compiler) -> String {
+pub(super) fn test(finding: &Finding, source: &Source, compiler: &Compiler, diff: Option<&str>) -> String {
     // The program's own comments may be directives for lit or FileCheck.
     let lines = source.text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
     let program = Source::new(&source.name, source.language, &lines.flat_map(|line| [line, "\n"]).collect::<String>());
     let has_code = finding.kind.is_wrong_code();
     let assembly =
         if has_code { compiler.under_test().assembly_as_written(&program, &finding.run.strategy) } else { None };
-    let checks = assembly.and_then(|assembly| checks(&assembly));
+    let checks = assembly.and_then(|assembly| finding.excerpt(&assembly, diff)).map(checks);
     let run = finding.run_line();
     let (directives, purpose) = match (&checks, finding.kind) {
         (Some(_), _) => {
@@ -37,27 +38,12 @@ pub(super) fn test(finding: &Finding, source: &Source, compiler: &Compiler) -> S
 
 const EXPECTED_FAILURE: &str = "The fix makes this pass.";
 
-/// A check for each label and instruction of `assembly`, unless it has no instruction.
-fn checks(assembly: &str) -> Option<String> {
-    let code = assembly.split(".amdgpu_metadata").next().unwrap_or_default();
-    let (mut lines, mut is_adjacent, mut has_instruction) = (Vec::new(), false, false);
-    for line in code.lines().filter(|line| !line.trim().is_empty()) {
-        let words = line.split(';').next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_instruction = line.starts_with('\t') && words.starts_with(|c: char| c.is_ascii_lowercase());
-        let is_block = words.starts_with(".LBB");
-        let is_symbol = !line.starts_with(['\t', ' ', '.']) && words.ends_with(':');
-        let directive = match () {
-            () if is_symbol => "CHECK-LABEL",
-            () if is_adjacent => "CHECK-NEXT",
-            () => "CHECK",
-        };
-        is_adjacent = is_instruction || is_block || is_symbol;
-        has_instruction |= is_instruction;
-        if is_adjacent {
-            let literal = if words.contains("[[") || words.contains("{{") { "{LITERAL}" } else { "" };
-            let indent = if is_instruction { 15 } else { 13 };
-            lines.push(format!("{:indent$}{words}", format!("{directive}{literal}: ")));
-        }
+fn checks(Excerpt { function, lines }: Excerpt) -> String {
+    let mut checks = format!("CHECK-LABEL: {function}{{{{\"?}}}}:");
+    for Line { text, is_adjacent } in lines {
+        let directive = if is_adjacent { "CHECK-NEXT" } else { "CHECK" };
+        let literal = if text.contains("[[") || text.contains("{{") { "{LITERAL}" } else { "" };
+        checks += &format!("\n{:15}{text}", format!("{directive}{literal}: "));
     }
-    has_instruction.then(|| lines.join("\n"))
+    checks
 }

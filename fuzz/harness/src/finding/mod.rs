@@ -2,17 +2,22 @@
 
 mod diff;
 mod edits;
+mod excerpt;
 mod folder;
 mod issue;
 mod lit;
+mod releases;
 mod reproducer;
+mod title;
+
+pub use releases::Releases;
 
 use crate::check::{CheckOptions, check};
-use crate::compiler::{Compiler, Details, Llc, Record, Trust};
+use crate::compiler::{Compiler, Details, Llc, Record, Trust, is_for_debugging};
 use crate::error::{Error, Result};
 use crate::oracle::Inputs;
 use crate::program::{Language, Source, flags};
-use crate::verdict::{Kind, Run, WrongValue};
+use crate::verdict::{Kind, Run, Signature, Strategy, WrongValue};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -27,6 +32,9 @@ pub struct Finding {
     pub kind: Kind,
     /// The name of the cause.
     pub signature: String,
+    /// By which version of signatures it is named.
+    #[serde(default = "first_version")]
+    signature_version: u32,
     /// The compiler and its version.
     pub compiler: String,
     /// The `llc` as it was named, if the compiler is one.
@@ -38,6 +46,9 @@ pub struct Finding {
     /// The compiler that gets the program right, if it was found beside a baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<String>,
+    /// What the installed releases of LLVM make of the program, if they were tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub releases: Option<Releases>,
     /// The language of the program.
     pub language: Language,
     /// The function that fails.
@@ -48,6 +59,14 @@ pub struct Finding {
     pub run: Run,
 }
 
+pub(crate) fn debugging_flags(strategy: &Strategy) -> Vec<String> {
+    strategy.flags.iter().filter(|flag| is_for_debugging(flag)).cloned().collect()
+}
+
+fn first_version() -> u32 {
+    1
+}
+
 impl Finding {
     /// The finding that `run` is, if it is one.
     pub fn new(compiler: &Compiler, source: &Source, function: &str, inputs: &Inputs, run: Run) -> Option<Finding> {
@@ -56,16 +75,46 @@ impl Finding {
             format: FORMAT,
             kind: run.failure()?.kind,
             signature: run.signature()?,
+            signature_version: Signature::VERSION,
             compiler: compiler.describe(),
             llc,
             plant,
             details,
             baseline: None,
+            releases: None,
             language: source.language,
             function: function.to_owned(),
             inputs: inputs.meeting(run.failure()?),
             run,
         })
+    }
+
+    /// Makes it the finding that `run` is, under today's name.
+    pub(crate) fn set_run(&mut self, run: Run) {
+        if let (Some(failure), Some(signature)) = (run.failure(), run.signature()) {
+            (self.kind, self.signature, self.signature_version) = (failure.kind, signature, Signature::VERSION);
+        }
+        (self.run, self.releases) = (run, None);
+    }
+
+    /// Whether its signature is of today's version, and so stands for no cause that has another today.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.signature_version >= Signature::VERSION
+    }
+
+    /// Whether `run` fails for its cause, as far as its version of signatures can tell.
+    pub(crate) fn is_met_by(&self, run: &Run) -> bool {
+        let has_cause = self.run.blame.iter().flat_map(|blame| &blame.explanation).any(|found| found.cause.is_some());
+        match &run.names()[..] {
+            [today, ..] if self.is_exact() => Signature::may_become(&self.signature, today),
+            [today, first_version, ..] if has_cause => [today, first_version].contains(&&self.signature),
+            names => names.contains(&self.signature),
+        }
+    }
+
+    /// The flags of its strategy that are only for debugging LLVM.
+    pub fn debugging_flags(&self) -> Vec<String> {
+        debugging_flags(&self.run.strategy)
     }
 
     /// What was compiled for `source`. `check` may have edited the file first, and a finding is of the edited text.
@@ -138,9 +187,9 @@ impl Finding {
 
     /// EXEC and the wrong values, where they first show if blame found that, and else where they were seen.
     pub(crate) fn wrong_values(&self) -> Option<(Option<u64>, &[WrongValue])> {
-        match self.run.blame.as_ref().and_then(|blame| blame.explanation.as_ref()) {
-            Some(explanation) => Some((Some(explanation.exec), &explanation.values)),
-            None => self.run.failure().map(|failure| (failure.exec, &failure.values[..])),
+        match self.run.blame.as_ref().and_then(|blame| blame.first_wrong()) {
+            Some(explanation) if !explanation.values.is_empty() => Some((Some(explanation.exec), &explanation.values)),
+            _ => self.run.failure().map(|failure| (failure.exec, &failure.values[..])),
         }
     }
 

@@ -20,7 +20,7 @@ mod steering;
 pub(crate) use input::hash;
 pub use input::{Argument, Expectation, Inputs, Launch};
 pub(crate) use input::{Element, Tolerance};
-pub(crate) use observation::{Observation, Sample};
+pub(crate) use observation::{Difference, Observation, Sample};
 pub(crate) use recorder::{MachineTracer, Recorder};
 pub(crate) use reference::{Choice, Reference, References};
 pub(crate) use runner::{Limits, Runner, Start};
@@ -94,6 +94,8 @@ pub(crate) struct Witness {
     pub(crate) input: Input,
     pub(crate) expected: Observation,
     pub(crate) fault: Option<Box<machine::Fault>>,
+    /// The first thing that the code showed wrongly, if it came to its end.
+    pub(crate) difference: Option<Difference>,
 }
 
 impl Oracle {
@@ -103,7 +105,7 @@ impl Oracle {
         let tested = &reference.module().functions[function];
         let frees_objects =
             |instr: &Instr| instr.opcode == Pseudo::LIFETIME_START.into() || instr.opcode.is_tail_call();
-        let keeps_objects = !tested.instrs().any(frees_objects);
+        let keeps_objects = !choice.has_lifetimes && !tested.instrs().any(frees_objects);
         Oracle {
             is_called: vec![false; reference.module().functions.len()],
             is_partial: inputs.searches && reference.is_partial(&tested.name),
@@ -180,13 +182,16 @@ impl Oracle {
     }
 
     fn finding(&mut self, disagreement: Box<Disagreement>, pick: &Pick) -> (Verdict, Witness) {
-        let Disagreement { mut failure, fault, .. } = *disagreement;
+        let Disagreement { mut failure, fault, actual } = *disagreement;
         let Trial { input, expected } = self.trials.take(pick);
         let expected = expected.expect("the code disagreed with a result of the reference");
         if pick.steering != Steering::default() {
             failure.steering = Some(pick.steering.clone());
         }
-        (Verdict::Finding(Box::new(failure)), Witness { input, expected: expected.observation, fault })
+        let lane = failure.values.first().and_then(|value| value.lane);
+        failure.arguments = input.arguments_text(self.function(), lane.unwrap_or(0) as usize);
+        let difference = actual.and_then(|actual| expected.observation.difference(&actual));
+        (Verdict::Finding(Box::new(failure)), Witness { input, expected: expected.observation, fault, difference })
     }
 
     fn is_dispatched(&self, build: &Build) -> bool {

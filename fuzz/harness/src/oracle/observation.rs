@@ -123,6 +123,16 @@ pub(crate) struct Difference {
     pub(crate) register: Option<(usize, Reg)>,
 }
 
+impl Difference {
+    /// Whether the two are first seen at one event, or at one address.
+    pub(crate) fn has_place_of(&self, other: &Difference) -> bool {
+        let place = |difference: &Difference| {
+            (difference.register.map(|(event, _)| event), difference.values.first().and_then(|value| value.address))
+        };
+        place(self) == place(other)
+    }
+}
+
 /// Where a dword was observed.
 #[derive(Clone, Copy)]
 pub(super) enum Spot {

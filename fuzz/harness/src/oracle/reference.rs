@@ -40,6 +40,8 @@ pub(crate) struct Choice {
     pub(crate) passed_over: Vec<(Origin, Reason)>,
     /// How far the code's floating-point results may be from the reference's.
     pub(crate) rounding: Rounding,
+    /// Whether the program has lifetime markers. The translation to generic MIR drops them.
+    pub(crate) has_lifetimes: bool,
 }
 
 /// The references of one unit, as far as they have been needed.
@@ -95,7 +97,7 @@ impl Choice {
         let function = reference.module().functions.iter().position(|function| function.name == name);
         let function =
             function.ok_or_else(|| Reason::Unsupported("the compiler emits no code for this function".into()))?;
-        Ok(Choice { reference, origin, function, passed_over, rounding: Rounding::Same })
+        Ok(Choice { reference, origin, function, passed_over, rounding: Rounding::Same, has_lifetimes: false })
     }
 }
 
@@ -114,7 +116,8 @@ impl References {
             Some(_) => self.of_ir(compilation, build, name, &mut passed_over)?,
         };
         let rounding = Rounding::of(compilation, &reference, origin, name);
-        Ok(Choice { rounding, ..Choice::new(reference, origin, name, passed_over)? })
+        let has_lifetimes = compilation.unit.ir.as_ref().is_some_and(|ir| ir.with_lifetimes.contains(name));
+        Ok(Choice { rounding, has_lifetimes, ..Choice::new(reference, origin, name, passed_over)? })
     }
 
     /// The MIR after selection, for a function that [`References::choose`] gave generic MIR.

@@ -18,6 +18,7 @@ mod setting;
 mod source;
 mod system;
 mod unit;
+mod variation;
 
 pub(crate) use command_line::{CommandLine, is_start};
 pub(crate) use pointers::LDS_WINDOW;

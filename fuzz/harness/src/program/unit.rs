@@ -49,6 +49,8 @@ pub(crate) struct Ir {
     pub(crate) inexact: FxHashSet<String>,
     /// The functions that have `bfloat`, or may call one that has.
     pub(crate) with_bfloat: FxHashSet<String>,
+    /// The functions that have lifetime markers, or may call one that has.
+    pub(crate) with_lifetimes: FxHashSet<String>,
     pub(crate) ordering: Ordering,
     /// The functions that another function or a variable names.
     used: FxHashSet<String>,
@@ -125,6 +127,7 @@ impl Unit {
             used: used.filter_map(|(_, item)| Some(item.name()?.into_owned())).collect(),
             graphics: names_reaching(&is_for_graphics),
             with_bfloat: names_reaching(&has_bfloat),
+            with_lifetimes: names_reaching(&|item| item.name().is_some_and(|name| name.starts_with("llvm.lifetime."))),
             ordering: Ordering::of(&text),
             checked: OnceLock::new(),
         };

@@ -28,7 +28,7 @@ pub struct Reducer<'a> {
     pub on_progress: &'a (dyn Fn(&Finding, &Source) -> Result<()> + Sync),
     /// Asked between candidates. The best so far is the result.
     pub should_stop: &'a (dyn Fn() -> bool + Sync),
-    /// The `lanefuzz` binary, which llvm-reduce runs as its test. Without it LLVM IR only loses instructions.
+    /// The `lanefuzz` binary, which llvm-reduce runs as its test. Without it llvm-reduce is not run.
     pub lanefuzz: Option<PathBuf>,
 }
 
@@ -106,7 +106,9 @@ impl<'a> Reducer<'a> {
         let finding = if (self.should_stop)() {
             finding
         } else {
-            self.shrink_inputs(self.shrink_strategy(finding, &unit), &unit)
+            // The search asked briefly, and so left the proof out.
+            let run = Test::strict(self.compiler, &finding).run(&unit).unwrap_or_else(|| finding.run.clone());
+            self.shrink_inputs(self.shrink_strategy(finding.with_run(run), &unit), &unit)
         };
         let source = self.compiler.respelled(&source, finding.run.strategy.target);
         Ok((finding, source))
@@ -135,16 +137,12 @@ impl Finding {
         let mut finding = self.clone();
         finding.inputs.widen();
         let run = Test::strict(compiler, &finding).outcome(unit)?;
-        let is_current = self.run.blame.iter().flat_map(|blame| &blame.explanation).any(|found| found.cause.is_some());
-        let names = if is_current { Vec::from_iter(run.signature()) } else { run.names() };
-        Ok(names.contains(&self.signature).then(|| finding.with_run(run)))
+        Ok(self.is_met_by(&run).then(|| finding.with_run(run)))
     }
 
     /// The same finding, as `run` shows it.
     fn with_run(mut self, run: Run) -> Finding {
-        self.kind = run.failure().map_or(self.kind, |failure| failure.kind);
-        self.signature = run.signature().unwrap_or(self.signature);
-        self.run = run;
+        self.set_run(run);
         self
     }
 }

@@ -49,7 +49,7 @@ impl<'a, P: Program> Search<'a, P> {
     /// `program` must fail as `finding` says.
     pub(super) fn new(reducer: &'a Reducer<'a>, program: P, finding: Finding, ceiling: u64) -> Search<'a, P> {
         // Screening misses the failure of a program that runs long.
-        let quick = Test { compiler: reducer.compiler, finding: &finding, depth: Depth::Screening };
+        let quick = Test { compiler: reducer.compiler, finding: &finding, depth: Depth::Screening, is_brief: true };
         let depth = if quick.screen(&[&program]) == [Outcome::Interesting] { Depth::Screening } else { Depth::Blame };
         Search {
             reducer,
@@ -82,8 +82,9 @@ impl<'a, P: Program> Search<'a, P> {
     fn thin(&mut self) -> Result<()> {
         while self.best.0.instructions() > LONG {
             let before = self.best.0.instructions();
+            let depth = self.depth;
             self.round(P::THINNING)?;
-            if 16 * self.best.0.instructions() > 15 * before {
+            if depth == self.depth && 16 * self.best.0.instructions() > 15 * before {
                 break;
             }
         }
@@ -104,8 +105,7 @@ impl<'a, P: Program> Search<'a, P> {
     /// Says whether it kept to the cause.
     fn round(&mut self, phases: &[&[Kind<P>]]) -> Result<bool> {
         for kinds in phases {
-            self.sweep(kinds.iter().flat_map(|kind| kind(&self.current)).collect());
-            if 3 * self.current.instructions() < 2 * self.best.0.instructions() && !self.confirm()? {
+            if !self.sweep(kinds.iter().flat_map(|kind| kind(&self.current)).collect())? {
                 return Ok(false);
             }
         }
@@ -117,7 +117,7 @@ impl<'a, P: Program> Search<'a, P> {
         if self.current.size() == self.best.0.size() {
             return Ok(true);
         }
-        let (source, test) = (self.current.source(), Test::strict(self.reducer.compiler, &self.best.1));
+        let (source, test) = (self.current.source(), Test { depth: Depth::Blame, ..self.test() });
         let Some(run) = Unit::parse(&source).ok().and_then(|unit| test.run(&unit)) else {
             (self.current, self.depth) = (self.best.0.clone(), Depth::Blame);
             self.dull.clear();
@@ -130,18 +130,23 @@ impl<'a, P: Program> Search<'a, P> {
         Ok(true)
     }
 
-    fn sweep(&mut self, mut edits: VecDeque<Edit<P>>) {
+    /// Says whether it kept to the cause, which is confirmed each time that a third of the program has gone.
+    fn sweep(&mut self, mut edits: VecDeque<Edit<P>>) -> Result<bool> {
         while !edits.is_empty() && !(self.reducer.should_stop)() {
             if self.reducer.compiler.under_test().profile().is_batched() {
                 self.take_together(&mut edits);
             } else {
                 self.take_first(&mut edits);
             }
+            if 3 * self.current.instructions() < 2 * self.best.0.instructions() && !self.confirm()? {
+                return Ok(false);
+            }
         }
+        Ok(true)
     }
 
     fn test(&self) -> Test<'_> {
-        Test { compiler: self.reducer.compiler, finding: &self.best.1, depth: self.depth }
+        Test { compiler: self.reducer.compiler, finding: &self.best.1, depth: self.depth, is_brief: true }
     }
 
     fn candidate(&self, base: &P, edit: &Edit<P>) -> Option<Candidate<P>> {

@@ -19,7 +19,7 @@ impl Reducer<'_> {
         finding
     }
 
-    pub(super) fn shrink_strategy(&self, finding: Finding, unit: &Unit) -> Finding {
+    pub(crate) fn shrink_strategy(&self, finding: Finding, unit: &Unit) -> Finding {
         let flags = finding.run.strategy.flags.clone();
         parts(&flags).fold(finding, |finding, dropped| {
             self.attempt(finding, unit, |finding| {

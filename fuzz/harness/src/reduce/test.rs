@@ -24,6 +24,8 @@ pub(super) struct Test<'a> {
     pub(super) finding: &'a Finding,
     /// Short of blame, any failure that looks the same will do.
     pub(super) depth: Depth,
+    /// Whether blame need only say if the cause is the same. That takes two looks at the MIR in place of eight.
+    pub(super) is_brief: bool,
 }
 
 /// The start of the names of the candidate at `position` in a module of several.
@@ -42,7 +44,19 @@ fn with_runner<T>(work: impl FnOnce(&mut Runner) -> T) -> T {
 impl<'a> Test<'a> {
     /// The whole test, which every result must pass.
     pub(super) fn strict(compiler: &'a Compiler, finding: &'a Finding) -> Test<'a> {
-        Test { compiler, finding, depth: Depth::Blame }
+        Test { compiler, finding, depth: Depth::Blame, is_brief: false }
+    }
+
+    fn question<'q>(self, function: &'q str) -> Question<'q>
+    where
+        'a: 'q,
+    {
+        let blame = self.finding.run.blame.as_ref().map(|blame| blame.shown_by.as_deref().unwrap_or(blame));
+        let suspects = blame.map(|blame| &blame.passes[..]).unwrap_or_default();
+        Question {
+            suspects: if self.is_brief { suspects } else { &[] },
+            ..Question::new(function, &self.finding.inputs, self.depth)
+        }
     }
 
     fn compilation(self, unit: &'a Unit) -> Compilation<'a> {
@@ -55,7 +69,7 @@ impl<'a> Test<'a> {
     }
 
     pub(super) fn outcome(self, unit: &Unit) -> Result<Run> {
-        let question = Question::new(&self.finding.function, &self.finding.inputs, self.depth);
+        let question = self.question(&self.finding.function);
         with_runner(|runner| self.compilation(unit).run(question, runner))
     }
 
@@ -81,7 +95,7 @@ impl<'a> Test<'a> {
 
     fn accepts(self, run: &Run) -> bool {
         match self.depth {
-            Depth::Blame => run.signature().as_ref() == Some(&self.finding.signature),
+            Depth::Blame => run.signature().is_some_and(|name| Signature::may_become(&self.finding.signature, &name)),
             _ => self.looks_alike(&run.verdict),
         }
     }
@@ -107,7 +121,7 @@ impl<'a> Test<'a> {
                 let mut judge = Judge::default();
                 let mut run = |position| {
                     let name = prefix(position) + &self.finding.function;
-                    let question = Question::new(&name, &self.finding.inputs, self.depth);
+                    let question = self.question(&name);
                     with_runner(|runner| judge.judge(compilation, &build, question, runner))
                 };
                 (0..candidates.len()).map(|position| outcome(self.accepts(&run(position)))).collect()

@@ -1,6 +1,7 @@
 //! Merges campaigns, and writes their reports.
 
 mod audit;
+mod causes;
 mod html;
 mod junit;
 mod known;
@@ -9,6 +10,7 @@ mod merge;
 mod sarif;
 
 pub use audit::write_audit_reports;
+pub use causes::KnownCause;
 pub use known::KnownFindings;
 pub use merge::merge;
 
@@ -22,7 +24,7 @@ use std::path::Path;
 /// A campaign's summary, with its findings read from their folders.
 struct Report<'a> {
     summary: &'a Summary,
-    /// New findings come before known ones, and wrong code before other kinds.
+    /// In the order of [`Found::priority`].
     entries: Vec<Entry<'a>>,
     /// Why it is inconclusive, unless it has a new finding.
     gaps: Vec<String>,
@@ -72,7 +74,8 @@ impl<'a> Entry<'a> {
     }
 
     fn narrative(&self) -> String {
-        let confidence: String = self.confidence.iter().map(|text| format!("{text}\n")).collect();
+        let confidence: String =
+            self.confidence.iter().chain(&self.found.caveat()).map(|text| format!("{text}\n")).collect();
         format!("{confidence}{}, @{}\n{}", self.finding.run.strategy, self.finding.function, self.finding.narrative())
     }
 
@@ -93,7 +96,7 @@ pub fn write_reports(summary: &Summary, out: &Path) -> Result<()> {
     let summary = &summary;
     let entries = summary.findings.iter().map(|found| Entry::load(found, summary)).collect::<Result<_>>()?;
     let mut report = Report { summary, entries, gaps: summary.gaps() };
-    report.entries.sort_by_key(|entry| (entry.found.is_known, !entry.found.kind.is_wrong_code()));
+    report.entries.sort_by_key(|entry| entry.found.priority());
     summary.save(out)?;
     stored::write(&out.join("junit.xml"), &junit::render(&report))?;
     stored::write(&out.join("findings.sarif"), &stored::json(&sarif::render(&report, out)))?;

@@ -22,6 +22,12 @@ pub struct Blame {
     pub flaw: Option<Flaw>,
     /// The first instruction that reads a wrong value.
     pub explanation: Option<Explanation>,
+    /// What tells this cause from others of the pass that destroy the same thing, as the last parts of a signature.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// Where the code first goes wrong, if that pass only carries out the guilty one's mistake.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown_by: Option<Box<Blame>>,
 }
 
 impl Blame {
@@ -29,6 +35,11 @@ impl Blame {
     pub(crate) fn has_cause(&self) -> bool {
         let is_explained = self.explanation.as_ref().is_some_and(|explanation| explanation.cause.is_some());
         is_explained || self.flaw.is_some() || self.unencodable.is_some()
+    }
+
+    /// Its own explanation, or that of the pass which shows it.
+    pub(crate) fn first_wrong(&self) -> Option<&Explanation> {
+        self.explanation.as_ref().or(self.shown_by.as_ref().and_then(|later| later.explanation.as_ref()))
     }
 }
 
@@ -47,6 +58,10 @@ impl fmt::Display for Blame {
         }
         if let Some(explanation) = &self.explanation {
             write!(f, "\n{explanation}")?;
+        }
+        if let Some(later) = &self.shown_by {
+            write!(f, "\nit shows after {}", later.passes.join(" or "))?;
+            later.explanation.iter().try_for_each(|explanation| write!(f, ": {explanation}"))?;
         }
         Ok(())
     }

@@ -85,6 +85,9 @@ pub struct Failure {
     /// What the search changed in that input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub steering: Option<Steering>,
+    /// The arguments of that input, for a person to read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
 }
 
 /// Changes to a drawn input, which make it go another way.
@@ -111,6 +114,7 @@ impl Failure {
             exec: None,
             values: Vec::new(),
             steering: None,
+            arguments: None,
         }
     }
 

@@ -161,9 +161,9 @@ impl Run {
     /// The signature, then what earlier versions of lanefuzz called the same finding.
     pub fn names(&self) -> Vec<String> {
         let Some(failure) = self.failure() else { return Vec::new() };
-        let current = Signature::new(failure, self.blame.as_ref());
+        let recent = [Signature::new, Signature::of_version_1].map(|name| name(failure, self.blame.as_ref()));
         let former = Signature::former(failure, self.blame.as_ref());
-        [current].iter().chain(&former).map(Signature::to_string).collect()
+        recent.iter().chain(&former).map(Signature::to_string).collect()
     }
 
     /// What went wrong and why, for a person to read, if this is a finding.
@@ -177,7 +177,7 @@ impl Run {
         }
 
         // An explanation has wrong values of its own, which are nearer to the cause.
-        let is_explained = self.blame.as_ref().is_some_and(|blame| blame.explanation.is_some());
+        let is_explained = self.blame.as_ref().is_some_and(|blame| blame.first_wrong().is_some());
         for value in failure.values.iter().take(if is_explained { 1 } else { 3 }) {
             text += &format!("\n  {value}");
         }

@@ -1,6 +1,7 @@
 //! Signatures, calls and returns.
 
 use lanefuzz_codegen::calls::Input;
+use lanefuzz_isa::Generation;
 use lanefuzz_mir::Generic::*;
 use lanefuzz_mir::ir::{Convention, IrType, Linkage, Param, Signature};
 use lanefuzz_mir::{AddressSpace, IntPredicate, Type};
@@ -15,6 +16,7 @@ use crate::{Choices, Config};
 const MAX_CALLS: u32 = 4;
 /// Earlier releases of LLVM pass `inreg` arguments in VGPRs, except to `amdgpu_gfx` functions.
 const FIRST_WITH_INREG: u32 = 18;
+const FIRST_WITH_WHOLE_WAVE: u32 = 22;
 
 /// What a parameter is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +35,8 @@ enum Parameter {
     WindowByValue,
     /// Its low two bits say how much deeper the routine calls itself.
     Depth,
+    /// Whether the lane was on in the caller of a whole-wave function. In the others no argument has a value.
+    WasActive,
 }
 
 impl Parameter {
@@ -43,6 +47,7 @@ impl Parameter {
             Self::OutputBuffer | Self::Output => OUTPUT,
             Self::Window | Self::WindowByValue => PRIVATE,
             Self::Depth => Type::S32,
+            Self::WasActive => Type::S1,
         }
     }
 
@@ -54,7 +59,9 @@ impl Parameter {
 /// All that a caller knows about a routine.
 #[derive(Clone)]
 pub(super) struct Interface {
-    convention: Convention,
+    pub(super) convention: Convention,
+    /// SelectionDAG refuses the conventions of graphics on HSA, and the built-in backend has only some.
+    pub(super) ir_convention: Convention,
     linkage: Linkage,
     parameters: Vec<Parameter>,
     /// The first result is the routine's checksum.
@@ -65,7 +72,10 @@ pub(super) struct Interface {
 }
 
 impl Interface {
-    pub(super) fn of_entry(choices: &mut Choices<'_, '_>, features: &Features) -> Self {
+    pub(super) fn of_entry(choices: &mut Choices<'_, '_>, config: &Config, features: &Features) -> Self {
+        if features.is_for_graphics {
+            return Self::of_graphics_entry(choices, config, features);
+        }
         // A kernel has no registers that its convention fixes, so it can live on the smallest budget.
         let kernels = if features.budget.is_some() { 14 } else { 3 };
         let convention = choices.weighted(&[(6, Convention::C), (kernels, Convention::Kernel), (1, Convention::Gfx)]);
@@ -76,21 +86,34 @@ impl Interface {
             parameters.extend(values(choices, features, 3).into_iter().map(Parameter::Divergent));
         }
         let results = if is_kernel { Vec::new() } else { results(choices, features) };
-        Self { convention, linkage: Linkage::External, parameters, results, is_entry: true, is_external: false }
+        Self {
+            ir_convention: if is_kernel { convention } else { Convention::C },
+            ..Self::entry(convention, parameters, results)
+        }
+    }
+
+    fn entry(convention: Convention, parameters: Vec<Parameter>, results: Vec<Type>) -> Self {
+        let (ir_convention, linkage) = (convention, Linkage::External);
+        Self { convention, ir_convention, linkage, parameters, results, is_entry: true, is_external: false }
+    }
+
+    fn of_graphics_entry(choices: &mut Choices<'_, '_>, config: &Config, features: &Features) -> Self {
+        let has_whole_wave = config.target.generation() >= Generation::Gfx12 && config.release >= FIRST_WITH_WHOLE_WAVE;
+        let whole_wave = (4 * u32::from(has_whole_wave), Convention::GfxWholeWave);
+        let ir_convention = choices.weighted(&[(2, Convention::Compute), (2, Convention::Gfx), whole_wave]);
+        let mut parameters =
+            Vec::from_iter((ir_convention == Convention::GfxWholeWave).then_some(Parameter::WasActive));
+        parameters.extend([Parameter::OutputBuffer, Parameter::Input, Parameter::Uniform(Type::S32)]);
+        parameters.push(Parameter::Divergent(Type::S32));
+        let results = if ir_convention == Convention::Compute { Vec::new() } else { results(choices, features) };
+        Self { ir_convention, ..Self::entry(Convention::Gfx, parameters, results) }
     }
 
     /// One of two chain functions. The second starts with every lane on, so it takes only uniform values.
     pub(super) fn of_chain(is_entry: bool) -> Self {
         let mut parameters = vec![Parameter::Uniform(Type::S32), Parameter::OutputBuffer, Parameter::Input];
         parameters.extend(is_entry.then_some(Parameter::Divergent(Type::S32)));
-        Self {
-            convention: Convention::Chain,
-            linkage: Linkage::External,
-            parameters,
-            results: Vec::new(),
-            is_entry,
-            is_external: false,
-        }
+        Self { is_entry, ir_convention: Convention::C, ..Self::entry(Convention::Chain, parameters, Vec::new()) }
     }
 
     pub(super) fn of_callee(
@@ -103,7 +126,7 @@ impl Interface {
         if let Some(twin) = earlier.last().filter(|_| choices.one_in(4)) {
             return twin.clone();
         }
-        let convention = if choices.one_in(6) { Convention::Gfx } else { Convention::C };
+        let convention = if features.is_for_graphics || choices.one_in(6) { Convention::Gfx } else { Convention::C };
         let is_external = choices.one_in(5);
         let takes_uniform =
             features.passes_in_sgprs && (convention == Convention::Gfx || config.release >= FIRST_WITH_INREG);
@@ -127,7 +150,9 @@ impl Interface {
         }
         let linkage = choices.pick(&[Linkage::Bound, Linkage::External, Linkage::Internal]);
         let linkage = if is_external && linkage == Linkage::Internal { Linkage::External } else { linkage };
-        Self { convention, linkage, parameters, results: results(choices, features), is_entry: false, is_external }
+        let ir_convention = if features.is_for_graphics { convention } else { Convention::C };
+        let results = results(choices, features);
+        Self { convention, ir_convention, linkage, parameters, results, is_entry: false, is_external }
     }
 
     pub(super) fn signature(&self, features: &Features) -> Signature {
@@ -182,9 +207,15 @@ impl Builder<'_, '_, '_> {
             .iter()
             .map(|parameter| self.new_value(parameter.ty(), !parameter.is_uniform()))
             .collect();
-        let mut depth = None;
+        let (mut depth, mut was_active) = (None, None);
         for (parameter, value) in interface.parameters.iter().zip(values) {
             match parameter {
+                Parameter::WasActive => was_active = Some(value),
+                Parameter::Divergent(ty) if let Some(was_active) = was_active => {
+                    let filler = self.random_constant(*ty);
+                    let everywhere = self.generic(G_SELECT, *ty, &[was_active, value, filler]);
+                    self.offer(everywhere);
+                }
                 Parameter::Divergent(_) | Parameter::Uniform(_) => self.offer(value),
                 Parameter::Input => self.input = Some(value),
                 Parameter::OutputBuffer => self.open_output(value, interface.convention == Convention::Kernel),
@@ -263,6 +294,7 @@ impl Builder<'_, '_, '_> {
             Parameter::Output => self.output.expect("the callee was chosen for what this routine has"),
             Parameter::OutputBuffer => self.output_buffer.expect("only an entry calls what takes the whole buffer"),
             Parameter::Window | Parameter::WindowByValue => self.window().0,
+            Parameter::WasActive => unreachable!("only an entry is a whole-wave function"),
             Parameter::Depth => depth.unwrap_or_else(|| self.operand(Type::S32, Spread::Any)),
         };
         Call { routine, address: None, arguments: interfaces[routine.0].parameters.iter().map(argument).collect() }

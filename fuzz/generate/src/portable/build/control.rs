@@ -7,7 +7,7 @@ use super::Builder;
 use super::pool::Spread;
 use crate::portable::{Carried, If, Loop, Merge, Statement, Value};
 
-const MAX_DEPTH: u32 = 3;
+pub(super) const MAX_DEPTH: u32 = 3;
 const MAX_LOOP_DEPTH: u32 = 2;
 
 impl Builder<'_, '_, '_> {

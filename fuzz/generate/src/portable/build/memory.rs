@@ -18,6 +18,7 @@ pub(super) const PRIVATE: Type = Type::pointer(AddressSpace::PRIVATE);
 const OUTPUT_BYTES: u32 = 128;
 /// The dwords of a window.
 pub(super) const WINDOW_DWORDS: u32 = 4;
+pub(super) const WINDOW_BYTES: u32 = 4 * WINDOW_DWORDS;
 const MAX_ARRAYS: usize = 4;
 const DWORD: Access = Access { align: 4, is_volatile: false };
 
@@ -78,7 +79,7 @@ impl Builder<'_, '_, '_> {
                 let fits = self.features.budget.is_none_or(|budget| budget.holds_vector(count.into()));
                 let count = if fits { count } else { count.min(widest) };
                 let ty = if count == 1 { Type::S32 } else { Type::vector(count, 32) };
-                let value = self.load_from_input(ty, spread);
+                let value = self.load_from_input(ty, spread, false);
                 self.keep(value);
                 dwords = dwords.saturating_sub(count.into());
             }
@@ -87,11 +88,11 @@ impl Builder<'_, '_, '_> {
 
     pub(super) fn load_input(&mut self) {
         let (ty, spread) = (self.any_type(), self.any_spread());
-        let value = self.load_from_input(if ty == Type::S1 { Type::S32 } else { ty }, spread);
+        let value = self.load_from_input(if ty == Type::S1 { Type::S32 } else { ty }, spread, false);
         self.offer(value);
     }
 
-    fn load_from_input(&mut self, ty: Type, spread: Spread) -> Value {
+    pub(super) fn load_from_input(&mut self, ty: Type, spread: Spread, is_volatile: bool) -> Value {
         let Some(mut pointer) = self.input else { return self.operand(ty, spread) };
         if spread != Spread::Uniform {
             let word = self.operand(Type::S32, spread);
@@ -100,7 +101,7 @@ impl Builder<'_, '_, '_> {
         }
         let offset = 4 * if self.choices.one_in(12) { self.choices.padding() / 4 } else { self.choices.within(0..=64) };
         let pointer = self.offset_by(pointer, offset);
-        let value = self.emit(Operation::Load(Access { align: ty.bytes().min(4), ..DWORD }), ty, &[pointer]);
+        let value = self.emit(Operation::Load(Access { align: ty.bytes().min(4), is_volatile }), ty, &[pointer]);
         // A load of less than a dword goes through the vector unit on most processors.
         self.is_divergent[value.index()] |= ty.bits() < 32;
         value
@@ -117,12 +118,20 @@ impl Builder<'_, '_, '_> {
     /// Stores a value in a part of the output that nothing else writes, if there is room.
     pub(super) fn try_store(&mut self, value: Value) -> bool {
         let ty = self.ty(value);
-        let has_room = self.own_interface().is_entry && self.output_used + 4 * ty.dwords() <= OUTPUT_BYTES;
-        let Some(output) = self.output.filter(|_| has_room) else { return false };
-        let pointer = self.offset_by(output, self.output_used);
-        self.output_used += 4 * ty.dwords();
+        let Some(output) = self.output else { return false };
+        let Some(offset) = self.claim_output(4 * ty.dwords()) else { return false };
+        let pointer = self.offset_by(output, offset);
         self.emit_many(Operation::Store(Access { align: ty.bytes().min(4), ..DWORD }), &[], &[value, pointer]);
         true
+    }
+
+    /// The offset of this many bytes of each lane's output that nothing else writes, if there is room.
+    pub(super) fn claim_output(&mut self, bytes: u32) -> Option<u32> {
+        if !self.own_interface().is_entry || self.output_used + bytes > OUTPUT_BYTES {
+            return None;
+        }
+        self.output_used += bytes;
+        Some(self.output_used - bytes)
     }
 
     /// Adds a value to the checksum in the output.
@@ -134,19 +143,23 @@ impl Builder<'_, '_, '_> {
 
     /// An array whose window is at its start or its end. A large one pushes the rest of the frame to an offset limit.
     pub(super) fn new_array(&mut self) {
-        if self.routine.arrays.len() == MAX_ARRAYS {
+        if self.routine.arrays.len() >= MAX_ARRAYS {
             return self.array_access();
         }
-        let window_bytes = 4 * WINDOW_DWORDS;
         let has_large = self.routine.arrays.iter().any(|array| array.bytes > 1024);
         let bytes =
-            if !has_large && self.choices.one_in(3) { self.choices.padding().max(window_bytes) } else { window_bytes };
-        let align = self.choices.weighted(&[(6, 4), (2, 16), (1, 64)]);
-        self.routine.arrays.push(Array { bytes, align });
-        let start = self.emit(Operation::ArrayAddress(ArrayId(self.routine.arrays.len() - 1)), PRIVATE, &[]);
-        let offset = self.choices.pick(&[0, bytes - window_bytes]);
+            if !has_large && self.choices.one_in(3) { self.choices.padding().max(WINDOW_BYTES) } else { WINDOW_BYTES };
+        let start = self.add_array(bytes);
+        let offset = self.choices.pick(&[0, bytes - WINDOW_BYTES]);
         let pointer = self.offset_by(start, offset);
         self.open_window(pointer);
+    }
+
+    /// The address of a new object.
+    pub(super) fn add_array(&mut self, bytes: u32) -> Value {
+        let align = self.choices.weighted(&[(6, 4), (2, 16), (1, 64)]);
+        self.routine.arrays.push(Array { bytes, align });
+        self.emit(Operation::ArrayAddress(ArrayId(self.routine.arrays.len() - 1)), PRIVATE, &[])
     }
 
     pub(super) fn dynamic_array(&mut self) {
@@ -173,7 +186,7 @@ impl Builder<'_, '_, '_> {
         }
     }
 
-    fn open_window(&mut self, pointer: Value) {
+    pub(super) fn open_window(&mut self, pointer: Value) {
         let access = Access { align: 4, is_volatile: true };
         if self.choices.flip() {
             let contents = self.operand(Type::vector(WINDOW_DWORDS as u16, 32), Spread::Any);
@@ -190,7 +203,7 @@ impl Builder<'_, '_, '_> {
     pub(super) fn window(&mut self) -> Window {
         if self.windows.is_empty() {
             // A window of an inner region is gone, but its array can be filled again.
-            if self.routine.arrays.len() == MAX_ARRAYS {
+            if self.routine.arrays.len() >= MAX_ARRAYS {
                 let pointer = self.emit(Operation::ArrayAddress(ArrayId(0)), PRIVATE, &[]);
                 self.open_window(pointer);
             } else {
@@ -207,7 +220,7 @@ impl Builder<'_, '_, '_> {
             self.window()
         };
         let ty = self.integer_type();
-        let index = self.index_below(4 * WINDOW_DWORDS / ty.bytes());
+        let index = self.index_below(WINDOW_BYTES / ty.bytes());
         let pointer = self.indexed(start, index, ty.bytes());
         let access = Access { align: ty.bytes().min(4), is_volatile: !self.choices.one_in(4) };
         if self.choices.one_in(3) {
@@ -217,20 +230,6 @@ impl Builder<'_, '_, '_> {
             let value = self.emit(Operation::Load(access), ty, &[pointer]);
             self.offer(value);
         }
-    }
-
-    /// Selects between two frame addresses, which puts them in registers while a flag is live.
-    pub(super) fn choose_array(&mut self) {
-        if self.windows.len() < 2 {
-            self.new_array();
-        }
-        let (Window(then), Window(otherwise)) = (self.window(), self.window());
-        let spread = self.choices.pick(&[Spread::Uniform, Spread::Uniform, Spread::Divergent]);
-        let condition = self.condition(spread);
-        let chosen = self.generic(G_SELECT, PRIVATE, &[condition, then, otherwise]);
-        self.windows.push(Window(chosen));
-        let value = self.read_window(Window(chosen));
-        self.offer(value);
     }
 
     pub(super) fn read_window(&mut self, Window(pointer): Window) -> Value {

@@ -5,24 +5,28 @@
 //! - A value counts as uniform only if any uniformity analysis can prove it so.
 //! - No pointer is in the pool, so no address reaches a result.
 
+mod addresses;
 mod arithmetic;
 mod calls;
 mod control;
+mod idioms;
 mod memory;
 mod observe;
 mod pool;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use lanefuzz_codegen::calls::Input;
-use lanefuzz_isa::Generation;
+use lanefuzz_isa::{Generation, RegFile};
 use lanefuzz_mir::Type;
-use lanefuzz_mir::ir::Signature;
+use lanefuzz_mir::ir::{Convention, Signature};
 
 use super::{Routine, RoutineId, Source, Statement, Value};
 use crate::clobber::Budget;
 use crate::{Choices, Config};
 use calls::Interface;
+use idioms::{IDIOMS, Idiom, UNMODELLED_IDIOMS};
 use memory::Window;
 use pool::Pooled;
 
@@ -46,14 +50,18 @@ enum Shape {
     DynamicArray,
     ArrayAccess,
     ChooseArray,
+    EscapeAddress,
+    IndexBackward,
+    CompareAddresses,
     Clobber,
     If,
     Loop,
     Call,
+    Idiom,
 }
 
 /// How common each shape is, before [`Choices::swarm`] varies that for a program.
-const SHAPES: [(u32, Shape); 21] = [
+const SHAPES: [(u32, Shape); 24] = [
     (12, Shape::Arithmetic),
     (2, Shape::Shift),
     (4, Shape::Select),
@@ -71,6 +79,9 @@ const SHAPES: [(u32, Shape); 21] = [
     (2, Shape::DynamicArray),
     (4, Shape::ArrayAccess),
     (2, Shape::ChooseArray),
+    (1, Shape::EscapeAddress),
+    (1, Shape::IndexBackward),
+    (1, Shape::CompareAddresses),
     (3, Shape::Clobber),
     (8, Shape::If),
     (2, Shape::Loop),
@@ -103,6 +114,7 @@ const EXTRA_TYPES: [Type; 9] = [
 /// What is settled once for a whole program.
 struct Features {
     shapes: Vec<(u32, Shape)>,
+    idioms: Vec<(u32, Idiom)>,
     types: Vec<Type>,
     /// The values that every routine receives besides its parameters.
     inputs: Vec<Input>,
@@ -112,16 +124,34 @@ struct Features {
     passes_in_sgprs: bool,
     /// The registers that the entry is allowed. With a budget it is the only routine.
     budget: Option<Budget>,
+    /// Whether its IR has the conventions of graphics.
+    is_for_graphics: bool,
+}
+
+/// The idioms of a program, after their share has been added to its `shapes`.
+fn choose_idioms(choices: &mut Choices<'_, '_>, config: &Config, shapes: &mut Vec<(u32, Shape)>) -> Vec<(u32, Idiom)> {
+    let unmodelled: &[_] = if config.has_unmodelled { &UNMODELLED_IDIOMS } else { &[] };
+    let all = [&IDIOMS, unmodelled].concat();
+    // A fault that needs little else is likeliest to show, and quickest to reduce, in a program of one idiom.
+    if choices.one_in(3) {
+        *shapes = vec![(1, Shape::Idiom)];
+        return vec![choices.pick(&all)];
+    }
+    shapes.push((choices.pick(&[0, 8, 20, 50]), Shape::Idiom));
+    choices.swarm(&all)
 }
 
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str) -> Source {
     let budget = (config.has_budgets && choices.flip())
         .then(|| Budget { sgprs: choices.pick(&[36, 40, 48]), vgprs: choices.pick(&[8, 10, 12, 16, 24]) });
     let fits = |ty: &Type| budget.is_none_or(|budget| budget.holds_vector(ty.dwords()));
-    let shapes = if budget.is_some() && choices.flip() { SPILLING_SHAPES.to_vec() } else { choices.swarm(&SHAPES) };
-    let features = Features {
+    let mut shapes = if budget.is_some() && choices.flip() { SPILLING_SHAPES.to_vec() } else { choices.swarm(&SHAPES) };
+    let idioms = if config.has_idioms { choose_idioms(choices, config, &mut shapes) } else { Vec::new() };
+    let mut features = Features {
         budget,
         shapes,
+        idioms,
+        is_for_graphics: config.has_idioms && config.has_chains,
         types: [Type::S32; 3]
             .into_iter()
             .chain(EXTRA_TYPES.into_iter().filter(|ty| choices.one_in(3) && fits(ty)))
@@ -134,8 +164,15 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
         merges_uniform_values: choices.one_in(4),
         passes_in_sgprs: choices.one_in(6),
     };
+    if features.is_for_graphics {
+        features.inputs.clear();
+    } else if config.has_idioms && config.target.generation() == Generation::Gfx8 {
+        // gfx8 has no registers for the apertures, which a cast to a flat pointer then finds through one of these.
+        features.inputs.extend([Input::QueuePointer, Input::ImplicitArguments]);
+    }
     let makes_calls = features.shapes.iter().any(|&(weight, shape)| weight > 0 && matches!(shape, Shape::Call));
-    let is_chain = config.has_chains && config.target.generation() >= Generation::Gfx11 && choices.one_in(12);
+    let takes_chains = config.has_chains && !config.has_idioms && config.target.generation() >= Generation::Gfx11;
+    let is_chain = takes_chains && choices.one_in(12);
     let callees =
         if makes_calls && !is_chain && budget.is_none() { choices.within(1..=3) } else { u32::from(is_chain) };
     let (mut routines, mut interfaces) = (Vec::new(), Vec::new());
@@ -145,7 +182,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
         let interface = if is_chain {
             Interface::of_chain(is_entry)
         } else if is_entry {
-            Interface::of_entry(choices, &features)
+            Interface::of_entry(choices, config, &features)
         } else {
             Interface::of_callee(choices, config, &features, &interfaces)
         };
@@ -158,7 +195,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: &str)
         };
         routines.push(Builder::new(choices, config, &features, &interfaces, name, signature).routine(budget));
     }
-    Source { routines }
+    Source { routines, promises_bounds: config.has_idioms && choices.flip() }
 }
 
 /// Fills one routine.
@@ -189,6 +226,9 @@ struct Builder<'a, 'stream, 'data> {
     depth: u32,
     loop_depth: u32,
     calls_made: u32,
+    /// The name of the idiom that is being written.
+    idiom: &'static str,
+    uses_lds: bool,
 }
 
 impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
@@ -208,6 +248,8 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
             routine: Routine {
                 name,
                 signature,
+                ir_convention: interfaces.last().expect("the last is its own").ir_convention,
+                declarations: Vec::new(),
                 types: Vec::new(),
                 arrays: Vec::new(),
                 callees: Vec::new(),
@@ -225,6 +267,8 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
             depth: 0,
             loop_depth: 0,
             calls_made: 0,
+            idiom: "",
+            uses_lds: false,
         }
     }
 
@@ -239,7 +283,9 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
     fn routine(mut self, budget: u32) -> Routine {
         if !self.own_interface().is_external {
             let depth = self.receive_parameters();
-            self.add_pressure();
+            if self.features.shapes.len() > 1 {
+                self.add_pressure();
+            }
             self.fill(budget / 2);
             depth.into_iter().for_each(|depth| self.recurse(depth));
             self.fill(budget - budget / 2);
@@ -272,12 +318,27 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
                 Shape::DynamicArray => self.dynamic_array(),
                 Shape::ArrayAccess => self.array_access(),
                 Shape::ChooseArray => self.choose_array(),
+                Shape::EscapeAddress => self.escape_address(),
+                Shape::IndexBackward => self.index_backward(),
+                Shape::CompareAddresses => self.compare_addresses(),
+                Shape::Idiom => self.idiom(left),
                 Shape::Clobber => self.clobber(),
                 Shape::If => self.branch(left),
                 Shape::Loop => self.repeat(left),
                 Shape::Call => self.call(),
             }
         }
+    }
+
+    /// The numbers of the registers of a file that a clobber may name.
+    fn destructible(&self, file: RegFile) -> Range<u32> {
+        let budget = self.features.budget.map(Budget::below_descriptor);
+        let mut all = crate::clobber::range(file, budget.unwrap_or(Budget { sgprs: u32::MAX, vgprs: 24 }));
+        // A kernel's scratch descriptor is at the end of its budget.
+        if self.own_interface().convention == Convention::Kernel && budget.is_some() {
+            all.start = 0;
+        }
+        all
     }
 
     fn clobber(&mut self) {

@@ -26,6 +26,11 @@ impl Builder<'_, '_, '_> {
         for window in self.windows.split_off(scope.windows) {
             owed.push(self.read_window(window));
         }
+        self.checksum(owed)
+    }
+
+    /// Folds the values into one word. A wide one may go to the output instead.
+    pub(super) fn checksum(&mut self, mut owed: Vec<Value>) -> Value {
         // Uniform values come first, so that they are summed in scalar registers.
         owed.sort_by_key(|&value| self.diverges(value));
         let mut sum = None;

@@ -7,7 +7,7 @@ mod operation;
 use std::collections::BTreeSet;
 
 use lanefuzz_isa::Reg;
-use lanefuzz_mir::ir::{Convention, IrType, Param, Signature};
+use lanefuzz_mir::ir::{IrType, Param, Signature};
 use lanefuzz_mir::{Module, Type, ir_header};
 
 use super::{Call, Ending, If, Loop, Routine, Source, Statement, Value, ir_type};
@@ -18,12 +18,15 @@ pub(crate) fn print_ir(source: &Source, module: &Module, intrinsics: &mut BTreeS
     for routine in source.used() {
         let signature = module.function(&routine.name).map_or(&routine.signature, |function| &function.signature);
         let mut signature = Signature::clone(signature);
-        signature.convention = convention(&signature);
+        signature.convention = routine.ir_convention;
+        intrinsics.extend(routine.declarations.iter().cloned());
         let header = ir_header(&routine.name, &signature);
         text += &match &routine.ending {
             Some(ending) => {
                 let constants = vec![None; routine.types.len()];
-                let printer = Printer { source, routine, intrinsics, lines: Vec::new(), constants, block: 0, names: 0 };
+                // A label has the number of its value, so the printer's own come after those.
+                let names = routine.types.len() as u32;
+                let printer = Printer { source, routine, intrinsics, lines: Vec::new(), constants, block: 0, names };
                 format!("define {header} {{\n{}\n}}\n\n", printer.body(ending))
             }
             None => format!("declare {header}\n\n"),
@@ -47,7 +50,8 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn body(mut self, ending: &Ending) -> String {
-        self.enter(0);
+        let entry = self.fresh();
+        self.enter(entry);
         for (index, param) in self.routine.signature.params.iter().enumerate() {
             let ty = &param.ty;
             self.define(Value(index as u32), format!("bitcast {} %{index} to {ty}", param_type(param)));
@@ -90,7 +94,7 @@ impl Printer<'_> {
     }
 
     fn enter(&mut self, block: u32) {
-        self.lines.push(format!("b{block}:"));
+        self.lines.push(format!("v{block}:"));
         self.block = block;
     }
 
@@ -121,8 +125,23 @@ impl Printer<'_> {
                 Statement::Clobber(registers) => self.clobber(registers),
                 Statement::If(branch) => self.branch(branch),
                 Statement::Loop(repeat) => self.repeat(repeat),
+                Statement::Line { result: Some(result), text, .. } => self.define(*result, self.with_names(text)),
+                Statement::Line { text, .. } => self.line(self.with_names(text)),
+                Statement::Label(block) => self.enter(block.0),
             }
         }
+    }
+
+    /// `text` with the name of each value in place of its `$` and its number.
+    fn with_names(&self, text: &str) -> String {
+        let mut pieces = text.split('$');
+        let mut named = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (number, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(piece.len()));
+            named += &self.name(Value(number.parse().expect("a line has a `$` only before a value")));
+            named += rest;
+        }
+        named
     }
 
     fn call_statement(&mut self, results: &[Value], call: &Call) {
@@ -138,7 +157,7 @@ impl Printer<'_> {
 
     /// Prints a call, and gives the name of its result if it has one.
     fn call(&mut self, call: &Call, keyword: &str) -> String {
-        let Routine { name: callee, signature, .. } = &self.source.routines[call.routine.0];
+        let Routine { name: callee, signature, ir_convention, .. } = &self.source.routines[call.routine.0];
         let callee = match call.address {
             Some(address) => {
                 self.temporary(format!("bitcast {} to {}*", self.typed(address), function_type(signature)))
@@ -147,7 +166,7 @@ impl Printer<'_> {
         };
         let arguments: Vec<String> =
             signature.params.iter().zip(&call.arguments).map(|(param, &value)| self.argument(param, value)).collect();
-        let (convention, result) = (convention(signature).name(), &signature.result.ty);
+        let (convention, result) = (ir_convention.name(), &signature.result.ty);
         let mut text = format!("{keyword} {convention} {result} {callee}({})", arguments.join(", "));
         // LLVM cannot see what an indirect callee declines, and the caller does not have it to pass on.
         let declined = signature.attributes.iter().filter(|(key, _)| key.starts_with("amdgpu-no-"));
@@ -179,13 +198,13 @@ impl Printer<'_> {
     fn arm(&mut self, first: u32, statements: &[Statement], next: u32) -> u32 {
         self.enter(first);
         self.statements(statements);
-        self.line(format!("br label %b{next}"));
+        self.line(format!("br label %v{next}"));
         self.block
     }
 
     fn phi(&self, result: Value, incoming: &[(Value, u32)]) -> String {
         let incoming: Vec<String> =
-            incoming.iter().map(|&(value, block)| format!("[ {}, %b{block} ]", self.name(value))).collect();
+            incoming.iter().map(|&(value, block)| format!("[ {}, %v{block} ]", self.name(value))).collect();
         format!("  {} = phi {} {}", self.name(result), ir_type(self.ty(result)), incoming.join(", "))
     }
 
@@ -193,7 +212,7 @@ impl Printer<'_> {
         let (head, [then, join]) = (self.block, [(); 2].map(|()| self.fresh()));
         let otherwise = (!branch.otherwise.is_empty()).then(|| self.fresh());
         self.line(format!(
-            "br {}, label %b{then}, label %b{}",
+            "br {}, label %v{then}, label %v{}",
             self.typed(branch.condition),
             otherwise.unwrap_or(join)
         ));
@@ -207,11 +226,11 @@ impl Printer<'_> {
 
     fn repeat(&mut self, repeat: &Loop) {
         let (before, [header, exit]) = (self.block, [(); 2].map(|()| self.fresh()));
-        self.line(format!("br label %b{header}"));
+        self.line(format!("br label %v{header}"));
         self.enter(header);
         let top = self.lines.len();
         self.statements(&repeat.body);
-        self.line(format!("br {}, label %b{exit}, label %b{header}", self.typed(repeat.is_done)));
+        self.line(format!("br {}, label %v{exit}, label %v{header}", self.typed(repeat.is_done)));
         let latch = self.block;
         self.enter(exit);
         for carried in &repeat.carried {
@@ -219,11 +238,6 @@ impl Printer<'_> {
             self.lines.push(self.phi(carried.result, &[(carried.next, latch)]));
         }
     }
-}
-
-/// SelectionDAG refuses the graphics conventions on HSA, so such a function is an ordinary one in IR.
-fn convention(signature: &Signature) -> Convention {
-    if signature.convention == Convention::Kernel { Convention::Kernel } else { Convention::C }
 }
 
 fn param_type(param: &Param) -> String {

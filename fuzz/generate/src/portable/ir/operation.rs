@@ -35,6 +35,7 @@ impl Printer<'_> {
         let ty = ir_type(result);
         match operation {
             Operation::Generic(opcode) => self.generic(result, opcode, arguments),
+            Operation::Displace => format!("getelementptr i8, {}", self.list(arguments)),
             Operation::Compare(predicate) => {
                 format!("icmp {} {}, {}", predicate.name(), self.typed(arguments[0]), self.name(arguments[1]))
             }
@@ -83,7 +84,8 @@ impl Printer<'_> {
             G_IMPLICIT_DEF => format!("bitcast {ty} undef to {ty}"),
             G_TRUNC | G_ZEXT | G_SEXT | G_BITCAST => format!("{word} {} to {ty}", self.typed(arguments[0])),
             G_SELECT => format!("select {}", self.list(arguments)),
-            G_PTR_ADD => format!("getelementptr i8, {}", self.list(arguments)),
+            G_PTR_ADD if self.source.promises_bounds => format!("getelementptr inbounds i8, {}", self.list(arguments)),
+            G_PTR_ADD => self.expression(result, Operation::Displace, arguments),
             G_EXTRACT_VECTOR_ELT => format!("extractelement {}", self.list(arguments)),
             G_INSERT_VECTOR_ELT => format!("insertelement {}", self.list(arguments)),
             G_UMIN | G_UMAX | G_SMIN | G_SMAX => self.intrinsic(&format!("llvm.{word}.{ty}"), result, arguments),

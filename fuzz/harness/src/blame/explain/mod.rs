@@ -8,6 +8,7 @@
 mod comparison;
 mod exec;
 mod flow;
+mod folding;
 mod frame;
 mod live_range;
 mod location;
@@ -41,13 +42,14 @@ impl Explanation {
     }
 }
 
+pub(super) struct Explained {
+    pub(super) explanation: Explanation,
+    /// For [`Blame::detail`](crate::Blame::detail).
+    pub(super) detail: Option<String>,
+}
+
 /// What the pass that made `wrong` of `right` did wrong.
-pub(super) fn explain(
-    inquiry: &Inquiry,
-    right: &Snapshot,
-    wrong: &Snapshot,
-    runner: &mut Runner,
-) -> Option<Explanation> {
+pub(super) fn explain(inquiry: &Inquiry, right: &Snapshot, wrong: &Snapshot, runner: &mut Runner) -> Option<Explained> {
     if right.program.module().functions.iter().any(|function| function.stage() == Stage::Generic) {
         // Selection leaves no instruction in place.
         return None;
@@ -68,10 +70,13 @@ pub(super) fn explain(
 
     // A wrong stack or frame pointer explains whatever comes after it.
     let end = first.as_ref().map_or(usize::MAX, |&(time, _)| time + 1);
-    match comparison.first_breach(end) {
-        Some((time, breach)) => Some(comparison.tell_breach(time, breach)),
-        None => first.map(|(_, explanation)| explanation),
+    if let Some((time, breach)) = comparison.first_breach(end) {
+        let detail = comparison.restores_from_base_pointer(time).then(|| "base-pointer".to_owned());
+        return Some(Explained { explanation: comparison.tell_breach(time, breach), detail });
     }
+    let (time, explanation) = first?;
+    let detail = comparison.folded_add(&explanation, time).map(str::to_owned);
+    Some(Explained { explanation, detail })
 }
 
 /// `right`, with its objects where frame lowering has put them in `wrong`, if that was printed with their offsets.

@@ -7,8 +7,8 @@ use super::loss::Loss;
 use super::moves::{lane_moved, reaches_scratch};
 use super::{Cause, Explanation};
 use crate::blame::machine_instruction;
-use lanefuzz_isa::{Op, Reg};
-use lanefuzz_mir::instr_text;
+use lanefuzz_isa::{Op, Reg, abi};
+use lanefuzz_mir::{Pseudo, RegOperand, instr_text};
 
 /// The most characters of an instruction that are shown. The implicit operands of a call or a marker can fill many
 /// lines, and would bury the sentence around them.
@@ -215,6 +215,13 @@ impl Comparison {
             Breach::Outside => ("address", "offset", "this spill or reload lies outside the frame"),
         };
         Explanation { cause: Some(cause(lost, role, account.to_owned())), ..self.at(time) }
+    }
+
+    /// An epilogue that does so has not overlooked an alloca, so a wrong stack pointer there has another cause.
+    pub(super) fn restores_from_base_pointer(&self, time: usize) -> bool {
+        let instr = self.wrong.instr(time);
+        let is_base_pointer = |read: &RegOperand| read.reg.as_physical() == Some(abi::BASE_POINTER);
+        instr.opcode == Pseudo::COPY.into() && instr.reads().any(is_base_pointer)
     }
 
     /// The explanation of a private access that cannot complete.

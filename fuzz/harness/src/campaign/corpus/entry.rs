@@ -5,6 +5,7 @@ use crate::campaign::PathCounts;
 use crate::error::{Error, Result};
 use crate::stored;
 use lanefuzz_codegen::Path as CodePath;
+use lanefuzz_generate::Config;
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::Stage;
 use rustc_hash::FxBuildHasher;
@@ -14,12 +15,36 @@ use std::path::Path;
 
 pub(super) const FORMAT: u32 = 1;
 
-/// A path that was executed on a target. Executing it with some lanes off counts as another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Reach {
-    target: Target,
-    path: CodePath,
-    is_partial: bool,
+pub(super) enum Reach {
+    /// A path of the built-in backend that was executed on a target. Executing it with some lanes off counts as another.
+    Path { target: Target, path: CodePath, is_partial: bool },
+    /// For another compiler, a shape of frame code in its output, or an edge of its own code.
+    Shape(u64),
+}
+
+/// The switches of [`Config`] that a batch sets for all its programs. Choices mean the same only under the same.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Switches {
+    has_chains: bool,
+    has_idioms: bool,
+    has_unmodelled: bool,
+    is_compiled: bool,
+}
+
+impl Switches {
+    pub(super) fn of(&Config { has_chains, has_idioms, has_unmodelled, is_compiled, .. }: &Config) -> Switches {
+        Switches { has_chains, has_idioms, has_unmodelled, is_compiled }
+    }
+}
+
+/// What an entry has that was made for a compiler which takes batches.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Batched {
+    pub(super) switches: Switches,
+    pub(super) size: u32,
+    /// Those that it was the first to reach.
+    shapes: Vec<u64>,
 }
 
 impl Reach {
@@ -28,7 +53,7 @@ impl Reach {
         paths: impl Iterator<Item = (CodePath, &'a PathCounts)>,
     ) -> impl Iterator<Item = Reach> {
         paths.flat_map(move |(path, counts)| {
-            let reach = |count: u64, is_partial| (count > 0).then_some(Reach { target, path, is_partial });
+            let reach = |count: u64, is_partial| (count > 0).then_some(Reach::Path { target, path, is_partial });
             [reach(counts.executed, false), reach(counts.partial, true)].into_iter().flatten()
         })
     }
@@ -47,11 +72,13 @@ pub(super) struct Entry {
     executed: Vec<String>,
     partial: Vec<String>,
     pub(super) function: String,
-    /// The MIR, which stays the same program whatever the generator becomes.
+    /// The MIR or the IR, which stays the same program whatever the generator becomes.
     pub(super) text: String,
     /// The generator's choices, which are what is mutated.
     #[serde(with = "hex")]
     pub(super) choices: Vec<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) batched: Option<Batched>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,18 +99,27 @@ enum StoredScratch {
 
 impl Entry {
     pub(super) fn new(recipe: &Recipe, reach: impl Iterator<Item = Reach>) -> Entry {
-        let (partial, executed): (Vec<Reach>, _) = reach.partition(|reach| reach.is_partial);
-        let names = |reach: Vec<Reach>| reach.iter().map(|reach| reach.path.name().to_owned()).collect();
-        let ((module, function), config) = (recipe.program(), &recipe.config);
+        let (mut executed, mut partial, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
+        for reach in reach {
+            match reach {
+                Reach::Path { path, is_partial: false, .. } => executed.push(path.name().to_owned()),
+                Reach::Path { path, .. } => partial.push(path.name().to_owned()),
+                Reach::Shape(shape) => shapes.push(shape),
+            }
+        }
+        let ((text, function), config) = (recipe.text(), &recipe.config);
+        let batched =
+            (!shapes.is_empty()).then(|| Batched { switches: Switches::of(config), size: config.size, shapes });
         Entry {
             format: FORMAT,
             target: config.target,
             stage: config.stage,
             scratch: config.scratch,
-            executed: names(executed),
-            partial: names(partial),
+            executed,
+            partial,
             function,
-            text: lanefuzz_mir::print(&module),
+            text,
+            batched,
             choices: recipe.choices(),
         }
     }
@@ -108,9 +144,11 @@ impl Entry {
 
     /// What it reached, less the paths that the backend no longer has.
     pub(super) fn reach(&self) -> impl Iterator<Item = Reach> {
-        [(&self.executed, false), (&self.partial, true)].into_iter().flat_map(move |(names, is_partial)| {
-            let paths = CodePath::ALL.iter().filter(|path| names.iter().any(|name| name == path.name()));
-            paths.map(move |&path| Reach { target: self.target, path, is_partial })
-        })
+        let paths =
+            [(&self.executed, false), (&self.partial, true)].into_iter().flat_map(move |(names, is_partial)| {
+                let paths = CodePath::ALL.iter().filter(|path| names.iter().any(|name| name == path.name()));
+                paths.map(move |&path| Reach::Path { target: self.target, path, is_partial })
+            });
+        paths.chain(self.batched.iter().flat_map(|batched| &batched.shapes).copied().map(Reach::Shape))
     }
 }

@@ -1,4 +1,5 @@
-//! The working corpus: programs that were the first to reach a spill or frame path of the built-in backend.
+//! The working corpus: programs that were the first to reach a spill or frame path of the built-in backend, or
+//! with another compiler, a shape of frame code or an edge.
 //!
 //! A campaign keeps them in `OUT/corpus`, and makes one case in eight by mutating one. Which program is first depends
 //! on the threads, so a campaign of a number of cases mutates only the corpus that it was given, which it never changes.
@@ -14,7 +15,7 @@ pub(super) use recipe::Recipe;
 use super::{Campaign, PathCounts, Summary};
 use crate::error::{Error, Result};
 use crate::stored;
-use entry::{Entry, Reach};
+use entry::{Entry, Reach, Switches};
 use lanefuzz_codegen::Path as CodePath;
 use lanefuzz_generate::Config;
 use lanefuzz_isa::Target;
@@ -48,7 +49,7 @@ struct Shelf {
 
 impl Corpus {
     pub(super) fn open(campaign: &Campaign, targets: &[Target]) -> Result<Corpus> {
-        let folder = (campaign.keeps_corpus && campaign.profile().counts_paths).then(|| campaign.out.join(FOLDER));
+        let folder = campaign.keeps_corpus.then(|| campaign.out.join(FOLDER));
         folder.as_deref().map_or(Ok(()), stored::recover)?;
         let mut warnings = Vec::new();
         let given = campaign
@@ -66,7 +67,11 @@ impl Corpus {
         let (names, learns) = (given.iter().map(|(_, entry)| entry.name()).collect(), campaign.cases.is_none());
         let reached = given.iter().chain(&own).flat_map(|(_, entry)| entry.reach()).collect();
         let parents = given.into_iter().chain(own.into_iter().filter(|_| learns)).map(|(_, entry)| Arc::new(entry));
-        let fits = |entry: &Arc<Entry>| targets.contains(&entry.target) && campaign.stages.contains(&entry.stage);
+        let is_batched = campaign.profile().is_batched();
+        let fits = |entry: &Arc<Entry>| {
+            let has_target = is_batched || targets.contains(&entry.target);
+            has_target && campaign.stages.contains(&entry.stage) && entry.batched.is_some() == is_batched
+        };
         let shelf = RwLock::new(Shelf { reached, parents: parents.filter(fits).collect() });
         Ok(Corpus { folder, learns, given: names, warnings, shelf })
     }
@@ -84,9 +89,36 @@ impl Corpus {
         }
     }
 
+    /// For a case of a batch, a mutant if it is the turn of one and some program was made in the same way.
+    pub(super) fn mutant_in_batch(&self, case: u64, config: &Config, random: &mut impl Rng) -> Option<Recipe> {
+        let shelf = (case % CASES_PER_MUTANT == CASES_PER_MUTANT - 1).then(|| self.shelf())?;
+        let is_alike = |entry: &&Entry| {
+            entry.stage == config.stage
+                && entry.batched.as_ref().is_some_and(|own| own.switches == Switches::of(config))
+        };
+        let parents: Vec<&Entry> = shelf.parents.iter().map(Arc::as_ref).filter(is_alike).collect();
+        (!parents.is_empty()).then(|| mutate::mutant_in_batch(&parents, config.clone(), random))
+    }
+
+    /// Keeps the program if it is the first to have one of `shapes`.
+    pub(super) fn offer_shapes(&self, recipe: &Recipe, shapes: &[u64]) -> Result<()> {
+        let mut new: Vec<Reach> = shapes.iter().copied().map(Reach::Shape).collect();
+        let shelf = self.shelf();
+        new.retain(|reach| !shelf.reached.contains(reach));
+        drop(shelf);
+        self.keep_if_new(recipe, || new.iter().copied())
+    }
+
+    pub(super) fn is_kept(&self) -> bool {
+        self.folder.is_some()
+    }
+
     /// Keeps the program if it is the first to reach one of `paths`, which has the counts of each [`CodePath`].
     pub(super) fn offer(&self, recipe: &Recipe, paths: &[PathCounts]) -> Result<()> {
-        let reach = || Reach::of_counts(recipe.config.target, CodePath::ALL.iter().copied().zip(paths));
+        self.keep_if_new(recipe, || Reach::of_counts(recipe.config.target, CodePath::ALL.iter().copied().zip(paths)))
+    }
+
+    fn keep_if_new<I: Iterator<Item = Reach>>(&self, recipe: &Recipe, reach: impl Fn() -> I) -> Result<()> {
         let is_new = |shelf: &Shelf| reach().any(|reach| !shelf.reached.contains(&reach));
         let Some(folder) = self.folder.as_ref().filter(|_| is_new(&self.shelf())) else { return Ok(()) };
         let entry = Arc::new(Entry::new(recipe, reach()));

@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 /// One mutant in this many keeps its parent's text, and changes only the strategies and the inputs.
 const UNCHANGED_ODDS: u32 = 4;
+/// A large program reaches much by its size alone, and its mutants would take most of the time.
+const MAX_SIZE: u32 = 240;
 const MAX_EDITS: usize = 3;
 /// About the choices of a few statements.
 const MAX_SPAN: usize = 48;
@@ -22,6 +24,17 @@ pub(super) fn mutant(parents: &[Arc<Entry>], mut config: Config, random: &mut im
     if random.random_ratio(1, UNCHANGED_ODDS) {
         return Recipe::of_entry(config, parent.clone());
     }
+    edited(parent, donor, config, random)
+}
+
+/// The same for a batch, whose programs all have the target and the scratch mode of `config`.
+pub(super) fn mutant_in_batch(parents: &[&Entry], mut config: Config, random: &mut impl Rng) -> Recipe {
+    let [parent, donor] = [(); 2].map(|()| parents[random.random_range(..parents.len())]);
+    config.size = parent.batched.as_ref().map_or(config.size, |batched| batched.size.min(MAX_SIZE));
+    edited(parent, donor, config, random)
+}
+
+fn edited(parent: &Entry, donor: &Entry, config: Config, random: &mut impl Rng) -> Recipe {
     let mut choices = parent.choices.clone();
     for _ in 0..random.random_range(1..=MAX_EDITS) {
         edit(&mut choices, &donor.choices, random);

@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use crate::program::{Language, Source};
 use arbitrary::Unstructured;
-use lanefuzz_generate::{Config, choices_of_seed, generate, generate_seeded};
+use lanefuzz_generate::{Config, Program, choices_of_seed, generate, generate_seeded};
 use lanefuzz_mir::Module;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ enum Origin {
 }
 
 impl Recipe {
-    pub(super) fn seeded(config: Config, seed: u64) -> Recipe {
+    pub(in crate::campaign) fn seeded(config: Config, seed: u64) -> Recipe {
         Recipe { config, origin: Origin::Seed(seed) }
     }
 
@@ -38,17 +38,35 @@ impl Recipe {
 
     /// The program, and the name of the function to run.
     pub(in crate::campaign) fn program(&self) -> (Module, String) {
-        let of_choices = |choices| generate(&mut Unstructured::new(choices), &self.config);
-        let program = match &self.origin {
-            Origin::Seed(seed) => generate_seeded(*seed, &self.config),
-            Origin::Choices(choices) => of_choices(choices),
-            Origin::Kept(entry) => match Source::new("", Language::Mir, &entry.text).parse_mir(entry.target) {
-                Ok(module) if module.function(&entry.function).is_some() => return (module, entry.function.clone()),
-                // Text that this release does not accept would only give false findings.
-                _ => of_choices(&entry.choices),
-            },
-        };
+        // Text that this release does not accept would only give false findings.
+        if let Origin::Kept(entry) = &self.origin
+            && let Ok(module) = Source::new("", Language::Mir, &entry.text).parse_mir(entry.target)
+            && module.function(&entry.function).is_some()
+        {
+            return (module, entry.function.clone());
+        }
+        let program = self.generate();
         (program.module, program.entry)
+    }
+
+    /// What the generator makes of its choices today.
+    pub(in crate::campaign) fn generate(&self) -> Program {
+        let choices = match &self.origin {
+            Origin::Seed(seed) => return generate_seeded(*seed, &self.config),
+            Origin::Choices(choices) => choices,
+            Origin::Kept(entry) => &entry.choices,
+        };
+        generate(&mut Unstructured::new(choices), &self.config)
+    }
+
+    /// The program as text, and the name of the function to run.
+    pub(super) fn text(&self) -> (String, String) {
+        if self.config.has_idioms {
+            let program = self.generate();
+            return (program.ir().expect("only a generic program has idioms"), program.entry);
+        }
+        let (module, function) = self.program();
+        (lanefuzz_mir::print(&module), function)
     }
 
     /// The choices that the generator takes for it, and no more, so that no mutation falls on an unused one.

@@ -85,8 +85,11 @@ fn architecture(processor: Processor, has_processor: bool) -> String {
     if !has_processor {
         return "amdgcn".to_owned();
     }
-    // The last two characters are the minor version and the stepping.
     let version = processor.name().trim_start_matches("gfx");
+    if let Some(family) = version.strip_suffix("-generic") {
+        return format!("amdgpu{}", family.replace('-', "."));
+    }
+    // The last two characters are the minor version and the stepping.
     let (major, rest) = version.split_at(version.len() - 2);
     format!("amdgpu{major}.{rest}")
 }

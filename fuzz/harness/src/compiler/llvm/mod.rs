@@ -5,6 +5,7 @@
 mod compile;
 mod driver;
 mod dump;
+mod edges;
 mod passes;
 mod plans;
 mod probe;
@@ -14,15 +15,17 @@ mod strategy;
 mod under_test;
 
 pub(super) use driver::Driver;
+pub(crate) use strategy::is_for_debugging;
 pub use strategy::{LLC_AXES, LlcAxis};
 
 use super::Tool;
 use crate::error::{Error, Result};
-use crate::program::{Language, Source};
+use crate::program::{Language, Source, System};
 use crate::text;
+use crate::verdict::Strategy;
 use probe::Answers;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 const INSTALL: &str =
@@ -38,6 +41,8 @@ pub struct Llc {
     version: String,
     release: u32,
     answers: Arc<Answers>,
+    optimizer: Arc<OnceLock<Option<Tool>>>,
+    has_edges: Arc<OnceLock<bool>>,
 }
 
 impl Llc {
@@ -73,7 +78,15 @@ impl Llc {
         if release < OLDEST_RELEASE {
             return Err(refusal(format!("`{name}` is LLVM {version}, and the oldest that works is {OLDEST_RELEASE}")));
         }
-        Ok(Llc { tool, driver, version: version.to_owned(), release, answers: Arc::default() })
+        Ok(Llc {
+            tool,
+            driver,
+            version: version.to_owned(),
+            release,
+            answers: Arc::default(),
+            optimizer: Arc::default(),
+            has_edges: Arc::default(),
+        })
     }
 
     /// The newest llc or clang in `PATH` that has the AMDGPU target.
@@ -82,6 +95,32 @@ impl Llc {
         candidates.sort_by_key(|&(release, _)| std::cmp::Reverse(release));
         let newest = candidates.into_iter().find_map(|(_, tool)| Llc::open(tool.path).ok());
         newest.ok_or_else(|| Error::Tool(format!("the reference for LLVM IR comes from an llc or a clang. {INSTALL}")))
+    }
+
+    /// One llc of each release in `PATH`, the oldest first.
+    pub(crate) fn installed() -> &'static [Llc] {
+        static INSTALLED: OnceLock<Vec<Llc>> = OnceLock::new();
+        INSTALLED.get_or_init(|| {
+            let opened = Tool::all_named("llc").into_iter().filter_map(|(_, tool)| Llc::open(tool.path).ok());
+            let mut all: Vec<Llc> = opened.collect();
+            all.sort_by_key(|llc| llc.release);
+            all.dedup_by_key(|llc| llc.release);
+            all
+        })
+    }
+
+    /// What `opt -O2` makes of LLVM IR, if there is an opt whose output this llc can read.
+    pub(crate) fn optimized(&self, source: &Source, strategy: &Strategy) -> Option<Source> {
+        let opt = self.optimizer.get_or_init(|| {
+            let opt = self.sibling("opt")?;
+            (Llc::open(&opt.path).ok()?.release <= self.release).then_some(opt)
+        });
+        let conventions = strategy.flags.iter().filter(|flag| System::is_flag(flag));
+        let mut arguments =
+            Driver::Llc.arguments(&Strategy::new(strategy.target, conventions.cloned().collect()), false);
+        arguments.extend(["-O2", "-S"].map(str::to_owned));
+        let finished = opt.as_ref()?.run(&arguments, source.text.as_bytes()).ok()?;
+        finished.succeeded().then(|| Source::new(&source.name, Language::Ir, &text::decode(&finished.stdout)))
     }
 
     /// The same llc, with another limit on the processor time of one run.

@@ -20,10 +20,16 @@ pub struct LlcAxis {
     stage: Option<Stage>,
     /// How often a campaign varies it, beside the others.
     weight: f64,
+    /// Whether its flags are only for those who debug LLVM. No front end passes them.
+    pub is_for_debugging: bool,
 }
 
 const fn axis(stage: Option<Stage>, values: &'static [&'static str], description: &'static str) -> LlcAxis {
-    LlcAxis { values, description, stage, weight: 1.0 }
+    LlcAxis { values, description, stage, weight: 1.0, is_for_debugging: true }
+}
+
+const fn supported(stage: Option<Stage>, values: &'static [&'static str], description: &'static str) -> LlcAxis {
+    LlcAxis { is_for_debugging: false, ..axis(stage, values, description) }
 }
 
 const IR: Option<Stage> = None;
@@ -34,8 +40,8 @@ const OLD_FLAT_SCRATCH: &str = "-amdgpu-enable-flat-scratch";
 
 /// Every axis. An llc that lacks a flag is not given it.
 pub const LLC_AXES: &[LlcAxis] = &[
-    axis(IR, &["-O0", "-O1", "-O3"], "The optimization level, and with it the allocator."),
-    axis(IR, &["-global-isel -global-isel-abort=0"], "GlobalISel in place of SelectionDAG."),
+    supported(IR, &["-O0", "-O1", "-O3"], "The optimization level, and with it the allocator."),
+    supported(IR, &["-global-isel -global-isel-abort=0"], "GlobalISel in place of SelectionDAG."),
     axis(IR, &["-disable-promote-alloca-to-vector"], "Private arrays stay in memory."),
     axis(
         SELECTED,
@@ -55,15 +61,22 @@ pub const LLC_AXES: &[LlcAxis] = &[
     axis(SELECTED, &["-enable-ipra=0"], "Callers do not learn what their callees use."),
     axis(ALLOCATED, &["-amdgpu-spill-sgpr-to-vgpr=0"], "SGPRs are spilled to memory."),
     axis(ALLOCATED, &["-amdgpu-spill-vgpr-to-agpr=0"], "VGPRs and AGPRs are not spilled to each other."),
-    axis(ALLOCATED, &[FLAT_SCRATCH], "`scratch_*` in place of MUBUF."),
-    axis(ALLOCATED, &["-frame-pointer=all"], "Every function keeps a frame pointer."),
+    supported(ALLOCATED, &[FLAT_SCRATCH], "`scratch_*` in place of MUBUF."),
+    supported(ALLOCATED, &["-frame-pointer=all"], "Every function keeps a frame pointer."),
     // It reserves a base pointer, which allocated MIR may be using.
-    axis(SELECTED, &["-stackrealign"], "Every frame is realigned."),
+    supported(SELECTED, &["-stackrealign"], "Every frame is realigned."),
     // AMDGPU leaves it off, and it breaks so many prologues that it would hide the bugs of the rest.
     LlcAxis { weight: 0.15, ..axis(SELECTED, &["-enable-shrink-wrap"], "Prologues move in.") },
     axis(ALLOCATED, &["-amdgpu-s-branch-bits=5", "-amdgpu-s-branch-bits=7"], "More branches are long."),
-    axis(ALLOCATED, &["-verify-machineinstrs"], "The machine verifier runs after each pass."),
+    supported(ALLOCATED, &["-verify-machineinstrs"], "The machine verifier runs after each pass."),
 ];
+
+/// Whether `flag` is that of an axis for debugging, with any value.
+pub(crate) fn is_for_debugging(flag: &str) -> bool {
+    let name = |flag: &str| flag.trim_start_matches('-').split('=').next().unwrap_or_default().to_owned();
+    let mut values = LLC_AXES.iter().filter(|axis| axis.is_for_debugging).flat_map(|axis| axis.values);
+    values.any(|value| name(value) == name(flag))
+}
 
 pub(super) fn is_flat_scratch(flag: &str) -> bool {
     flag == FLAT_SCRATCH || flag == OLD_FLAT_SCRATCH || flag == "-mattr=enable-flat-scratch"

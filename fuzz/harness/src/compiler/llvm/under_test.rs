@@ -80,7 +80,9 @@ impl UnderTest for Llc {
 
     fn random_strategies(&self, unit: &Unit, setting: Setting, random: &mut Xoshiro256PlusPlus) -> Vec<Strategy> {
         let start = if unit.ir.is_some() { &[] } else { setting.start_flags };
-        let base = Strategy::new(setting.target, Vec::new()).with(start.iter().copied());
+        let is_graphics = unit.ir.is_some() && unit.module.functions.iter().any(|function| unit.is_graphics(function));
+        let base = Strategy::new(setting.target, Vec::from_iter(is_graphics.then(|| System::Pal.flag())))
+            .with(start.iter().copied());
         let base = self.in_scratch_mode(self.respelled_passes(&base), setting.scratch);
         vec![self.random_strategy(unit, base, random)]
     }

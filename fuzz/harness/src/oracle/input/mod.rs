@@ -25,6 +25,7 @@ pub(crate) use values::{Pool, hash};
 use crate::compiler::Build;
 use crate::program::LDS_WINDOW;
 use crate::verdict::{Failure, Steering};
+use lanefuzz_isa::Reg;
 use lanefuzz_mir::Function;
 use lanefuzz_mir::ir::Signature;
 use lanefuzz_reference::Caller;
@@ -231,6 +232,25 @@ impl Input {
     }
 
     /// The incoming stack pointer, in bytes for each lane.
+    /// The first dwords of a kernel's arguments, or the registers that a function receives, with the values of one lane.
+    pub(super) fn arguments_text(&self, function: &Function, lane: usize) -> Option<String> {
+        const SHOWN: usize = 16;
+        let Some((_, registers)) = &self.call else {
+            let size: u64 =
+                function.signature.params.iter().map(|param| u64::from(param.ty.size()).next_multiple_of(4)).sum();
+            let dwords = self.dispatch.kernarg.as_chunks().0.iter().take(SHOWN.min(size as usize / 4));
+            let dwords: Vec<String> = dwords.map(|&bytes| format!("{:#x}", u32::from_le_bytes(bytes))).collect();
+            return (!dwords.is_empty())
+                .then(|| format!("the kernel's arguments, as dwords, start {}", dwords.join(" ")));
+        };
+        let value =
+            |reg: Reg| if reg.is_scalar() { registers.scalar(reg) } else { registers.vector(reg)?.lane(lane).get() };
+        let received = function[*function.layout.first()?].live_ins.iter().flat_map(|(reg, _)| reg.units());
+        let values: Vec<String> =
+            received.filter_map(|reg| Some(format!("{reg} = {:#x}", value(reg)?))).take(SHOWN).collect();
+        (!values.is_empty()).then(|| format!("on entry, in lane {lane}: {}", values.join(", ")))
+    }
+
     pub(crate) fn stack_pointer(&self) -> u32 {
         self.call.as_ref().map_or(0, |(caller, _)| caller.stack_pointer)
     }

@@ -1,17 +1,25 @@
-//! Reduces LLVM IR: first by removing lines, many candidates to a run of llc, and then with llvm-reduce.
+//! Reduces LLVM IR: first by edits of our own, many candidates to a run of llc, and then with llvm-reduce.
 
-mod lines;
+mod blocks;
+mod details;
+mod function;
 mod llvm_reduce;
+mod module;
+mod types;
+mod values;
 
 use super::{Program, Reducer};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::program::Source;
-use lines::Lines;
+use module::Module;
+
+/// A constant of every type.
+const ZERO: &str = "zeroinitializer";
 
 pub(super) fn shrink(reducer: &Reducer, finding: Finding, source: &Source) -> Result<(Finding, Source)> {
-    match reducer.search(Lines::new(source, &finding.function), &finding, u64::MAX)? {
-        Some((lines, finding)) => llvm_reduce::shrink(reducer, finding, lines.source()),
+    match reducer.search(Module::new(source, &finding), &finding, u64::MAX)? {
+        Some((module, finding)) => llvm_reduce::shrink(reducer, finding, module.source()),
         None => llvm_reduce::shrink(reducer, finding, source.clone()),
     }
 }

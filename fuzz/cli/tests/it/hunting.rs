@@ -1,0 +1,144 @@
+//! Campaigns against LLVM: seeds, the working corpus, known causes, and the report that comes out.
+
+use crate::{has, lanefuzz, root, script};
+use lanefuzz_harness::{Finding, KnownCause, Source};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+use tempfile::tempdir;
+
+const CARRY: &str = "reports/scalar-carry-split/repro.ll";
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    entries.collect()
+}
+
+#[test]
+fn each_confirmed_cause_has_signatures_of_its_own() {
+    let mut owners = BTreeMap::new();
+    for cause in KnownCause::all() {
+        for signature in &cause.signatures {
+            assert_eq!(owners.insert(signature, &cause.name), None, "{signature} is also that of {}", cause.name);
+        }
+    }
+
+    let reports = root().join("reports");
+    for name in names_in(&reports).into_iter().filter(|name| Finding::is_in(&reports.join(name))) {
+        let (finding, _) = Finding::load(&reports.join(&name)).unwrap();
+        let cause = KnownCause::all().iter().find(|cause| cause.name == name).unwrap_or_else(|| panic!("{name}"));
+        assert_eq!(cause.signatures[0], finding.signature);
+        assert_eq!(cause.wrong_in, finding.releases.unwrap().wrong, "{name}");
+    }
+
+    let corpus = root().join("corpus/miscompiles");
+    for file in names_in(&corpus).into_iter().filter(|file| file.ends_with(".ll") || file.ends_with(".mir")) {
+        let text = Source::read(&corpus.join(&file), None).unwrap().text;
+        let expected = text.split_once("--expect ").unwrap().1.split(' ').next().unwrap().to_owned();
+        assert!(file.starts_with(*owners.get(&expected).unwrap_or_else(|| panic!("{file}"))), "{file}");
+    }
+}
+
+#[test]
+fn a_folder_with_no_finding_is_no_list_of_known_ones() {
+    let out = tempdir().unwrap();
+    lanefuzz("fuzz --cases 1 --known corpus/miscompiles --out {}", &[out.path()]).ends(2, &["corpus/miscompiles"]);
+    assert!(names_in(out.path()).is_empty());
+}
+
+#[test]
+fn a_seed_is_varied_and_its_fault_is_known() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let fuzz = |name: &str, options: &str| {
+        let line = format!("fuzz --llc llc-22 --seeds {CARRY} --cases 6 --flags supported --no-reduce --json{options}");
+        lanefuzz(&(line + " --out {}"), &[&folder.path().join(name)])
+    };
+    let summary = fuzz("new", "").ends(1, &[]).json();
+    assert!(summary["targets"].as_object().unwrap().len() > 1, "{summary}");
+    assert!(summary["flags"].as_object().unwrap().keys().all(|flag| !flag.contains("regalloc")), "{summary}");
+
+    let summary = fuzz("known", " --known builtin").ends(0, &[]).json();
+    assert_eq!(summary["findings"][0]["known_as"], "scalar-carry-split");
+
+    // A name of the first version stands for every cause that had it, and one of the second for itself alone.
+    let list = folder.path().join("list.txt");
+    for (version, status) in [(1, 0), (2, 1)] {
+        let names = ["mubuf/carry", "flat/carry", "mubuf/scc", "flat/scc"];
+        let names = names.map(|name| format!("miscompile/prologepilog/{name}/address\n")).concat();
+        fs::write(&list, format!("# lanefuzz known findings v{version}\n{names}")).unwrap();
+        lanefuzz("report {} --known {} --out {}", &[&folder.path().join("new"), &list, &folder.path().join("merged")])
+            .ends(status, &[]);
+    }
+}
+
+#[test]
+fn a_seed_that_is_not_for_a_processor_is_no_finding() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let seed = folder.path().join("dot product.ll");
+    let call = "%r = call i32 @llvm.amdgcn.udot4(i32 %a, i32 %a, i32 %a, i1 false)";
+    fs::write(&seed, format!("; RUN: llc -mcpu=gfx906 %s\ndefine i32 @f(i32 %a) {{\n  {call}\n  ret i32 %r\n}}\n"))
+        .unwrap();
+    let line = "fuzz --llc llc-22 --seeds {} --target gfx900 --cases 2 --out {}";
+    lanefuzz(line, &[&seed, &folder.path().join("out")]).ends(3, &["Cannot select", "nothing was compared"]);
+    lanefuzz("fuzz --seeds {} --out {}", &[folder.path(), &folder.path().join("own")]).ends(2, &["no .ll"]);
+}
+
+#[test]
+fn the_corpus_of_an_llc_follows_its_edges_and_is_mutated() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    // A header, and the one edge that is spelled by these eight letters.
+    let write = "[[ $UBSAN_OPTIONS =~ coverage_dir=\\'(.*)\\' ]] && printf 'header..AAAAAAAA' >\"${BASH_REMATCH[1]}/llc.sancov\"";
+    let llc = script(folder.path(), "llc", &format!("{write}\nexec llc-22 \"$@\""));
+    let [first, second] = ["first", "second"].map(|name| folder.path().join(name));
+    let options = "--target gfx942 --stage selected --cases 16 --flags none --no-reduce --proofs none --json";
+    lanefuzz(&format!("fuzz --llc {{}} {options} --out {{}}"), &[&llc, &first]);
+
+    let corpus = first.join("corpus");
+    let shapes_of = |name: String| {
+        let entry: serde_json::Value = serde_json::from_slice(&fs::read(corpus.join(name)).unwrap()).unwrap();
+        Vec::from_iter(entry["batched"]["shapes"].as_array().unwrap().iter().map(|shape| shape.as_u64().unwrap()))
+    };
+    let shapes: BTreeSet<u64> = names_in(&corpus).into_iter().flat_map(shapes_of).collect();
+    assert!(shapes.len() > 1 && shapes.contains(&u64::from_le_bytes(*b"AAAAAAAA")), "{shapes:?}");
+
+    let summary = lanefuzz(&format!("fuzz --llc llc-22 {options} --corpus {{}} --out {{}}"), &[&first, &second]).json();
+    assert_eq!(summary["mutants"], 2);
+}
+
+#[test]
+fn a_draft_names_the_bug_and_shows_only_what_matters() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let flags = "-no-stack-slot-sharing -stackrealign";
+    lanefuzz(&format!("reduce {CARRY} --llc llc-22 --target gfx900 -o - --save {{}} -- {flags}"), &[folder.path()])
+        .ends(0, &[]);
+    let draft = fs::read_to_string(folder.path().join("issue.md")).unwrap();
+    let title = "`prologepilog` gives a wrong carry when it folds a frame index into a scalar add";
+    for part in [title, "wrong in: ", "s_addc_u32", "The input: "] {
+        assert!(draft.contains(part), "{part} is not in {draft}");
+    }
+    assert!(!draft.contains("-no-stack-slot-sharing"), "{draft}");
+
+    let test = fs::read_to_string(folder.path().join("lit-test.ll")).unwrap();
+    assert!(test.contains("s_addc_u32") && !test.contains("s_setpc_b64"), "{test}");
+}
+
+#[test]
+fn no_promise_excuses_a_hazard() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    // Without the kernel's attributes, the two instructions are not put together.
+    lanefuzz("check reports/dual-overwrites-source/repro.ll --llc llc-22 --inputs 2", &[]).ends(1, &["transcendental"]);
+}

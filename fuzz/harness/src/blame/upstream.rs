@@ -1,0 +1,112 @@
+//! Moves the blame from a pass that only carries out an earlier one's mistake.
+//!
+//! The MIR between the two still runs right, since the mistake is in what it says of itself, or in what it leaves for later.
+
+use super::inquiry::{Inquiry, Snapshot, State};
+use crate::compiler::Compilation;
+use crate::oracle::Runner;
+use crate::verdict::{Blame, Flaw, PassRole};
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, instr_text};
+
+const SHRINK_WRAPPING: &str = "-enable-shrink-wrap";
+
+/// An earlier pass, and its mistake.
+type Mistake = (String, Flaw);
+
+impl Inquiry<'_> {
+    /// `right` is the MIR that the pass at `position` was given, which is the one that `blame` names.
+    pub(super) fn followed_upstream(
+        &self,
+        compilation: Compilation,
+        blame: Blame,
+        (position, right): (usize, &Snapshot),
+        runner: &mut Runner,
+    ) -> Blame {
+        let mut mistake = None;
+        if Some(position) == self.frame_lowering() {
+            mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position, right));
+        }
+        let Some((pass, flaw)) = mistake.or_else(|| self.wrong_liveness(&blame, position, runner)) else {
+            return blame;
+        };
+        let upstream = Blame::of_passes(vec![pass], self.start.build.scratch);
+        Blame { flaw: Some(flaw), shown_by: Some(Box::new(blame)), ..upstream }
+    }
+
+    /// Shrink-wrapping changes no instruction. It only says where the prologue and the epilogue are to go.
+    fn moved_prologue(&self, compilation: Compilation, runner: &mut Runner) -> Option<Mistake> {
+        let flag = compilation.strategy.flags.iter().position(|flag| flag.starts_with(SHRINK_WRAPPING))?;
+        let strategy = compilation.without_flag(flag)?;
+        let snapshots = Compilation { strategy: &strategy, ..compilation }.snapshots()?;
+        let lowered = self.module(&snapshots, snapshots.position(PassRole::FrameLowering)?)?;
+        let State::Right(_) = self.state_of(lowered, true, runner) else { return None };
+        let description =
+            "the frame is right if its prologue and its epilogue are left at the ends of the function".to_owned();
+        Some(("shrink-wrap".to_owned(), Flaw { name: "moved-prologue".to_owned(), description }))
+    }
+
+    /// An ordinary VGPR that is reloaded where all lanes are on loses the caller's inactive lanes. Only a lowered frame can
+    /// be seen not to save them.
+    fn reload_in_whole_wave(&self, lowering: usize, right: &Snapshot) -> Option<Mistake> {
+        let preserved = self.preserved_lane()?;
+        let reload = |function: &Function| {
+            let mut is_inside = false;
+            let is_culprit = |instr: &&Instr| {
+                is_inside |= instr.opcode == Pseudo::ENTER_STRICT_WWM.into();
+                is_inside &= instr.opcode != Pseudo::EXIT_STRICT_WWM.into();
+                let writes_it =
+                    instr.defs().filter_map(|def| def.reg.as_physical()).any(|reg| reg.contains(preserved.reg));
+                is_inside && writes_it && matches!(instr.opcode, Opcode::Spill(_))
+            };
+            function.instrs().find(is_culprit).map(|instr| instr_text(function, instr))
+        };
+        let reload = right.program.module().functions.iter().find_map(reload)?;
+        let allocator = self.snapshots.passes[..lowering].iter().rfind(|pass| pass.ends_with("(VGPR)"))?;
+        let description = format!("it reloads an ordinary VGPR where all lanes are on:\n  {reload}");
+        Some((allocator.clone(), Flaw { name: "reload-in-whole-wave".to_owned(), description }))
+    }
+
+    /// A pass may rely on `dead` and `killed`. If the MIR that it was given goes wrong once they are taken at their word,
+    /// the fault is with the pass that wrote them. Harmless wrong flags are common, so only the wrong register's count.
+    fn wrong_liveness(&self, blame: &Blame, position: usize, runner: &mut Runner) -> Option<Mistake> {
+        let name = blame.explanation.as_ref()?.register.as_str();
+        let reg = if name == "scc" { Reg::SCC } else { Reg::from_assembly_name(name)? };
+        let mut goes_wrong = |position: usize| {
+            let is_lowered = self.frame_lowering().is_none_or(|lowering| position >= lowering);
+            let module = self.module(&self.snapshots, position).map(|module| with_flags_obeyed(module, reg));
+            module.is_some_and(|module| matches!(self.state_of(module, is_lowered, runner), State::Wrong(_)))
+        };
+        let last = position.checked_sub(1).filter(|&last| self.snapshots.are_printed && goes_wrong(last))?;
+        let first = Vec::from_iter(0..last).partition_point(|&earlier| !goes_wrong(earlier));
+        let description = format!("it calls {name} dead or killed where its value is still read");
+        Some((self.snapshots.passes[first].clone(), Flaw { name: "liveness-flags".to_owned(), description }))
+    }
+}
+
+/// `module` with `reg` made undefined wherever a flag says that its value is not needed.
+fn with_flags_obeyed(mut module: Module, reg: Reg) -> Module {
+    // A copy leaves the inactive lanes of a VGPR alone, of which a flag says nothing.
+    let forget = match reg.is_scalar() {
+        true => Instr::new(Pseudo::IMPLICIT_DEF, [Operand::def(reg)]),
+        false => Instr::new(Pseudo::COPY, [Operand::def(reg), Operand::read(reg).with(RegFlags::UNDEF)]),
+    };
+    for function in &mut module.functions {
+        for block in function.layout.clone() {
+            for instr in std::mem::take(&mut function[block].instrs) {
+                let ends = ends_life(&instr, reg);
+                function[block].instrs.push(instr);
+                function[block].instrs.extend(ends.then(|| forget.clone()));
+            }
+        }
+    }
+    module
+}
+
+fn ends_life(instr: &Instr, reg: Reg) -> bool {
+    let operands = || instr.regs().filter(|operand| operand.reg.as_physical().is_some_and(|own| own.contains(reg)));
+    let is_defined = operands().any(|operand| operand.is_def() && !operand.flags.contains(RegFlags::DEAD));
+    let is_ended = operands().any(|operand| operand.flags.intersects(RegFlags::DEAD | RegFlags::KILLED));
+    let is_bundled = instr.flags.contains(InstrFlags::BUNDLED) || instr.opcode == Pseudo::BUNDLE.into();
+    is_ended && !is_defined && !is_bundled && !instr.opcode.is_terminator()
+}
