@@ -142,3 +142,20 @@ fn no_promise_excuses_a_hazard() {
     // Without the kernel's attributes, the two instructions are not put together.
     lanefuzz("check reports/dual-overwrites-source/repro.ll --llc llc-22 --inputs 2", &[]).ends(1, &["transcendental"]);
 }
+
+#[test]
+fn a_function_that_leaves_by_a_branch_is_owed_no_epilogue() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("leave.mir");
+    let head = "---\nname: f\ntracksRegLiveness: true\nstack:\n  - { id: 0, size: 4, alignment: 4 }\nmachineFunctionInfo:\n  \
+                scratchRSrcReg: '$sgpr0_sgpr1_sgpr2_sgpr3'\n  frameOffsetReg: '$sgpr33'\n  stackPtrOffsetReg: '$sgpr32'\n\
+                body: |\n  bb.0:\n    liveins: $sgpr30_sgpr31\n    $vgpr0 = V_MOV_B32_e32 7, implicit $exec\n";
+    for (end, status, text) in [("S_SETPC_B64", 3, "gets no epilogue"), ("S_SETPC_B64_return", 0, "clean")] {
+        fs::write(&file, format!("{head}    {end} $sgpr30_sgpr31, implicit $vgpr0\n...\n")).unwrap();
+        let line = "check {} --llc llc-22 --target gfx900 -- -start-before=prologepilog -frame-pointer=all";
+        lanefuzz(line, &[&file]).ends(status, &[text]);
+    }
+}

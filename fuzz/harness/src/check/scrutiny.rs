@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::memo::Memo;
 use crate::oracle::Runner;
 use crate::program::{Language, RunLine, Source, Unit, promises};
-use crate::verdict::{FunctionReport, Origin, Proof, Reason, Run, Strategy, Verdict};
+use crate::verdict::{Failure, FunctionReport, Origin, Proof, Reason, Run, Strategy, Verdict};
 
 pub(super) struct Scrutiny<'a> {
     /// As the user has it.
@@ -69,7 +69,8 @@ impl<'a> Scrutiny<'a> {
             // No input and no promise allows two instructions to be too close.
             None
         } else if failure.kind.is_wrong_code() {
-            self.unknown_to_peer(function, run).or_else(|| self.broken_promise(compilation, function, runner))
+            let unfair = self.lacks_epilogue(function, failure).or_else(|| self.unknown_to_peer(function, run));
+            unfair.or_else(|| self.broken_promise(compilation, function, runner))
         } else {
             self.own_doing(plan, run)
         };
@@ -114,6 +115,13 @@ impl<'a> Scrutiny<'a> {
             fairness::NOT_AS_WRITTEN
                 .broken(format!("llc takes {how}, and fails only on what lanefuzz made of it: {failure}")),
         )
+    }
+
+    fn lacks_epilogue(&self, function: &str, failure: &Failure) -> Option<Reason> {
+        if failure.check.as_deref() != Some("convention") || self.source.language != Language::Mir {
+            return None;
+        }
+        fairness::ends_in_returns(self.unit.module.function(function)?).err()
     }
 
     /// Other code has some value where the program has none, and the code under test need not have the same.

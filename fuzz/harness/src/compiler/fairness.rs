@@ -39,6 +39,8 @@ rules! {
         "Inline assembly destroys the scratch descriptor, whose registers are reserved.",
     DESTROYED_RETURN_ADDRESS = "destroyed-return-address":
         "Allocated MIR destroys its return address, and comes after the pass that would have saved it.",
+    BRANCH_FOR_RETURN = "branch-for-return":
+        "MIR leaves by `S_SETPC_B64`, which is a branch and no return, so no epilogue is put before it.",
     NO_SCRATCH_INPUTS = "no-scratch-inputs":
         "An entry function has a frame, and its `argumentInfo` lacks what a prologue needs to reach scratch.",
     NOT_AS_WRITTEN = "not-as-written":
@@ -168,6 +170,16 @@ pub(crate) fn may_lose_return_address(function: &Function, build: &Build) -> Res
     if is_callee_saved && !will_be_saved && function.instrs().any(|instr| instr.opcode.is_return()) {
         let detail = "the function destroys its return address, and no later pass would save it";
         return Err(DESTROYED_RETURN_ADDRESS.broken(detail));
+    }
+    Ok(())
+}
+
+/// [`BRANCH_FOR_RETURN`], for a function that has been seen to break the convention.
+pub(crate) fn ends_in_returns(function: &Function) -> Result<(), Reason> {
+    let ends = function.layout.iter().map(|&block| &function[block]).filter(|block| block.successors.is_empty());
+    let mut last = ends.filter_map(|block| block.instrs.last());
+    if last.any(|instr| instr.opcode.op() == Some(Op::S_SETPC_B64)) {
+        return Err(BRANCH_FOR_RETURN.broken("the function leaves by `S_SETPC_B64`, and so gets no epilogue"));
     }
     Ok(())
 }
