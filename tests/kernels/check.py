@@ -42,7 +42,7 @@ STRATEGIES = {  # llc's flags, and attributes for the kernel
 MISCOMPILED = {
     r"bit_fields\..*\.gisel": "sign-extension-wrong-half",
     r"bit_fields\.gfx11.*\.O0": "byte-swap-copies-halves",
-    r"(calls|recursion)\.gfx803\..*": "aperture-through-null",
+    r"(big_frame|recursion)\.gfx803\..*": "aperture-through-null",
     r"integer_divide\.gfx1250\.(O2|sgpr-to-memory|roomy)": "dual-overwrites-source",
     r"saturate\.gfx1250\.(O2|tight|sgpr-to-memory|roomy)": "packed-shift-high-half",
 }
