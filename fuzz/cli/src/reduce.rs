@@ -96,7 +96,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 
     let is_piped = args.output == Path::new("-");
     let stop = stop_on_signal()?;
-    if let Some(time) = args.lift.filter(|_| source.language == Language::Mir) {
+    if let Some(time) = args.lift
+        && source.language == Language::Mir
+    {
         progress.set("searching for LLVM IR".to_owned());
         match finding.lift(&compiler, time, &stop)? {
             Some(lifted) => (finding, source) = lifted,

@@ -25,12 +25,10 @@ fn null_of(space: AddressSpace) -> Value {
 
 impl Selector<'_> {
     pub(super) fn cast_pointer(&mut self, pointer: VReg, ty: Type) -> Selected<Words> {
-        let (from, to) = self
-            .ty(pointer)
-            .address_space()
-            .zip(ty.address_space())
-            .filter(|_| !ty.is_vector())
-            .ok_or("it must cast one pointer")?;
+        let (from, to) = match (self.ty(pointer).address_space(), ty.address_space()) {
+            (Some(from), Some(to)) if !ty.is_vector() => (from, to),
+            _ => return Err("it must cast one pointer"),
+        };
         let source = self.value(pointer);
         let has_global_scratch = self.context.processor().has(Feature::GlobalScratch);
         let cast = match (from, to) {

@@ -127,7 +127,9 @@ fn first_wrong<'a>(generic: &'a Trace, lost: &FxHashMap<Value, usize>) -> Option
         let function = &generic.module.functions[value.0];
         pending.extend(sources(value.0, instr));
         let is_flag = function[value.1].ty.is_some_and(|ty| ty.element.bits() == 1);
-        candidates.extend(weight(instr).filter(|_| !is_flag).map(|weight| ((weight, time, value), function, instr)));
+        if !is_flag && let Some(weight) = weight(instr) {
+            candidates.push(((weight, time, value), function, instr));
+        }
     }
     candidates.into_iter().min_by_key(|&(rank, ..)| rank).map(|(_, function, instr)| (function, instr))
 }

@@ -96,7 +96,9 @@ fn with_flags_obeyed(mut module: Module, reg: Reg) -> Module {
             for instr in std::mem::take(&mut function[block].instrs) {
                 let ends = ends_life(&instr, reg);
                 function[block].instrs.push(instr);
-                function[block].instrs.extend(ends.then(|| forget.clone()));
+                if ends {
+                    function[block].instrs.push(forget.clone());
+                }
             }
         }
     }

@@ -60,9 +60,10 @@ impl Search<'_> {
     /// Looks for LLVM IR that shows each new finding in MIR. That depends on the clock, so only a timed campaign does.
     pub(super) fn lift_the_rest(&self) -> Result<()> {
         let campaign = self.campaign;
-        let Some(time) = campaign.time.filter(|_| campaign.reduce && campaign.baseline.is_none()) else {
+        let Some(time) = campaign.time else { return Ok(()) };
+        if !campaign.reduce || campaign.baseline.is_some() {
             return Ok(());
-        };
+        }
         let mut waiting = self.state().summary.findings.clone();
         waiting.retain(|found| found.is_mir && found.kind.is_wrong_code() && self.is_new(found));
         waiting.sort_by_key(Found::priority);

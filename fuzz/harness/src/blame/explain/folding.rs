@@ -11,7 +11,10 @@ use lanefuzz_isa::{Op, Reg};
 impl Comparison {
     /// The kind of add, for a value that is first seen to be wrong at this time of the wrong run.
     pub(super) fn folded_add(&self, explanation: &Explanation, time: usize) -> Option<&'static str> {
-        let cause = explanation.cause.as_ref().filter(|_| self.lowers_frames())?;
+        if !self.lowers_frames() {
+            return None;
+        }
+        let cause = explanation.cause.as_ref()?;
         let is_of_flag = ["scc", "carry"].contains(&cause.lost.as_str());
         if cause.role != "address" || !is_of_flag && cause.lost != "address" {
             return None;
