@@ -50,7 +50,7 @@ pub(crate) fn scratch_size(bytes: u64) -> Result<u32, Error> {
 }
 
 pub(crate) struct Launch<'a> {
-    kernel: &'a Kernel,
+    pub(crate) kernel: &'a Kernel,
     dispatch: &'a Dispatch,
     scratch_size: u32,
     pub(crate) lds_size: u32,
@@ -106,9 +106,14 @@ impl<'a> Launch<'a> {
         }
     }
 
-    pub(crate) fn groups(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
-        let [across, down, deep] = self.dispatch.groups();
-        (0..deep).flat_map(move |z| (0..down).flat_map(move |y| (0..across).map(move |x| [x, y, z])))
+    pub(crate) fn groups(&self) -> u32 {
+        self.dispatch.groups().iter().product()
+    }
+
+    /// The IDs of the workgroup of this number. X changes fastest.
+    pub(crate) fn group(&self, number: u32) -> [u32; 3] {
+        let [across, down, _] = self.dispatch.groups();
+        [number % across, number / across % down, number / across / down]
     }
 
     pub(crate) fn waves(&self, group: [u32; 3]) -> u32 {

@@ -11,11 +11,13 @@ mod arguments;
 mod checks;
 mod counts;
 mod execute;
+mod grid;
 mod host;
 mod launch;
 mod machine;
 mod options;
 mod outcome;
+mod parallel;
 mod program;
 mod timing;
 

@@ -2,35 +2,27 @@
 
 use lanefuzz_isa::abi::Convention;
 use lanefuzz_isa::{Reg, ScratchMode, Target, abi};
-use lanefuzz_wave::{Dispatch, Lds, Memory, Scratch, Vector, Wave, Wide, Word, flat_scratch, scratch_descriptor};
+use lanefuzz_wave::{Dispatch, Memory, Scratch, Vector, Wave, Wide, Word, flat_scratch, scratch_descriptor};
 
 use crate::counts::Counts;
 use crate::execute::{Pause, Records, Run, Setting, Thread};
+use crate::grid::{Grid, Workgroup};
 use crate::host::Host;
-use crate::launch::{self, Launch};
+use crate::launch;
 use crate::options::Options;
 use crate::outcome::{Error, Outcome};
+use crate::parallel;
 use crate::program::{Kernel, Program};
 use crate::timing::Timing;
 
 /// Runs programs. Reusing one saves nearly all allocation.
 #[derive(Debug, Default)]
 pub struct Machine {
-    /// Room for the waves of one workgroup.
-    residents: Vec<Resident>,
+    workgroup: Workgroup,
     /// The wave of a called function, apart from its registers.
     callee: (Thread, Scratch),
-    lds: Lds,
     records: Records,
     steps: u64,
-}
-
-#[derive(Debug)]
-struct Resident {
-    thread: Thread,
-    wave: Wave,
-    scratch: Scratch,
-    state: Pause,
 }
 
 /// A call from outside the program.
@@ -75,9 +67,6 @@ impl Call<'_> {
     }
 }
 
-/// The waves of a workgroup take turns of this many instructions, so that one may spin until another has written.
-const TURN: u64 = 1 << 14;
-
 impl Machine {
     /// The most scratch that a lane can have, in bytes.
     pub(crate) const MAX_SCRATCH: u32 = 1 << 20;
@@ -100,30 +89,35 @@ impl Machine {
         options: &Options<'_>,
         host: &mut dyn Host,
     ) -> Result<Outcome, Error> {
-        let code = program.code(kernel.target.wave);
-        let launch = Launch::new(kernel, dispatch, options)?;
-        let entry = code.position(program, kernel.entry()).ok_or_else(|| no_entry(&kernel.name))?;
-        program.map_data(memory);
-        dispatch.write(memory, program.code_object_version());
-        let mut run = Run::new((program, code), options, launch.setting(), host, &mut self.records);
-        let ended = launch.groups().try_for_each(|group| {
-            let count = launch.waves(group) as usize;
-            let new = || Resident {
-                thread: Thread::default(),
-                wave: Wave::new(kernel.target.wave),
-                scratch: Scratch::default(),
-                state: Pause::Turn,
-            };
-            self.residents.resize_with(count.max(self.residents.len()), new);
-            for (number, resident) in (0..).zip(&mut self.residents[..count]) {
-                launch.start_wave(group, number, &mut resident.wave, &mut resident.scratch, memory);
-                resident.thread.reset(entry, (group, number), kernel.target, &run);
-                resident.state = Pause::Turn;
-            }
-            self.lds.reset(launch.lds_size);
-            run.start_group(count, launch.lds_size);
-            run_group(&mut run, &mut self.residents[..count], memory, &mut self.lds)
-        });
+        let grid = Grid::prepare(program, kernel, dispatch, memory, options)?;
+        let mut run = grid.start(host, &mut self.records);
+        let ended = (0..grid.groups()).try_for_each(|group| self.workgroup.run(&grid, group, &mut run, memory));
+        let outcome = ended.err().unwrap_or_else(|| Ok(run.check_results(memory)));
+        self.steps = run.steps();
+        outcome
+    }
+
+    /// Like [`Machine::dispatch`], with the same outcome, memory and steps, on a thread for each of `hosts` after the first.
+    ///
+    /// Workgroups run side by side only as far as none reads what another writes, and not under a trace, markers, counts
+    /// or timing. The first host sees all that runs in order. The others may also see runs that are thrown away.
+    ///
+    /// # Panics
+    ///
+    /// If there is no host.
+    pub fn dispatch_in_parallel<H: Host + Send>(
+        &mut self,
+        program: &Program,
+        kernel: &Kernel,
+        dispatch: &Dispatch,
+        memory: &mut Memory,
+        options: &Options<'_>,
+        hosts: &mut [H],
+    ) -> Result<Outcome, Error> {
+        let grid = Grid::prepare(program, kernel, dispatch, memory, options)?;
+        let (host, helpers) = hosts.split_first_mut().expect("a dispatch needs a host");
+        let mut run = grid.start(host, &mut self.records);
+        let ended = parallel::run(&grid, &mut self.workgroup, &mut run, memory, helpers);
         let outcome = ended.err().unwrap_or_else(|| Ok(run.check_results(memory)));
         self.steps = run.steps();
         outcome
@@ -148,14 +142,14 @@ impl Machine {
             return Ok(Outcome::Returned);
         }
         let code = program.code(wave.size());
-        let entry = code.position(program, call.function).ok_or_else(|| no_entry("the function"))?;
+        let entry = code.position(program, call.function).ok_or_else(|| Error::no_entry("the function"))?;
         let (thread, scratch) = &mut self.callee;
         let size = launch::scratch_size(
             u64::from(call.stack_pointer) + 4 * call.stack_arguments.len() as u64 + u64::from(options.stack_size),
         )?;
         prepare_call(call, code.target, size, wave, scratch);
         program.map_data(memory);
-        self.lds.reset(code.target.processor.lds_bytes());
+        self.workgroup.lds.reset(code.target.processor.lds_bytes());
 
         let is_shader = call.convention == Convention::Kernel;
         let setting = Setting {
@@ -172,7 +166,7 @@ impl Machine {
             run.enter((thread, wave, scratch), call.function, Program::CALLER);
         }
         let outcome = loop {
-            match run.resume((thread, wave, scratch), (memory, &mut self.lds), u64::MAX) {
+            match run.resume((thread, wave, scratch), (memory, &mut self.workgroup.lds), u64::MAX) {
                 Ok(Pause::Turn | Pause::Barrier) => {}
                 Ok(Pause::Ended) => break Ok(Outcome::Ended),
                 Ok(Pause::Returned) => break Ok(Outcome::Returned),
@@ -188,9 +182,9 @@ impl Machine {
         &self.callee.1
     }
 
-    /// The scratch of the first wave of the last workgroup that was dispatched.
+    /// The scratch of the first wave of the last workgroup that was dispatched in order.
     pub fn stack_of_first_wave(&self) -> Option<&Scratch> {
-        self.residents.first().map(|resident| &resident.scratch)
+        self.workgroup.first_scratch()
     }
 
     /// The wave-instructions that the last run executed.
@@ -207,10 +201,6 @@ impl Machine {
     pub fn counts(&mut self) -> &mut Counts {
         &mut self.records.counts
     }
-}
-
-fn no_entry(name: &str) -> Error {
-    Error::Launch(format!("no instruction starts at the entry of {name}"))
 }
 
 fn prepare_call(call: &Call<'_>, target: Target, size: u32, wave: &mut Wave, scratch: &mut Scratch) {
@@ -234,25 +224,4 @@ fn prepare_call(call: &Call<'_>, target: Target, size: u32, wave: &mut Wave, scr
     wave.set_scalar(abi::STACK_POINTER, Word::defined(stack_pointer));
     wave.set_wide(Reg::FLAT_SCRATCH, Wide::defined(flat_scratch(launch::SCRATCH, size, target)));
     wave.set_wide(abi::RETURN_ADDRESS, Wide::defined(Program::CALLER));
-}
-
-/// A barrier opens when every wave that has not ended has reached it. So the wave that has reached the fewest can
-/// always run, and there is no deadlock.
-fn run_group(
-    run: &mut Run<'_>,
-    residents: &mut [Resident],
-    memory: &mut Memory,
-    lds: &mut Lds,
-) -> Result<(), Result<Outcome, Error>> {
-    let is_live = |resident: &Resident| matches!(resident.state, Pause::Turn | Pause::Barrier);
-    while let Some(opened) =
-        residents.iter().filter(|resident| is_live(resident)).map(|resident| resident.thread.signals).min()
-    {
-        for Resident { thread, wave, scratch, state } in residents.iter_mut() {
-            if *state == Pause::Turn || *state == Pause::Barrier && thread.signals <= opened {
-                *state = run.resume((thread, wave, scratch), (memory, lds), TURN)?;
-            }
-        }
-    }
-    Ok(())
 }

@@ -350,3 +350,9 @@ impl From<Box<Trap>> for Box<Stop> {
         FaultKind::Trap(*trap).after(None)
     }
 }
+
+impl Error {
+    pub(crate) fn no_entry(name: &str) -> Error {
+        Error::Launch(format!("no instruction starts at the entry of {name}"))
+    }
+}

@@ -3,9 +3,11 @@
 mod observer;
 mod report;
 
-use std::fs;
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::{fs, thread};
 
 use lanefuzz_harness::{
     self as harness, ArgumentSpec, Assembler, KernelFile, Launch, LaunchFile, SourceArgs, parse_shape,
@@ -20,6 +22,8 @@ use report::Report;
 
 /// The most bytes in all buffers together.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
+/// The most threads. Each has a copy of the buffers.
+const MAX_JOBS: usize = 256;
 
 /// Simulates a kernel, with checks for undefined values, the calling convention, scratch, waits and hazards.
 #[derive(Debug, clap::Args)]
@@ -67,6 +71,9 @@ pub(crate) struct Args {
     /// The most wave-instructions to execute
     #[arg(long, value_name = "N", default_value_t = Options::STEP_LIMIT)]
     max_steps: u64,
+    /// The number of threads for workgroups that do not depend on each other [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// Reports cycles, stalls, scratch traffic and occupancy
     #[arg(long)]
     cycles: bool,
@@ -132,10 +139,16 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode, Error> {
     dispatch.dynamic_lds = arguments.dynamic_lds.saturating_add(lds.unwrap_or(0));
 
     let filter = TraceFilter { lane: args.lane.map(usize::from), register: args.register };
-    let mut observer = Observer::new(program, kernel.target, args.abi, filter, args.json);
+    let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(MAX_JOBS);
+    let observer = |_| Observer::new(program, kernel.target, args.abi, filter, args.json);
+    let mut observers = Vec::from_iter((0..=jobs).map(observer));
     let mut machine = Machine::new();
-    let ending = machine.dispatch(program, kernel, &dispatch, &mut memory, &options(args), &mut observer);
-    let unchecked = observer.finish();
+    let ending = machine.dispatch_in_parallel(program, kernel, &dispatch, &mut memory, &options(args), &mut observers);
+    // Other threads may have run workgroups beyond the one that ended the run.
+    if ending != Ok(Outcome::Ended) {
+        observers.truncate(1);
+    }
+    let unchecked = BTreeSet::from_iter(observers.into_iter().flat_map(Observer::finish)).into_iter().collect();
     match (&ending, shortfall) {
         (Err(lanefuzz_machine::Error::Launch(why)), _) => return Err(Error::Usage(why.clone())),
         // A missing pointer reads as null, which is the caller's mistake and not the kernel's.

@@ -74,7 +74,7 @@ pub(super) struct Observer<'a> {
     before: Wave,
     function: Option<&'a Symbol>,
     /// Dropped after a failed write, as when a pager quits.
-    output: Option<BufWriter<Box<dyn Write>>>,
+    output: Option<BufWriter<Box<dyn Write + Send>>>,
 }
 
 impl<'a> Observer<'a> {
@@ -85,7 +85,7 @@ impl<'a> Observer<'a> {
         filter: TraceFilter,
         spares_stdout: bool,
     ) -> Self {
-        let stream: Box<dyn Write> = if spares_stdout { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        let stream: Box<dyn Write + Send> = if spares_stdout { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
         let (saved, before) = (abi.callee_saved(target.processor), Wave::new(target.wave));
         Self {
             program,
@@ -100,8 +100,8 @@ impl<'a> Observer<'a> {
     }
 
     /// Flushes the trace, and gives the functions whose callee-saved registers went unchecked.
-    pub(super) fn finish(self) -> Vec<String> {
-        self.unchecked.into_iter().collect()
+    pub(super) fn finish(self) -> BTreeSet<String> {
+        self.unchecked
     }
 
     fn print(&mut self, line: &str) {

@@ -214,6 +214,17 @@ impl<'a> Run<'a> {
         self.records.clock - self.start
     }
 
+    /// Counts instructions that other threads executed.
+    pub(crate) fn add_steps(&mut self, steps: u64) {
+        self.records.clock += steps;
+        debug_assert!(self.records.clock < self.deadline, "a run that meets its limit does so in order");
+    }
+
+    /// Puts the step limit this many instructions from now.
+    pub(crate) fn allow_steps(&mut self, steps: u64) {
+        self.deadline = self.records.clock + steps;
+    }
+
     /// How a kernel's run ends once all of its waves have.
     pub(crate) fn check_results(&self, memory: &Memory) -> Outcome {
         self.records.stores.culprit(memory).map_or(Outcome::Ended, |store| {

@@ -6,6 +6,7 @@ mod fixture;
 mod hazards;
 mod instructions;
 mod loader;
+mod parallel;
 mod processors;
 mod timing;
 mod transfers;

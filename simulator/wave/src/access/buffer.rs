@@ -38,6 +38,12 @@ impl Buffer {
         self.index.is_none() && self.offset.is_none()
     }
 
+    /// The wide descriptors of gfx1250 have no form for scratch.
+    #[inline(always)]
+    pub(super) fn may_be_scratch(&self) -> bool {
+        !self.processor.has(Feature::WideBuffers)
+    }
+
     #[inline(always)]
     pub(super) fn uniform_scratch_offset(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<Option<u64>> {
         Ok(self.scratch_base(wave, memories)?.map(|base| base.wrapping_add(self.immediate.into())))
@@ -47,7 +53,7 @@ impl Buffer {
     #[inline(always)]
     fn scratch_base(&self, wave: &Wave, memories: &Memories<'_>) -> Executed<Option<u64>> {
         let scalar_offset = u64::from(self.scalar_offset.demand(wave, Demand::Address, u32::MAX)?);
-        if self.processor.has(Feature::WideBuffers) {
+        if !self.may_be_scratch() {
             return Ok(None);
         }
         let PrivateMemory::Swizzled(scratch) = &memories.private else {

@@ -46,7 +46,7 @@ pub(super) fn build(builder: Builder, transfer: &Transfer, is_load: bool) -> (Op
             let offset = address.scalar.map_or(Lookup::constant([0; 2]), scalar);
             (either_way!(flat_slot, reload, spill), address.immediate.into(), [offset, Lookup::NONE, Lookup::NONE])
         }
-        Address::Buffer(ref buffer) if buffer.is_uniform() => {
+        Address::Buffer(ref buffer) if buffer.is_uniform() && buffer.may_be_scratch() => {
             let operands =
                 [Lookup::single(buffer.scalar_offset), scalar(buffer.descriptor), scalar(buffer.descriptor.dword(2))];
             (either_way!(buffer_slot, reload, spill), buffer.immediate.into(), operands)
@@ -153,7 +153,7 @@ fn based_row<'a, const HALVES: usize>(
     storing: bool,
 ) -> Option<&'a mut [u8]> {
     let address = join(shortcut.operands[1].uniform(wave, 2)?).wrapping_add(row_offset::<HALVES>(shortcut, wave)?);
-    memories.global.ordinary_bytes(address, 4 * HALVES * HALF, storing)
+    global_row::<HALVES>(address, wave, memories, storing)
 }
 
 #[inline(always)]
@@ -165,7 +165,21 @@ fn pointed_row<'a, const HALVES: usize>(
 ) -> Option<&'a mut [u8]> {
     let base = u64::from(progression::<HALVES>(&shortcut.operands[1], wave, 0)?) << 32;
     (base < SHARED_APERTURE).then_some(())?;
-    memories.global.ordinary_bytes(base.wrapping_add(row_offset::<HALVES>(shortcut, wave)?), 4 * HALVES * HALF, storing)
+    global_row::<HALVES>(base.wrapping_add(row_offset::<HALVES>(shortcut, wave)?), wave, memories, storing)
+}
+
+#[inline(always)]
+fn global_row<'a, const HALVES: usize>(
+    address: u64,
+    wave: &Wave,
+    memories: &'a mut Memories<'_>,
+    storing: bool,
+) -> Option<&'a mut [u8]> {
+    // A fork would mark the dwords of inactive lanes too, and those may be another workgroup's.
+    if wave.quick_exec != all_lanes(HALVES) && memories.global.is_fork() {
+        return None;
+    }
+    memories.global.ordinary_bytes(address, 4 * HALVES * HALF, storing)
 }
 
 #[inline(always)]

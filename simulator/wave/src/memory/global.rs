@@ -58,6 +58,8 @@ pub struct Memory {
     pub(super) undefined: Vec<u8>,
     /// Parallel to `bytes` in first-touch memory, and otherwise empty.
     pub(super) written: Vec<bool>,
+    /// Parallel to `bytes` in a fork, and otherwise empty.
+    pub(super) uses: Vec<u8>,
 }
 
 impl Memory {
@@ -77,6 +79,7 @@ impl Memory {
             bytes: Vec::new(),
             undefined: Vec::new(),
             written: Vec::new(),
+            uses: Vec::new(),
         }
     }
 
@@ -124,6 +127,7 @@ impl Memory {
         self.bytes.clear();
         self.undefined.clear();
         self.written.clear();
+        self.uses.clear();
     }
 
     /// Chooses what is left where lanes of one store write different values to one byte: undefined bits, as an
@@ -255,6 +259,7 @@ impl Memory {
         let Some(at) = self.locate(address, size as u64, false) else {
             return self.read_scattered(address, size);
         };
+        self.mark(at, size, false);
         let undefined = self.undefined.get(at..at + size).map_or(0, little_endian);
         Ok(Word { bits: little_endian(&self.bytes[at..at + size]), undefined })
     }
@@ -277,6 +282,7 @@ impl Memory {
         let Some(at) = self.locate(address, size as u64, true) else {
             return self.write_scattered(address, size, word);
         };
+        self.mark(at, size, true);
         put_little_endian(&mut self.bytes[at..at + size], word.bits);
         if word.undefined << (32 - 8 * size) != 0 {
             self.undefined.resize(self.bytes.len(), 0);
@@ -360,6 +366,7 @@ impl Memory {
         if undefined != 0 {
             return None;
         }
+        self.mark(at, size, storing);
         self.bytes.get_mut(at..)?.get_mut(..size)
     }
 
@@ -434,6 +441,7 @@ impl Clone for Memory {
         self.bytes.clone_from(&from.bytes);
         self.undefined.clone_from(&from.undefined);
         self.written.clone_from(&from.written);
+        self.uses.clone_from(&from.uses);
     }
 }
 

@@ -1,6 +1,8 @@
 //! The memories that a wave can reach.
 
 mod contents;
+mod fork;
+mod gather;
 mod global;
 mod lds;
 mod races;

@@ -126,19 +126,40 @@ impl Scratch {
     fn shared_row(access: &Access<'_>) -> Option<u64> {
         let first = access.offsets[first_lane(access.lanes)];
         let offset = access.base.wrapping_add(first.into());
-        let whole_rows = offset.is_multiple_of(4) && access.bytes >= 4;
+        let whole_rows = offset.is_multiple_of(4) && access.bytes >= 4 && access.lanes != 0;
         (whole_rows && lanes::lanes_where(access.offsets, access.lanes, |other, _| other != first) == 0)
             .then_some(offset)
     }
 
+    /// Loads a dword for each lane whose row is ordinary and defined there, and gives the other lanes.
+    #[inline(always)]
+    fn gather(&mut self, access: &Access<'_>, into: &mut Vector) -> u64 {
+        let mut rest = 0;
+        for lane in lanes_of(access.lanes) {
+            match self.ordinary_row(access.address(lane)) {
+                Some(row) if row.tainted() >> lane & 1 == 0 => into.bits[lane] = row.bits[lane],
+                _ => rest |= 1 << lane,
+            }
+        }
+        into.mark_defined(access.lanes & !rest);
+        rest
+    }
+
+    /// Stores the dword of each lane that is defined and whose row is ordinary, and gives the other lanes.
+    #[inline(always)]
+    fn scatter(&mut self, access: &Access<'_>, from: &Vector) -> u64 {
+        let mut rest = access.lanes & from.tainted();
+        for lane in lanes_of(access.lanes & !rest) {
+            match self.ordinary_row(access.address(lane)) {
+                Some(row) => row.set_lane(lane, Word::defined(from.bits[lane])),
+                None => rest |= 1 << lane,
+            }
+        }
+        rest
+    }
+
     fn load_by_lane(&mut self, access: &Access<'_>, into: &mut [Vector]) -> Executed {
         for lane in lanes_of(access.lanes) {
-            if let (4, Some(row)) = (access.bytes, self.ordinary_row(access.address(lane)))
-                && row.tainted() >> lane & 1 == 0
-            {
-                into[0].set_lane(lane, Word::defined(row.bits()[lane]));
-                continue;
-            }
             let start = self.admit(access.address(lane), access.bytes, 1 << lane)?;
             for ((distance, size), into) in access.dwords().zip(&mut *into) {
                 let mut word = Word::defined(0);
@@ -158,12 +179,6 @@ impl Scratch {
 
     fn store_by_lane(&mut self, access: &Access<'_>, from: &[Vector]) -> Executed {
         for lane in lanes_of(access.lanes) {
-            if let (4, Some(row)) = (access.bytes, self.ordinary_row(access.address(lane)))
-                && from[0].tainted() >> lane & 1 == 0
-            {
-                row.set_lane(lane, Word::defined(from[0].bits()[lane]));
-                continue;
-            }
             let start = self.admit(access.address(lane), access.bytes, 1 << lane)?;
             for ((distance, size), from) in access.dwords().zip(from) {
                 for piece in pieces(start + distance as u32, size) {
@@ -183,8 +198,9 @@ impl Scratch {
 impl Private for Scratch {
     #[inline(always)]
     fn load(&mut self, access: &Access<'_>, into: &mut [Vector]) -> Executed {
-        let Some(offset) = Self::shared_row(access).filter(|_| access.lanes != 0) else {
-            return self.load_by_lane(access, into);
+        let Some(offset) = Self::shared_row(access) else {
+            let lanes = if access.bytes == 4 { self.gather(access, &mut into[0]) } else { access.lanes };
+            return self.load_by_lane(&Access { lanes, ..*access }, into);
         };
         let start = self.admit(offset, access.bytes, access.lanes)?;
         for (dword, into) in into.iter_mut().enumerate() {
@@ -195,8 +211,9 @@ impl Private for Scratch {
 
     #[inline(always)]
     fn store(&mut self, access: &Access<'_>, from: &[Vector]) -> Executed {
-        let Some(offset) = Self::shared_row(access).filter(|_| access.lanes != 0) else {
-            return self.store_by_lane(access, from);
+        let Some(offset) = Self::shared_row(access) else {
+            let lanes = if access.bytes == 4 { self.scatter(access, &from[0]) } else { access.lanes };
+            return self.store_by_lane(&Access { lanes, ..*access }, from);
         };
         let start = self.admit(offset, access.bytes, access.lanes)?;
         for (dword, from) in from.iter().enumerate() {

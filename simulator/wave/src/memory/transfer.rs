@@ -1,20 +1,16 @@
 //! Wave-wide loads and stores of [`Memory`].
 //!
-//! Each tries three ways in turn: one block copy where the lanes' dwords are consecutive, a tight loop where all
-//! addresses lie in one span and every bit is defined, and lane by lane with every check.
-
-use std::ops::Range;
+//! Each tries three ways in turn: one block copy where the lanes' dwords are consecutive, a gather or scatter where
+//! all addresses lie in one span and every bit is defined, and lane by lane with every check.
 
 use super::Access;
-use super::global::{Memory, little_endian, put_little_endian};
-use crate::lanes::{self, HALF, Row, for_halves, half, half_mut, lanes_of};
+use super::global::Memory;
+use crate::lanes::{HALF, for_halves, half, half_mut, lanes_of};
 use crate::trap::{Executed, Space, Trap};
 use crate::value::{Origin, Word};
 use crate::vector::Vector;
 
 const HALF_BYTES: usize = HALF * 4;
-/// Up to this many bytes, looking at all of a window for undefined bits is quicker than looking lane by lane.
-const SCANNED: u64 = 4096;
 
 impl Memory {
     /// Reads into the access's lanes of `into`.
@@ -38,7 +34,7 @@ impl Memory {
             return Ok(());
         }
         let access = Access { lanes: rest, ..*access };
-        self.gather(&access, self.enclosing(&access), into)
+        if self.gather(&access, into) { Ok(()) } else { self.load_by_lane(&access, into) }
     }
 
     /// Writes the access's lanes of `from`.
@@ -64,9 +60,9 @@ impl Memory {
                 }
             });
         }
-        if rest != 0 {
-            let access = Access { lanes: rest, ..*access };
-            self.scatter(&access, self.enclosing(&access), from)?;
+        let rest = Access { lanes: rest, ..*access };
+        if rest.lanes != 0 && !self.scatter(&rest, from) {
+            self.store_by_lane(&rest, from)?;
         }
         if self.races_are_undefined { self.mark_races(access, from) } else { Ok(()) }
     }
@@ -84,49 +80,11 @@ impl Memory {
         }
         let at = self.locate(access.base.wrapping_add(offsets[0].into()), HALF_BYTES as u64, storing)?;
         let undefined = self.undefined.get(at..at + HALF_BYTES);
-        undefined.is_none_or(|bytes| bytes.iter().fold(0, |any, bits| any | bits) == 0).then_some(at)
-    }
-
-    /// The least offset of an access, and the bytes from there to the end of its last lane.
-    #[inline(always)]
-    fn enclosing(&self, access: &Access<'_>) -> (u32, u64) {
-        let (least, greatest) = lanes::bounds(access.offsets, access.lanes);
-        (least, u64::from(greatest - least) + u64::from(access.bytes))
-    }
-
-    fn gather(&mut self, access: &Access<'_>, (least, size): (u32, u64), into: &mut [Vector]) -> Executed {
-        let Some(window) = self.defined_window(access, least, size, false) else {
-            return self.load_by_lane(access, into);
-        };
-        for ((distance, size), into) in access.dwords().zip(into) {
-            let window = &self.bytes[window.clone()][distance as usize..];
-            match size {
-                1 => gather::<1>(window, access, least, &mut into.bits),
-                2 => gather::<2>(window, access, least, &mut into.bits),
-                _ => gather::<4>(window, access, least, &mut into.bits),
-            }
-            into.mark_defined(access.lanes);
+        if undefined.is_some_and(|bytes| bytes.iter().fold(0, |any, bits| any | bits) != 0) {
+            return None;
         }
-        Ok(())
-    }
-
-    /// Where an access lies in the arena, if that is one span, and every byte that it reaches is defined.
-    fn defined_window(&mut self, access: &Access<'_>, least: u32, size: u64, storing: bool) -> Option<Range<usize>> {
-        let at = self.locate(access.base.wrapping_add(least.into()), size, storing)?;
-        let window = at..at + size as usize;
-        let is_tainted = |bytes: &[u8]| bytes.iter().fold(0, |any, bits| any | bits) != 0;
-        let reached = |undefined: &[u8], lane: usize| {
-            is_tainted(&undefined[(access.offsets[lane] - least) as usize..][..access.bytes as usize])
-        };
-        match self.undefined.get(window.clone()) {
-            Some(undefined)
-                if (size > SCANNED || is_tainted(undefined))
-                    && lanes_of(access.lanes).any(|lane| reached(undefined, lane)) =>
-            {
-                None
-            }
-            _ => Some(window),
-        }
+        self.mark(at, HALF_BYTES, storing);
+        Some(at)
     }
 
     fn load_by_lane(&mut self, access: &Access<'_>, into: &mut [Vector]) -> Executed {
@@ -150,20 +108,6 @@ impl Memory {
 
     pub(crate) fn origin(&self, address: u64) -> Origin {
         if self.space == Space::Lds { Origin::Lds(address as u32) } else { Origin::Global(address) }
-    }
-
-    fn scatter(&mut self, access: &Access<'_>, (least, size): (u32, u64), from: &[Vector]) -> Executed {
-        let is_plain = self.seed.is_none() && from.iter().all(|from| from.tainted() & access.lanes == 0);
-        let Some(window) = is_plain.then(|| self.defined_window(access, least, size, true)).flatten() else {
-            return self.store_by_lane(access, from);
-        };
-        let window = &mut self.bytes[window];
-        match access.bytes {
-            1 => scatter::<1>(window, access, least, from),
-            2 => scatter::<2>(window, access, least, from),
-            _ => scatter::<4>(window, access, least, from),
-        }
-        Ok(())
     }
 
     fn store_by_lane(&mut self, access: &Access<'_>, from: &[Vector]) -> Executed {
@@ -194,25 +138,66 @@ impl Memory {
     }
 }
 
-fn gather<const SIZE: usize>(window: &[u8], access: &Access<'_>, least: u32, into: &mut Row) {
-    for lane in lanes_of(access.lanes) {
-        let at = (access.offsets[lane] - least) as usize;
-        into[lane] = little_endian(&window[at..at + SIZE]);
-    }
-}
-
-fn scatter<const SIZE: usize>(window: &mut [u8], access: &Access<'_>, least: u32, from: &[Vector]) {
-    for lane in lanes_of(access.lanes) {
-        for (dword, from) in from.iter().enumerate() {
-            let at = (access.offsets[lane] - least) as usize + 4 * dword;
-            put_little_endian(&mut window[at..at + SIZE], from.bits()[lane]);
-        }
-    }
-}
-
 fn in_lane(mut trap: Box<Trap>, number: usize) -> Box<Trap> {
     if let Trap::OutOfBounds { lane, .. } | Trap::ReadOnly { lane, .. } = &mut *trap {
         *lane = Some(number as u8);
     }
     trap
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::seq::IndexedRandom;
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    const START: u64 = 0x1000;
+    const SIZE: u32 = 1500;
+
+    fn word(rng: &mut impl Rng, is_tainted: bool) -> Word {
+        Word { bits: rng.random(), undefined: if is_tainted && rng.random_ratio(1, 50) { rng.random() } else { 0 } }
+    }
+
+    fn memory(rng: &mut impl Rng) -> Memory {
+        let mut memory = if rng.random_ratio(1, 4) { Memory::first_touch(1) } else { Memory::strict() };
+        memory.map(START, &Vec::from_iter((0..SIZE).map(|_| rng.random())), true);
+        for _ in 0..*[0, 0, 3, 300].choose(rng).unwrap() {
+            memory.write(START + u64::from(rng.random_range(0..SIZE)), 1, Word::UNDEFINED).unwrap();
+        }
+        memory.fork().unwrap_or(memory)
+    }
+
+    #[test]
+    fn block_copies_and_gathers_do_what_each_lane_would() {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..4000 {
+            let (stride, spread) = *[(4, 1), (4, 1), (16, 1), (0, 200), (0, SIZE - 16), (0, SIZE)].choose(rng).unwrap();
+            let offsets = &std::array::from_fn(|lane| stride * lane as u32 + rng.random_range(0..spread));
+            let lanes = *[u64::MAX, u32::MAX.into(), rng.random(), rng.random::<u64>() << 32].choose(rng).unwrap();
+            let access = Access { base: START, offsets, lanes, bytes: *[1, 2, 4, 4, 8, 12, 16].choose(rng).unwrap() };
+            let is_tainted = rng.random_ratio(1, 4);
+            let mut data = vec![Vector::UNDEFINED; access.bytes.div_ceil(4) as usize];
+            for register in &mut data {
+                (0..64).for_each(|lane| register.set_lane(lane, word(rng, is_tainted)));
+            }
+
+            let (mut quick, mut quick_data) = (memory(rng), data.clone());
+            let mut slow = quick.clone();
+            let ended = match rng.random() {
+                true => (quick.load(&access, &mut quick_data), slow.load_by_lane(&access, &mut data)),
+                false => (quick.store(&access, &data), slow.store_by_lane(&access, &data)),
+            };
+            assert_eq!(ended.0, ended.1, "{access:?}");
+            if ended.0.is_err() {
+                continue;
+            }
+            for (quick, slow) in quick_data.iter().zip(&data) {
+                assert!((0..64).all(|lane| quick.lane(lane) == slow.lane(lane)), "{access:?}");
+            }
+            assert!((START..START + u64::from(SIZE)).all(|at| quick.peek(at) == slow.peek(at)), "{access:?}");
+            assert!(quick.written().eq(slow.written()), "{access:?}");
+            assert_eq!(quick.uses, slow.uses, "{access:?}");
+        }
+    }
 }

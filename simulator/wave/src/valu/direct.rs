@@ -10,7 +10,7 @@ use super::{Alu, Destination, Field, Operand};
 use crate::chain::{self, Chained, all_lanes};
 use crate::lanes::{HALF, Half, Row, ZEROS, half, has_lane, lane_bit};
 use crate::memory::Memories;
-use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, join, split};
+use crate::number::{Arithmetic, Dwords, Kind, MAX_OPERANDS, Signature, join, split};
 use crate::scalars::Near;
 use crate::shortcut::{Lookup, Shortcut};
 use crate::simd::for_avx2;
@@ -138,12 +138,6 @@ impl<'a> Fetched<'a> {
     }
 
     #[inline(always)]
-    fn has_denormal<const HALVES: usize>(&self, kind: Kind, exec: u64) -> bool {
-        matches!(kind, Kind::F32)
-            && (is_denormal(self.uniform[0]) || lanes_among::<HALVES>(self.rows[0], is_denormal) & exec != 0)
-    }
-
-    #[inline(always)]
     fn lane(&self, kind: Kind, index: usize, lane: usize) -> Dwords {
         let (low, high) =
             (half(self.rows[0], index)[lane] | self.uniform[0], half(self.rows[1], index)[lane] | self.uniform[1]);
@@ -191,8 +185,10 @@ pub(super) fn attempt<const HALVES: usize, A, F: Arithmetic<A>>(
         Fetched::new::<HALVES>(wave, step, shape, 2, kinds[2])?,
         Fetched::new::<HALVES>(wave, step, shape, 3, kinds[3])?,
     ];
-    if F::SIGNATURE.has_floats() && !is_ordinary::<HALVES>(step, wave, &operands, kinds)? {
-        return None;
+    let mut flushes_single = false;
+    if F::SIGNATURE.has_floats() {
+        wave.mode().is_plain_beyond_single().then_some(())?;
+        flushes_single = flushes(alu_of(step)?, wave);
     }
     let (mut results, mut flags): (Results<HALVES>, _) = ([[[0; HALF]; HALVES]; 2], [0; 2]);
     // As a loop, this would not be unrolled, and the results would go through the stack.
@@ -200,11 +196,16 @@ pub(super) fn attempt<const HALVES: usize, A, F: Arithmetic<A>>(
     if HALVES == 2 {
         flags[1] = compute(&arithmetic, &operands, 1, &mut results);
     }
+    let is_doubtful =
+        may_be_nan(result, &results) | (flushes_single && has_denormal(F::SIGNATURE, &operands, &results));
     if !F::SIGNATURE.has_flag {
-        return write(step, wave, result, &mut results);
+        return write(step, wave, result, &mut results, is_doubtful);
     }
-    (exec != 0).then_some(())?;
-    let written = write(step, wave, result, &mut results)?;
+    // Flags are not staged, so nothing may be left for later that could decline.
+    if exec == 0 || is_doubtful && has_denormal_operand::<HALVES>(step, wave)? {
+        return None;
+    }
+    let written = write(step, wave, result, &mut results, false)?;
     write_flags::<HALVES>(step, wave, join(flags) & exec);
     Some(written)
 }
@@ -232,30 +233,69 @@ fn alu_of(step: &Step) -> Option<&Alu> {
     if let Action::Vector(alu) = &*step.action { Some(alu) } else { None }
 }
 
-/// Whether the mode rounds to nearest, and no operand is a denormal to flush. Only single precision may flush.
+/// Whether any lane's result, active or not, is a NaN. In double precision an infinity counts too.
 #[inline(always)]
-fn is_ordinary<const HALVES: usize>(
-    step: &Step,
-    wave: &Wave,
-    operands: &Operands<'_>,
-    kinds: [Kind; MAX_OPERANDS],
-) -> Option<bool> {
-    let ([a, b, c, _], exec) = (operands, wave.quick_exec);
-    let has_denormals = flushes(alu_of(step)?, wave)
-        && (a.has_denormal::<HALVES>(kinds[0], exec)
-            || b.has_denormal::<HALVES>(kinds[1], exec)
-            || c.has_denormal::<HALVES>(kinds[2], exec));
-    Some(wave.mode().is_plain_beyond_single() && !has_denormals)
+fn may_be_nan<const HALVES: usize>(kind: Kind, [low, high]: &Results<HALVES>) -> bool {
+    let (top, least_nan) = match kind {
+        Kind::F32 => (low, f32::INFINITY.to_bits() + 1),
+        Kind::F64 => (high, (f64::INFINITY.to_bits() >> 32) as u32),
+        _ => return false,
+    };
+    let mut greatest = 0;
+    for bits in top.as_flattened() {
+        greatest = greatest.max(bits << 1);
+    }
+    greatest >= least_nan << 1
 }
 
+/// Whether any lane, active or not, has a single-precision denormal among its operands or as its result. One minimum over
+/// all of them is several times quicker than a mask of lanes for each.
+#[inline(always)]
+fn has_denormal<const HALVES: usize>(signature: Signature, operands: &Operands<'_>, results: &Results<HALVES>) -> bool {
+    let key = |kind: Kind, bits: u32| if matches!(kind, Kind::F32) { magnitude_key(bits) } else { u32::MAX };
+    let kinds = signature.operands;
+    let mut least = u32::MAX;
+    for (index, half) in results[0].iter().enumerate() {
+        for (lane, &result) in half.iter().enumerate() {
+            let [a, b, c, _] = lane_of(operands, kinds, index, lane);
+            let of_operands = key(kinds[0], a[0]).min(key(kinds[1], b[0])).min(key(kinds[2], c[0]));
+            least = least.min(of_operands.min(key(signature.result, result)));
+        }
+    }
+    least < LEAST_NORMAL_KEY
+}
+
+/// Whether an active lane has a single-precision denormal among its operands.
+#[inline(always)]
+fn has_denormal_operand<const HALVES: usize>(step: &Step, wave: &Wave) -> Option<bool> {
+    let mut lanes = 0;
+    for (lookup, kind) in step.shortcut.operands.iter().zip(alu_of(step)?.semantics.signature.operands) {
+        lanes |= match lookup.vectors(wave) {
+            _ if kind != Kind::F32 => 0,
+            Some([vector]) => lanes_among::<HALVES>(vector.bits(), is_denormal),
+            None => u64::from(is_denormal(lookup.uniform(wave, 1)?[0])).wrapping_neg(),
+        };
+    }
+    Some(lanes & wave.quick_exec != 0)
+}
+
+/// Only single precision may flush, in the modes that are not declined.
 #[inline(always)]
 fn flushes(alu: &Alu, wave: &Wave) -> bool {
     !wave.mode().keeps_denormals() || alu.semantics.denormals == Denormals::Flushed
 }
 
+/// Orders single-precision numbers by magnitude, with zero last. So the denormals come first.
+#[inline(always)]
+const fn magnitude_key(single: u32) -> u32 {
+    (single << 1).wrapping_sub(1)
+}
+
+const LEAST_NORMAL_KEY: u32 = magnitude_key(f32::MIN_POSITIVE.to_bits());
+
 #[inline(always)]
 fn is_denormal(single: u32) -> bool {
-    (single << 1).wrapping_sub(1) < (f32::MIN_POSITIVE.to_bits() << 1) - 1
+    magnitude_key(single) < LEAST_NORMAL_KEY
 }
 
 #[inline(always)]
@@ -272,7 +312,7 @@ fn lanes_among<const HALVES: usize>(row: &Row, test: impl Fn(u32) -> bool) -> u6
 /// Where a result went.
 pub(super) enum Written {
     Directly,
-    /// To [`Wave::staged`], because some lanes are off, or the numbers are yet to be looked at.
+    /// To [`Wave::staged`], because some lanes are off, or some numbers may not be ordinary.
     Staged,
 }
 
@@ -286,6 +326,7 @@ fn write<const HALVES: usize>(
     wave: &mut Wave,
     kind: Kind,
     results: &mut Results<HALVES>,
+    is_doubtful: bool,
 ) -> Option<Written> {
     if matches!(kind, Kind::Absent) {
         return Some(Written::Directly);
@@ -302,7 +343,7 @@ fn write<const HALVES: usize>(
             }
         }
     }
-    let is_final = exec == all_lanes(HALVES) && kind.format().is_none();
+    let is_final = exec == all_lanes(HALVES) && !is_doubtful;
     let places = if is_final { registers } else { &mut wave.staged[..kind.dwords()] };
     for (dword, place) in places.iter_mut().enumerate() {
         place.overwrite(&results[dword]);
@@ -318,7 +359,7 @@ for_avx2! {
     }
 }
 
-/// Declines a floating-point result that may be a NaN, or a denormal to flush.
+/// Declines a floating-point result that may be a NaN, and any denormal to flush.
 #[inline(always)]
 fn merge<const HALVES: usize>(step: &Step, wave: &mut Wave) -> Option<()> {
     let (alu, [low, high]) = (alu_of(step)?, wave.staged.each_ref().map(Vector::bits));
@@ -332,6 +373,9 @@ fn merge<const HALVES: usize>(step: &Step, wave: &mut Wave) -> Option<()> {
         _ => (1, 0),
     };
     (unusual & wave.quick_exec == 0).then_some(())?;
+    if alu.semantics.signature.has_floats() && flushes(alu, wave) && has_denormal_operand::<HALVES>(step, wave)? {
+        return None;
+    }
     for (register, staged) in step.shortcut.result.within(&mut wave.banks, dwords)?.iter_mut().zip(wave.staged.iter()) {
         register.write_halves(staged.defined_halves::<HALVES>(0)?, wave.quick_exec)?;
     }

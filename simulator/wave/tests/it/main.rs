@@ -3,4 +3,5 @@
 mod matrices;
 mod memory;
 mod properties;
+mod quick_memory;
 mod random;

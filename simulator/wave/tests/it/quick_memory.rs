@@ -1,0 +1,146 @@
+//! The quick handlers of loads and stores against the complete ones, on addresses near to those that they take.
+
+use lanefuzz_isa::{AccessKind, Inst, Opcode, Pattern, Reg, Space, Target};
+use lanefuzz_wave::{
+    Lds, Memories, Memory, PrivateMemory, Scratch, Simd, Site, Step, StepOptions, Vector, Wave, Wide, Word,
+    flat_scratch, lanes_of, scratch_descriptor,
+};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::random;
+
+const GLOBAL: u64 = 0x7_0000_0000;
+const SCRATCH: u64 = 0x9_0000_0000;
+const BYTES: u32 = 320;
+const SCRATCH_BYTES: u32 = 32;
+
+#[derive(Clone)]
+struct State {
+    wave: Wave,
+    global: Memory,
+    lds: Lds,
+    scratch: Scratch,
+}
+
+/// Nearly always the first choice, so that a case is often one mishap away from the quick path.
+fn mostly<T: Copy>(choices: &[T], rng: &mut impl Rng) -> T {
+    if rng.random_ratio(7, 8) { choices[0] } else { *choices.choose(rng).unwrap() }
+}
+
+fn word(rng: &mut impl Rng) -> Word {
+    Word { bits: rng.random(), undefined: if rng.random_ratio(1, 400) { 0xff00 } else { 0 } }
+}
+
+impl State {
+    fn new(inst: &Inst, target: Target, rng: &mut impl Rng) -> State {
+        let mut state = State {
+            wave: random::wave(target, rng),
+            global: Memory::strict(),
+            lds: Lds::new(BYTES),
+            scratch: Scratch::new(SCRATCH, SCRATCH_BYTES),
+        };
+        state.global.map(GLOBAL, &[0; BYTES as usize], true);
+        for offset in (0..BYTES).step_by(4).map(u64::from) {
+            state.global.write(GLOBAL + offset, 4, word(rng)).unwrap();
+            state.lds.memory().write(offset, 4, word(rng)).unwrap();
+        }
+        state.global.take_undefined_writes();
+        if rng.random_ratio(1, 16) {
+            state.global.map(GLOBAL, &[7; BYTES as usize], false);
+        }
+        for offset in (4..SCRATCH_BYTES).step_by(4) {
+            (0..64).for_each(|lane| state.scratch.row(offset).set_lane(lane, word(rng)));
+        }
+        state.scratch.set_floor(mostly(&[0, 12], rng));
+        state.aim(inst, target, rng);
+        state
+    }
+
+    /// Points the instruction's address operands into memory.
+    fn aim(&mut self, inst: &Inst, target: Target, rng: &mut impl Rng) {
+        let (wave, space) = (&mut self.wave, inst.opcode.access().unwrap().space);
+        let base = mostly(&[SCRATCH, SCRATCH + 512, SCRATCH + 4], rng);
+        wave.set_wide(Reg::FLAT_SCRATCH, Wide::defined(flat_scratch(base, SCRATCH_BYTES, target)));
+        wave.set_scalar(Reg::M0, Word::defined(mostly(&[u32::MAX, 64], rng)));
+        let offset = 4 * rng.random_range(0..6) + mostly(&[0, 1, 96, u32::MAX - 63], rng);
+        match (inst.base(), space) {
+            (Some(reg), Space::Buffer) => {
+                let mut descriptor = scratch_descriptor(base, target);
+                descriptor[rng.random_range(0..4)] ^= mostly(&[0, 1 << 31, 1 << 23, 1 << 21], rng);
+                reg.units().zip(descriptor).for_each(|(reg, bits)| wave.set_scalar(reg, Word::defined(bits)));
+            }
+            (Some(reg), Space::Scratch) => wave.set_scalar(reg, Word::defined(offset)),
+            (Some(reg), _) => wave.set_wide(reg, Wide::defined(GLOBAL)),
+            (None, _) => {}
+        }
+        if let Some(reg) = inst.scalar_offset().reg() {
+            wave.set_scalar(reg, Word::defined((offset << target.wave.log2()) + mostly(&[0, 4], rng)));
+        }
+
+        let Some(address) = inst.address() else { return };
+        let stride = mostly(&[4, 0, 8], rng);
+        let rows = [std::array::from_fn(|lane| offset.wrapping_add(stride * lane as u32)), [(GLOBAL >> 32) as u32; 64]];
+        for (reg, row) in address.units().zip(rows) {
+            let lane = rng.random_range(0..64);
+            let stray = Word { bits: row[lane] ^ mostly(&[0, 8], rng), undefined: mostly(&[0, 1], rng) };
+            *wave.vector_mut(reg) = Vector::defined(row);
+            wave.vector_mut(reg).set_lane(lane, stray);
+        }
+    }
+
+    /// All that can be seen after the instruction, unless it is unsupported.
+    fn after(mut self, inst: &Inst, target: Target, simd: Simd) -> Option<(String, Vec<Word>)> {
+        let mut options = StepOptions::default();
+        options.simd = simd;
+        let step = Step::with_options(inst, target, options, Site::default()).ok()?;
+        let State { wave, global, lds, scratch } = &mut self;
+        let ending =
+            Step::execute_row(&[step], wave, &mut Memories { global, lds, private: PrivateMemory::Swizzled(scratch) });
+
+        let mut words = Vec::new();
+        let lanes = wave.all_lanes();
+        for reg in random::registers().filter(|reg| !reg.is_scalar()) {
+            words.extend(lanes_of(lanes).map(|lane| wave.lane(reg, lane)));
+        }
+        for offset in (0..SCRATCH_BYTES).step_by(4) {
+            words.extend(lanes_of(lanes).map(|lane| scratch.row(offset).lane(lane)));
+        }
+        for offset in (0..BYTES).step_by(4).map(u64::from) {
+            words.extend([global.read(GLOBAL + offset, 4).unwrap(), lds.memory().read(offset, 4).unwrap()]);
+        }
+        words.iter_mut().for_each(|word| word.bits &= !word.undefined);
+        Some((format!("{ending:?} {:?} {:?}", scratch.take_below_floor(), global.take_undefined_writes()), words))
+    }
+}
+
+#[test]
+fn they_leave_the_same_registers_memory_and_reports() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let (mut cases, mut completed) = (0, 0);
+    for opcode in Opcode::all() {
+        let Some(access) = opcode.access() else { continue };
+        let is_scalar = matches!(access.space, Space::Scalar | Space::ScalarBuffer);
+        if is_scalar || access.kind == AccessKind::Atomic || access.pattern != Pattern::Plain {
+            continue;
+        }
+
+        // Only whole dwords have quick handlers today.
+        let targets = Vec::from_iter(Target::all().filter(|target| opcode.is_on(target.processor)));
+        for &target in targets.iter().rev().cycle().take(if access.bytes == 4 { 200 } else { 4 }) {
+            let mut inst = random::instruction(opcode, target, rng);
+            inst.imm = *[0, 4, 8, 2].choose(rng).unwrap();
+            if matches!(access.space, Space::Scratch | Space::Global) {
+                inst.imm *= mostly(&[1, -1], rng);
+            }
+            let before = State::new(&inst, target, rng);
+            let [complete, quick] =
+                [Simd::PORTABLE, Simd::detect()].map(|simd| before.clone().after(&inst, target, simd));
+            assert!(complete == quick, "{inst:?} on {target}");
+            cases += 1;
+            completed += u32::from(complete.is_some_and(|(ending, _)| ending.starts_with("Ok")));
+        }
+    }
+    assert!(3 * completed > cases, "only {completed} of {cases} cases did not trap");
+}
