@@ -2,8 +2,8 @@
 //!
 //! They have what is too intricate to write directly: calls of every kind, with their arguments and results.
 
-use lanefuzz_codegen::{Compilation, Pass, Scratch, Strategy};
-use lanefuzz_isa::ScratchMode;
+use lanefuzz_codegen::{Compilation, Pass, Strategy};
+use lanefuzz_isa::abi;
 use lanefuzz_mir::Stage;
 
 use crate::{Choices, Config, Program, portable};
@@ -14,7 +14,11 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: Strin
     let module = portable::to_generic(&portable::build(choices, &generic, &entry), config.target);
 
     let mut strategy = Strategy::default();
-    strategy.scratch = if config.scratch == ScratchMode::Flat { Scratch::Flat } else { Scratch::Mubuf };
+    // llc takes a base pointer for any realigned frame, so the allocator must stay below that.
+    let mut objects = module.functions.iter().flat_map(|function| &function.frame.objects);
+    if objects.any(|object| object.align > abi::STACK_ALIGNMENT) {
+        strategy.sgprs = Some(abi::BASE_POINTER.index());
+    }
     let (last, start_flags): (_, &[&str]) = match config.stage {
         Stage::Selected => (Pass::FoldOperands, &["-start-after=finalize-isel"]),
         // That is the pass which saves the return address.
@@ -24,6 +28,10 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: Strin
         compilation.run_through(last)?;
         Ok(compilation.module().clone())
     });
-    let module = compiled.expect("the backend compiles every generic program when it has all its registers");
+    let mut module = compiled.expect("the backend compiles every generic program with that many registers");
+    // Under `-frame-pointer=all`, llc needs one for a kernel too.
+    for function in &mut module.functions {
+        function.info.frame_pointer = abi::FRAME_POINTER.into();
+    }
     Program { module, entry, start_flags, source: None }
 }

@@ -56,6 +56,7 @@ pub struct Config {
     /// Whether those may be `bfloat`, DPP and matrix products, which only MIR from after selection gives a meaning.
     pub has_unmodelled: bool,
     /// Whether a selected or an allocated program is what the built-in backend makes of a generic one. It then has calls.
+    /// That needs the processor's default scratch mode.
     pub is_compiled: bool,
 }
 
@@ -130,7 +131,10 @@ pub fn generate(bytes: &mut Unstructured<'_>, config: &Config) -> Program {
             let module = portable::to_generic(&source, config.target);
             Program { module, entry, start_flags: &["-global-isel", "-start-after=irtranslator"], source: Some(source) }
         }
-        _ if config.is_compiled => compiled::build(choices, config, entry),
+        // The backend lays a kernel's inputs out for the processor's own scratch mode.
+        _ if config.is_compiled && config.scratch == config.target.processor.default_scratch_mode() => {
+            compiled::build(choices, config, entry)
+        }
         stage => {
             let module = Module::new(vec![machine::build(choices, config, &entry)]);
             let start_flags: &[&str] =

@@ -135,6 +135,39 @@ fn a_draft_names_the_bug_and_shows_only_what_matters() {
 }
 
 #[test]
+fn a_finding_in_mir_is_lifted_to_ir_with_no_flag() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    // The search ends at the first program with the cause, which about one in forty has.
+    let folder = tempdir().unwrap();
+    let line = "reduce corpus/miscompiles/select-frame-address-flat.mir --llc llc-22 --target gfx900 --lift 10m -o - --save {} \
+                -- -start-before=prologepilog -mattr=+enable-flat-scratch";
+    lanefuzz(line, &[folder.path()]).ends(0, &["define "]);
+    let (finding, _) = Finding::load(folder.path()).unwrap();
+    assert_eq!(finding.signature, "miscompile/prologepilog/flat/scc/address");
+    assert_eq!(finding.run.strategy.flags, [""; 0]);
+}
+
+#[test]
+fn allocated_mir_may_not_take_the_base_pointer() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("base.mir");
+    for (alignment, status, text) in [(64, 3, "base pointer"), (4, 0, "clean")] {
+        let frame = format!("stack:\n  - {{ id: 0, size: 4, alignment: {alignment} }}\n");
+        let info = "machineFunctionInfo:\n  frameOffsetReg: '$sgpr33'\n  stackPtrOffsetReg: '$sgpr32'\n";
+        let body = "bb.0:\n    $sgpr34 = S_MOV_B32 7\n    $vgpr0 = COPY $sgpr34\n    SI_RETURN implicit $vgpr0";
+        fs::write(&file, format!("---\nname: f\ntracksRegLiveness: true\n{frame}{info}body: |\n  {body}\n...\n"))
+            .unwrap();
+        let line = "check {} --llc llc-22 --target gfx1100 -- -start-before=si-lower-sgpr-spills";
+        lanefuzz(line, &[&file]).ends(status, &[text]);
+    }
+}
+
+#[test]
 fn no_promise_excuses_a_hazard() {
     if !has(&["llc-22"]) {
         return;

@@ -5,6 +5,7 @@
 
 mod bisect;
 mod code;
+mod convention;
 mod explain;
 mod flaw;
 mod inquiry;
@@ -51,7 +52,18 @@ pub(crate) fn blame(
     let input = Snapshot { program: program.clone(), placement: oracle.placement(build, &witness.input, 0) };
     let mut inquiry = Inquiry::new(compilation.unit, input, start, witness, snapshots, oracle.function());
     inquiry.look_for(suspects);
-    let blame = inquiry.blame(compilation, runner);
+    let mut blame = inquiry.blame(compilation, runner);
+    if blame.explanation.is_none()
+        && blame.flaw.is_none()
+        && let Some(breach) = witness.fault.as_ref().and_then(|fault| convention::breach(build, fault))
+    {
+        blame = Blame {
+            explanation: Some(breach.explanation),
+            detail: breach.detail.map(str::to_owned),
+            shown_by: Some(Box::new(blame)),
+            ..Blame::of_passes(vec![inquiry.snapshots.name_of(breach.pass)], build.scratch)
+        };
+    }
     (Some(blame), inquiry.into_unreadable())
 }
 

@@ -11,7 +11,7 @@ use crate::compiler::Compilation;
 use crate::oracle::Runner;
 use crate::verdict::{Blame, Explanation, Flaw};
 use lanefuzz_mir::Generic::*;
-use lanefuzz_mir::{Function, Instr, Module, Opcode, Stage, VReg, instr_text};
+use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Opcode, Stage, VReg, instr_text};
 use lanefuzz_wave::lanes_of;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,6 +54,9 @@ impl Inquiry<'_> {
             compilation.strategy.flags.iter().any(|flag| flag == "-global-isel" || flag == "-global-isel=1");
         let selector = if is_global { "global" } else { "dag" };
         let named = first.or_else(|| most_telling(&generic.module));
+        if let Some(flaw) = named.and_then(|(function, instr)| promoted_load(function, instr, &selected.module)) {
+            return Some(Blame { flaw: Some(flaw), ..Blame::of_passes(passes.to_vec(), self.start.build.scratch) });
+        }
         let operation = named.map_or("other".to_owned(), |(function, instr)| family(function, instr));
         let explanation = first.map(|(function, instr)| Explanation {
             function: function.name.clone(),
@@ -63,6 +66,18 @@ impl Inquiry<'_> {
         let detail = Some(format!("{selector}/{operation}"));
         Some(Blame { explanation, detail, ..Blame::of_passes(passes.to_vec(), self.start.build.scratch) })
     }
+}
+
+/// The fault, if `instr` loads from the stack, and the compiler has moved an object from there into registers.
+fn promoted_load(function: &Function, instr: &Instr, selected: &Module) -> Option<Flaw> {
+    let is_private = instr.memory.iter().any(|memory| memory.space == AddressSpace::PRIVATE);
+    let is_promoted = selected.function(&function.name)?.frame.objects.len() < function.frame.objects.len();
+    if instr.opcode != G_LOAD.into() || !is_private || !is_promoted {
+        return None;
+    }
+    let description =
+        format!("it keeps a stack object in registers, and this is then wrong:\n  {}", instr_text(function, instr));
+    Some(Flaw { name: "promoted-object".to_owned(), description })
 }
 
 /// Each value that `generic` reads and `selected` does not, with the time at which that is first so.

@@ -6,8 +6,10 @@ use super::inquiry::{Inquiry, Snapshot, State};
 use crate::compiler::Compilation;
 use crate::oracle::Runner;
 use crate::verdict::{Blame, Flaw, PassRole};
-use lanefuzz_isa::Reg;
-use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, instr_text};
+use lanefuzz_isa::{Op, Reg};
+use lanefuzz_mir::{
+    Bank, Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, RegOperand, instr_text,
+};
 
 const SHRINK_WRAPPING: &str = "-enable-shrink-wrap";
 
@@ -23,9 +25,12 @@ impl Inquiry<'_> {
         (position, right): (usize, &Snapshot),
         runner: &mut Runner,
     ) -> Blame {
-        let mut mistake = None;
+        let mut mistake;
         if Some(position) == self.frame_lowering() {
             mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position, right));
+            mistake = mistake.or_else(|| self.setup_out_of_place(position, right));
+        } else {
+            mistake = self.exec_restored_last(position, right);
         }
         let Some((pass, flaw)) = mistake.or_else(|| self.wrong_liveness(&blame, position, runner)) else {
             return blame;
@@ -67,6 +72,36 @@ impl Inquiry<'_> {
         Some((allocator.clone(), Flaw { name: "reload-in-whole-wave".to_owned(), description }))
     }
 
+    /// The prologue of a whole-wave function puts the caller's EXEC where its set-up does, and so before anything that the
+    /// allocator has put above that.
+    fn setup_out_of_place(&self, lowering: usize, right: &Snapshot) -> Option<Mistake> {
+        let function = right.program.module().function(self.start.function)?;
+        let entry = &function[*function.layout.first()?].instrs;
+        let setup = entry.iter().position(|instr| instr.opcode == Pseudo::SI_WHOLE_WAVE_FUNC_SETUP.into())?;
+        let mask = entry[setup].operands.first()?.as_physical()?;
+        let names_mask =
+            |instr: &&Instr| instr.regs().filter_map(|named| named.reg.as_physical()).any(|reg| reg.overlaps(mask));
+        let earlier = instr_text(function, entry[..setup].iter().find(names_mask)?);
+        let description =
+            format!("its prologue keeps the caller's EXEC in {mask}, which this has yet to use:\n  {earlier}");
+        Some((self.snapshots.passes[lowering].clone(), Flaw { name: "setup-out-of-place".to_owned(), description }))
+    }
+
+    /// If the block after a waterfall loop brings EXEC back by a terminator, any pass may put vector code above that, where
+    /// no lane is on.
+    fn exec_restored_last(&self, position: usize, right: &Snapshot) -> Option<Mistake> {
+        let wrong = self.module(&self.snapshots, position)?;
+        let stranded = |module: &Module| module.functions.iter().find_map(stranded_after_waterfall);
+        if stranded(right.program.module()).is_some() {
+            return None;
+        }
+        let description = format!(
+            "it ends a waterfall loop by a terminator, and a later pass puts the work of this above it:\n  {}",
+            stranded(&wrong)?
+        );
+        Some((self.snapshots.passes.first()?.clone(), Flaw { name: "exec-restored-last".to_owned(), description }))
+    }
+
     /// A pass may rely on `dead` and `killed`. If the MIR that it was given goes wrong once they are taken at their word,
     /// the fault is with the pass that wrote them. Harmless wrong flags are common, so only the wrong register's count.
     fn wrong_liveness(&self, blame: &Blame, position: usize, runner: &mut Runner) -> Option<Mistake> {
@@ -82,6 +117,37 @@ impl Inquiry<'_> {
         let description = format!("it calls {name} dead or killed where its value is still read");
         Some((self.snapshots.passes[first].clone(), Flaw { name: "liveness-flags".to_owned(), description }))
     }
+}
+
+/// The first vector instruction between the end of a waterfall loop and a terminator that restores EXEC.
+fn stranded_after_waterfall(function: &Function) -> Option<String> {
+    let ends_loop = |instr: &Instr| {
+        instr.opcode == Pseudo::SI_WATERFALL_LOOP.into() || instr.opcode.op() == Some(Op::S_CBRANCH_EXECNZ)
+    };
+    let restores_exec = |instr: &Instr| {
+        let is_move = [Pseudo::S_MOV_B32_term, Pseudo::S_MOV_B64_term].iter().any(|&own| instr.opcode == own.into());
+        is_move && instr.operands[0].as_physical().is_some_and(|reg| reg.overlaps(Reg::EXEC))
+    };
+    let is_vector = |operand: &RegOperand| match operand.reg.as_virtual() {
+        Some(vreg) => function[vreg].class.is_some_and(|class| class.bank() != Bank::Sgpr),
+        None => operand.reg.as_physical().is_some_and(|reg| !reg.is_scalar()),
+    };
+    let needs_lanes = |instr: &&Instr| {
+        let is_inert = instr.opcode.is_phi() || instr.opcode.is_debug() || instr.opcode == Pseudo::IMPLICIT_DEF.into();
+        !is_inert && instr.regs().any(is_vector)
+    };
+
+    let loops = function.layout.iter().filter(|&&block| function[block].instrs.iter().any(ends_loop));
+    let mut exits = loops.flat_map(|&block| function[block].successors.iter().copied());
+    exits.find_map(|exit| {
+        let instrs = &function[exit].instrs;
+        let restore = instrs.iter().position(restores_exec)?;
+        // The copy for a phi of the next block will go above the terminators too.
+        let next = function[exit].successors.iter().flat_map(|&next| &function[next].instrs);
+        let mut phis = next.filter(|instr| instr.opcode.is_phi() && instr.defs().any(is_vector));
+        let stranded = instrs[..restore].iter().find(needs_lanes).or_else(|| phis.next())?;
+        Some(instr_text(function, stranded))
+    })
 }
 
 /// `module` with `reg` made undefined wherever a flag says that its value is not needed.

@@ -367,8 +367,8 @@ impl<'a> Cases<'a> {
 
     fn suspect(&self, Failed { case, failure, neighbours, cause }: Failed, strategy: &Strategy) -> Suspect {
         let mut sources = vec![self.source(&[case])];
-        // A crash may depend on what came before. So may code, but only from LLVM IR.
-        if neighbours.len() > 1 && (self.language == Language::Ir || !failure.kind.is_wrong_code()) {
+        // A crash or wrong code may depend on what came before.
+        if neighbours.len() > 1 {
             sources.push(self.source(&neighbours));
         }
 

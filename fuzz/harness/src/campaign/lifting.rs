@@ -38,7 +38,8 @@ impl Finding {
             keeps_corpus: false,
             traces_all: true,
             sought: Some(self.signature.clone()),
-            ..Campaign::new(compiler.clone(), folder.path())
+            // The workspace itself is locked, as a campaign's folder must not be.
+            ..Campaign::new(compiler.clone(), folder.path().join("campaign"))
         };
         let summary = campaign.run(&|_, _| {
             campaign.stop.fetch_or(stop.load(Ordering::Relaxed), Ordering::Relaxed);

@@ -156,7 +156,9 @@ impl Search<'_> {
         if run.failure().is_none_or(|failure| failure.kind.is_wrong_code()) {
             return run;
         }
-        let plain = Strategy::new(run.strategy.target, plain.flags.clone());
+        let verifying =
+            run.strategy.flags.iter().filter(|flag| *flag == "-verify-machineinstrs" && !plain.flags.contains(flag));
+        let plain = Strategy::new(run.strategy.target, plain.flags.clone()).with(verifying.cloned());
         let compiles = |unit: Unit| Compilation::new(&self.campaign.compiler, &unit, &plain).build().is_ok();
         if seed.only(&[function]).is_ok_and(compiles) {
             return run;

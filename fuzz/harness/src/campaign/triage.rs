@@ -15,22 +15,30 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 const REDUCING_SHARE: f64 = 0.3;
-/// The longest that a timed campaign spends on the program of one finding.
+/// The longest that a timed campaign spends on the program of one finding, unless that is large.
 const REDUCTION_TIME: Duration = Duration::from_secs(30);
+/// Each test of a program with more instructions takes seconds. So it waits for the end of the campaign, by when a small
+/// one of the same cause has usually come, and then gets time in proportion.
+const LARGE: u64 = 1000;
 /// The part of its time that a campaign spends at its end on lifting, for all its findings together.
 const LIFTING_SHARE: f64 = 0.1;
 /// A shorter search for IR compiles too few programs to be worth starting.
 const LEAST_LIFTING_TIME: Duration = Duration::from_secs(5);
 
 impl Search<'_> {
-    fn is_new(&self, found: &Found) -> bool {
-        !self.campaign.known.contains(&found.signature)
+    fn is_new(&self, signature: &str) -> bool {
+        !self.campaign.known.contains(signature)
     }
 
     /// Marks the next finding as reduced, which keeps other threads and like cases away from its folder.
-    fn claim(&self) -> Option<Found> {
+    fn claim(&self, most_instructions: u64) -> Option<Found> {
         let mut state = self.state();
-        let is_waiting = |found: &&mut Found| !found.is_reduced && found.kind.is_reducible() && self.is_new(found);
+        let is_waiting = |found: &&mut Found| {
+            !found.is_reduced
+                && found.kind.is_reducible()
+                && self.is_new(&found.signature)
+                && found.instructions <= most_instructions
+        };
         let waiting = state.summary.findings.iter_mut().filter(is_waiting);
         let found = waiting.min_by_key(|found| (found.priority(), found.instructions))?;
         found.is_reduced = true;
@@ -41,7 +49,7 @@ impl Search<'_> {
         // Beside a baseline, it is known only at the end which findings are worth it.
         let is_timely = self.campaign.reduce && self.campaign.time.is_some() && self.campaign.baseline.is_none();
         while is_timely && !self.is_over() && self.state().reducing < self.budget(REDUCING_SHARE) {
-            let Some(found) = self.claim() else { break };
+            let Some(found) = self.claim(LARGE) else { break };
             let started = Instant::now();
             self.reduce(&found)?;
             self.state().reducing += started.elapsed();
@@ -51,7 +59,7 @@ impl Search<'_> {
 
     pub(super) fn reduce_the_rest(&self) -> Result<()> {
         while self.campaign.reduce && !self.is_stopped() {
-            let Some(found) = self.claim() else { break };
+            let Some(found) = self.claim(u64::MAX) else { break };
             self.reduce(&found)?;
         }
         Ok(())
@@ -65,7 +73,7 @@ impl Search<'_> {
             return Ok(());
         }
         let mut waiting = self.state().summary.findings.clone();
-        waiting.retain(|found| found.is_mir && found.kind.is_wrong_code() && self.is_new(found));
+        waiting.retain(|found| found.is_mir && found.kind.is_wrong_code() && self.is_new(&found.signature));
         waiting.sort_by_key(Found::priority);
 
         let time = time.mul_f64(LIFTING_SHARE);
@@ -105,7 +113,8 @@ impl Search<'_> {
             return Ok(());
         }
         let started = Instant::now();
-        let should_stop = &|| self.is_stopped() || self.campaign.time.is_some() && started.elapsed() > REDUCTION_TIME;
+        let time = REDUCTION_TIME.mul_f64(found.instructions.max(LARGE) as f64 / LARGE as f64);
+        let should_stop = &|| self.is_stopped() || self.campaign.time.is_some() && started.elapsed() > time;
         let reducer = Reducer { should_stop, ..Reducer::new(&self.campaign.compiler) };
         let (mut finding, reduced) = match reducer.reduce(finding, &source) {
             // A failure that does not come again is still a finding.
@@ -134,7 +143,7 @@ impl Search<'_> {
     /// Puts the reduced finding in the place of the one that was claimed. It may have turned out to have another name.
     fn replace(&self, claimed: &Found, mut finding: Finding, [original, reduced]: [&Source; 2]) -> Result<()> {
         let compiler = &self.campaign.compiler;
-        if !self.campaign.known.contains(&finding.signature) && !self.is_stopped() {
+        if self.is_new(&finding.signature) && !self.is_stopped() {
             finding.try_releases(reduced);
         }
         let files = finding.files(reduced, Some(original), compiler);

@@ -5,7 +5,7 @@ use crate::program::{System, written, written_by_assembly};
 use crate::verdict::{Failure, Kind, PassRole, Reason, Strategy};
 use lanefuzz_isa::{Encoding, Op, Reg, RegFile, RegSet, ScratchMode, WaveSize, abi};
 use lanefuzz_mir::ir::Convention;
-use lanefuzz_mir::{Function, Instr, Module, Operand, Pseudo, RegOperand};
+use lanefuzz_mir::{Function, Instr, Module, Operand, Pseudo, RegOperand, Stage};
 
 /// A reason to set an input aside as unfair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,8 @@ rules! {
         "A test's range for branches is too short for even the code of a long branch, so relaxation has no end.",
     AGPR_COPY_VGPR = "agpr-copy-vgpr":
         "On gfx908, llc takes a function's last VGPR for copies between AGPRs, without looking whether MIR uses it.",
+    BASE_POINTER = "base-pointer":
+        "llc takes `s34` for the base pointer of a realigned frame, without looking whether allocated MIR uses it.",
     RESULT_IN_SAVED = "result-in-callee-saved":
         "A callee-saved register is restored before the function ends, even if the last instruction lists it.",
     DESTROYED_DESCRIPTOR = "destroyed-descriptor":
@@ -43,6 +45,8 @@ rules! {
         "MIR leaves by `S_SETPC_B64`, which is a branch and no return, so no epilogue is put before it.",
     NO_SCRATCH_INPUTS = "no-scratch-inputs":
         "An entry function has a frame, and its `argumentInfo` lacks what a prologue needs to reach scratch.",
+    NO_FRAME_REGISTERS = "no-frame-registers":
+        "MIR needs a stack or frame pointer, and its `machineFunctionInfo` names none, so llc uses a placeholder.",
     NOT_AS_WRITTEN = "not-as-written":
         "The compiler fails only after what lanefuzz changed to get code that runs: the start, the end, the processor or the text.",
     EXPECTED_FAILURE = "expected-failure":
@@ -68,7 +72,7 @@ rules! {
     FLOAT_CHOICE = "float-choice":
         "The results differ only in the sign or payload of a NaN, in when a denormal is flushed, or between two objects, by a little.",
     DESTROYED_STACK_POINTER = "destroyed-stack-pointer":
-        "Inline assembly writes the stack or frame pointer of a function that makes calls.",
+        "Inline assembly writes the stack or frame pointer of a function that has a frame or makes calls.",
     OTHER_CONVENTION = "other-convention":
         "A call has another calling convention than its callee.",
     OLD_ADDENDS = "old-addends":
@@ -104,6 +108,16 @@ pub(super) fn excuse_short_branches(refusal: Refusal, strategy: &Strategy) -> Re
     }
 }
 
+/// [`NO_FRAME_REGISTERS`], for MIR.
+pub(super) fn excuse_placeholders(refusal: Refusal) -> Refusal {
+    let Some(Failure { kind: Kind::Verifier, message, .. }) = refusal.failure() else { return refusal };
+    let Some(placeholder) = ["$fp_reg", "$sp_reg"].into_iter().find(|&name| message.contains(name)) else {
+        return refusal;
+    };
+    let reason = NO_FRAME_REGISTERS.broken(format!("the frame needs a register in place of {placeholder}"));
+    Refusal::from(reason).in_function(refusal.function)
+}
+
 /// [`AGPR_COPY_VGPR`]. Only the final MIR says which register llc took.
 pub(super) fn keeps_off_agpr_copy_vgpr(input: &Function, final_mir: &Module) -> Result<(), Reason> {
     let stated = |function: &Function| Reg::from_mir_name(function.info.properties.scalar("vgprForAGPRCopy")?);
@@ -117,6 +131,20 @@ pub(super) fn keeps_off_agpr_copy_vgpr(input: &Function, final_mir: &Module) -> 
         return Err(AGPR_COPY_VGPR.broken(format!(
             "@{name} uses {reserved}, which llc reserves for copies between AGPRs; name another in `vgprForAGPRCopy`"
         )));
+    }
+    Ok(())
+}
+
+/// [`BASE_POINTER`]. Only the final MIR says whether llc has one.
+pub(super) fn keeps_off_base_pointer(input: &Function, final_mir: &Module) -> Result<(), Reason> {
+    let sets_it_up = |instr: &Instr| {
+        let regs = [0, 1].map(|position| instr.operands.get(position).and_then(Operand::as_physical));
+        instr.opcode.op() == Some(Op::S_MOV_B32) && regs == [Some(abi::BASE_POINTER), Some(abi::STACK_POINTER)]
+    };
+    let is_realigned = input.frame.objects.iter().any(|object| object.align > abi::STACK_ALIGNMENT);
+    let has_one = is_realigned && final_mir.function(&input.name).is_some_and(|last| last.instrs().any(sets_it_up));
+    if has_one && input.stage() == Stage::Allocated && written(input).contains(abi::BASE_POINTER) {
+        return Err(BASE_POINTER.broken(format!("@{} writes s34, which llc reserves for its base pointer", input.name)));
     }
     Ok(())
 }
@@ -213,12 +241,12 @@ pub(super) fn keeps_to_scratch_mode(input: &Function, scratch: ScratchMode) -> R
     Ok(())
 }
 
-/// [`DESTROYED_STACK_POINTER`]. A function with no call needs neither register, and saves them like any other.
+/// [`DESTROYED_STACK_POINTER`]. A function with no call and no frame needs neither register, and saves them like any other.
 pub(crate) fn keeps_stack_registers(function: &Function) -> Result<(), Reason> {
     let is_reserved = |reg: &Reg| reg.overlaps(abi::STACK_POINTER) || reg.overlaps(abi::FRAME_POINTER);
     let has_call = || function.instrs().any(|instr| call_mask(function, instr).is_some());
     match written_by_assembly(function).find(is_reserved) {
-        Some(reg) if !function.is_kernel() && has_call() => {
+        Some(reg) if !function.is_kernel() && (has_call() || !function.frame.objects.is_empty()) => {
             Err(DESTROYED_STACK_POINTER.broken(format!("inline assembly in @{} writes {reg}", function.name)))
         }
         _ => Ok(()),
@@ -277,7 +305,7 @@ pub(super) fn has_plain_addends(function: &Function) -> Result<(), Reason> {
     Ok(())
 }
 
-/// [`OTHER_CONVENTION`]. A call's mask says whether it is by `amdgpu_gfx`.
+/// [`OTHER_CONVENTION`] and [`CALLED_ENTRY`]. A call's mask says whether it is by `amdgpu_gfx`.
 pub(crate) fn calls_by_their_conventions(function: &Function, module: &Module) -> Result<(), Reason> {
     for instr in function.instrs() {
         let Some(mask) = call_mask(function, instr).filter(|mask| mask.starts_with("csr_amdgpu")) else { continue };
@@ -285,6 +313,9 @@ pub(crate) fn calls_by_their_conventions(function: &Function, module: &Module) -
             Operand::Global { name, .. } => module.function(&function[name]),
             _ => None,
         });
+        if let Some(callee) = named.filter(|callee| callee.is_kernel()) {
+            return Err(CALLED_ENTRY.broken(format!("@{} calls the entry function @{}", function.name, callee.name)));
+        }
         let is_other = |callee: &&Function| match callee.signature.convention {
             Convention::C => mask.contains("si_gfx"),
             Convention::Gfx => !mask.contains("si_gfx"),

@@ -5,7 +5,7 @@ use crate::check::{Depth, Question};
 use crate::compiler::{Compilation, Compiler, Llc, UnderTest};
 use crate::oracle::Runner;
 use crate::program::{Source, Unit};
-use crate::verdict::{Reason, Strategy, Verdict};
+use crate::verdict::{Failure, Reason, Strategy, Verdict};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -14,7 +14,7 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Releases {
-    /// Those that fail on this very program in the same way: with wrong code, or without any.
+    /// Those that fail on this very program in the same way: with wrong values, with a missing wait, or without code.
     pub wrong: Vec<u32>,
     /// Those that get it right.
     pub right: Vec<u32>,
@@ -28,6 +28,11 @@ impl fmt::Display for Releases {
         };
         write!(f, "Of the releases that were tried, wrong in: {}. Right in: {}.", list(&self.wrong), list(&self.right))
     }
+}
+
+/// Whether it is wrong code, and whether that is only for its timing. Many programs meet a hazard in some old release.
+fn manner(failure: &Failure) -> (bool, bool) {
+    (failure.kind.is_wrong_code(), matches!(failure.check.as_deref(), Some("wait" | "hazard")))
 }
 
 impl Finding {
@@ -45,7 +50,7 @@ impl Finding {
         let (compiler, strategy) = (Compiler::from(llc.clone()), self.strategy_in(llc, unit)?);
         let question = Question::new(&self.function, &self.inputs, Depth::Verdict);
         match Compilation::new(&compiler, unit, &strategy).run(question, &mut Runner::default()).ok()?.verdict {
-            Verdict::Finding(failure) => (failure.kind.is_wrong_code() == self.kind.is_wrong_code()).then_some(true),
+            Verdict::Finding(failure) => (manner(&failure) == manner(self.run.failure()?)).then_some(true),
             Verdict::Clean { .. } | Verdict::Inconclusive(Reason::NothingObserved) => Some(false),
             Verdict::Inconclusive(_) => None,
         }

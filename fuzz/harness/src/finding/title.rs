@@ -28,6 +28,9 @@ fn what_pass_does(blame: &Blame) -> Option<String> {
             "missing-base" => "reads an implicit argument through a null pointer".to_owned(),
             "moved-prologue" => "moves a prologue to where it is wrong".to_owned(),
             "reload-in-whole-wave" => "reloads an ordinary VGPR inside a whole-wave region".to_owned(),
+            "setup-out-of-place" => "keeps a whole-wave function's EXEC in a register that is not yet free".to_owned(),
+            "exec-restored-last" => "lets vector code run with no lane on after a waterfall loop".to_owned(),
+            "promoted-object" => "misreads a stack object that it has moved into registers".to_owned(),
             "liveness-flags" => "marks a live register as dead or killed".to_owned(),
             fact => format!("breaks the rule `{fact}`"),
         });

@@ -106,9 +106,10 @@ impl<'a> Reducer<'a> {
         let finding = if (self.should_stop)() {
             finding
         } else {
-            // The search asked briefly, and so left the proof out.
+            let finding = self.shrink_inputs(self.shrink_strategy(finding, &unit), &unit);
+            // All tests so far were brief, and so left the proof out.
             let run = Test::strict(self.compiler, &finding).run(&unit).unwrap_or_else(|| finding.run.clone());
-            self.shrink_inputs(self.shrink_strategy(finding.with_run(run), &unit), &unit)
+            finding.with_run(run)
         };
         let source = self.compiler.respelled(&source, finding.run.strategy.target);
         Ok((finding, source))

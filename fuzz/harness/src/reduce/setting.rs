@@ -7,16 +7,16 @@ use crate::finding::Finding;
 use crate::program::Unit;
 
 impl Reducer<'_> {
-    /// `finding` with the change, if `unit` still fails then.
-    fn attempt(&self, mut finding: Finding, unit: &Unit, change: impl FnOnce(&mut Finding) -> Option<()>) -> Finding {
+    /// `finding` with the change, if `unit` still fails then. The test is brief, so the result has no proof.
+    fn attempt(&self, finding: Finding, unit: &Unit, change: impl FnOnce(&mut Finding) -> Option<()>) -> Finding {
         let mut changed = finding.clone();
-        let run = change(&mut changed)
-            .filter(|()| !(self.should_stop)())
-            .and_then(|()| Test::strict(self.compiler, &changed).run(unit));
-        if let Some(run) = run {
-            finding = changed.with_run(run);
+        if (self.should_stop)() || change(&mut changed).is_none() {
+            return finding;
         }
-        finding
+        match (Test { is_brief: true, ..Test::strict(self.compiler, &changed) }).run(unit) {
+            Some(run) => changed.with_run(run),
+            None => finding,
+        }
     }
 
     pub(crate) fn shrink_strategy(&self, finding: Finding, unit: &Unit) -> Finding {

@@ -8,6 +8,15 @@ use super::pairing::has_frame_index;
 use crate::verdict::Explanation;
 use lanefuzz_isa::{Op, Reg};
 
+/// As a signature names it, if frame lowering folds offsets into this operation.
+pub(super) fn kind_of_add(op: Op) -> Option<&'static str> {
+    match op {
+        Op::S_ADD_I32 | Op::S_ADD_U32 => Some("scalar-add"),
+        Op::V_ADD_U32 | Op::V_ADD_CO_U32 => Some("vector-add"),
+        _ => None,
+    }
+}
+
 impl Comparison {
     /// The kind of add, for a value that is first seen to be wrong at this time of the wrong run.
     pub(super) fn folded_add(&self, explanation: &Explanation, time: usize) -> Option<&'static str> {
@@ -24,11 +33,7 @@ impl Comparison {
         let reader = self.anchors.get(self.wrong_gap(time)).map_or(self.right.steps.len() - 1, |anchor| anchor.right);
         let named = Reg::from_assembly_name(&explanation.register).or((cause.lost == "scc").then_some(Reg::SCC));
         let wanted = named.map_or_else(|| self.right.steps[reader].reads().collect(), |reg| vec![reg]);
-        match self.right.op(self.source_with_frame_index(wanted, reader)?)? {
-            Op::S_ADD_I32 | Op::S_ADD_U32 => Some("scalar-add"),
-            Op::V_ADD_U32 | Op::V_ADD_CO_U32 => Some("vector-add"),
-            _ => None,
-        }
+        kind_of_add(self.right.op(self.source_with_frame_index(wanted, reader)?)?)
     }
 
     /// The latest step of the right run that has a frame index, and from which a value in `wanted` comes at `time`.

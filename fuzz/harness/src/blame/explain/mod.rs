@@ -5,6 +5,7 @@
 //! call does not preserve, or an access that cannot complete. A wrong value is then followed to [where it was
 //! lost](loss). So the answer is the same whichever value a bug happens to hit, and however that shows in the end.
 
+mod carry;
 mod comparison;
 mod exec;
 mod flow;
@@ -74,9 +75,18 @@ pub(super) fn explain(inquiry: &Inquiry, right: &Snapshot, wrong: &Snapshot, run
         let detail = comparison.restores_from_base_pointer(time).then(|| "base-pointer".to_owned());
         return Some(Explained { explanation: comparison.tell_breach(time, breach), detail });
     }
-    let (time, explanation) = first?;
-    let detail = comparison.folded_add(&explanation, time).map(str::to_owned);
-    Some(Explained { explanation, detail })
+    let explained = first.map(|(time, explanation)| {
+        let detail = comparison.folded_add(&explanation, time).map(str::to_owned);
+        Explained { explanation, detail }
+    });
+    // Where the runs do show the wrong carry, they also give its reader and its values.
+    let names_carry = |explained: &Explained| {
+        explained.detail.is_some() && explained.explanation.cause.as_ref().is_some_and(|cause| cause.lost != "address")
+    };
+    if explained.as_ref().is_some_and(names_carry) {
+        return explained;
+    }
+    comparison.tell_lost_carry(end).or(explained)
 }
 
 /// `right`, with its objects where frame lowering has put them in `wrong`, if that was printed with their offsets.

@@ -7,7 +7,7 @@ use super::exec::switches_lanes;
 use super::moves::{is_move, is_stack_or_frame_pointer};
 use crate::blame::trace::is_frame_code;
 use lanefuzz_isa::Reg;
-use lanefuzz_mir::{Function, Instr, Module, RegOperand, Stage};
+use lanefuzz_mir::{Function, Instr, MemTarget, Module, RegOperand, Stage};
 use lanefuzz_reference::Site;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use similar::{Algorithm, DiffOp};
@@ -145,7 +145,11 @@ fn is_lowering_of(instr: &Instr, lowered: &Instr) -> bool {
         Some(op) => lowered.opcode.op() == Some(op),
         None => lowered.opcode == instr.opcode,
     };
-    if !is_same_operation || instr.memory.len() != lowered.memory.len() {
+    // A spill may store the same register, and differs only in what it says of memory.
+    let kinds = |instr: &Instr| {
+        Vec::from_iter(instr.memory.iter().map(|memory| (memory.flags, matches!(memory.target, MemTarget::Object(_)))))
+    };
+    if !is_same_operation || kinds(instr) != kinds(lowered) {
         return false;
     }
 

@@ -70,6 +70,12 @@ impl Comparison {
             return None;
         }
 
+        // Only the lowered return of a whole-wave function comes after EXEC is given back.
+        if self.lowers_frames() && self.right.function(anchor.right).is_whole_wave() && self.right.returns(anchor.right)
+        {
+            return None;
+        }
+
         // A cell is one dword, so the first half of EXEC that differs is reported.
         let half = (right_exec ^ wrong_exec).trailing_zeros() / u32::BITS;
         let sample = |exec: u64| Sample::Scalar(Word::defined((exec >> (u32::BITS * half)) as u32));

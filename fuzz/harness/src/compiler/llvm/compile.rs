@@ -45,7 +45,10 @@ impl Llc {
         arguments.extend(self.driver.piped(language, output).into_iter().map(str::to_owned));
         let attempt = Attempt { tool: &self.tool, compiler: self.driver.name(), input: name, input_alias: "<stdin>" };
         let finished = attempt.run(&arguments, text.as_bytes());
-        finished.map_err(|refusal| fairness::excuse_short_branches(refusal.located(language, text), strategy))
+        finished.map_err(|refusal| {
+            let refusal = fairness::excuse_short_branches(refusal.located(language, text), strategy);
+            if language == Language::Mir { fairness::excuse_placeholders(refusal) } else { refusal }
+        })
     }
 
     pub(super) fn run(&self, unit: &Unit, strategy: &Strategy, output: Output) -> Result<Vec<u8>, Refusal> {
@@ -200,6 +203,7 @@ pub(super) fn still_saved(input: &Function, mut saved: RegSet, strategy: &Strate
 fn facts(input: &Function, saved: RegSet, final_mir: &Module, scratch: ScratchMode) -> Result<Facts, Reason> {
     fairness::keeps_to_scratch_mode(input, scratch)?;
     fairness::keeps_off_agpr_copy_vgpr(input, final_mir)?;
+    fairness::keeps_off_base_pointer(input, final_mir)?;
     fairness::ends_outside_saved(input, saved)?;
 
     let frame = final_mir.function(&input.name).map_or(Frame::Unknown, |lowered| Frame::of_llvm(input, lowered));
