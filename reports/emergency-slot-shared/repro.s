@@ -30,20 +30,20 @@ lanefuzz.marker.2:
 	.amdhsa_kernel f
 		.amdhsa_group_segment_fixed_size 0
 		.amdhsa_private_segment_fixed_size 4104
-		.amdhsa_kernarg_size 256
+		.amdhsa_kernarg_size 0
 		.amdhsa_user_sgpr_count 6
 		.amdhsa_user_sgpr_private_segment_buffer 1
-		.amdhsa_user_sgpr_dispatch_ptr 1
-		.amdhsa_user_sgpr_queue_ptr 1
-		.amdhsa_user_sgpr_kernarg_segment_ptr 1
-		.amdhsa_user_sgpr_dispatch_id 1
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 0
+		.amdhsa_user_sgpr_dispatch_id 0
 		.amdhsa_user_sgpr_flat_scratch_init 1
 		.amdhsa_user_sgpr_private_segment_size 0
 		.amdhsa_uses_dynamic_stack 0
 		.amdhsa_system_sgpr_private_segment_wavefront_offset 1
 		.amdhsa_system_sgpr_workgroup_id_x 1
-		.amdhsa_system_sgpr_workgroup_id_y 1
-		.amdhsa_system_sgpr_workgroup_id_z 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 2
 		.amdhsa_next_free_vgpr 255
@@ -101,8 +101,8 @@ lanefuzz.marker.2:
 ; COMPUTE_PGM_RSRC2:USER_SGPR: 6
 ; COMPUTE_PGM_RSRC2:TRAP_HANDLER: 0
 ; COMPUTE_PGM_RSRC2:TGID_X_EN: 1
-; COMPUTE_PGM_RSRC2:TGID_Y_EN: 1
-; COMPUTE_PGM_RSRC2:TGID_Z_EN: 1
+; COMPUTE_PGM_RSRC2:TGID_Y_EN: 0
+; COMPUTE_PGM_RSRC2:TGID_Z_EN: 0
 ; COMPUTE_PGM_RSRC2:TIDIG_COMP_CNT: 2
 	.section	.AMDGPU.gpr_maximums,"",@progbits
 	.set amdgpu.max_num_vgpr, 0
@@ -115,67 +115,10 @@ lanefuzz.marker.2:
 ---
 amdhsa.kernels:
   - .agpr_count:     0
-    .args:
-      - .offset:         0
-        .size:           4
-        .value_kind:     hidden_block_count_x
-      - .offset:         4
-        .size:           4
-        .value_kind:     hidden_block_count_y
-      - .offset:         8
-        .size:           4
-        .value_kind:     hidden_block_count_z
-      - .offset:         12
-        .size:           2
-        .value_kind:     hidden_group_size_x
-      - .offset:         14
-        .size:           2
-        .value_kind:     hidden_group_size_y
-      - .offset:         16
-        .size:           2
-        .value_kind:     hidden_group_size_z
-      - .offset:         18
-        .size:           2
-        .value_kind:     hidden_remainder_x
-      - .offset:         20
-        .size:           2
-        .value_kind:     hidden_remainder_y
-      - .offset:         22
-        .size:           2
-        .value_kind:     hidden_remainder_z
-      - .offset:         40
-        .size:           8
-        .value_kind:     hidden_global_offset_x
-      - .offset:         48
-        .size:           8
-        .value_kind:     hidden_global_offset_y
-      - .offset:         56
-        .size:           8
-        .value_kind:     hidden_global_offset_z
-      - .offset:         64
-        .size:           2
-        .value_kind:     hidden_grid_dims
-      - .offset:         80
-        .size:           8
-        .value_kind:     hidden_hostcall_buffer
-      - .offset:         88
-        .size:           8
-        .value_kind:     hidden_multigrid_sync_arg
-      - .offset:         96
-        .size:           8
-        .value_kind:     hidden_heap_v1
-      - .offset:         104
-        .size:           8
-        .value_kind:     hidden_default_queue
-      - .offset:         112
-        .size:           8
-        .value_kind:     hidden_completion_action
-      - .offset:         200
-        .size:           8
-        .value_kind:     hidden_queue_ptr
+    .args:           []
     .group_segment_fixed_size: 0
-    .kernarg_segment_align: 8
-    .kernarg_segment_size: 256
+    .kernarg_segment_align: 4
+    .kernarg_segment_size: 0
     .max_flat_workgroup_size: 128
     .name:           f
     .private_segment_fixed_size: 4104

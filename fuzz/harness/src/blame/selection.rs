@@ -5,15 +5,17 @@
 //! its user. So the search goes back from a lost result through lost values, and takes the earliest of the kind that is
 //! least likely to be folded. In a large program that is a guess, which reduction puts right.
 
-use super::inquiry::{Flawed, Inquiry, Snapshot};
+use super::inquiry::{Flawed, Inquiry, Snapshot, State};
 use super::trace::Trace;
 use crate::compiler::Compilation;
 use crate::oracle::Runner;
 use crate::verdict::{Blame, Explanation, Flaw};
 use lanefuzz_mir::Generic::*;
-use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Opcode, Stage, VReg, instr_text};
+use lanefuzz_mir::{Function, Instr, Module, Opcode, Stage, VReg, instr_text};
 use lanefuzz_wave::lanes_of;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+const NO_PROMOTION: &str = "-disable-promote-alloca-to-vector";
 
 /// A generic value: the position of its function, and its register.
 type Value = (usize, VReg);
@@ -44,7 +46,8 @@ impl Inquiry<'_> {
         if !is_generic || passes.len() > 1 || wrong.flaw.is_some() || wrong.unencodable.is_some() {
             return None;
         }
-        if let Some(flaw) = Flaw::of_missing_base(wrong.snapshot.program.module()) {
+        let flaw = Flaw::of_missing_base(wrong.snapshot.program.module());
+        if let Some(flaw) = flaw.or_else(|| self.promoted_object(compilation, right, runner)) {
             return Some(Blame { flaw: Some(flaw), ..Blame::of_passes(passes.to_vec(), self.start.build.scratch) });
         }
         let [generic, selected] = [right, &wrong.snapshot].map(|snapshot| Trace::new(self, snapshot, runner));
@@ -54,9 +57,6 @@ impl Inquiry<'_> {
             compilation.strategy.flags.iter().any(|flag| flag == "-global-isel" || flag == "-global-isel=1");
         let selector = if is_global { "global" } else { "dag" };
         let named = first.or_else(|| most_telling(&generic.module));
-        if let Some(flaw) = named.and_then(|(function, instr)| promoted_load(function, instr, &selected.module)) {
-            return Some(Blame { flaw: Some(flaw), ..Blame::of_passes(passes.to_vec(), self.start.build.scratch) });
-        }
         let operation = named.map_or("other".to_owned(), |(function, instr)| family(function, instr));
         let explanation = first.map(|(function, instr)| Explanation {
             function: function.name.clone(),
@@ -66,18 +66,19 @@ impl Inquiry<'_> {
         let detail = Some(format!("{selector}/{operation}"));
         Some(Blame { explanation, detail, ..Blame::of_passes(passes.to_vec(), self.start.build.scratch) })
     }
-}
 
-/// The fault, if `instr` loads from the stack, and the compiler has moved an object from there into registers.
-fn promoted_load(function: &Function, instr: &Instr, selected: &Module) -> Option<Flaw> {
-    let is_private = instr.memory.iter().any(|memory| memory.space == AddressSpace::PRIVATE);
-    let is_promoted = selected.function(&function.name)?.frame.objects.len() < function.frame.objects.len();
-    if instr.opcode != G_LOAD.into() || !is_private || !is_promoted {
-        return None;
+    /// A pass on IR moves stack objects into registers. It prints no MIR, so only turning it off tells it from selection.
+    fn promoted_object(&self, compilation: Compilation, right: &Snapshot, runner: &mut Runner) -> Option<Flaw> {
+        let has_objects = right.program.module().functions.iter().any(|function| !function.frame.objects.is_empty());
+        if !has_objects || compilation.strategy.flags.iter().any(|flag| flag == NO_PROMOTION) {
+            return None;
+        }
+        let strategy = compilation.strategy.clone().with([NO_PROMOTION.to_owned()]);
+        let snapshots = Compilation { strategy: &strategy, ..compilation }.snapshots()?;
+        let State::Right(_) = self.state_of(self.module(&snapshots, 0)?, false, runner) else { return None };
+        let description = format!("the code is right if its stack objects stay in memory, by {NO_PROMOTION}");
+        Some(Flaw { name: "promoted-object".to_owned(), description })
     }
-    let description =
-        format!("it keeps a stack object in registers, and this is then wrong:\n  {}", instr_text(function, instr));
-    Some(Flaw { name: "promoted-object".to_owned(), description })
 }
 
 /// Each value that `generic` reads and `selected` does not, with the time at which that is first so.

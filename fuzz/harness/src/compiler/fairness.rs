@@ -3,6 +3,7 @@
 use super::{Build, Refusal};
 use crate::program::{System, written, written_by_assembly};
 use crate::verdict::{Failure, Kind, PassRole, Reason, Strategy};
+use lanefuzz_isa::object::UserSgpr;
 use lanefuzz_isa::{Encoding, Op, Reg, RegFile, RegSet, ScratchMode, WaveSize, abi};
 use lanefuzz_mir::ir::Convention;
 use lanefuzz_mir::{Function, Instr, Module, Operand, Pseudo, RegOperand, Stage};
@@ -45,6 +46,8 @@ rules! {
         "MIR leaves by `S_SETPC_B64`, which is a branch and no return, so no epilogue is put before it.",
     NO_SCRATCH_INPUTS = "no-scratch-inputs":
         "An entry function has a frame, and its `argumentInfo` lacks what a prologue needs to reach scratch.",
+    OTHER_LAUNCH = "other-launch":
+        "A kernel's `argumentInfo` has an input in other SGPRs than its descriptor, which llc makes from its attributes.",
     NO_FRAME_REGISTERS = "no-frame-registers":
         "MIR needs a stack or frame pointer, and its `machineFunctionInfo` names none, so llc uses a placeholder.",
     NOT_AS_WRITTEN = "not-as-written":
@@ -226,6 +229,43 @@ pub(crate) fn can_reach_scratch(function: &Function, has_frame: bool, build: &Bu
         return Err(
             NO_SCRATCH_INPUTS.broken("an entry function with a frame needs its scratch inputs in `argumentInfo`")
         );
+    }
+    Ok(())
+}
+
+/// [`OTHER_LAUNCH`], for a kernel in MIR that is launched by its descriptor.
+pub(crate) fn has_inputs_where_launched(function: &Function, build: &Build) -> Result<(), Reason> {
+    const USER_SGPRS: [&str; 7] = [
+        "privateSegmentBuffer",
+        "dispatchPtr",
+        "queuePtr",
+        "kernargSegmentPtr",
+        "dispatchID",
+        "flatScratchInit",
+        "privateSegmentSize",
+    ];
+    let Some(kernel) = build.program.kernel(&function.name) else { return Ok(()) };
+    let descriptor = &kernel.descriptor;
+
+    let mut launched = Vec::new();
+    let mut next = 0;
+    for (name, input) in USER_SGPRS.into_iter().zip(UserSgpr::ALL).filter(|&(_, input)| descriptor.has(input)) {
+        launched.push((name, next));
+        next += input.dwords();
+    }
+    let ids = ["workGroupIDX", "workGroupIDY", "workGroupIDZ"].into_iter().zip(descriptor.workgroup_ids);
+    let others = [
+        ("workGroupInfo", descriptor.has_workgroup_info),
+        ("privateSegmentWaveByteOffset", descriptor.has_private_segment),
+    ];
+    let system = ids.chain(others).filter(|&(_, is_given)| is_given).map(|(name, _)| name);
+    launched.extend(system.zip(descriptor.user_sgpr_count..));
+
+    for (name, index) in launched {
+        let stated = function.info.preloaded(name).map(|input| input.reg);
+        if let Some(stated) = stated.filter(|reg| reg.is_sgpr() && reg.index() != index) {
+            return Err(OTHER_LAUNCH.broken(format!("it has {name} in {stated}, and a launch puts that in s{index}")));
+        }
     }
     Ok(())
 }

@@ -129,6 +129,9 @@ impl Oracle {
             // It may have got a frame only when it was allocated.
             fairness::can_reach_scratch(self.function(), build.has_scratch_access(&self.function().name), build)?;
         }
+        if !build.is_from_ir() && input.call.is_none() {
+            fairness::has_inputs_where_launched(self.function(), build)?;
+        }
         if self.reads_undefined_flags {
             let other = self.expect(runner, build, &input.with_other_flags(), Purpose::First)?;
             if !expected.observation.keep_what_agrees(&other.observation) {
