@@ -3,10 +3,13 @@
 //! They have what is too intricate to write directly: calls of every kind, with their arguments and results.
 
 use lanefuzz_codegen::{Compilation, Pass, Strategy};
-use lanefuzz_isa::abi;
-use lanefuzz_mir::Stage;
+use lanefuzz_isa::{Reg, ScratchMode, abi};
+use lanefuzz_mir::{Function, Placeholder, Stage};
 
 use crate::{Choices, Config, Program, portable};
+
+/// The first SGPR in which llc keeps EXEC around a whole-wave spill. Every processor has it and the next.
+const EXEC_COPY: u32 = 88;
 
 pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: String) -> Program {
     // The backend would take a budget for its own, and may not get by with one that is meant for llc.
@@ -14,6 +17,7 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: Strin
     let module = portable::to_generic(&portable::build(choices, &generic, &entry), config.target);
 
     let mut strategy = Strategy::default();
+    strategy.sgprs = Some(EXEC_COPY);
     // llc takes a base pointer for any realigned frame, so the allocator must stay below that.
     let mut objects = module.functions.iter().flat_map(|function| &function.frame.objects);
     if objects.any(|object| object.align > abi::STACK_ALIGNMENT) {
@@ -29,9 +33,23 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: Strin
         Ok(compilation.module().clone())
     });
     let mut module = compiled.expect("the backend compiles every generic program with that many registers");
-    // Under `-frame-pointer=all`, llc needs one for a kernel too.
     for function in &mut module.functions {
-        function.info.frame_pointer = abi::FRAME_POINTER.into();
+        reserve_registers(function, config);
     }
     Program { module, entry, start_flags, source: None }
+}
+
+/// Names the registers that llc sets aside at the end of selection, and takes for granted from then on.
+fn reserve_registers(function: &mut Function, config: &Config) {
+    let info = &mut function.info;
+    // Under `-frame-pointer=all`, a kernel has one too.
+    info.frame_pointer = abi::FRAME_POINTER.into();
+
+    let exec_copy = Reg::sgprs(EXEC_COPY, config.target.wave.mask_dwords());
+    info.properties.set("sgprForEXECCopy", format_args!("${}", exec_copy.mir_name()));
+
+    // llc would hold the descriptor's registers for constants, though arguments arrive in them and calls clobber them.
+    if config.scratch != ScratchMode::Mubuf {
+        info.scratch_descriptor = Placeholder::ScratchDescriptor.into();
+    }
 }
