@@ -3,7 +3,8 @@
 
 Each kernel is built for the host, which gives the right answer, and with clang and llc for
 every target and strategy. `BINARY run` must exit 0 and leave the same bytes. LLVM_SUFFIX
-picks the release (default -22).
+picks the release (default -22). Under the strategy `backend`, llc only translates the IR to
+generic MIR, and `BINARY compile` does the rest.
 """
 
 import argparse
@@ -37,7 +38,10 @@ STRATEGIES = {  # llc's flags, and attributes for the kernel
     "sgpr-to-memory": (["-O2", "-amdgpu-spill-sgpr-to-vgpr=0"], ""),
     "gisel": (["-O2", "-global-isel", "-global-isel-abort=0"], ""),
     "roomy": (["-O2"], '"amdgpu-flat-work-group-size"="1,96"'),  # A small workgroup leaves gfx1250 all its VGPRs.
+    "backend": (["-O2", "-global-isel", "-stop-after=irtranslator"], ""),
 }
+# Cases that do not compile, with a part of the error. Any other failure to compile is a failure.
+REFUSED: dict[str, str] = {}
 # Cases that LLVM 22 compiles wrongly, with their folders in reports. They must still fail there.
 MISCOMPILED = {
     r"bit_fields\..*\.gisel": "sign-extension-wrong-half",
@@ -87,8 +91,8 @@ def device_ir(source: Path, *flags: str) -> str:
     return clang(source, "--target=amdgcn-amd-amdhsa", "-nogpulib", *flags, "-S", "-emit-llvm", "-o", "-").decode()
 
 
-def compile_case(case: Case, obj: Path) -> bool:
-    """Return whether llc gave an object."""
+def compile_case(binary: Path, case: Case, obj: Path) -> subprocess.CompletedProcess[bytes]:
+    """Return how the last compiler that ran ended."""
     variant = next((name for name in FEATURES if name and case.target.endswith(f"-{name}")), "")
     cpu = case.target.removesuffix(f"-{variant}")
     flags, attributes = STRATEGIES[case.strategy]
@@ -96,14 +100,20 @@ def compile_case(case: Case, obj: Path) -> bool:
     ir = device_ir(case.source, *specific * ("Built for each processor" in case.source.read_text()))
     ir = re.sub(r"(?m)^(define .*amdgpu_kernel .*) (#\d+) ", rf"\1 \2 {attributes} ", ir)
     llc = [f"llc{SUFFIX}", f"-mcpu={cpu}", f"-mattr={FEATURES[variant]}", *flags]
-    return run(*llc, "-filetype=obj", "-o", obj, stdin=ir.encode()).returncode == 0
+    if case.strategy != "backend":
+        return run(*llc, "-filetype=obj", "-o", obj, stdin=ir.encode())
+    mir = obj.with_suffix(".mir")
+    translated = run(*llc, "-o", mir, stdin=ir.encode())
+    if translated.returncode:
+        return translated
+    return run(binary, "compile", mir, "--target", case.target.removesuffix("-flat"), "-o", obj)
 
 
 def try_case(binary: Path, work: Path, case: Case) -> str:
-    """Return 'pass', 'skip' where llc itself gives up, or what went wrong."""
+    """Return 'pass', or what went wrong."""
     obj, output = work / f"{case}.o", work / f"{case}.out"
-    if not (obj.exists() or compile_case(case, obj)):
-        return "skip"
+    if not obj.exists() and (compiled := compile_case(binary, case, obj)).returncode:
+        return f"not compiled: {compiled.stderr.decode(errors='replace').strip()}"
     shape = re.search(r"launch: (.*?) \*/", case.source.read_text())
     launch = shape[1].split() if shape else ["--grid", str(THREADS), "--block", str(THREADS)]
     arguments = ["--arg", f"file:{work / 'in.bin'}", "--arg", f"zeros:{THREADS * OUT_WORDS * 4}"]
@@ -117,8 +127,12 @@ def try_case(binary: Path, work: Path, case: Case) -> str:
 
 
 def judge(case: Case, result: str) -> str:
-    """Return 'known' in place of a result that LLVM 22 is known to get wrong."""
-    if SUFFIX != "-22" or not any(re.fullmatch(pattern, str(case)) for pattern in MISCOMPILED):
+    """Return 'skip' for an expected failure to compile, and 'known' for what LLVM 22 is known to get wrong."""
+    errors = [error for pattern, error in REFUSED.items() if re.fullmatch(pattern, str(case))]
+    if result.startswith("not compiled") and any(error in result for error in errors):
+        return "skip"
+    is_listed = any(re.fullmatch(pattern, str(case)) for pattern in MISCOMPILED)
+    if SUFFIX != "-22" or case.strategy == "backend" or not is_listed:
         return result
     return "known" if result.startswith(("wrong output", "exit 1")) else f"listed as miscompiled, but: {result}"
 

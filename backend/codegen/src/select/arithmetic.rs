@@ -2,7 +2,7 @@
 
 use super::conditions::Condition;
 use super::words::{Words, number};
-use super::{Selected, Selector};
+use super::Selector;
 use lanefuzz_isa::{Feature, Op, RegFile};
 use lanefuzz_mir::Operand;
 
@@ -89,10 +89,10 @@ impl Selector<'_> {
         }
     }
 
-    /// Shifts all the bits of one word or two.
-    pub(super) fn shift(&mut self, shift: Shift, words: &[Operand], amount: Operand) -> Selected<Words> {
+    /// Shifts all the bits of `words`.
+    pub(super) fn shift(&mut self, shift: Shift, words: &[Operand], amount: Operand) -> Words {
         match words {
-            [word] => Ok(Words::from_slice(&[self.shift_word(shift, *word, amount)])),
+            [word] => Words::from_slice(&[self.shift_word(shift, *word, amount)]),
             [_, _] => {
                 let (file, (scalar, vector)) = (self.file_for(words.iter().chain([&amount])), shift.ops(2));
                 let pair = self.tuple(file, words);
@@ -101,10 +101,52 @@ impl Selector<'_> {
                 } else {
                     self.alu(vector.e64(), &[amount, pair])
                 };
-                Ok(self.split(shifted, 2))
+                self.split(shifted, 2)
             }
-            _ => Err("values of more than 64 bits cannot be shifted"),
+            _ => self.long_shift(shift, words, amount),
         }
+    }
+
+    /// Moves whole words for each bit of the amount from the sixth up, and then the bits within and between words.
+    fn long_shift(&mut self, shift: Shift, words: &[Operand], amount: Operand) -> Words {
+        let top = words[words.len() - 1];
+        let fill = if shift == Shift::Arithmetic { self.shift_word(shift, top, number(31)) } else { number(0) };
+        let moved_by = |words: &[Operand], distance: usize| -> Words {
+            let source = |to: usize| if shift == Shift::Left { to.wrapping_sub(distance) } else { to + distance };
+            (0..words.len()).map(|to| words.get(source(to)).copied().unwrap_or(fill)).collect()
+        };
+        let mut words = Words::from_slice(words);
+        for step in 0..words.len().next_power_of_two().ilog2() {
+            let moved = moved_by(&words, 1 << step);
+            words = match self.shift_word(Shift::Logical, amount, number(5 + step)) {
+                Operand::Imm(bit) if bit & 1 == 0 => words,
+                Operand::Imm(_) => moved,
+                bit => {
+                    let is_set = self.test_low_bit(bit);
+                    self.select(is_set, &moved, &words)
+                }
+            };
+        }
+
+        // A neighbour's bits come in two steps, since a word cannot move by 32.
+        let (along, back) =
+            if shift == Shift::Left { (Shift::Left, Shift::Logical) } else { (Shift::Logical, Shift::Left) };
+        let bits = self.binary(Binary::AND, amount, number(31));
+        let rest = self.binary(Binary::XOR, bits, number(31));
+        let neighbours = moved_by(&words, 1);
+        let combine = |(&word, neighbour)| {
+            let kept = self.shift_word(along, word, bits);
+            let nudged = self.shift_word(back, neighbour, number(1));
+            let gained = self.shift_word(back, nudged, rest);
+            self.binary(Binary::OR, kept, gained)
+        };
+        words.iter().zip(neighbours).map(combine).collect()
+    }
+
+    /// A word that is zero only if `left` and `right` are equal.
+    pub(super) fn difference_bits(&mut self, left: &[Operand], right: &[Operand]) -> Operand {
+        let differences = self.wordwise(Binary::XOR, left, right);
+        differences.into_iter().fold(number(0), |all, word| self.binary(Binary::OR, all, word))
     }
 
     pub(super) fn add(&mut self, left: &[Operand], right: &[Operand]) -> Words {

@@ -1,4 +1,4 @@
-//! Atomic operations on integers of 32 and 64 bits, in global and flat memory and in LDS.
+//! Atomic operations of 32 and 64 bits, in global and flat memory and in LDS.
 //!
 //! One that is ordered more strongly than `monotonic` stands between two fences.
 
@@ -28,6 +28,9 @@ pub(super) fn operations(generic: Generic) -> Option<[[Op; 2]; 3]> {
         G_ATOMICRMW_UMIN => [[GLOBAL_ATOMIC_UMIN, GLOBAL_ATOMIC_UMIN_X2], [FLAT_ATOMIC_UMIN, FLAT_ATOMIC_UMIN_X2], [DS_MIN_RTN_U32, DS_MIN_RTN_U64]],
         G_ATOMICRMW_UINC_WRAP => [[GLOBAL_ATOMIC_INC, GLOBAL_ATOMIC_INC_X2], [FLAT_ATOMIC_INC, FLAT_ATOMIC_INC_X2], [DS_INC_RTN_U32, DS_INC_RTN_U64]],
         G_ATOMICRMW_UDEC_WRAP => [[GLOBAL_ATOMIC_DEC, GLOBAL_ATOMIC_DEC_X2], [FLAT_ATOMIC_DEC, FLAT_ATOMIC_DEC_X2], [DS_DEC_RTN_U32, DS_DEC_RTN_U64]],
+        G_ATOMICRMW_FADD => [[GLOBAL_ATOMIC_ADD_F32, GLOBAL_ATOMIC_ADD_F64], [FLAT_ATOMIC_ADD_F32, FLAT_ATOMIC_ADD_F64], [DS_ADD_RTN_F32, DS_ADD_RTN_F64]],
+        G_ATOMICRMW_FMIN => [[GLOBAL_ATOMIC_FMIN, GLOBAL_ATOMIC_MIN_F64], [FLAT_ATOMIC_FMIN, FLAT_ATOMIC_MIN_F64], [DS_MIN_RTN_F32, DS_MIN_RTN_F64]],
+        G_ATOMICRMW_FMAX => [[GLOBAL_ATOMIC_FMAX, GLOBAL_ATOMIC_MAX_F64], [FLAT_ATOMIC_FMAX, FLAT_ATOMIC_MAX_F64], [DS_MAX_RTN_F32, DS_MAX_RTN_F64]],
         G_ATOMIC_CMPXCHG | G_ATOMIC_CMPXCHG_WITH_SUCCESS =>
             [[GLOBAL_ATOMIC_CMPSWAP, GLOBAL_ATOMIC_CMPSWAP_X2], [FLAT_ATOMIC_CMPSWAP, FLAT_ATOMIC_CMPSWAP_X2], [DS_CMPST_RTN_B32, DS_CMPST_RTN_B64]],
         _ => return None,
@@ -46,6 +49,9 @@ impl Selector<'_> {
             Some(AddressSpace::LOCAL) => self.lds_atomic(lds[width]).plain(),
             _ => return Err("the backend has no atomics in this address space"),
         };
+        if self.ty(old).is_vector() || opcode.on(self.context.processor()).is_none() {
+            return Err("the backend has no instruction for this atomic on this processor");
+        }
         let sources = instr.operands[instr.def_count() + 1..].iter().filter_map(Operand::as_virtual);
         let sources: Vec<Words> = sources.map(|source| self.words(source)).collect();
         let (data, result) = (self.atomic_data(opcode.op, sources)?, self.new_reg(RegFile::Vector, bits / 32));
@@ -70,7 +76,7 @@ impl Selector<'_> {
         self.define(old, &words);
         if instr.def_count() == 2 {
             let [found, expected] = [old, vreg(instr, 3)?].map(|value| self.value(value));
-            let succeeded = self.compare(IntPredicate::Eq, &found, &expected)?;
+            let succeeded = self.compare(IntPredicate::Eq, &found, &expected);
             self.define_condition(vreg(instr, 1)?, succeeded);
         }
         Ok(())
@@ -81,7 +87,8 @@ impl Selector<'_> {
         match op {
             _ if op.is_on(self.context.processor()) => op,
             Op::DS_CMPST_RTN_B32 => Op::DS_CMPSTORE_RTN_B32,
-            _ => Op::DS_CMPSTORE_RTN_B64,
+            Op::DS_CMPST_RTN_B64 => Op::DS_CMPSTORE_RTN_B64,
+            _ => op,
         }
     }
 

@@ -43,6 +43,12 @@ impl Selector<'_> {
         self.extend(value, signed, value.bits.div_ceil(32))
     }
 
+    /// A word that is all copies of the top bit of `value`.
+    pub(super) fn sign_fill(&mut self, value: &Value) -> Operand {
+        let top = (value.bits - 1) as usize / 32;
+        self.word_field(value.words[top], (value.bits - 1) % 32, 1, true)
+    }
+
     /// The `width` bits of `word` from `offset` up, extended. The width is from 1 to 31.
     pub(super) fn word_field(&mut self, word: Operand, offset: u32, width: u32, signed: bool) -> Operand {
         match word {

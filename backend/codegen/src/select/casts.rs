@@ -49,7 +49,7 @@ impl Selector<'_> {
             }
             _ => return Err("the backend does not select this cast"),
         };
-        let is_null = self.compare(IntPredicate::Eq, &source, &null_of(from))?;
+        let is_null = self.compare(IntPredicate::Eq, &source, &null_of(from));
         Ok(self.select(is_null, &null_of(to).words, &cast))
     }
 

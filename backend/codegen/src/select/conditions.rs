@@ -110,7 +110,7 @@ impl Selector<'_> {
         pairs.map(|(&if_true, &if_false)| self.alu(Op::V_CNDMASK_B32.e64(), &[if_false, if_true, mask])).collect()
     }
 
-    pub(super) fn compare(&mut self, predicate: IntPredicate, left: &Value, right: &Value) -> Selected<Condition> {
+    pub(super) fn compare(&mut self, predicate: IntPredicate, left: &Value, right: &Value) -> Condition {
         use IntPredicate::*;
         let signed = matches!(predicate, Sgt | Sge | Slt | Sle);
         let (left, right) = (self.normalize(left, signed), self.normalize(right, signed));
@@ -121,16 +121,39 @@ impl Selector<'_> {
             (2, RegFile::Scalar, Eq) => (Op::S_CMP_EQ_U64.plain(), Some(file)),
             (2, RegFile::Scalar, Ne) => (Op::S_CMP_LG_U64.plain(), Some(file)),
             (2, ..) => (wide.e64(), Some(RegFile::Vector)),
-            _ => return Err("values of more than 64 bits cannot be compared"),
+            _ => return self.long_compare(predicate, &left, &right),
         };
         let sources = [left, right].map(|words| file.map_or(words[0], |file| self.tuple(file, &words)));
-        Ok(self.alu_results(opcode, &sources).first().map_or(Condition::Scc, |&mask| Condition::Mask(mask)))
+        self.alu_results(opcode, &sources).first().map_or(Condition::Scc, |&mask| Condition::Mask(mask))
+    }
+
+    /// The highest words that differ decide. Only the top ones have a sign.
+    fn long_compare(&mut self, predicate: IntPredicate, left: &[Operand], right: &[Operand]) -> Condition {
+        use IntPredicate::*;
+        let unsigned = match predicate {
+            Sgt => Ugt,
+            Sge => Uge,
+            Slt => Ult,
+            Sle => Ule,
+            other => other,
+        };
+        let mut verdict = None;
+        for (index, (&high_left, &high_right)) in left.iter().zip(right).enumerate() {
+            let words = [high_left, high_right].map(|word| Value::word(word, 32));
+            let holds = self.compare(if index + 1 == left.len() { predicate } else { unsigned }, &words[0], &words[1]);
+            let here = self.condition_word(holds);
+            verdict = Some(verdict.map_or(here, |below| {
+                let are_equal = self.compare(Eq, &words[0], &words[1]);
+                self.select(are_equal, &[below], &[here])[0]
+            }));
+        }
+        self.test_low_bit(verdict.expect("a value has a word"))
     }
 
     /// Compares by the predicate of a `G_ICMP` or a `G_FCMP`.
     pub(super) fn compare_by(&mut self, predicate: Operand, left: &Value, right: &Value) -> Selected<Condition> {
         match predicate {
-            Operand::IntPredicate(predicate) => self.compare(predicate, left, right),
+            Operand::IntPredicate(predicate) => Ok(self.compare(predicate, left, right)),
             Operand::FloatPredicate(predicate) => self.compare_floats(predicate, left, right),
             _ => Err("it needs a predicate"),
         }

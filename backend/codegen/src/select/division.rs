@@ -28,7 +28,7 @@ impl Selector<'_> {
             false => number(0),
         });
         let [dividend, divisor] = [0, 1].map(|side| self.negate_if(&words[side], signs[side]));
-        let [quotient, remainder] = self.divide_unsigned(&dividend, &divisor)?;
+        let [quotient, remainder] = self.divide_unsigned(&dividend, &divisor);
         let (magnitude, sign) = match generic {
             Generic::G_SDIV => (quotient, self.binary(Binary::XOR, signs[0], signs[1])),
             Generic::G_UDIV => (quotient, number(0)),
@@ -38,7 +38,7 @@ impl Selector<'_> {
     }
 
     /// `sign` is all ones or zero.
-    fn negate_if(&mut self, words: &[Operand], sign: Operand) -> Words {
+    pub(super) fn negate_if(&mut self, words: &[Operand], sign: Operand) -> Words {
         if sign == number(0) {
             return words.into();
         }
@@ -46,27 +46,27 @@ impl Selector<'_> {
         self.subtract(&flipped, &[sign; 2])
     }
 
-    fn divide_unsigned(&mut self, dividend: &[Operand], divisor: &[Operand]) -> Selected<[Words; 2]> {
-        let reciprocal = self.reciprocal(divisor)?;
+    fn divide_unsigned(&mut self, dividend: &[Operand], divisor: &[Operand]) -> [Words; 2] {
+        let reciprocal = self.reciprocal(divisor);
         let mut quotient = self.multiply_high(false, &whole(dividend), &whole(&reciprocal));
         let product = self.multiply(&quotient, divisor);
         let mut remainder = self.subtract(dividend, &product);
         for _ in 0..2 {
             let (more, less) = (self.add(&quotient, &ONE), self.subtract(&remainder, divisor));
-            let is_short = self.compare(IntPredicate::Uge, &whole(&remainder), &whole(divisor))?;
+            let is_short = self.compare(IntPredicate::Uge, &whole(&remainder), &whole(divisor));
             let chosen = self.select(is_short, &[more, less].concat(), &[quotient, remainder].concat());
             (quotient, remainder) = (chosen[..divisor.len()].into(), chosen[divisor.len()..].into());
         }
-        Ok([quotient, remainder])
+        [quotient, remainder]
     }
 
     /// A little less than 2^32 over a `divisor` of one word, or 2^64 over one of two.
-    fn reciprocal(&mut self, divisor: &[Operand]) -> Selected<Words> {
+    fn reciprocal(&mut self, divisor: &[Operand]) -> Words {
         let (mut estimate, steps) = match *divisor {
             [word] => (Words::from_slice(&[self.float_reciprocal(word)]), 1),
             _ => {
                 let zeros = self.count_bits(Generic::G_CTLZ_ZERO_UNDEF, &whole(divisor));
-                (self.shift(Shift::Left, &ONE, zeros)?, 6)
+                (self.shift(Shift::Left, &ONE, zeros), 6)
             }
         };
         let negated = self.subtract(&[number(0); 2][..divisor.len()], divisor);
@@ -75,7 +75,7 @@ impl Selector<'_> {
             let correction = self.multiply_high(false, &whole(&estimate), &whole(&error));
             estimate = self.add(&estimate, &correction);
         }
-        Ok(estimate)
+        estimate
     }
 
     fn float_reciprocal(&mut self, divisor: Operand) -> Operand {

@@ -99,7 +99,7 @@ impl Selector<'_> {
         if_not: &[Operand],
     ) -> Selected<Words> {
         let condition =
-            self.compare(IntPredicate::Eq, &Value::word(indexed.index, 32), &Value::word(number(position), 32))?;
+            self.compare(IntPredicate::Eq, &Value::word(indexed.index, 32), &Value::word(number(position), 32));
         Ok(self.select(condition, if_so, if_not))
     }
 

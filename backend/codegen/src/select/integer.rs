@@ -61,12 +61,12 @@ impl Selector<'_> {
                 let mask = self.extend(mask, false, dwords);
                 self.wordwise(Binary::AND, &pointer.words, &mask)
             }
-            (G_SHL, [value, amount]) => self.shift_value(Shift::Left, value, amount)?,
-            (G_LSHR, [value, amount]) => self.shift_value(Shift::Logical, value, amount)?,
-            (G_ASHR, [value, amount]) => self.shift_value(Shift::Arithmetic, value, amount)?,
+            (G_SHL, [value, amount]) => self.shift_value(Shift::Left, value, amount),
+            (G_LSHR, [value, amount]) => self.shift_value(Shift::Logical, value, amount),
+            (G_ASHR, [value, amount]) => self.shift_value(Shift::Arithmetic, value, amount),
             (G_ROTL | G_ROTR, [value, amount]) => self.funnel_shift(generic == G_ROTL, value, value, amount)?,
             (G_FSHL | G_FSHR, [high, low, amount]) => self.funnel_shift(generic == G_FSHL, high, low, amount)?,
-            (G_UBFX | G_SBFX, [value, offset, width]) => self.bit_field(generic == G_SBFX, value, offset, width)?,
+            (G_UBFX | G_SBFX, [value, offset, width]) => self.bit_field(generic == G_SBFX, value, offset, width),
             (G_TRUNC, [value]) => value.words[..dwords as usize].into(),
             (G_ANYEXT, [value]) => {
                 self.extend(&Value { bits: value.bits.next_multiple_of(32), ..value.clone() }, false, dwords)
@@ -78,10 +78,10 @@ impl Selector<'_> {
                 true,
                 dwords,
             ),
-            (G_UMIN | G_UMAX | G_SMIN | G_SMAX, [left, right]) => self.extremum(generic, left, right)?,
+            (G_UMIN | G_UMAX | G_SMIN | G_SMAX, [left, right]) => self.extremum(generic, left, right).words,
             (G_ABS, [value]) => {
                 let negated = Value { words: self.subtract(&vec![number(0); dwords as usize], &value.words), bits };
-                self.extremum(G_SMAX, value, &negated)?
+                self.extremum(G_SMAX, value, &negated).words
             }
             (G_CTPOP | G_CTLZ | G_CTLZ_ZERO_UNDEF | G_CTTZ | G_CTTZ_ZERO_UNDEF, [value]) => {
                 let count = self.count_bits(generic, value);
@@ -104,7 +104,12 @@ impl Selector<'_> {
                 let condition = self.test_low_bit(condition.words[0]);
                 self.select(condition, &if_true.words, &if_false.words)
             }
-            _ => self.on_floats(generic, bits, sources)?,
+            (G_UADDSAT | G_USUBSAT | G_SADDSAT | G_SSUBSAT, [left, right]) => self.saturate(generic, left, right).words,
+            (G_IS_FPCLASS, [value]) => {
+                let condition = self.test_class(instr, value)?;
+                Words::from_slice(&[self.condition_word(condition)])
+            }
+            _ => self.on_floats(generic, bits, sources)?.words,
         })
     }
 
@@ -126,7 +131,7 @@ impl Selector<'_> {
         self.extend(value, false, 1)[0]
     }
 
-    fn shift_value(&mut self, shift: Shift, value: &Value, amount: &Value) -> Selected<Words> {
+    fn shift_value(&mut self, shift: Shift, value: &Value, amount: &Value) -> Words {
         let words =
             if shift == Shift::Left { value.words.clone() } else { self.normalize(value, shift == Shift::Arithmetic) };
         let amount = self.small_number(amount);
@@ -143,29 +148,29 @@ impl Selector<'_> {
         let rest = self.binary(Binary::XOR, amount, number(high.bits - 1));
         let (high, low) = ((Shift::Left, high.words.clone()), (Shift::Logical, self.normalize(low, false)));
         let (main, other) = if is_left { (high, low) } else { (low, high) };
-        let (moved, nudged) = (self.shift(main.0, &main.1, amount)?, self.shift(other.0, &other.1, number(1))?);
-        let filler = self.shift(other.0, &nudged, rest)?;
+        let (moved, nudged) = (self.shift(main.0, &main.1, amount), self.shift(other.0, &other.1, number(1)));
+        let filler = self.shift(other.0, &nudged, rest);
         Ok(self.wordwise(Binary::OR, &moved, &filler))
     }
 
-    fn bit_field(&mut self, signed: bool, value: &Value, offset: &Value, width: &Value) -> Selected<Words> {
+    fn bit_field(&mut self, signed: bool, value: &Value, offset: &Value, width: &Value) -> Words {
         let (offset, width, dwords) = (self.small_number(offset), self.small_number(width), value.words.len());
         if let (Operand::Imm(offset @ 0..32), Operand::Imm(width @ 1..32), [word]) = (offset, width, &value.words[..])
             && offset + width <= 32
         {
-            return Ok(Words::from_slice(&[self.word_field(*word, offset as u32, width as u32, signed)]));
+            return Words::from_slice(&[self.word_field(*word, offset as u32, width as u32, signed)]);
         }
         // The instructions take the width modulo 32, so the field goes to the top and back. An empty one stays there.
         let above = self.binary(Binary::SUB, number(32 * dwords as u32), width);
         let words = self.normalize(value, signed);
-        let low = self.shift(if signed { Shift::Arithmetic } else { Shift::Logical }, &words, offset)?;
-        let top = self.shift(Shift::Left, &low, above)?;
-        let field = self.shift(if signed { Shift::Arithmetic } else { Shift::Logical }, &top, above)?;
-        let is_empty = self.compare(IntPredicate::Eq, &Value::word(width, 32), &Value::word(number(0), 32))?;
-        Ok(self.select(is_empty, &[number(0); 2], &field))
+        let low = self.shift(if signed { Shift::Arithmetic } else { Shift::Logical }, &words, offset);
+        let top = self.shift(Shift::Left, &low, above);
+        let field = self.shift(if signed { Shift::Arithmetic } else { Shift::Logical }, &top, above);
+        let is_empty = self.compare(IntPredicate::Eq, &Value::word(width, 32), &Value::word(number(0), 32));
+        self.select(is_empty, &vec![number(0); dwords], &field)
     }
 
-    fn extremum(&mut self, generic: Generic, left: &Value, right: &Value) -> Selected<Words> {
+    pub(super) fn extremum(&mut self, generic: Generic, left: &Value, right: &Value) -> Value {
         let (op, predicate, signed) = match generic {
             Generic::G_UMIN => (Binary::UMIN, IntPredicate::Ult, false),
             Generic::G_UMAX => (Binary::UMAX, IntPredicate::Ugt, false),
@@ -173,11 +178,11 @@ impl Selector<'_> {
             _ => (Binary::SMAX, IntPredicate::Sgt, true),
         };
         if left.bits <= 32 {
-            let (left, right) = (self.normalize(left, signed), self.normalize(right, signed));
-            return Ok(self.wordwise(op, &left, &right));
+            let words = [left, right].map(|value| self.normalize(value, signed));
+            return Value { words: self.wordwise(op, &words[0], &words[1]), bits: left.bits };
         }
-        let condition = self.compare(predicate, left, right)?;
-        Ok(self.select(condition, &left.words, &right.words))
+        let condition = self.compare(predicate, left, right);
+        self.choose(condition, left, right)
     }
 
     /// The instructions that find a bit give -1 for a zero word, which stays the largest when an offset is ORed in.

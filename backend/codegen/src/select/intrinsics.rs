@@ -15,6 +15,33 @@ const HIDDEN_ARGUMENT_ALIGNMENT: u32 = 8;
 /// The number of the barrier that a whole workgroup meets at, from gfx12.
 const WORKGROUP_BARRIER: i32 = -1;
 
+/// The vector instruction that an intrinsic stands for when its result has 32 bits.
+fn instruction(intrinsic: &str) -> Option<Op> {
+    Some(match intrinsic {
+        "mbcnt.lo" => Op::V_MBCNT_LO_U32_B32,
+        "mbcnt.hi" => Op::V_MBCNT_HI_U32_B32,
+        "mul.u24" => Op::V_MUL_U32_U24,
+        "mul.i24" => Op::V_MUL_I32_I24,
+        "mulhi.u24" => Op::V_MUL_HI_U32_U24,
+        "mulhi.i24" => Op::V_MUL_HI_I32_I24,
+        "perm" => Op::V_PERM_B32,
+        "ubfe" => Op::V_BFE_U32,
+        "sbfe" => Op::V_BFE_I32,
+        "fmad.ftz" => Op::V_MAD_F32,
+        "fmed3" => Op::V_MED3_F32,
+        "fract" => Op::V_FRACT_F32,
+        "rcp" => Op::V_RCP_F32,
+        "rsq" => Op::V_RSQ_F32,
+        "sqrt" => Op::V_SQRT_F32,
+        "exp2" => Op::V_EXP_F32,
+        "log" => Op::V_LOG_F32,
+        "sin" => Op::V_SIN_F32,
+        "cos" => Op::V_COS_F32,
+        "frexp.mant" => Op::V_FREXP_MANT_F32,
+        _ => return None,
+    })
+}
+
 impl Selector<'_> {
     pub(super) fn intrinsic(&mut self, instr: &Instr) -> Selected {
         if let Some(input) = self.function.intrinsic(instr).and_then(Input::from_intrinsic) {
@@ -35,6 +62,11 @@ impl Selector<'_> {
                 ));
             }
             "wave.barrier" => {}
+            "s.setreg" => {
+                let word = self.words(vreg(instr, 2)?)[0];
+                let value = self.in_file(RegFile::Scalar, word);
+                self.emit(Op::S_SETREG_B32, operands![value, immediate(instr, 1)?]);
+            }
             "s.barrier" if Op::S_BARRIER.is_on(self.context.processor()) => self.emit(Op::S_BARRIER, []),
             "s.barrier" => [Op::S_BARRIER_SIGNAL_IMM, Op::S_BARRIER_WAIT]
                 .into_iter()
@@ -88,12 +120,40 @@ impl Selector<'_> {
                 active.iter().zip(inactive).map(|(&active, &inactive)| self.set_inactive(active, inactive)).collect()
             }
             ("strict.wwm" | "wwm", [value]) => value.iter().map(|&word| self.strict_whole_wave(word)).collect(),
-            ("rcp", [value]) if self.ty(vreg(instr, 0)?).bits() == 32 => single(self.alu(Op::V_RCP_F32.e64(), value)),
-            ("mbcnt.lo", [mask, sum]) => single(self.alu(Op::V_MBCNT_LO_U32_B32.e64(), &[mask[0], sum[0]])),
-            ("mbcnt.hi", [mask, sum]) => single(self.alu(Op::V_MBCNT_HI_U32_B32.e64(), &[mask[0], sum[0]])),
+            ("mul.u24" | "mul.i24", [left, right]) if self.ty(vreg(instr, 0)?).bits() == 64 => {
+                let unsigned = [Op::V_MUL_U32_U24, Op::V_MUL_HI_U32_U24];
+                let ops = if name == "mul.u24" { unsigned } else { [Op::V_MUL_I32_I24, Op::V_MUL_HI_I32_I24] };
+                ops.iter().map(|op| self.alu(op.e64(), &[left[0], right[0]])).collect()
+            }
+            ("ds.bpermute", [lane, value]) => single(self.exchange_lanes(Op::DS_BPERMUTE_B32, lane[0], value[0], 0)),
+            ("ds.permute", [lane, value]) => single(self.exchange_lanes(Op::DS_PERMUTE_B32, lane[0], value[0], 0)),
+            ("ds.swizzle", [value]) => {
+                single(self.exchange_lanes(Op::DS_SWIZZLE_B32, value[0], value[0], immediate(instr, 3)?))
+            }
+            ("frexp.exp", [value]) if self.ty(vreg(instr, 2)?).bits() == 32 => {
+                single(self.alu(Op::V_FREXP_EXP_I32_F32.e64(), value))
+            }
             ("ds.ordered.add", [pointer, value]) => single(self.ordered_add(instr, pointer[0], value[0])?),
+            _ if let Some(op) = instruction(name).filter(|op| op.is_on(self.context.processor()))
+                && self.ty(vreg(instr, 0)?).bits() == 32 =>
+            {
+                single(self.alu(op.e64(), &sources.iter().flatten().copied().collect::<Words>()))
+            }
             _ => return Err("the backend does not select this intrinsic"),
         })
+    }
+
+    fn exchange_lanes(&mut self, op: Op, address: Operand, value: Operand, offset: i64) -> Operand {
+        let [address, value] = [address, value].map(|word| self.in_file(RegFile::Vector, word));
+        let result = self.new_reg(RegFile::Vector, 1);
+        self.out.push(self.context.instr_by_role(op.plain(), |info| match info.role {
+            Role::Dst => result,
+            Role::ADDRESS => address,
+            Role::DATA => value,
+            Role::Offset => Operand::Imm(offset),
+            _ => Operand::Imm(0),
+        }));
+        result
     }
 
     pub(super) fn input(&mut self, input: Input) -> Words {

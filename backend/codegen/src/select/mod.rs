@@ -16,12 +16,15 @@ mod blocks;
 mod casts;
 mod conditions;
 mod control;
+mod conversions;
 mod division;
 mod float;
+mod functions;
 mod indexing;
 mod integer;
 mod intrinsics;
 mod memory;
+mod overflow;
 mod symbols;
 mod words;
 
@@ -182,6 +185,8 @@ impl<'a> Selector<'a> {
             G_EXTRACT_VECTOR_ELT => self.extract_element(instr)?,
             G_INSERT_VECTOR_ELT => self.insert_element(instr)?,
             G_UADDO | G_USUBO | G_UADDE | G_USUBE => self.add_with_carry(generic, instr)?,
+            G_SADDO | G_SSUBO | G_UMULO | G_SMULO => self.with_overflow(generic, instr)?,
+            G_FFREXP => self.split_float(instr)?,
             G_LOAD | G_ZEXTLOAD | G_SEXTLOAD => self.load(generic, instr)?,
             G_STORE => self.store(instr)?,
             G_MEMCPY | G_MEMCPY_INLINE => self.copy_memory(instr)?,
