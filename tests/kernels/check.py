@@ -41,7 +41,9 @@ STRATEGIES = {  # llc's flags, and attributes for the kernel
     "backend": (["-O2", "-global-isel", "-stop-after=irtranslator"], ""),
 }
 # Cases that do not compile, with a part of the error. Any other failure to compile is a failure.
-REFUSED: dict[str, str] = {}
+REFUSED = {
+    r"(buffers|dot_products|dpp|lane_permutes)\..*\.backend": "does not select this intrinsic",
+}
 # Cases that LLVM 22 compiles wrongly, with their folders in reports. They must still fail there.
 MISCOMPILED = {
     r"bit_fields\..*\.gisel": "sign-extension-wrong-half",

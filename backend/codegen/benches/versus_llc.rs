@@ -17,6 +17,10 @@ use workloads::Workload;
 const BUDGETS: [(u32, u32); 2] = [(40, 48), (64, 96)];
 const LLC_FLAGS: [&str; 4] = ["-x=mir", "-O2", "-start-after=finalize-isel", "-enable-misched=0"];
 
+/// llc spills so much more in this kernel that it would hide how the others go.
+const OUTLIER: &str = "uniform_state";
+const NAMES: [&str; 4] = ["executed spill instructions", "cycles", "compile time", "spills without the outlier"];
+
 /// Executed spill instructions, cycles and milliseconds.
 type Figures = [f64; 3];
 
@@ -89,10 +93,13 @@ fn main() {
             // One is added to the spills, so that a side with none has a ratio. A case with none on both sides has no
             // say.
             let spills = (own[0] + other[0] > 0.0).then(|| (own[0] + 1.0) / (other[0] + 1.0));
-            ratios.push([spills, Some(own[1] / other[1]), Some(own[2] / other[2])]);
+            let ordinary_spills = if workload.name == OUTLIER { None } else { spills };
+            ratios.push([spills, Some(own[1] / other[1]), Some(own[2] / other[2]), ordinary_spills]);
         }
     }
-    for (figure, name) in ["executed spill instructions", "cycles", "compile time"].into_iter().enumerate() {
+    let worst = ratios.iter().filter_map(|ratios| ratios[1]).fold(0.0, f64::max);
+    println!("cycles in the worst case: {worst:.2} times llc's");
+    for (figure, name) in NAMES.into_iter().enumerate() {
         let logarithms: Vec<f64> = ratios.iter().filter_map(|ratios| ratios[figure]).map(f64::ln).collect();
         let mean = (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp();
         println!("{name}: {mean:.3} times llc's, as the geometric mean of {} cases", logarithms.len());

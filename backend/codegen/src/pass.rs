@@ -1,14 +1,19 @@
 //! The names of the passes, in the order in which they run.
 
 use lanefuzz_mir::Stage;
+use std::cmp::Ordering;
 use std::fmt;
 
 macro_rules! passes {
-    ($(#[doc = $doc:literal] $variant:ident = $name:literal, $stage:ident;)*) => {
+    ($(#[doc = $doc:literal] $variant:ident($number:literal) = $name:literal, $stage:ident;)*) => {
         /// A pass. Its name is LLVM's where LLVM has one like it.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum Pass { $(#[doc = $doc] $variant,)* }
+        pub enum Pass { $(#[doc = $doc] $variant = $number,)* }
+
+        /// The place of each pass in the pipeline. Its number cannot be that, since a release keeps the numbers.
+        #[derive(PartialEq, Eq, PartialOrd, Ord)]
+        enum Place { $($variant,)* }
 
         impl Pass {
             /// Every pass, in the order in which they run.
@@ -17,6 +22,10 @@ macro_rules! passes {
             /// The name, as `--stop-after` takes it.
             pub fn name(self) -> &'static str {
                 match self { $(Pass::$variant => $name,)* }
+            }
+
+            fn place(self) -> Place {
+                match self { $(Pass::$variant => Place::$variant,)* }
             }
 
             /// The latest stage of input that it has work for.
@@ -29,49 +38,64 @@ macro_rules! passes {
 
 passes! {
     /// Removes what has no effect, and resolves placeholder registers.
-    Normalize = "normalize", Lowered;
+    Normalize(0) = "normalize", Lowered;
     /// Finds the uniform values, and gives each value a register bank.
-    BankSelect = "regbankselect", Generic;
+    BankSelect(1) = "regbankselect", Generic;
     /// Turns generic instructions into the target's.
-    InstructionSelect = "instruction-select", Generic;
+    InstructionSelect(2) = "instruction-select", Generic;
     /// Folds copies, constants and frame indexes into their users, and removes dead code.
-    FoldOperands = "si-fold-operands", Selected;
+    FoldOperands(3) = "si-fold-operands", Selected;
     /// Runs whole-wave computations in all lanes.
-    WholeWave = "si-wqm", Selected;
+    WholeWave(4) = "si-wqm", Selected;
     /// Lowers divergent branches to operations on EXEC.
-    LowerControlFlow = "si-lower-control-flow", Selected;
+    LowerControlFlow(5) = "si-lower-control-flow", Selected;
     /// Replaces PHIs with copies.
-    EliminatePhis = "phi-node-elimination", Selected;
+    EliminatePhis(6) = "phi-node-elimination", Selected;
     /// Puts tied operands in one register.
-    TwoAddress = "twoaddressinstruction", Selected;
+    TwoAddress(7) = "twoaddressinstruction", Selected;
     /// Decides which registers of an `av_*` class are AGPRs.
-    ChooseVectorFiles = "choose-vector-files", Selected;
+    ChooseVectorFiles(8) = "choose-vector-files", Selected;
     /// Merges registers that copies join.
-    Coalesce = "register-coalescer", Selected;
+    Coalesce(9) = "register-coalescer", Selected;
     /// Allocates SGPRs.
-    AllocateSgprs = "sgpr-regalloc", Selected;
+    AllocateSgprs(10) = "sgpr-regalloc", Selected;
     /// Allocates whole-wave registers.
-    AllocateWholeWave = "wwm-regalloc", Selected;
+    AllocateWholeWave(11) = "wwm-regalloc", Selected;
     /// Allocates VGPRs and AGPRs.
-    AllocateVectors = "vgpr-regalloc", Selected;
+    AllocateVectors(12) = "vgpr-regalloc", Selected;
     /// Proves the allocation right, and changes nothing.
-    CheckAllocation = "regalloc-check", Selected;
+    CheckAllocation(13) = "regalloc-check", Selected;
     /// Lays out the frame, adds the prologue and epilogue, and lowers spills and frame indexes.
-    LowerFrame = "prologepilog", Allocated;
+    LowerFrame(14) = "prologepilog", Allocated;
     /// Expands copies and the remaining pseudo-instructions.
-    ExpandPseudos = "postrapseudos", Lowered;
+    ExpandPseudos(15) = "postrapseudos", Lowered;
+    /// Reorders instructions to hide the latency of reloads and other results.
+    Schedule(19) = "postmisched", Allocated;
     /// Waits for loads before their results are used.
-    InsertWaits = "si-insert-waitcnts", Lowered;
+    InsertWaits(16) = "si-insert-waitcnts", Lowered;
     /// Separates instructions that the hardware does not interlock.
-    AvoidHazards = "post-RA-hazard-rec", Lowered;
+    AvoidHazards(17) = "post-RA-hazard-rec", Lowered;
     /// Makes long branches of those that do not reach.
-    RelaxBranches = "branch-relaxation", Lowered;
+    RelaxBranches(18) = "branch-relaxation", Lowered;
 }
 
 impl Pass {
     /// The pass with this name.
     pub fn from_name(name: &str) -> Option<Pass> {
         Pass::ALL.iter().copied().find(|pass| pass.name() == name)
+    }
+}
+
+/// A pass is less than those that run after it.
+impl Ord for Pass {
+    fn cmp(&self, other: &Pass) -> Ordering {
+        self.place().cmp(&other.place())
+    }
+}
+
+impl PartialOrd for Pass {
+    fn partial_cmp(&self, other: &Pass) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::frame::FrameLayout;
 use crate::state::State;
 use crate::{Compiled, Error, Pass, Strategy, VectorFile, allocate, emit, finish, frame, prepare, select};
 use lanefuzz_isa::{ScratchMode, Target};
-use lanefuzz_mir::{Function, Module};
+use lanefuzz_mir::{Function, Module, Stage};
 use std::sync::Arc;
 
 impl Pass {
@@ -32,6 +32,8 @@ impl Pass {
             }
             Pass::LowerFrame => state.frame = frame::run(function, context)?,
             Pass::ExpandPseudos => finish::pseudos::run(function, context)?,
+            Pass::Schedule if !context.strategy.schedule => {}
+            Pass::Schedule => finish::schedule::run(function, context, state.input_stage <= Stage::Selected),
             Pass::InsertWaits => finish::waits::run(function, context),
             Pass::AvoidHazards => finish::hazards::run(function, context),
             Pass::RelaxBranches => finish::branches::run(function, context)?,
@@ -134,10 +136,11 @@ impl Compilation {
 
     /// Whether two compilations of one module, both past frame lowering, must give the same result.
     ///
-    /// Invariant: `branch-bits` is the only axis that the later passes read.
+    /// Invariant: `schedule` and `branch-bits` are the only axes that the later passes read.
     pub(crate) fn ends_like(&self, other: &Compilation) -> bool {
         let is_alike = |(one, other): (&State, &State)| {
             one.context.strategy.branch_bits == other.context.strategy.branch_bits
+                && one.context.strategy.schedule == other.context.strategy.schedule
                 && one.frame == other.frame
                 && one.context.registers == other.context.registers
         };

@@ -281,6 +281,12 @@ axes! {
     branch_bits: Option<u32> = None, "branch-bits", Allocated, AllocateSgprs, ["max", "5", "7"];
     /// Whether callee-saved VGPRs are saved in blocks of up to 32, where the processor has the instructions.
     block_saves: bool = false, "block-saves", Allocated, LowerFrame, OFF_ON;
+    /// Whether 16-bit values that cross blocks share VGPRs, two to each.
+    pair_halves: bool = true, "pair-halves", Selected, Normalize;
+    /// Whether greedy gives short ranges and reloads the registers in turn, so that they can overlap in time.
+    rotate: bool = true, "rotate", Selected, AllocateSgprs;
+    /// Whether instructions are reordered after allocation, to hide the latency of reloads and other results.
+    schedule: bool = true, "schedule", Allocated, Schedule;
 }
 
 /// Why a string does not name a strategy.

@@ -19,13 +19,18 @@ pub(super) struct Assignment<'a> {
     pub(super) problem: &'a Problem<'a>,
     pub(super) pieces: Pieces,
     pub(super) matrix: Matrix,
+    /// Whether short ranges take the registers in turn. See [`super::rotation`].
+    pub(super) rotates: bool,
+    /// The registers that only reloads and the shortest ranges may have.
+    pub(super) pool: RegSet,
     /// For each virtual register, where a piece of it was last put.
     latest_base: Vec<Option<Base>>,
 }
 
 impl<'a> Assignment<'a> {
     pub(super) fn new(problem: &'a Problem<'a>, matrix: Matrix) -> Assignment<'a> {
-        Assignment { problem, pieces: Pieces::default(), matrix, latest_base: vec![None; problem.function.vregs.len()] }
+        let latest_base = vec![None; problem.function.vregs.len()];
+        Assignment { problem, pieces: Pieces::default(), matrix, rotates: false, pool: RegSet::EMPTY, latest_base }
     }
 
     pub(super) fn assign(&mut self, id: PieceId, base: Base) {
@@ -67,10 +72,15 @@ impl<'a> Assignment<'a> {
     fn usable(&self, id: PieceId) -> RegSet {
         let calls =
             self.pieces.segments(id).iter().flat_map(|segment| self.matrix.clobbered(segment.start, segment.end));
-        calls.fold(self.problem.allocatable, |usable, &clobbered| usable - clobbered)
+        let kept = if self.may_use_pool(id) { RegSet::EMPTY } else { self.pool };
+        calls.fold(self.problem.allocatable - kept, |usable, &clobbered| usable - clobbered)
     }
 
-    /// A register that is free for the piece: a hinted one, or else the first in allocation order.
+    pub(super) fn crosses_call(&self, id: PieceId) -> bool {
+        self.pieces.segments(id).iter().any(|segment| self.matrix.clobbered(segment.start, segment.end).count() > 0)
+    }
+
+    /// A register that is free for the piece: a hinted one, or that of its sibling, or else any.
     pub(super) fn find_free(&self, id: PieceId) -> Option<Base> {
         let (piece, usable) = (&self.pieces[id], self.usable(id));
         let fits = self.fit_test(piece.vreg, piece.parts, usable);
@@ -80,15 +90,21 @@ impl<'a> Assignment<'a> {
                     .all(|part| self.matrix.holders(base.unit(part)).is_free(segment.start, segment.end))
             })
         };
-        let hinted = self.hints(piece).filter(|&base| fits(base)).find(is_free);
-        hinted.or_else(|| self.candidates(piece.vreg, piece.parts, usable).find(is_free))
+        let rotates = self.rotates && matches!(piece.scope, Scope::Local | Scope::Minimal);
+        // The last piece's register would save a reload only if it stayed free, and then there would be no gap.
+        let sibling = if rotates && !self.pool.is_empty() { None } else { self.latest_base[piece.vreg.0 as usize] };
+        let hinted = self.hints(piece).chain(sibling).filter(|&base| fits(base)).find(is_free);
+        hinted.or_else(|| {
+            let mut free = self.candidates(piece.vreg, piece.parts, usable).filter(is_free);
+            if rotates { self.most_rested(id, free) } else { free.next() }
+        })
     }
 
-    /// The places that would make a copy to or from the piece vanish, then that of another piece of its register.
+    /// The places that would make a copy to or from the piece vanish.
     fn hints(&self, piece: &Piece) -> impl Iterator<Item = Base> {
         let (head, rest) = piece.accesses.split_at(piece.accesses.len().min(HINT_REACH));
         let ends = head.iter().chain(rest.iter().rev().take(HINT_REACH));
-        ends.filter_map(|&access| self.copy_hint(piece.vreg, access)).chain(self.latest_base[piece.vreg.0 as usize])
+        ends.filter_map(|&access| self.copy_hint(piece.vreg, access))
     }
 
     fn copy_hint(&self, vreg: VReg, access: AccessId) -> Option<Base> {

@@ -10,18 +10,21 @@ use super::assignment::{Assignment, PieceList, outranks};
 use super::piece::{Piece, PieceId, Scope};
 use super::problem::AccessId;
 use super::region::RegionSplitter;
+use super::rotation;
 use crate::analysis::intervals::Parts;
+use crate::round::Round;
 use crate::{Error, Splitting};
 use lanefuzz_mir::VReg;
 use smallvec::SmallVec;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 /// What a constant's weight is scaled by, as it needs no store and no load.
 const CONSTANT_DISCOUNT: f32 = 0.25;
 
 pub(super) fn allocate(assignment: &mut Assignment<'_>) -> Result<(), Error> {
     let problem = assignment.problem;
+    assignment.rotates = problem.context.strategy.rotate;
     let mut greedy = Greedy { assignment, queue: BinaryHeap::new(), regions: None };
     for vreg in problem.vregs() {
         let piece = greedy.assignment.pieces.add_whole(problem, vreg);
@@ -81,6 +84,8 @@ impl Greedy<'_, '_> {
     fn place(&mut self, id: PieceId, attempt: Attempt) -> Result<(), Error> {
         if let Some(base) = self.assignment.find_free(id) {
             self.assignment.assign(id, base);
+        } else if attempt == Attempt::Second && self.open_pool(id) {
+            self.enqueue(id, attempt);
         } else if attempt == Attempt::Second {
             self.split(id).into_iter().for_each(|piece| self.admit(piece));
         } else if !self.evict_for(id) {
@@ -90,6 +95,26 @@ impl Greedy<'_, '_> {
             self.enqueue(id, Attempt::Second);
         }
         Ok(())
+    }
+
+    /// Clears the pool for the reloads that a split of the piece will need, and says whether that was still to do.
+    fn open_pool(&mut self, id: PieceId) -> bool {
+        let assignment = &mut *self.assignment;
+        if !assignment.rotates || assignment.problem.round != Round::Vgpr || !assignment.pool.is_empty() {
+            return false;
+        }
+        // A range that calls stand in the way of is no sign that registers are short between them.
+        if assignment.crosses_call(id) {
+            return false;
+        }
+        assignment.pool = rotation::pool(assignment.problem);
+        let holders = assignment.pool.iter().flat_map(|reg| assignment.matrix.holders(reg.index()).pieces());
+        let evicted: BTreeSet<PieceId> = holders.filter(|&holder| !assignment.may_use_pool(holder)).collect();
+        for holder in evicted {
+            self.assignment.unassign(holder);
+            self.enqueue(holder, Attempt::First);
+        }
+        !self.assignment.pool.is_empty()
     }
 
     fn evict_for(&mut self, id: PieceId) -> bool {

@@ -42,6 +42,16 @@ impl Timeline {
         self.entries[self.first_ending_after(start)..].iter().take_while(move |entry| entry.start < end)
     }
 
+    /// How many instructions before `point` the register was last let go, if it ever was.
+    pub(super) fn idle_before(&self, point: Point) -> Option<u32> {
+        let previous = self.entries[..self.first_ending_after(point)].last()?;
+        Some(point.index().0 - previous.end.index().0)
+    }
+
+    pub(super) fn pieces(&self) -> impl Iterator<Item = PieceId> {
+        self.entries.iter().filter_map(|entry| entry.holder)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -15,6 +15,7 @@ mod piece;
 mod problem;
 mod region;
 mod rewrite;
+mod rotation;
 mod scan;
 mod slots;
 mod transfers;

@@ -293,8 +293,11 @@ fn promising(
             base,
         )
     };
-    let mut scored: Vec<(f32, Base)> =
-        assignment.candidates(vreg, parts, problem.allocatable).map(score).filter(|scored| scored.0 > 0.0).collect();
+    let mut scored: Vec<(f32, Base)> = assignment
+        .candidates(vreg, parts, problem.allocatable - assignment.pool)
+        .map(score)
+        .filter(|scored| scored.0 > 0.0)
+        .collect();
     scored.sort_by(|left, right| right.0.total_cmp(&left.0));
     scored.into_iter().take(CANDIDATES).map(|(_, base)| base).collect()
 }

@@ -5,6 +5,7 @@ mod copies;
 mod dynamic_vgprs;
 pub(crate) mod hazards;
 pub(crate) mod pseudos;
+pub(crate) mod schedule;
 pub(crate) mod waits;
 
 use crate::analysis::cfg::{Cfg, PerBlock};

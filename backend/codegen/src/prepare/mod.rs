@@ -3,6 +3,7 @@
 pub(crate) mod control_flow;
 pub(crate) mod dead_code;
 pub(crate) mod fold;
+mod halves;
 pub(crate) mod normalize;
 pub(crate) mod phis;
 pub(crate) mod two_address;

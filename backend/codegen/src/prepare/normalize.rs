@@ -28,6 +28,9 @@ pub(crate) fn run(function: &mut Function, context: &Context) -> Result<(), Erro
             }
         }
     }
+    if context.strategy.pair_halves {
+        super::halves::run(function);
+    }
     let has_narrow_classes = function.vregs.iter().any(|vreg| vreg.class.is_some_and(|class| class.bits() < 32));
     let may_change = |instr: &Instr| match instr.opcode {
         Opcode::Pseudo(Pseudo::COPY) => {

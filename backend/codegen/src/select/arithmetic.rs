@@ -1,8 +1,8 @@
 //! Integer arithmetic on words: single steps, and the carries, products and shifts that span several.
 
+use super::Selector;
 use super::conditions::Condition;
 use super::words::{Words, number};
-use super::Selector;
 use lanefuzz_isa::{Feature, Op, RegFile};
 use lanefuzz_mir::Operand;
 

@@ -207,7 +207,8 @@ impl Selector<'_> {
         let mantissa = self.float(Float(Op::V_FREXP_MANT_F32, Op::V_FREXP_MANT_F64), &[&value]);
         let mantissa = self.resize_float(&mantissa, narrow.bits)?;
         self.define(fraction, &mantissa.words);
-        let power = self.float_alu(Float(Op::V_FREXP_EXP_I32_F32, Op::V_FREXP_EXP_I32_F64).at(value.bits), 32, &[&value]);
+        let power =
+            self.float_alu(Float(Op::V_FREXP_EXP_I32_F32, Op::V_FREXP_EXP_I32_F64).at(value.bits), 32, &[&value]);
         let power = self.extend(&power, true, self.ty(exponent).dwords());
         self.define(exponent, &power);
         Ok(())

@@ -124,9 +124,8 @@ impl<'a> Backend<'a> {
         let failed = |error: codegen::Error| refusal(&error, || None);
         let mut compilation = Compilation::new(&self.unit.module, self.target, strategy).map_err(failed)?;
         let mut all = Vec::new();
-        while let Some(pass) = self.step(&mut compilation).map_err(failed)?.filter(|&pass| pass <= Pass::ExpandPseudos)
-        {
-            if pass == Pass::Coalesce || pass == Pass::ExpandPseudos || wants_each && pass > Pass::Coalesce {
+        while let Some(pass) = self.step(&mut compilation).map_err(failed)?.filter(|&pass| pass <= Pass::Schedule) {
+            if pass == Pass::Coalesce || pass == Pass::Schedule || wants_each && pass > Pass::Coalesce {
                 let named = if pass == Pass::Coalesce { Pass::AllocateSgprs } else { pass };
                 let is_lowered = was_lowered || pass >= Pass::LowerFrame;
                 all.push(Stage {
@@ -137,7 +136,7 @@ impl<'a> Backend<'a> {
                 });
             }
         }
-        let passes = Pass::ALL.iter().filter(|pass| (Pass::AllocateSgprs..=Pass::ExpandPseudos).contains(pass));
+        let passes = Pass::ALL.iter().filter(|pass| (Pass::AllocateSgprs..=Pass::Schedule).contains(pass));
         Ok(Stages {
             all,
             passes: passes.map(Pass::to_string).collect(),
@@ -158,7 +157,7 @@ impl<'a> Backend<'a> {
         let compiled = catch_panic(|| {
             let mut compilation = Compilation::new(&self.unit.module, self.target, strategy)?;
             while let Some(pass) = compilation.step()? {
-                if pass == Pass::ExpandPseudos {
+                if pass == Pass::Schedule {
                     let mut functions = compilation.module_mut().functions.iter_mut();
                     *functions.find(|other| other.name == function.name).expect("it is one of them") = function.clone();
                 }

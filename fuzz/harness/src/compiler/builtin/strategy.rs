@@ -57,6 +57,9 @@ fn drawn(unit: &Unit, random: &mut impl Rng) -> codegen::Strategy {
             strategy.set(axis.name, value).expect("an axis takes its own values");
         }
     }
+    // These two take long too, and are on by default. They only rearrange what the other axes make.
+    strategy.schedule &= random.random_bool(COSTLY_SHARE);
+    strategy.rotate &= random.random_bool(COSTLY_SHARE);
     strategy
 }
 
