@@ -68,7 +68,7 @@ impl Graph {
         let is_scc_read_after = scc_liveness(region);
         for (node, instr) in region.iter().enumerate() {
             let opcode = instr.opcode.as_target().expect("only machine instructions move");
-            self.latencies.push(opcode.latency(self.processor).into());
+            self.latencies.push(opcode.latency(self.processor));
             self.last_edges.push(None);
             self.order_in_memory(node, instr);
             for unit in units(instr, false) {

@@ -4,7 +4,7 @@
 
 use super::types;
 use lanefuzz_ir::{self as ir, Item, Token, TokenKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -136,6 +136,29 @@ impl Function {
     pub(super) fn parameters(&self) -> Vec<String> {
         let tokens: Vec<Token> = ir::tokens(self.split_head()[1]).collect();
         types::listed(&tokens).into_iter().map(ir::joined).collect()
+    }
+
+    /// Whether inline assembly wants in an SGPR what is computed from a parameter in a VGPR. No compiler can do that,
+    /// and llc fails on it just as where it has wrongly put a uniform value in a VGPR.
+    pub(super) fn asks_for_divergent_sgpr(&self) -> bool {
+        if self.head.contains("amdgpu_kernel") {
+            return false;
+        }
+        let in_vgprs = self.parameters().into_iter().filter(|parameter| !parameter.contains("inreg"));
+        let mut divergent: FxHashSet<String> =
+            in_vgprs.filter_map(|parameter| Some(ir::tokens(&parameter).last()?.text.to_owned())).collect();
+        for line in self.lines() {
+            let makes_uniform = ["readfirstlane", "readlane", "ballot"].iter().any(|name| line.text.contains(name));
+            if makes_uniform || !line.uses.iter().any(|used| divergent.contains(used)) {
+                continue;
+            }
+            let constraints = line.text.split_once(" asm ").and_then(|(_, rest)| rest.split('"').nth(3));
+            if constraints.is_some_and(|list| list.split(',').any(|one| matches!(one, "s" | "=s"))) {
+                return true;
+            }
+            divergent.extend(line.result.clone());
+        }
+        false
     }
 
     pub(super) fn set_parameters(&mut self, parameters: &[String]) {

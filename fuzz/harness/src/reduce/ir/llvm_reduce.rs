@@ -1,5 +1,6 @@
 //! Drives llvm-reduce, whose test is `lanefuzz interesting`.
 
+use super::module::Module;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::program::{Language, Source, Unit};
@@ -39,6 +40,7 @@ pub(super) fn shrink(reducer: &Reducer, mut finding: Finding, mut best: Source) 
         last_seen.clone_from(&candidate.text);
 
         if is_new
+            && (is_unfair(&best, &finding) || !is_unfair(&candidate, &finding))
             && let Ok(unit) = Unit::parse(&candidate)
             && let Some(run) = Test::strict(reducer.compiler, &finding).run(&unit)
         {
@@ -50,6 +52,10 @@ pub(super) fn shrink(reducer: &Reducer, mut finding: Finding, mut best: Source) 
             return Ok((finding, best));
         }
     }
+}
+
+fn is_unfair(source: &Source, finding: &Finding) -> bool {
+    Module::new(source, finding).functions.iter().any(|function| function.asks_for_divergent_sgpr())
 }
 
 fn arguments(lanefuzz: &Path, finding: &Path, output: &Path) -> Vec<OsString> {

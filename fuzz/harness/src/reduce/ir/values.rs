@@ -84,6 +84,7 @@ fn parameter(id: usize, attribute: &'static str) -> Edit<Module> {
         let line = entry.lines().find(|line| line.id == id)?.clone();
         // A pointer argument would point at something else.
         let ty = line.ty.as_ref().filter(|ty| !ty.contains("ptr") && !ty.contains(['*', '{']))?;
+        let was_unfair = entry.asks_for_divergent_sgpr();
         let mut parameters = entry.parameters();
         let is_kernel = entry.head.contains("amdgpu_kernel");
         if parameters.len() >= MOST_PARAMETERS || is_kernel && !attribute.is_empty() {
@@ -92,7 +93,7 @@ fn parameter(id: usize, attribute: &'static str) -> Edit<Module> {
         parameters.push(format!("{ty} {attribute}{}", line.result.as_ref()?));
         entry.set_parameters(&parameters);
         entry.blocks.iter_mut().for_each(|block| block.lines.retain(|line| line.id != id));
-        Some(())
+        (was_unfair || !entry.asks_for_divergent_sgpr()).then_some(())
     })
 }
 
