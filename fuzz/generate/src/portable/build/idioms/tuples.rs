@@ -15,12 +15,14 @@ impl Builder<'_, '_, '_> {
         if self.depth > 0 || self.input.is_none() {
             return None;
         }
-        let file = self.choices.pick(&[RegFile::Scalar, RegFile::Scalar, RegFile::Vector]);
-        let dwords = self.choices.pick(&[4, 2, 4, 8]);
-        let fits = file == RegFile::Scalar || self.features.budget.is_none_or(|budget| budget.holds_vector(dwords));
-        let ty = Type::vector(if fits { dwords as u16 } else { 2 }, 32);
+        let file = self.choices.pick(&[RegFile::Scalar, RegFile::Vector, RegFile::Vector]);
+        let dwords = self.choices.pick(&[4, 2, 8, 8]);
+        let fits = |&dwords: &u32| {
+            file == RegFile::Scalar || self.features.budget.is_none_or(|budget| budget.holds_vector(dwords))
+        };
+        let ty = Type::vector([dwords, 4].into_iter().find(fits).unwrap_or(2) as u16, 32);
         let mut tuple = self.load_tuple(ty, file);
-        if !self.choices.one_in(4) {
+        if !self.choices.one_in(8) {
             tuple = self.maybe_replaced(tuple, file);
         }
 
@@ -28,14 +30,14 @@ impl Builder<'_, '_, '_> {
             (0..self.choices.within(1..=2)).map(|_| self.choices.index(ty.count.into())).collect();
         let part = |index| self.line("i32", format!("extractelement {}, i32 {index}", self.term(tuple)));
         let parts: Vec<_> = indexes.into_iter().map(part).collect();
-        for _ in 0..self.choices.within(2..=8) {
+        for _ in 0..self.choices.within(2..=16) {
             self.clobber_file(file, false);
             for _ in 0..self.choices.within(1..=2) {
                 let part = &parts[self.choices.index(parts.len())];
                 self.mark_use(&part.to_string(), file);
             }
         }
-        if !self.choices.one_in(4) {
+        if !self.choices.one_in(8) {
             self.clobber_in_loop(file);
         }
         self.mark_use(&self.term(tuple).to_string(), file);
@@ -86,11 +88,15 @@ impl Builder<'_, '_, '_> {
 
     /// Destroys all that may be of a file, or else its low or its high half.
     fn clobber_file(&mut self, file: RegFile, is_whole: bool) {
-        let all = self.destructible(file);
+        let mut all = self.destructible(file);
+        // A part would stay in a spare VGPR. Those are only needed for SGPR spills, which such a program seldom has.
+        if let (RegFile::Vector, Some(budget), [_]) = (file, self.features.budget, &self.features.idioms[..]) {
+            all.end = budget.vgprs;
+        }
         let middle = all.start.midpoint(all.end);
-        let part = match self.choices.within(0..=3) {
-            2 if !is_whole => all.start..middle,
-            3 if !is_whole => middle..all.end,
+        let part = match self.choices.within(0..=2) {
+            1 if !is_whole => all.start..middle,
+            2 if !is_whole => middle..all.end,
             _ => all,
         };
         self.statements.push(Statement::Clobber(part.map(|index| Reg::new(file, index, 1)).collect()));

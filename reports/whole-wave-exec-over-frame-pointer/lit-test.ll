@@ -1,0 +1,56 @@
+; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1250 -sgpr-regalloc=basic -stress-regalloc=48 %s -o - | FileCheck %s
+; END.
+;
+; In LLVM 22.1.8: case2132_main does not preserve the frame pointer s33: it held 0x5a210000 and now holds 0xffffffff
+;   at `s_set_pc_i64 s[30:31]` at 0x5a24 in case2132_main (workgroup 0,0,0, wave 0)
+;   after `s_mov_b32 s33, s1` at 0x5a18 in case2132_main
+; guilty pass: prologepilog
+; in @case2132_main, v0 is wrong at this instruction:
+;   SI_RETURN implicit $vgpr0
+;     lane 0: expected 0xffffffff, got 0x00000002
+;     lane 1: expected 0xffffffff, got 0x00000002
+;     and so on, in 32 lanes of EXEC 0xffffffff
+; it does not get through its VGPR lane
+;
+; The checks hold this wrong code, for the fix to change.
+
+; CHECK-LABEL: case2132_main{{"?}}:
+; CHECK:         s_mov_b32 s33, s1
+; CHECK-NEXT:    s_wait_loadcnt 0x0
+; CHECK-NEXT:    s_set_vgpr_msb 0xc000
+; CHECK-NEXT:    s_set_pc_i64 s[30:31]
+
+define amdgpu_gfx i32 @case2132_callee0(i32 %n.0, ptr addrspace(5) align 4 %n.1, i32 %n.2) {
+v43:
+  %v6 = icmp ne i32 %n.2, 0
+  br i1 %v6, label %v48, label %v49
+v48:
+  %t50 = call amdgpu_gfx i32 @"case2132_callee0"(i32 %n.0, ptr addrspace(5) %n.1, i32 %n.2)
+  br label %v49
+v49:
+  ret i32 0
+}
+define hidden amdgpu_gfx i32 @case2132_callee1(i32 %n.0, i32 %n.1, ptr addrspace(5) align 4 %n.2) {
+v40:
+  %v11 = alloca i8, i32 16, align 4, addrspace(5)
+  %t47 = call amdgpu_gfx i32 @"case2132_callee0"(i32 %n.1, ptr addrspace(5) %v11, i32 %n.0)
+  ret i32 0
+}
+define amdgpu_gfx_whole_wave i32 @case2132_main(i1 %n.0, ptr addrspace(1) inreg align 16 %n.1, ptr addrspace(4) inreg align 4 %n.2, i32 inreg %n.3, i64 %t203) {
+v187:
+  %array0 = alloca [2050 x i32], align 4, addrspace(5)
+  %v16 = load <8 x i32>, ptr addrspace(4) %n.2, align 4
+  %t200 = zext i32 %n.3 to i64
+  %t201 = zext i32 27 to i64
+  %t202 = add i64 %t200, %t201
+  %v122 = icmp ugt i64 %t202, 4294967295
+  %t205 = zext i1 %v122 to i64
+  %t207 = add i64 %t203, %t205
+  %v124 = icmp ugt i64 %t207, 4294967295
+  %v135 = select i1 false, ptr @"case2132_callee1", ptr @"case2132_callee1"
+  %t210 = call amdgpu_gfx i32 %v135(i32 0, i32 %n.3, ptr addrspace(5) %array0) "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-dispatch-id" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-lds-kernel-id" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z"
+  store <8 x i32> %v16, ptr addrspace(1) %n.1, align 4
+  %v173 = zext i1 %v124 to i32
+  %v174 = xor i32 %n.3, %v173
+  ret i32 %v174
+}
