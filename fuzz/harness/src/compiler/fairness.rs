@@ -75,7 +75,7 @@ rules! {
     FLOAT_CHOICE = "float-choice":
         "The results differ only in the sign or payload of a NaN, in when a denormal is flushed, or between two objects, by a little.",
     DESTROYED_STACK_POINTER = "destroyed-stack-pointer":
-        "Inline assembly writes the stack or frame pointer of a function that has a frame or makes calls.",
+        "Inline assembly or a marker writes the stack or frame pointer of a function that has a frame or makes calls.",
     OTHER_CONVENTION = "other-convention":
         "A call has another calling convention than its callee.",
     OLD_ADDENDS = "old-addends":
@@ -285,9 +285,14 @@ pub(super) fn keeps_to_scratch_mode(input: &Function, scratch: ScratchMode) -> R
 pub(crate) fn keeps_stack_registers(function: &Function) -> Result<(), Reason> {
     let is_reserved = |reg: &Reg| reg.overlaps(abi::STACK_POINTER) || reg.overlaps(abi::FRAME_POINTER);
     let has_call = || function.instrs().any(|instr| call_mask(function, instr).is_some());
-    match written_by_assembly(function).find(is_reserved) {
+    // LLVM's tests leave no SGPR free with an `S_NOP` that defines them all, and the marker then gives them values.
+    let markers = function.instrs().filter(|instr| instr.opcode.op() == Some(Op::S_NOP));
+    let by_markers = markers.flat_map(Instr::defs).filter_map(|def| def.reg.as_physical());
+    let by_markers = by_markers.filter(|reg| reg.overlaps(abi::STACK_POINTER));
+    match written_by_assembly(function).find(is_reserved).into_iter().chain(by_markers).next() {
         Some(reg) if !function.is_kernel() && (has_call() || !function.frame.objects.is_empty()) => {
-            Err(DESTROYED_STACK_POINTER.broken(format!("inline assembly in @{} writes {reg}", function.name)))
+            Err(DESTROYED_STACK_POINTER
+                .broken(format!("inline assembly or a marker in @{} writes {reg}", function.name)))
         }
         _ => Ok(()),
     }

@@ -7,7 +7,7 @@ use super::exec::switches_lanes;
 use super::moves::{is_move, is_stack_or_frame_pointer};
 use crate::blame::trace::is_frame_code;
 use lanefuzz_isa::Reg;
-use lanefuzz_mir::{Function, Instr, MemTarget, Module, RegOperand, Stage};
+use lanefuzz_mir::{Function, Instr, MemTarget, Module, ObjectKind, RegOperand, Stage};
 use lanefuzz_reference::Site;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use similar::{Algorithm, DiffOp};
@@ -21,6 +21,8 @@ struct Candidate<'a> {
     fingerprint: u64,
     /// The instruction's line, or 0 if that says nothing.
     line: u32,
+    /// Whether it says that it accesses a spill slot.
+    is_spill: bool,
 }
 
 /// For each instruction of `before` that is still there, its site in `after`. With `keeps_lines`, an instruction has
@@ -66,7 +68,9 @@ fn pair_lowered(old: &[Candidate], mut new: &[Candidate], pairs: &mut FxHashMap<
         if !has_frame_index(from.instr) || only_takes_address(from.instr) {
             continue;
         }
-        let found = new.iter().position(|to| from.line == to.line && is_lowering_of(from.instr, to.instr));
+        // A spill may store the same register, and differs only in what it says of memory.
+        let is_alike = |to: &Candidate| (from.line, from.is_spill) == (to.line, to.is_spill);
+        let found = new.iter().position(|to| is_alike(to) && is_lowering_of(from.instr, to.instr));
         let Some(position) = found else { continue };
         pairs.insert(from.site, new[position].site);
 
@@ -89,7 +93,16 @@ fn candidates(module: &Module, index: usize, stage: Stage, keeps_lines: bool) ->
             // A return may be replaced by its expansion, which need not have its line.
             let line = if keeps_lines && !instr.opcode.is_return() { instr.line } else { 0 };
             let site = Site { function: index, block, position };
-            candidates.push(Candidate { site, instr, fingerprint: fingerprint(function, instr, stage), line });
+            let is_spill = instr.memory.iter().any(
+                |memory| matches!(memory.target, MemTarget::Object(object) if function.frame[object].kind == ObjectKind::SpillSlot),
+            );
+            candidates.push(Candidate {
+                site,
+                instr,
+                fingerprint: fingerprint(function, instr, stage),
+                line,
+                is_spill,
+            });
         }
     }
     candidates
@@ -145,7 +158,6 @@ fn is_lowering_of(instr: &Instr, lowered: &Instr) -> bool {
         Some(op) => lowered.opcode.op() == Some(op),
         None => lowered.opcode == instr.opcode,
     };
-    // A spill may store the same register, and differs only in what it says of memory.
     let kinds = |instr: &Instr| {
         Vec::from_iter(instr.memory.iter().map(|memory| (memory.flags, matches!(memory.target, MemTarget::Object(_)))))
     };

@@ -115,7 +115,13 @@ impl Llc {
         let has = |part: &str| base.flags.iter().any(|flag| flag.contains(part));
         let is_possible = match value {
             _ if unit.stage() > axis.stage => false,
-            FLAT_SCRATCH => unit.scratch_mode().is_none() && scratch_mode(unit, base) == ScratchMode::Mubuf,
+            FLAT_SCRATCH => {
+                base.target.processor.scratch_modes().contains(&ScratchMode::Flat)
+                    && unit.scratch_mode().is_none()
+                    && scratch_mode(unit, base) == ScratchMode::Mubuf
+            }
+            // Without optimization, llc has only the passes that the fast allocator needs.
+            "-O0" if has("-regalloc=") => false,
             _ if value.contains("-regalloc=basic") && (has("greedy") || has("-O0")) => false,
             _ if value.contains("agpr") && !base.target.processor.has_agprs() => false,
             _ => value
