@@ -34,8 +34,8 @@ fn an_unmarked_divergent_branch_is_refused() {
 #[test]
 fn an_operation_that_is_not_selected_is_named() {
     let body =
-        "bb.0:\n  %0:_(s32) = COPY $vgpr0\n  %1:_(s32) = G_FSIN %0\n  $vgpr0 = COPY %1\n  SI_RETURN implicit $vgpr0";
-    assert!(error("gfx900", "default", body).contains("G_FSIN"));
+        "bb.0:\n  %0:_(s32) = COPY $vgpr0\n  %1:_(s32) = G_FTAN %0\n  $vgpr0 = COPY %1\n  SI_RETURN implicit $vgpr0";
+    assert!(error("gfx900", "default", body).contains("G_FTAN"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use lanefuzz_harness::{CheckOptions, Compiler, Language, Source};
 
 const INTEGERS: &[&str] = &["s1", "s7", "s16", "s32", "s40", "s64", "<3 x s8>", "<2 x s64>"];
 const SCALARS: &[&str] = &["s1", "s7", "s16", "s32", "s40", "s64"];
+const FLOATS: &[&str] = &["s16", "s32", "s64"];
 const WHOLE_BYTES: &[&str] = &["s16", "s32", "s64", "<2 x s16>"];
 const VECTORS: &[&str] = &["<4 x s8>", "<4 x s16>", "<4 x s24>", "<6 x s32>", "<4 x s64>"];
 
@@ -20,24 +21,32 @@ const CASES: &[(&str, &[&str], &str)] = &[
         "%by:_(s6) = G_TRUNC %c; %far:_(s32) = G_ZEXT %by; %less:_(T) = G_ASHR %b, %far; %r:_(T) = OP %a, %less",
     ),
     ("SHL LSHR ASHR", &["s7", "s32", "s40", "s64"], "%r:_(T) = OP %a, %small"),
+    ("SHL LSHR ASHR", &["s128"], "%by:_(s7) = G_TRUNC %c; %far:_(s32) = G_ZEXT %by; %r:_(T) = OP %a, %far"),
+    ("UADDSAT USUBSAT SADDSAT SSUBSAT", &["s7", "s32", "s40", "s64", "<2 x s16>"], "%r:_(T) = OP %a, %b"),
+    (
+        "SADDO SSUBO UMULO SMULO",
+        &["s7", "s32", "s64"],
+        "%sum:_(T), %over:_(s1) = OP %a, %b; %r:_(T) = G_SELECT %over, %c, %sum",
+    ),
+    ("UMIN SMAX", &["s72", "s128"], "%r:_(T) = OP %a, %b"),
     ("UBFX SBFX", &["s32", "s40", "s64"], "%r:_(T) = OP %a, %small(s32), %small"),
     ("BSWAP", WHOLE_BYTES, "%r:_(T) = OP %a"),
     ("ROTL ROTR", WHOLE_BYTES, "%r:_(T) = OP %a, %b"),
     ("FSHL FSHR", WHOLE_BYTES, "%r:_(T) = OP %a, %b, %c"),
     ("UADDE USUBE", SCALARS, "%sum:_(T), %carry:_(s1) = OP %a, %b, %flag; %r:_(T) = G_SELECT %carry, %sum, %c"),
     ("ICMP", SCALARS, "%less:_(s1) = OP intpred(slt), %a, %b; %r:_(T) = G_SELECT %less, %a, %c"),
-    ("FCMP", &["s32", "s64"], "%more:_(s1) = OP floatpred(uge), %a, %b; %r:_(T) = G_SELECT %more, %a, %c"),
+    ("FCMP", FLOATS, "%more:_(s1) = OP floatpred(uge), %a, %b; %r:_(T) = G_SELECT %more, %a, %c"),
     (
         "EXTRACT_VECTOR_ELT",
         VECTORS,
         "%element:_(E) = OP %a, %small; %r:_(T) = G_INSERT_VECTOR_ELT %c, %element, %small",
     ),
-    ("FADD FSUB FMUL", &["s16", "s32", "s64"], "%r:_(T) = OP %a, %b"),
-    ("FMINNUM FMAXNUM", &["s32"], "%r:_(T) = OP %a, %b"),
-    ("FMA", &["s32", "s64"], "%r:_(T) = OP %a, %b, %c"),
+    ("FADD FSUB FMUL FDIV FCOPYSIGN", FLOATS, "%r:_(T) = OP %a, %b"),
+    ("FMINNUM FMAXNUM FMINIMUM FMAXIMUM", FLOATS, "%r:_(T) = OP %a, %b"),
+    ("FMA", FLOATS, "%r:_(T) = OP %a, %b, %c"),
     (
-        "FNEG FABS FFLOOR FCEIL FRINT INTRINSIC_TRUNC FCANONICALIZE SITOFP UITOFP FPTOSI FPTOUI",
-        &["s32"],
+        "FNEG FABS FFLOOR FCEIL FRINT INTRINSIC_TRUNC INTRINSIC_ROUND FSQRT FCANONICALIZE SITOFP UITOFP FPTOSI FPTOUI",
+        FLOATS,
         "%r:_(T) = OP %a",
     ),
 ];

@@ -191,7 +191,7 @@ fn a_marker_may_not_define_the_stack_pointer() {
     }
     let folder = tempdir().unwrap();
     let file = folder.path().join("pointer.mir");
-    for (defined, status, text) in [("$sgpr32", 3, "writes s32"), ("$sgpr20", 0, "clean")] {
+    for (defined, status, text) in [("$sgpr32_sgpr33", 3, "writes s[32:33]"), ("$sgpr20_sgpr21", 0, "clean")] {
         let frame = "stack:\n  - { id: 0, size: 4 }\nmachineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\n";
         let body = format!(
             "S_NOP 0, implicit-def {defined}\n    $sgpr4 = S_MOV_B32 %stack.0\n    S_ENDPGM 0, implicit $sgpr4"

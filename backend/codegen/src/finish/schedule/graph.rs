@@ -5,7 +5,7 @@
 
 use crate::Path;
 use crate::query::InstrExt;
-use lanefuzz_isa::{AccessKind, Processor, Reg, Role, Space};
+use lanefuzz_isa::{AccessKind, Flag, Form, Op, Opcode, Processor, Reg, Role, Space};
 use lanefuzz_mir::{Instr, Operand};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -27,6 +27,8 @@ enum Resource {
     Slots,
     /// The dword at this offset from the current base.
     Slot(i64),
+    /// The order among the instructions of an operation that [`spans_lanes`].
+    Turn(Op),
 }
 
 #[derive(Default)]
@@ -71,6 +73,9 @@ impl Graph {
             self.latencies.push(opcode.latency(self.processor));
             self.last_edges.push(None);
             self.order_in_memory(node, instr);
+            if spans_lanes(instr, opcode) {
+                self.write(node, Resource::Turn(opcode.op));
+            }
             for unit in units(instr, false) {
                 self.read(node, Resource::Register(unit));
             }
@@ -169,6 +174,14 @@ impl Graph {
         }
         heights
     }
+}
+
+/// Whether a result depends on more than one lane, as a mask does. The prover pairs such instructions of two programs by
+/// their order where their operands are equal, and they gain little by passing one of their own kind.
+fn spans_lanes(instr: &Instr, opcode: Opcode) -> bool {
+    let is_spill = Path::of(instr).any(Path::is_spill);
+    let gives_scalar = opcode.encoding().is_vector_alu() && units(instr, true).any(Reg::is_scalar);
+    !is_spill && (gives_scalar || opcode.is(Flag::CrossLane) || opcode.form.has(Form::DPP))
 }
 
 /// The 32-bit registers that `instr` writes, or else reads, but for those that only fixed instructions write.
