@@ -43,7 +43,10 @@ impl Inquiry<'_> {
         runner: &mut Runner,
     ) -> Option<Blame> {
         let is_generic = right.program.module().functions.iter().any(|function| function.stage() == Stage::Generic);
-        if !is_generic || passes.len() > 1 || wrong.flaw.is_some() || wrong.unencodable.is_some() {
+        // The last MIR that is right is generic too where none of those between could be run.
+        let is_selected =
+            wrong.snapshot.program.module().functions.iter().any(|function| function.stage() <= Stage::Selected);
+        if !is_generic || !is_selected || passes.len() > 1 || wrong.flaw.is_some() || wrong.unencodable.is_some() {
             return None;
         }
         let flaw = Flaw::of_missing_base(wrong.snapshot.program.module());
