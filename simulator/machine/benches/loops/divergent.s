@@ -5,6 +5,7 @@
   v_cmp_gt_i32 VCC, 0, v2
   s_and_saveexec_bWAVE SAVED, VCC
   v_lshrrev_b64 v[4:5], 9, v[2:3]
+  s_waitcnt_depctr 0x0fff
   v_xor_b32 v2, v2, v4
   scratch_store_b32 off, v2, s10
   s_xor_bWAVE EXEC, EXEC, SAVED
