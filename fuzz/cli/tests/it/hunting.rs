@@ -185,20 +185,20 @@ fn a_seed_gets_no_flag_that_its_own_or_its_processor_rules_out() {
 }
 
 #[test]
-fn a_marker_may_not_define_the_stack_pointer() {
+fn no_run_counts_where_a_marker_defines_the_stack_pointer() {
     if !has(&["llc-22"]) {
         return;
     }
     let folder = tempdir().unwrap();
     let file = folder.path().join("pointer.mir");
-    for (defined, status, text) in [("$sgpr32_sgpr33", 3, "writes s[32:33]"), ("$sgpr20_sgpr21", 0, "clean")] {
+    for (defined, text) in [("$sgpr32_sgpr33", "writes s[32:33]"), ("$sgpr20_sgpr21", "inputs compared")] {
         let frame = "stack:\n  - { id: 0, size: 4 }\nmachineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\n";
         let body = format!(
             "S_NOP 0, implicit-def {defined}\n    $sgpr4 = S_MOV_B32 %stack.0\n    S_ENDPGM 0, implicit $sgpr4"
         );
         fs::write(&file, format!("---\nname: f\ntracksRegLiveness: true\n{frame}body: |\n  bb.0:\n    {body}\n...\n"))
             .unwrap();
-        lanefuzz("check {} --llc llc-22 --target gfx900 -- -start-before=prologepilog", &[&file]).ends(status, &[text]);
+        lanefuzz("check {} --llc llc-22 --target gfx900 -- -start-before=prologepilog", &[&file]).ends(0, &[text]);
     }
 }
 
