@@ -26,9 +26,14 @@ struct Held {
     remaining: u8,
 }
 
+/// The estimates of double precision cost what other doubles do, but run beside the rest like any transcendental.
+fn unit_of(op: Op) -> Unit {
+    if matches!(op, Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64) { Unit::Transcendental } else { op.unit() }
+}
+
 impl Held {
     fn is_disturbed_by(&self, instr: &Instr) -> bool {
-        let is_in_order = instr.op().is_some_and(|op| op.unit() == self.unit);
+        let is_in_order = instr.op().is_some_and(|op| unit_of(op) == self.unit);
         let is_factor = |slot| {
             instr.operand(Role::Src(slot)).and_then(Operand::as_physical).is_some_and(|reg| reg.overlaps(self.reg))
         };
@@ -74,7 +79,7 @@ impl Tracker for Running<'_> {
         needed.extend((0..missing).map(|_| self.context.instr(Op::V_NOP.e32(), [])));
         self.pass(missing + 1);
 
-        let (unit, remaining) = match instr.op().map(Op::unit) {
+        let (unit, remaining) = match instr.op().map(unit_of) {
             Some(Unit::Transcendental) => (Unit::Transcendental, BESIDE_TRANSCENDENTAL),
             Some(Unit::Matrix) => (Unit::Matrix, BESIDE_MATRIX),
             _ => return,
