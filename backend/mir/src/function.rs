@@ -135,6 +135,19 @@ pub struct Preloaded {
     pub mask: Option<u32>,
 }
 
+impl Preloaded {
+    /// The keys of the user SGPRs, in the order of [`UserSgpr::ALL`](isa::object::UserSgpr::ALL).
+    pub const USER_SGPRS: [&str; 7] = [
+        "privateSegmentBuffer",
+        "dispatchPtr",
+        "queuePtr",
+        "kernargSegmentPtr",
+        "dispatchID",
+        "flatScratchInit",
+        "privateSegmentSize",
+    ];
+}
+
 /// `machineFunctionInfo`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -160,6 +173,11 @@ pub struct Info {
 }
 
 impl Info {
+    /// Whether `mode` turns off the floating-point mode of this key, such as `ieee`.
+    pub fn is_mode_off(&self, key: &str) -> bool {
+        matches!(self.properties.get("mode"), Some(crate::Value::Map(mode)) if mode.scalar(key) == Some("false"))
+    }
+
     /// The entry of `argumentInfo` under this key.
     pub fn preloaded(&self, name: &str) -> Option<&Preloaded> {
         self.preloaded.iter().find(|preloaded| preloaded.name == name)

@@ -3,7 +3,7 @@
 //! Only what the descriptor asks for is set. Every other register starts undefined.
 
 use lanefuzz_isa::object::UserSgpr;
-use lanefuzz_isa::{Processor, Reg, ScratchMode};
+use lanefuzz_isa::{Feature, Reg, ScratchMode};
 use lanefuzz_wave::{Dispatch, Memory, Row, Scratch, Wave, Wide, Word, address, flat_scratch_init, scratch_descriptor};
 
 use crate::checks::Allocation;
@@ -19,13 +19,13 @@ pub(crate) const SCRATCH: u64 = 0x7c00_ffff_c000;
 const WAVE_STRIDE: u64 = 64 * Machine::MAX_SCRATCH as u64;
 const MAX_WORK_ITEMS: u64 = 1024;
 /// A kernel with preloaded arguments begins with this many bytes that load them on firmware that does not.
-/// gfx1250 never had such firmware, and its kernels have no header.
 const PRELOAD_HEADER: u64 = 256;
 
 impl Kernel {
     /// The address of the first instruction that runs.
     pub fn entry(&self) -> u64 {
-        let has_header = self.descriptor.preload_length > 0 && self.target.processor.base() != Processor::GFX1250;
+        let has_header =
+            self.descriptor.preload_length > 0 && !self.target.processor.has(Feature::PreloadWithoutHeader);
         self.address + if has_header { PRELOAD_HEADER } else { 0 }
     }
 

@@ -72,7 +72,7 @@ impl<'a> Assignment<'a> {
     fn usable(&self, id: PieceId) -> RegSet {
         let calls =
             self.pieces.segments(id).iter().flat_map(|segment| self.matrix.clobbered(segment.start, segment.end));
-        let kept = if self.may_use_pool(id) { RegSet::EMPTY } else { self.pool };
+        let kept = if self.pool.is_empty() || self.may_use_pool(id) { RegSet::EMPTY } else { self.pool };
         calls.fold(self.problem.allocatable - kept, |usable, &clobbered| usable - clobbered)
     }
 

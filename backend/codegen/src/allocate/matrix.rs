@@ -123,7 +123,7 @@ impl Matrix {
 
     /// The registers that some piece holds.
     pub(super) fn given_out(&self) -> RegSet {
-        let is_held = |(_, timeline): &(u32, &Timeline)| timeline.entries.iter().any(|entry| entry.holder.is_some());
+        let is_held = |(_, timeline): &(u32, &Timeline)| timeline.pieces().next().is_some();
         (0..).zip(&self.units).filter(is_held).map(|(unit, _)| Reg::new(self.file, unit, 1)).collect()
     }
 

@@ -4,18 +4,8 @@ use crate::{CompiledFunction, Path, budget, query};
 use lanefuzz_isa::object::{Argument, KernelDescriptor, KernelMetadata, UserSgpr};
 use lanefuzz_isa::{Feature, Op, Processor, Reg, RegFile, RegSet, Role, Target, abi};
 use lanefuzz_mir::ir::IrType;
-use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Operand, Value};
+use lanefuzz_mir::{AddressSpace, Function, Instr, Module, Operand, Preloaded};
 
-/// The keys of `argumentInfo`, in the order of [`UserSgpr::ALL`].
-const USER_SGPRS: [&str; 7] = [
-    "privateSegmentBuffer",
-    "dispatchPtr",
-    "queuePtr",
-    "kernargSegmentPtr",
-    "dispatchID",
-    "flatScratchInit",
-    "privateSegmentSize",
-];
 const SYSTEM_SGPRS: [&str; 5] =
     ["workGroupIDX", "workGroupIDY", "workGroupIDZ", "workGroupInfo", "privateSegmentWaveByteOffset"];
 /// The size of the hidden arguments, in version 5 of the format.
@@ -158,7 +148,7 @@ pub(super) fn describe(
 /// Asks the launch for what `argumentInfo` lists.
 fn describe_launch(kernel: &Function, target: Target, descriptor: &mut KernelDescriptor) {
     let (info, has) = (&kernel.info, |key: &str| kernel.info.preloaded(key).is_some());
-    descriptor.user_sgprs = USER_SGPRS.map(has);
+    descriptor.user_sgprs = Preloaded::USER_SGPRS.map(has);
     let first_system = SYSTEM_SGPRS
         .iter()
         .filter_map(|key| info.preloaded(key))
@@ -179,8 +169,7 @@ fn describe_launch(kernel: &Function, target: Target, descriptor: &mut KernelDes
 
 /// Turns off the floating-point modes that the function's `mode` does.
 fn describe_modes(kernel: &Function, descriptor: &mut KernelDescriptor) {
-    let Some(Value::Map(mode)) = kernel.info.properties.get("mode") else { return };
-    let is_off = |key: &str| mode.scalar(key) == Some("false");
+    let is_off = |key: &str| kernel.info.is_mode_off(key);
     descriptor.ieee_mode &= !is_off("ieee");
     descriptor.dx10_clamp &= !is_off("dx10-clamp");
     let denormals =

@@ -32,8 +32,7 @@ impl Selector<'_> {
     }
 
     fn flushes_single_subnormals(&self) -> bool {
-        let Some(lanefuzz_mir::Value::Map(mode)) = self.function.info.properties.get("mode") else { return false };
-        ["fp32-input-denormals", "fp32-output-denormals"].iter().any(|key| mode.scalar(key) == Some("false"))
+        ["fp32-input-denormals", "fp32-output-denormals"].iter().any(|key| self.function.info.is_mode_off(key))
     }
 
     /// Newton's method, on operands that `v_div_scale` has moved away from the ends of the range.

@@ -66,6 +66,12 @@ impl Op {
         table::row(self).unit
     }
 
+    /// Whether it has the hazards of a transcendental. The estimates of double precision do, though they cost what other
+    /// doubles do.
+    pub fn is_transcendental(self) -> bool {
+        self.unit() == Unit::Transcendental || matches!(self, Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64)
+    }
+
     /// How it reads or writes memory, if it does.
     #[inline]
     pub fn access(self) -> Option<Access> {

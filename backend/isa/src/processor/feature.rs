@@ -104,6 +104,8 @@ pub enum Feature {
     SgprReadHazard,
     /// Transcendental and matrix instructions run beside other vector ones, with no interlock between them.
     Coexecution,
+    /// All its firmware preloads a kernel's arguments, so that a kernel needs no header that loads them.
+    PreloadWithoutHeader,
 }
 
 /// A set of features.

@@ -118,7 +118,7 @@ const GFX1200: Model = GFX1150
 const GFX1250: Model = GFX1200
     .successor(Isa::Gfx1250, "gfx1250", 0x49, 22)
     .with(&[VgprBanks, AlignedTuples, Literal64, SingleBf16Constants, GlobalScratch, ScaledOffsets, WideBuffers])
-    .with(&[ReplayCounter, Coexecution, Xnack, SramEcc])
+    .with(&[ReplayCounter, Coexecution, PreloadWithoutHeader, Xnack, SramEcc])
     .without(&[Wave64, LargeRegisterFile, SgprReadHazard])
     .with_lds(320);
 

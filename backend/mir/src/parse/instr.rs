@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::scope::Scope;
 use super::{Result, asm, memory, operand};
 use crate::dialect::is_float_arithmetic;
-use crate::{Instr, InstrFlags, NumberKind, Opcode, Operand, Operands, Pseudo, RegFlags, VReg};
+use crate::{Instr, InstrFlags, NumberKind, Operand, Operands, Pseudo, RegFlags, VReg};
 
 const TRAILERS: [&str; 8] = [
     "post-instr-symbol",
@@ -27,10 +27,10 @@ pub(super) fn parse(scope: &mut Scope, cursor: &mut Cursor) -> Result<Instr> {
     if !name.starts_with(|c: char| c.is_ascii_uppercase()) {
         return Err(start.expected("an opcode"));
     }
-    let opcode = Opcode::from_name(name).ok_or_else(|| start.unsupported(format!("unknown opcode `{name}`")))?;
+    let opcode = scope.function.spelling.read_opcode(name);
+    let opcode = opcode.ok_or_else(|| start.unsupported(format!("unknown opcode `{name}`")))?;
     let mut instr = Instr { flags, line: cursor.line_number(), ..Instr::new(opcode, defs) };
     operands(scope, cursor, &mut instr)?;
-    scope.function.spelling.says_poison |= name.ends_with("_POISON");
 
     // Whatever reads a type sees only its width, and would take these numbers for IEEE halves.
     let is_bfloat = |vreg: VReg| scope.function[vreg].kind == Some(NumberKind::BFloat);

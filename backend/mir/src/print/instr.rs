@@ -1,7 +1,6 @@
 //! Instructions and their operands.
 
 use super::{Printer, commas, flag_words, ir_name};
-use crate::spelling::POISON_NAMES;
 use crate::{
     FrameIndex, Instr, InstrFlags, NumberKind, Opcode, Operand, Placeholder, Pseudo, Reg, RegFlags, RegOperand, VReg,
     VRegName,
@@ -19,9 +18,9 @@ impl Printer<'_> {
             write!(f, "{} = ", commas(&operands[..defs]))?;
         }
         f.write_str(&flag_words(instr.flags - InstrFlags::BUNDLED))?;
-        match POISON_NAMES.iter().find(|&&(old, _)| instr.opcode == old.into()) {
-            Some((_, name)) if self.function.spelling.says_poison => f.write_str(name)?,
-            _ => write!(f, "{}", instr.opcode)?,
+        match self.function.spelling.name_of_opcode(instr.opcode) {
+            Some(name) => f.write_str(name)?,
+            None => write!(f, "{}", instr.opcode)?,
         }
         operands
             .extend(instr.symbol.map(|name| format!("pre-instr-symbol <mcsymbol {}>", ir_name(&self.function[name]))));

@@ -1,7 +1,7 @@
 //! Names the cause of a broken convention from the machine code, where no run of MIR shows it.
 //!
 //! That is so when the trace is too long, and when callers have learnt of their callees, so that the MIR which llc prints
-//! is of another compilation. Two causes have a shape that cannot be mistaken.
+//! is of another compilation. A few causes have a shape that cannot be mistaken.
 
 use crate::compiler::Build;
 use crate::verdict::{Cause, Explanation, PassRole};
@@ -15,6 +15,8 @@ pub(super) struct Breach {
     pub(super) pass: PassRole,
     pub(super) explanation: Explanation,
     pub(super) detail: Option<&'static str>,
+    /// Whether it comes before anything that a run of MIR shows, which then follows from it.
+    pub(super) is_first: bool,
 }
 
 pub(super) fn breach(build: &Build, fault: &Fault) -> Option<Breach> {
@@ -35,7 +37,16 @@ pub(super) fn breach(build: &Build, fault: &Fault) -> Option<Breach> {
         {
             let account = "the stack pointer comes from a base pointer that has not kept its value";
             let explanation = explained(writer, "stack-pointer", "epilogue", account);
-            return Some(Breach { pass: PassRole::FrameLowering, explanation, detail: Some("base-pointer") });
+            let detail = Some("base-pointer");
+            return Some(Breach { pass: PassRole::FrameLowering, explanation, detail, is_first: false });
+        }
+        FaultKind::Convention { duty: Duty::FramePointer, .. }
+            if is_written_unread(&code, abi::FRAME_POINTER, build) =>
+        {
+            let account = "the prologue sets the frame pointer before it has put the caller's aside";
+            let explanation = explained(writer, "callee-saved", "prologue", account);
+            let detail = Some("frame-pointer");
+            return Some(Breach { pass: PassRole::FrameLowering, explanation, detail, is_first: true });
         }
         FaultKind::Convention { duty: Duty::CalleeSaved, reg, .. } => reg,
         FaultKind::ReturnAddress { .. } => abi::RETURN_ADDRESS,
@@ -44,7 +55,15 @@ pub(super) fn breach(build: &Build, fault: &Fault) -> Option<Breach> {
     let is_culprit = |start: &usize| is_long_branch_through(&code[*start..], overwritten);
     (0..code.len()).find(is_culprit)?;
     let explanation = explained(writer, "sgpr", "branch", &format!("a long branch goes through {overwritten}"));
-    Some(Breach { pass: PassRole::BranchRelaxation, explanation, detail: None })
+    Some(Breach { pass: PassRole::BranchRelaxation, explanation, detail: None, is_first: false })
+}
+
+/// Whether the first instruction to name `reg` sets it to the stack pointer.
+fn is_written_unread(code: &[(u64, Inst)], reg: Reg, build: &Build) -> bool {
+    let wave = build.target.wave;
+    let names_it = |inst: &&Inst| inst.reads(wave).chain(inst.writes(wave)).any(|named| named.overlaps(reg));
+    let first = code.iter().map(|(_, inst)| inst).find(names_it);
+    first.is_some_and(|inst| inst.dst == Some(reg) && inst.src[0] == Src::Reg(abi::STACK_POINTER))
 }
 
 /// Whether `code` starts by reading the program counter into `reg`, and soon jumps through it.

@@ -53,9 +53,8 @@ pub(crate) fn blame(
     let mut inquiry = Inquiry::new(compilation.unit, input, start, witness, snapshots, oracle.function());
     inquiry.look_for(suspects);
     let mut blame = inquiry.blame(compilation, runner);
-    if blame.explanation.is_none()
-        && blame.flaw.is_none()
-        && let Some(breach) = witness.fault.as_ref().and_then(|fault| convention::breach(build, fault))
+    if let Some(breach) = witness.fault.as_ref().and_then(|fault| convention::breach(build, fault))
+        && (breach.is_first || blame.explanation.is_none() && blame.flaw.is_none())
     {
         blame = Blame {
             explanation: Some(breach.explanation),

@@ -5,7 +5,7 @@
 use super::inquiry::{Inquiry, Snapshot, State};
 use crate::compiler::Compilation;
 use crate::oracle::Runner;
-use crate::verdict::{Blame, Flaw, PassRole};
+use crate::verdict::{Blame, Cause, Explanation, Flaw, PassRole};
 use lanefuzz_isa::{Op, Reg};
 use lanefuzz_mir::{
     Bank, Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, RegOperand, instr_text,
@@ -25,6 +25,9 @@ impl Inquiry<'_> {
         (position, right): (usize, &Snapshot),
         runner: &mut Runner,
     ) -> Blame {
+        if let Some(upstream) = self.moved_above_restore(&blame, position, right) {
+            return Blame { shown_by: Some(Box::new(blame)), ..upstream };
+        }
         let mut mistake;
         if Some(position) == self.frame_lowering() {
             mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position, right));
@@ -37,6 +40,27 @@ impl Inquiry<'_> {
         };
         let upstream = Blame::of_passes(vec![pass], self.start.build.scratch);
         Blame { flaw: Some(flaw), shown_by: Some(Box::new(blame)), ..upstream }
+    }
+
+    /// A reload above the restore of EXEC skips lanes, and is harmless while those still hold the value. But the register is
+    /// dead until the reload, so frame lowering is free to scavenge it.
+    fn moved_above_restore(&self, blame: &Blame, position: usize, right: &Snapshot) -> Option<Blame> {
+        let shown = blame.explanation.as_ref()?;
+        if Some(position) != self.frame_lowering() || shown.cause.as_ref()?.lost != "vgpr" {
+            return None;
+        }
+        let reg = Reg::from_assembly_name(&shown.register)?;
+        let stranded = |module: &Module| stranded_at_join(module.function(&shown.function)?, reg);
+        let culprit = stranded(right.program.module())?;
+
+        let has_it =
+            |position: usize| self.module(&self.snapshots, position).is_some_and(|module| stranded(&module).is_some());
+        let first = Vec::from_iter(0..position).partition_point(|&earlier| !has_it(earlier));
+        let account = format!("`{culprit}` should bring it, but runs before its block has its lanes back");
+        let cause = Cause { lost: "lanes".to_owned(), role: "spill".to_owned(), account };
+        let explanation = Explanation { culprit: Some(culprit), cause: Some(cause), ..shown.clone() };
+        let upstream = Blame::of_passes(vec![self.snapshots.passes[first].clone()], self.start.build.scratch);
+        Some(Blame { explanation: Some(explanation), ..upstream })
     }
 
     /// Shrink-wrapping changes no instruction. It only says where the prologue and the epilogue are to go.
@@ -117,6 +141,27 @@ impl Inquiry<'_> {
         let description = format!("it calls {name} dead or killed where its value is still read");
         Some((self.snapshots.passes[first].clone(), Flaw { name: "liveness-flags".to_owned(), description }))
     }
+}
+
+/// The first reload or copy into `reg` above the instruction that gives a join block its lanes back.
+fn stranded_at_join(function: &Function, reg: Reg) -> Option<String> {
+    let writes =
+        |instr: &Instr, reg: Reg| instr.defs().filter_map(|def| def.reg.as_physical()).any(|def| def.overlaps(reg));
+    let is_move = |instr: &Instr| matches!(instr.opcode, Opcode::Spill(_)) || instr.opcode == Pseudo::COPY.into();
+    function.layout.iter().find_map(|&block| {
+        let instrs = &function[block].instrs;
+        let restore = instrs.iter().position(|instr| writes(instr, Reg::EXEC))?;
+        if !matches!(instrs[restore].opcode.op(), Some(Op::S_OR_B32 | Op::S_OR_B64)) {
+            return None;
+        }
+        // Where the last arm and the join are one block, that arm's own work is above the restore.
+        let is_prologue = |instr: &Instr| {
+            is_move(instr) || instr.regs().all(|named| named.reg.as_physical().is_some_and(Reg::is_scalar))
+        };
+        let above = &instrs[..restore];
+        let stranded = above.iter().find(|instr| is_move(instr) && writes(instr, reg))?;
+        above.iter().all(is_prologue).then(|| instr_text(function, stranded))
+    })
 }
 
 /// The first vector instruction between the end of a waterfall loop and a terminator that restores EXEC.

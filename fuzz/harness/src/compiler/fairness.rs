@@ -6,7 +6,7 @@ use crate::verdict::{Failure, Kind, PassRole, Reason, Strategy};
 use lanefuzz_isa::object::UserSgpr;
 use lanefuzz_isa::{Encoding, Op, Reg, RegFile, RegSet, ScratchMode, WaveSize, abi};
 use lanefuzz_mir::ir::Convention;
-use lanefuzz_mir::{Function, Instr, Module, Operand, Pseudo, RegOperand, Stage};
+use lanefuzz_mir::{Function, Instr, Module, Operand, Preloaded, Pseudo, RegOperand, Stage};
 
 /// A reason to set an input aside as unfair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -235,21 +235,14 @@ pub(crate) fn can_reach_scratch(function: &Function, has_frame: bool, build: &Bu
 
 /// [`OTHER_LAUNCH`], for a kernel in MIR that is launched by its descriptor.
 pub(crate) fn has_inputs_where_launched(function: &Function, build: &Build) -> Result<(), Reason> {
-    const USER_SGPRS: [&str; 7] = [
-        "privateSegmentBuffer",
-        "dispatchPtr",
-        "queuePtr",
-        "kernargSegmentPtr",
-        "dispatchID",
-        "flatScratchInit",
-        "privateSegmentSize",
-    ];
     let Some(kernel) = build.program.kernel(&function.name) else { return Ok(()) };
     let descriptor = &kernel.descriptor;
 
     let mut launched = Vec::new();
     let mut next = 0;
-    for (name, input) in USER_SGPRS.into_iter().zip(UserSgpr::ALL).filter(|&(_, input)| descriptor.has(input)) {
+    for (name, input) in
+        Preloaded::USER_SGPRS.into_iter().zip(UserSgpr::ALL).filter(|&(_, input)| descriptor.has(input))
+    {
         launched.push((name, next));
         next += input.dwords();
     }

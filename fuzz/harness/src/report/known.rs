@@ -75,6 +75,11 @@ impl KnownFindings {
     /// are replayed on `compiler`, or else on their own if that is the one that the campaign tested.
     pub fn mark(&self, summary: &mut Summary, compiler: Option<&Compiler>) {
         summary.warnings.extend(self.warnings.iter().cloned());
+        if self.has_builtin && self.builtin(&summary.compiler).next().is_none() {
+            summary
+                .warnings
+                .push(format!("--known {BUILTIN} is for llc and clang, and knows nothing of {}", summary.compiler));
+        }
         summary.skip_damaged();
         let mut met: Vec<String> = summary.old_causes.iter().map(|found| found.signature.clone()).collect();
         for found in summary.findings.iter_mut().chain(&mut summary.lost) {

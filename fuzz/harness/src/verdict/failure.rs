@@ -122,6 +122,14 @@ impl Failure {
     pub(crate) fn of_compiler(kind: Kind, message: impl Into<String>, cause: &str, pass: Option<String>) -> Failure {
         Failure { check: Some(gist(cause)), pass, ..Failure::new(kind, message) }
     }
+
+    /// Whether the compiler stopped with a message of its own, and not by a signal or an assertion alone.
+    pub(crate) fn is_fatal_error(&self) -> bool {
+        let is_error = |line: &str| {
+            line.starts_with("error:") || line.contains("LLVM ERROR:") || line.contains("error in backend:")
+        };
+        self.kind == Kind::Crash && self.message.lines().any(is_error)
+    }
 }
 
 /// The first words of `cause` that hold no number and no name.

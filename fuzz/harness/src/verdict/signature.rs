@@ -25,7 +25,11 @@ impl Signature {
     pub(crate) const VERSION: u32 = 2;
 
     pub(crate) fn new(failure: &Failure, blame: Option<&Blame>) -> Signature {
-        let plain = Signature::without_detail(failure, blame);
+        let mut plain = Signature::without_detail(failure, blame);
+        // An error's words name its cause. Only some releases go on to print the pass, or to die in a later one.
+        if failure.is_fatal_error() {
+            plain.pass.clear();
+        }
         let Some((blame, detail)) = blame.and_then(|blame| Some((blame, blame.detail.clone()?))) else { return plain };
         // A detail names code that is the same in both scratch modes, and says more than the check that failed.
         let cause = match cause(blame).unwrap_or_default() {

@@ -2,7 +2,7 @@
 
 use lanefuzz_isa::{
     AccessKind, Element, Encoding, Feature, Form, Generation, Inst, Matrix, Op, Pattern, Reg, Role, Select, Space,
-    Target, Unit,
+    Target,
 };
 
 use super::footprint::{Footprint, Span, scalars};
@@ -143,8 +143,7 @@ impl Traits {
         let wmma = if is_mfma { None } else { matrix };
         let is_dot = name.starts_with("V_DOT");
         let writes_vector = footprint.vector_writes[0] != Span::default();
-        let is_transcendental = inst.opcode.unit() == Unit::Transcendental
-            || matches!(inst.op(), Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64);
+        let is_transcendental = inst.op().is_transcendental();
         let picks_byte = inst.op_sel & 4 != 0 && inst.opcode.operand(Role::Old).is_some() && name.starts_with("V_CVT");
         let is_partial = inst.sdwa.dst != Select::Dword || inst.op_sel & Inst::DST_OP_SEL != 0 || picks_byte;
         Self::those([

@@ -26,9 +26,8 @@ struct Held {
     remaining: u8,
 }
 
-/// The estimates of double precision cost what other doubles do, but run beside the rest like any transcendental.
 fn unit_of(op: Op) -> Unit {
-    if matches!(op, Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64) { Unit::Transcendental } else { op.unit() }
+    if op.is_transcendental() { Unit::Transcendental } else { op.unit() }
 }
 
 impl Held {

@@ -102,14 +102,11 @@ impl VectorResults<'_> {
         let is_gfx11 = target.generation() == Generation::Gfx11;
         let unit = instr.op().map(Op::unit);
         let has_late_transcendentals = target.processor.has(Feature::TranscendentalUseHazard);
-        let is_double = matches!(instr.op(), Some(Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64));
+        let is_transcendental = instr.op().is_some_and(Op::is_transcendental);
         for reg in instr.defs().filter_map(|def| def.reg.as_physical()) {
             let is_vector = !reg.is_scalar();
             let events = [
-                (
-                    Event::Transcendental,
-                    is_vector && has_late_transcendentals && (unit == Some(Unit::Transcendental) || is_double),
-                ),
+                (Event::Transcendental, is_vector && has_late_transcendentals && is_transcendental),
                 (Event::Forwarded, is_vector && is_gfx11 && target.wave == WaveSize::W64),
                 (Event::Matrix, unit == Some(Unit::Matrix)),
                 (Event::Compare, reg.overlaps(Reg::EXEC)),

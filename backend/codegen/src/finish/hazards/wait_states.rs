@@ -166,8 +166,7 @@ impl WaitStates<'_> {
             let addend = instr.operand(Role::Src(2)).and_then(Operand::as_physical);
             self.recent.extend(addend.map(|reg| (Event::MatrixRead, reg, 0)));
         } else if encoding.is_vector_alu() {
-            let is_slow = opcode.unit() == Unit::Transcendental
-                || matches!(opcode.op, Op::V_RCP_F64 | Op::V_RSQ_F64 | Op::V_SQRT_F64);
+            let is_slow = opcode.op.is_transcendental();
             let is_partial = opcode.form.has_any(Form::SDWA | Form::OPSEL)
                 || instr.operand(Role::OpSel).is_some() && encoding != Encoding::Vop3p
                 || matches!(opcode.op, Op::V_FMA_MIXHI_F16 | Op::V_MAD_MIXHI_F16);

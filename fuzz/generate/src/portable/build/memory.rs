@@ -152,6 +152,8 @@ impl Builder<'_, '_, '_> {
         let start = self.add_array(bytes);
         let offset = self.choices.pick(&[0, bytes - WINDOW_BYTES]);
         let pointer = self.offset_by(start, offset);
+        let end = self.routine.arrays.iter().fold(0_u32, |end, array| end.next_multiple_of(array.align) + array.bytes);
+        self.frame_offsets.push((pointer, end - bytes + offset));
         self.open_window(pointer);
     }
 

@@ -212,6 +212,8 @@ struct Builder<'a, 'stream, 'data> {
     pool: Vec<Pooled>,
     /// The private memory that later statements can use.
     windows: Vec<Window>,
+    /// Where in the frame the first window of an array is, if the arrays are laid out in order.
+    frame_offsets: Vec<(Value, u32)>,
     /// A uniform pointer to constant memory, if the routine has one.
     input: Option<Value>,
     /// A uniform pointer to the output of all lanes, if the routine has one.
@@ -259,6 +261,7 @@ impl<'a, 'stream, 'data> Builder<'a, 'stream, 'data> {
             is_divergent: Vec::new(),
             pool: Vec::new(),
             windows: Vec::new(),
+            frame_offsets: Vec::new(),
             input: None,
             output_buffer: None,
             output: None,

@@ -6,6 +6,7 @@ use lanefuzz_isa::Feature;
 use lanefuzz_mir::Type;
 
 use super::text::{Layout, Term};
+use crate::portable::Value;
 use crate::portable::build::Builder;
 use crate::portable::build::memory::{PRIVATE, WINDOW_BYTES, WINDOW_DWORDS, Window};
 use crate::portable::build::pool::Spread;
@@ -22,12 +23,13 @@ impl Builder<'_, '_, '_> {
         (self.pointing_to(&layout.integers(), &pointer), step)
     }
 
-    /// `pointer`, after a detour by an offset of `bits` bits through inline assembly that does nothing.
-    fn displaced(&mut self, pointer: &Term, bits: u32, is_uniform: bool) -> Term {
+    /// `pointer`, which is in the window at `start`, after a detour by an offset of `bits` bits through inline assembly that
+    /// does nothing.
+    fn displaced(&mut self, start: Value, pointer: &Term, bits: u32, is_uniform: bool) -> Term {
         let layout = Layout::new(1, bits);
         let is_scalar = is_uniform && self.choices.flip();
         let offset = if self.choices.flip() {
-            layout.splat(self.displacement().into())
+            layout.splat(self.displacement(start).into())
         } else {
             self.bits_from_pool(layout, if is_scalar { Spread::Uniform } else { Spread::Any })
         };
@@ -40,7 +42,7 @@ impl Builder<'_, '_, '_> {
 
     pub(super) fn hidden_address(&mut self) -> Option<()> {
         let Window(start) = self.second_window();
-        let pointer = self.displaced(&self.term(start), 32, !self.diverges(start));
+        let pointer = self.displaced(start, &self.term(start), 32, !self.diverges(start));
         let window = Window(self.adopt(&pointer, PRIVATE, true));
         self.add_window(window);
         Some(())
@@ -55,7 +57,7 @@ impl Builder<'_, '_, '_> {
         let mut flat = self.cast("addrspacecast", &self.term(start), FLAT);
         // Where scratch is a part of global memory, each lane has flat addresses of its own.
         let is_uniform = !self.diverges(start) && !self.config.target.processor.has(Feature::GlobalScratch);
-        flat = self.displaced(&flat, 64, is_uniform);
+        flat = self.displaced(start, &flat, 64, is_uniform);
         if self.choices.one_in(4) {
             let private = self.cast("addrspacecast", &flat, &self.term(start).ty);
             let window = Window(self.adopt(&private, PRIVATE, true));
@@ -81,7 +83,7 @@ impl Builder<'_, '_, '_> {
         let Window(start) = self.second_window();
         let index = self.index_below(WINDOW_BYTES);
         let inner = self.advance("inbounds", &self.term(start), &self.term(index));
-        let inner = self.displaced(&inner, 32, !self.diverges(start) && !self.diverges(index));
+        let inner = self.displaced(start, &inner, 32, !self.diverges(start) && !self.diverges(index));
         let [inner, start] = [inner, self.term(start)].map(|pointer| self.cast("ptrtoint", &pointer, "i32"));
         let distance = self.apply("sub", &inner, &start);
         self.offer_bits(&distance, Layout::new(1, 32), Spread::Any);
