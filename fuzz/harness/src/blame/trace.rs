@@ -48,7 +48,8 @@ pub(super) struct Step {
 /// One lane of a register that the calling convention has a function preserve.
 #[derive(Clone, Copy)]
 pub(super) struct PreservedLane<'a> {
-    function: &'a str,
+    /// The function, unless any may be at fault.
+    function: Option<&'a str>,
     pub(super) reg: Reg,
     pub(super) lane: u32,
 }
@@ -65,13 +66,19 @@ impl Inquiry<'_> {
     /// The lane that the compiled code should have preserved and did not, if that is what the simulator reported.
     pub(super) fn preserved_lane(&self) -> Option<PreservedLane<'_>> {
         let fault = self.witness.fault.as_ref()?;
-        let FaultKind::Convention { function, duty, reg, lane, .. } = &fault.kind else { return None };
-
-        // The reference has a scratch base of its own, so a run of MIR cannot show that fault.
-        if *duty == Duty::ScratchBase {
-            return None;
+        match &fault.kind {
+            // The reference has a scratch base of its own, so a run of MIR cannot show that fault.
+            FaultKind::Convention { duty: Duty::ScratchBase, .. } => None,
+            FaultKind::Convention { function, reg, lane, .. } => {
+                Some(PreservedLane { function: Some(function), reg: reg.dword(0), lane: lane.unwrap_or(0).into() })
+            }
+            // After a tail call, the function that returns is not the one that lost the address.
+            FaultKind::ReturnAddress { expected, actual } => {
+                let half = u32::from(*expected as u32 == *actual as u32);
+                Some(PreservedLane { function: None, reg: abi::RETURN_ADDRESS.dword(half), lane: 0 })
+            }
+            _ => None,
         }
-        Some(PreservedLane { function, reg: reg.dword(0), lane: lane.unwrap_or(0).into() })
     }
 }
 
@@ -184,9 +191,18 @@ impl Trace {
         is_frame_code(self.instr(time))
     }
 
-    /// The first call to return without having kept `preserved`.
-    pub(super) fn first_call_changing(&self, preserved: PreservedLane) -> Option<&Range<usize>> {
-        let changing = self.calls.iter().filter(|call| self.changes(call, preserved));
+    /// The times of `call` up to its return, or up to its tail call. By then it must have restored what it preserves.
+    pub(super) fn until_exit(&self, call: &Range<usize>) -> Range<usize> {
+        let own = self.steps[call.start].call;
+        let is_tail_call = |&time: &usize| self.steps[time].call == own && self.instr(time).opcode.is_tail_call();
+        let tail_call = (call.start..call.end.min(self.steps.len())).find(is_tail_call);
+        call.start..tail_call.map_or(call.end, |time| time + 1)
+    }
+
+    /// The first call to leave its function without having kept `preserved`, until it does.
+    pub(super) fn first_call_changing(&self, preserved: PreservedLane) -> Option<Range<usize>> {
+        let calls = self.calls.iter().map(|call| self.until_exit(call));
+        let changing = calls.filter(|call| self.changes(call, preserved));
         changing.min_by_key(|call| call.end)
     }
 
@@ -195,7 +211,7 @@ impl Trace {
         if call.end == UNFINISHED || self.op(call.end - 1) == Some(Op::S_ENDPGM) {
             return false;
         }
-        if self.function(call.start).name != preserved.function {
+        if preserved.function.is_some_and(|name| self.function(call.start).name != name) {
             return false;
         }
 

@@ -6,7 +6,7 @@ use super::inquiry::{Inquiry, Snapshot, State};
 use crate::compiler::Compilation;
 use crate::oracle::Runner;
 use crate::verdict::{Blame, Cause, Explanation, Flaw, PassRole};
-use lanefuzz_isa::{Op, Reg};
+use lanefuzz_isa::{Op, Reg, Role, abi};
 use lanefuzz_mir::{
     Bank, Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, RegOperand, instr_text,
 };
@@ -32,6 +32,7 @@ impl Inquiry<'_> {
         if Some(position) == self.frame_lowering() {
             mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position, right));
             mistake = mistake.or_else(|| self.setup_out_of_place(position, right));
+            mistake = mistake.or_else(|| self.descriptor_over_frame_register(position));
         } else {
             mistake = self.exec_restored_last(position, right);
         }
@@ -109,6 +110,24 @@ impl Inquiry<'_> {
         let description =
             format!("its prologue keeps the caller's EXEC in {mask}, which this has yet to use:\n  {earlier}");
         Some((self.snapshots.passes[lowering].clone(), Flaw { name: "setup-out-of-place".to_owned(), description }))
+    }
+
+    /// A kernel's scratch descriptor goes in the last of its SGPRs, which were chosen before it had a frame register there.
+    fn descriptor_over_frame_register(&self, lowering: usize) -> Option<Mistake> {
+        let module = self.module(&self.snapshots, lowering)?;
+        let function = module.function(self.start.function)?;
+        let overlaps = |instr: &&Instr| {
+            let named = |role| instr.operands.get(instr.opcode.as_target()?.position(role)?)?.as_physical();
+            named(Role::BASE).zip(named(Role::SCALAR_OFFSET)).is_some_and(|(descriptor, offset)| {
+                descriptor.contains(offset) && [abi::STACK_POINTER, abi::FRAME_POINTER].contains(&offset)
+            })
+        };
+        let access = instr_text(function, function.instrs().find(overlaps)?);
+        let description = format!("the frame register is a part of the scratch descriptor:\n  {access}");
+        Some((
+            self.snapshots.passes[lowering].clone(),
+            Flaw { name: "frame-register-in-descriptor".to_owned(), description },
+        ))
     }
 
     /// If the block after a waterfall loop brings EXEC back by a terminator, any pass may put vector code above that, where

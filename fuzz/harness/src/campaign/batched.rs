@@ -380,6 +380,7 @@ impl<'a> Cases<'a> {
             function: generated.entry.clone(),
             setting: self.setting,
             strategy: strategy.clone(),
+            untried: Vec::new(),
             inputs: inputs.clone(),
             failure,
             cause,

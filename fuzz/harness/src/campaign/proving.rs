@@ -153,6 +153,7 @@ impl Passed<'_> {
             function: self.entry.to_owned(),
             setting: self.setting,
             strategy: compilation.strategy.clone(),
+            untried: Vec::new(),
             inputs: self.inputs.for_lead().meeting(failure),
             failure: failure.clone(),
             cause: None,

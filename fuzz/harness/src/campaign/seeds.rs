@@ -112,6 +112,7 @@ impl Search<'_> {
                     failure: failure.clone(),
                     cause: run.signature(),
                     strategy: run.strategy,
+                    untried: Vec::new(),
                 });
             }
         }

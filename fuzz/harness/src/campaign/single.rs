@@ -111,7 +111,8 @@ pub(super) fn run_case(
     let mut suspect = None;
     let mut clean = Vec::new();
     runner.counts = true;
-    for (strategy, build) in strategies.iter().zip(compiler.under_test().compile_each(&unit, &strategies)) {
+    let builds = compiler.under_test().compile_each(&unit, &strategies);
+    for (position, (strategy, build)) in strategies.iter().zip(builds).enumerate() {
         let mut question = Question::new(&function, &inputs, Depth::Verdict);
         let run = match build {
             Ok(build) => {
@@ -135,6 +136,7 @@ pub(super) fn run_case(
                 function: function.clone(),
                 setting,
                 strategy: run.strategy,
+                untried: strategies[position + 1..].to_vec(),
                 inputs: Inputs { count: question.first_input + INPUTS, ..inputs.clone() },
                 failure: *failure,
                 cause: None,

@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::finding::{Finding, debugging_flags};
 use crate::oracle::{Inputs, Runner};
 use crate::program::{Language, Source, Unit};
-use crate::verdict::{Failure, Kind, Proof, Reason, Signature, Strategy, Verdict};
+use crate::verdict::{Blame, Failure, Kind, Proof, Reason, Run, Signature, Strategy, Verdict};
+use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 const TRACING_SHARE: f64 = 0.3;
@@ -18,6 +19,8 @@ const TRACING_SHARE: f64 = 0.3;
 const ALWAYS_TRACED: u64 = 2;
 /// After this many, ever fewer failures that look alike are traced.
 const OFTEN: u64 = 8;
+/// Two strategies that are alike can share a wrong cause. Three seldom do.
+const DECISIVE_VOTES: u32 = 3;
 
 /// A run that failed, before it is traced to its cause.
 pub(super) struct Suspect {
@@ -28,6 +31,8 @@ pub(super) struct Suspect {
     pub(super) function: String,
     pub(super) setting: Setting,
     pub(super) strategy: Strategy,
+    /// The program's strategies that were not tried, since this one failed first.
+    pub(super) untried: Vec<Strategy>,
     pub(super) inputs: Inputs,
     pub(super) failure: Failure,
     /// The signature that it had among other programs, if that is known. It is enough to count a duplicate.
@@ -142,8 +147,12 @@ impl Search<'_> {
             if failure.kind == Kind::Decline {
                 run = run.with_decline_as_failure();
             }
+            let run = self.most_typical(run, &unit, suspect, runner)?;
+            let compilation = Compilation::new(&campaign.compiler, &unit, &run.strategy);
             last_verdict = Some(run.verdict.clone());
-            let Some(mut finding) = Finding::new(&campaign.compiler, source, function, inputs, run) else { continue };
+            let Some(mut finding) = Finding::new(&campaign.compiler, source, function, inputs, run.clone()) else {
+                continue;
+            };
 
             if let Some(baseline) = &campaign.baseline
                 && let Some(reason) = compilation.excuse(baseline, &finding.run, (function, inputs), runner)
@@ -165,6 +174,33 @@ impl Search<'_> {
             }
             _ => self.keep_unrepeated(suspect).map(|()| Reason::NotRepeated(failure.message.clone()))?,
         }))
+    }
+
+    /// One bug is now and then put down to a wrong cause, and that depends on the strategy. So a program that is wrong under
+    /// several stands for the cause that most of them give.
+    fn most_typical(&self, first: Run, unit: &Unit, suspect: &Suspect, runner: &mut Runner) -> Result<Run> {
+        let is_wrong = |run: &Run| run.failure().is_some_and(|failure| failure.kind.is_wrong_code());
+        if !is_wrong(&first) {
+            return Ok(first);
+        }
+        let mut votes = vec![(first, 1)];
+        for strategy in &suspect.untried {
+            let compilation = Compilation::new(&self.campaign.compiler, unit, strategy);
+            let run = compilation.investigate(&suspect.function, &suspect.inputs, runner)?;
+            if !is_wrong(&run) {
+                continue;
+            }
+            match votes.iter_mut().find(|(other, _)| other.signature() == run.signature()) {
+                Some((_, count)) => *count += 1,
+                None => votes.push((run, 1)),
+            }
+            if votes.iter().any(|&(_, count)| count == DECISIVE_VOTES) {
+                break;
+            }
+        }
+        let has_cause = |run: &Run| run.blame.as_ref().is_some_and(Blame::has_cause);
+        let best = votes.into_iter().min_by_key(|(run, count)| Reverse((has_cause(run), *count)));
+        Ok(best.expect("the first run has a vote").0)
     }
 
     /// Whoever mends lanefuzz needs the program.

@@ -28,6 +28,10 @@ pub(super) enum Breach {
     AllocaNotReserved,
     /// An offset that is added to a frame register stays there.
     NotUndone,
+    /// A frame register is shifted, and the result is not the address that it stands for.
+    NotUnscaled,
+    /// EXEC is put aside in a register that the frame is reached through.
+    ExecInFrameRegister,
     /// EXEC is saved for whole-wave code, and not put back.
     ExecNotRestored,
     /// A spill or a reload lies outside the frame.
@@ -105,7 +109,13 @@ impl Trace {
         debug_assert!(self.is_lowered, "the rules hold only after frame lowering");
         let instr = self.instr(time);
         if reaches_scratch(instr) {
+            if self.is_based_on_saved_exec(time) {
+                return Some(Breach::ExecInFrameRegister);
+            }
             return self.is_outside_frame(time).then_some(Breach::Outside);
+        }
+        if self.misscales_frame_register(time) {
+            return Some(Breach::NotUnscaled);
         }
         if !self.is_frame_code(time) {
             return self.is_never_undone(time).then_some(Breach::NotUndone);
@@ -152,6 +162,31 @@ impl Trace {
         self.addresses(time).iter().any(|&(address, lanes)| lanes != 0 && !frame.contains(&address))
     }
 
+    /// Whether the access goes through the frame pointer, and that was last written with a copy of EXEC.
+    fn is_based_on_saved_exec(&self, time: usize) -> bool {
+        if !self.steps[time].reads().any(|reg| reg == abi::FRAME_POINTER) {
+            return false;
+        }
+        let (instrs, position) = self.block(time);
+        let writes_it = |instr: &&Instr| instr.defs().any(|def| def.reg == abi::FRAME_POINTER.into());
+        instrs[..position].iter().rfind(writes_it).is_some_and(saves_exec)
+    }
+
+    /// With MUBUF scratch, the only use of shifting a frame register is to divide it by the wave size.
+    fn misscales_frame_register(&self, time: usize) -> bool {
+        let (value, amount) = match (self.op(time), self.instr(time).explicit()) {
+            (Some(Op::S_LSHR_B32), [_, value, amount]) | (Some(Op::V_LSHRREV_B32), [_, amount, value]) => {
+                (value, amount)
+            }
+            _ => return false,
+        };
+        let is_frame =
+            |operand: &Operand| operand.as_physical().is_some_and(|reg| is_frame_register(self.function(time), reg));
+        // A kernel may use those registers for anything.
+        let is_scaled = self.stack_shift > 0 && !self.function(time).is_kernel();
+        is_scaled && (is_frame(amount) || is_frame(value) && amount.as_imm() != Some(self.stack_shift.into()))
+    }
+
     /// Whether the step adds to a frame register, and its block's additions to that register do not cancel.
     fn is_never_undone(&self, time: usize) -> bool {
         let Some(Adjustment { reg, .. }) = Adjustment::of(self.instr(time)) else { return false };
@@ -164,8 +199,12 @@ impl Trace {
 
         let (instrs, _) = self.block(time);
         let mut total = 0;
-        for instr in instrs {
+        for (position, instr) in instrs.iter().enumerate() {
+            // Such an add only carries SCC into a bit that the shift keeps.
+            let is_shifted = instr.opcode.op() == Some(Op::S_ADDC_U32)
+                && instrs.get(position + 1).is_some_and(|next| next.opcode.op() == Some(Op::S_LSHR_B32));
             if !is_frame_code(instr)
+                && !is_shifted
                 && let Some(adjustment) = Adjustment::of(instr)
                 && adjustment.reg == reg
             {

@@ -62,12 +62,13 @@ pub(super) fn explain(inquiry: &Inquiry, right: &Snapshot, wrong: &Snapshot, run
     let [right, moved, wrong] = [&right, &moved, wrong].map(|snapshot| Trace::new(inquiry, snapshot, runner));
     let comparison = Comparison::new(right, wrong, !inquiry.snapshots.are_printed);
 
+    // Of two signs at one return, the broken convention is the one that the simulator saw.
     let signs = [
-        comparison.first_misread(&moved).map(|misread| (misread.anchor.wrong, comparison.tell_misread(misread))),
         inquiry.preserved_lane().and_then(|preserved| comparison.tell_broken(preserved)),
+        comparison.first_misread(&moved).map(|misread| (misread.anchor.wrong, comparison.tell_misread(misread))),
         comparison.tell_stop(),
     ];
-    let first = signs.into_iter().flatten().min_by_key(|&(time, _)| time);
+    let first = signs.into_iter().flatten().min_by_key(|(time, explanation)| (explanation.cause.is_none(), *time));
 
     // A wrong stack or frame pointer explains whatever comes after it.
     let end = first.as_ref().map_or(usize::MAX, |&(time, _)| time + 1);
@@ -128,7 +129,7 @@ impl Comparison {
         let cell = Cell::of_register(preserved.reg, preserved.lane);
         let time = call.end - 1;
 
-        let [before, after] = self.wrong.preserved_values(call).map(Sample::Scalar);
+        let [before, after] = self.wrong.preserved_values(&call).map(Sample::Scalar);
         let mut values = WrongValue::in_lanes(&before, &after, 1);
         for value in &mut values {
             value.lane = (!preserved.reg.is_scalar()).then_some(preserved.lane);

@@ -128,6 +128,10 @@ impl Comparison {
                 let account = "the spill, reload or copy that should bring it does not".to_owned();
                 cause(&explanation.destroyed, "missing", account)
             }
+            Loss::Unsaved(time) if self.is_original(time) && self.wrong.op(time) == Some(Op::V_WRITELANE_B32) => {
+                let account = format!("`{culprit}` writes a lane that is off, and nothing has saved it");
+                cause("lane", "original", account)
+            }
             Loss::Unsaved(_) => {
                 let account = format!("`{culprit}` overwrites it, and nothing has saved it");
                 cause("callee-saved", "prologue", account)
@@ -212,6 +216,8 @@ impl Comparison {
             Breach::ExecNotRestored => {
                 ("exec", "whole-wave", "this function saves EXEC more often than it puts it back")
             }
+            Breach::NotUnscaled => ("address", "address", "this does not divide the frame register by the wave size"),
+            Breach::ExecInFrameRegister => ("frame-pointer", "whole-wave", "its frame pointer holds a copy of EXEC"),
             Breach::Outside => ("address", "offset", "this spill or reload lies outside the frame"),
         };
         Explanation { cause: Some(cause(lost, role, account.to_owned())), ..self.at(time) }

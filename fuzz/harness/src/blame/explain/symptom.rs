@@ -97,7 +97,8 @@ impl Comparison {
         let regs = right_tuple.units().zip(wrong_tuple.units());
         let samples = right.iter().zip(moved).zip(wrong);
         for ((right_reg, wrong_reg), ((right, moved), wrong)) in regs.zip(samples) {
-            if self.belongs_to_frame(right_reg) {
+            let dword = right_reg.index() - right_tuple.index();
+            if self.belongs_to_frame(right_reg) || !self.right.moves_dword(anchor.right, dword) {
                 continue;
             }
             let read = Read { operand, right_reg, wrong_reg, right, moved, wrong };

@@ -157,12 +157,22 @@ impl Trace {
         let mut writes = Vec::new();
         for (address, lanes) in addresses {
             let first = address - address % DWORD_BYTES;
-            for (dword, unit) in (0..).zip(reg.units()) {
+            for (dword, unit) in (0..).zip(reg.units()).filter(|&(dword, _)| self.moves_dword(time, dword)) {
                 let memory = Location::Scratch(first.wrapping_add(DWORD_BYTES * dword));
                 writes.push(Write { lanes, is_masked, ..self.store_or_load(time, unit, memory, is_store) });
             }
         }
         Some(writes)
+    }
+
+    /// Whether the step reaches this dword of its data. A block access has a bit of M0 for each.
+    pub(super) fn moves_dword(&self, time: usize, dword: u32) -> bool {
+        if !matches!(self.op(time), Some(Op::SCRATCH_LOAD_BLOCK | Op::SCRATCH_STORE_BLOCK)) {
+            return true;
+        }
+        let mut operands = self.steps[time].operands.iter().flatten();
+        let mask = operands.find(|(reg, _)| *reg == Reg::M0).and_then(|(_, values)| values.first()?.lane(0).get());
+        mask.is_none_or(|mask| mask >> dword & 1 == 1)
     }
 
     fn store_or_load(&self, time: usize, reg: Reg, memory: Location, is_store: bool) -> Write {

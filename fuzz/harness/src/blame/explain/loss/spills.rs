@@ -149,7 +149,7 @@ impl Comparison {
 
         // If a whole call lies around the overwrite, the callee should have preserved the register. The call may end
         // with the step at `time`, since a register is checked at the return itself.
-        let call = self.wrong.call(overwrite);
+        let call = self.wrong.until_exit(self.wrong.call(overwrite));
         if call.start >= start.start && call.end <= time + 1 {
             if let Some(save) = saves.by_prologue {
                 return Some(Loss::Unrestored(save));
