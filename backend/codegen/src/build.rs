@@ -179,10 +179,16 @@ pub(crate) fn implicit_def(destination: impl IntoOperand) -> Instr {
 
 /// The pseudo that stores `reg` to `slot`, or loads it from there.
 pub(crate) fn spill(bank: SpillBank, save: bool, reg: isa::Reg, slot: FrameIndex) -> Instr {
+    spill_at(bank, save, reg, (slot, 0))
+}
+
+/// The same, at an offset in bytes into the slot.
+pub(crate) fn spill_at(bank: SpillBank, save: bool, reg: isa::Reg, (slot, offset): (FrameIndex, u32)) -> Instr {
+    debug_assert!(offset == 0 || bank != SpillBank::Sgpr, "the pseudos for SGPRs have no offset");
     let (data, exec) = (if save { Operand::read(reg) } else { Operand::def(reg) }, Operand::implicit(isa::Reg::EXEC));
     let operands = match bank {
         SpillBank::Sgpr => Vec::from(operands![data, slot, exec, Operand::implicit(abi::STACK_POINTER)]),
-        _ => Vec::from(operands![data, slot, abi::STACK_POINTER, 0, exec]),
+        _ => Vec::from(operands![data, slot, abi::STACK_POINTER, offset, exec]),
     };
     let bits = 32 * reg.dwords() as u16;
     let memory = MemOperand::new(
@@ -191,5 +197,5 @@ pub(crate) fn spill(bank: SpillBank, save: bool, reg: isa::Reg, slot: FrameIndex
         4,
         AddressSpace::PRIVATE,
     );
-    Instr::new(Spill { bank, bits, save }, operands).with_memory(memory.at(MemTarget::Object(slot), 0))
+    Instr::new(Spill { bank, bits, save }, operands).with_memory(memory.at(MemTarget::Object(slot), offset as i32))
 }

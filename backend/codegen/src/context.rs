@@ -3,7 +3,7 @@
 use crate::budget::Registers;
 use crate::{Strategy, registers};
 use lanefuzz_isa::{self as isa, Processor, RegSet, ScratchMode, Target, abi};
-use lanefuzz_mir::{Function, Instr};
+use lanefuzz_mir::{Function, Instr, Operand, Text};
 
 #[derive(Clone)]
 pub(crate) struct Context {
@@ -13,6 +13,8 @@ pub(crate) struct Context {
     pub(crate) registers: Registers,
     /// What a call to an ordinary function destroys, and one to an `amdgpu_gfx` function.
     clobbers: [RegSet; 2],
+    /// What a call destroys, for each mask that the backend has written itself. Reading one takes long.
+    pub(crate) own_masks: Vec<(Text, RegSet)>,
 }
 
 impl Context {
@@ -20,7 +22,7 @@ impl Context {
         let registers = Registers::new(function, target, &strategy, scratch);
         let clobbers =
             [abi::Convention::C, abi::Convention::Gfx].map(|convention| registers.all_but_saved(target, convention));
-        Context { target, strategy, scratch, registers, clobbers }
+        Context { target, strategy, scratch, registers, clobbers, own_masks: Vec::new() }
     }
 
     pub(crate) fn processor(&self) -> Processor {
@@ -56,6 +58,11 @@ impl Context {
     }
 
     fn clobbered_by_call(&self, function: &Function, instr: &Instr) -> RegSet {
+        if let Some(&(_, clobbered)) =
+            self.own_masks.iter().find(|&&(mask, _)| instr.operands.contains(&Operand::RegMask(mask)))
+        {
+            return clobbered;
+        }
         let everything = || self.registers.all_but_saved(self.target, abi::Convention::Kernel);
         match registers::mask_of(function, instr) {
             mask if mask.starts_with("CustomRegMask") => {

@@ -71,10 +71,14 @@ passes! {
     ExpandPseudos(15) = "postrapseudos", Lowered;
     /// Reorders instructions to hide the latency of reloads and other results.
     Schedule(19) = "postmisched", Allocated;
+    /// Joins pairs of vector instructions that can be issued as one.
+    CreateDuals(20) = "gcn-create-vopd", Allocated;
     /// Waits for loads before their results are used.
     InsertWaits(16) = "si-insert-waitcnts", Lowered;
     /// Separates instructions that the hardware does not interlock.
     AvoidHazards(17) = "post-RA-hazard-rec", Lowered;
+    /// Marks runs of loads, so that no other wave's accesses come between them.
+    InsertClauses(21) = "si-insert-hard-clauses", Allocated;
     /// Makes long branches of those that do not reach.
     RelaxBranches(18) = "branch-relaxation", Lowered;
 }

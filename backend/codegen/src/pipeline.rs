@@ -1,10 +1,11 @@
 //! What each pass does, and the drivers that run the passes in order.
 
+use crate::allocate::usage;
 use crate::context::Context;
 use crate::frame::FrameLayout;
 use crate::state::State;
 use crate::{Compiled, Error, Pass, Strategy, VectorFile, allocate, emit, finish, frame, prepare, select};
-use lanefuzz_isa::{ScratchMode, Target};
+use lanefuzz_isa::{RegFile, RegSet, ScratchMode, Target};
 use lanefuzz_mir::{Function, Module, Stage};
 use std::sync::Arc;
 
@@ -34,8 +35,10 @@ impl Pass {
             Pass::ExpandPseudos => finish::pseudos::run(function, context)?,
             Pass::Schedule if !context.strategy.schedule => {}
             Pass::Schedule => finish::schedule::run(function, context, state.input_stage <= Stage::Selected),
+            Pass::CreateDuals => finish::duals::run(function, context),
             Pass::InsertWaits => finish::waits::run(function, context),
             Pass::AvoidHazards => finish::hazards::run(function, context),
+            Pass::InsertClauses => finish::clauses::run(function, context),
             Pass::RelaxBranches => finish::branches::run(function, context)?,
         }
         if self == Pass::ChooseVectorFiles {
@@ -78,6 +81,7 @@ impl Compilation {
                 frame: FrameLayout::of_lowered(function),
                 input_stage: function.stage(),
                 unallocated: None,
+                promised: RegSet::EMPTY,
             })
         };
         let states = module.functions.iter().map(start).collect::<Result<_, _>>()?;
@@ -88,13 +92,41 @@ impl Compilation {
     /// Runs the next pass on every function that needs it, and says which it was. After the last it gives `None`.
     pub fn step(&mut self) -> Result<Option<Pass>, Error> {
         let Some((&pass, remaining)) = self.remaining.split_first() else { return Ok(None) };
-        for (function, state) in self.module.functions.iter_mut().zip(&mut self.states) {
-            if state.input_stage <= pass.stage() {
-                pass.run(function, state, &self.symbols)?;
+        let is_interprocedural = self.states.iter().any(|state| state.context.strategy.interprocedural);
+        match pass {
+            Pass::AllocateSgprs if is_interprocedural => self.allocate_callees_first(pass, &[RegFile::Scalar])?,
+            Pass::AllocateVectors if is_interprocedural => {
+                self.allocate_callees_first(pass, &[RegFile::Vector, RegFile::Accumulator])?
+            }
+            _ => {
+                for (function, state) in self.module.functions.iter_mut().zip(&mut self.states) {
+                    if state.input_stage <= pass.stage() {
+                        pass.run(function, state, &self.symbols)?;
+                    }
+                }
             }
         }
         self.remaining = remaining;
         Ok(Some(pass))
+    }
+
+    /// Runs the pass that allocates `files`, and lets each function know what its callees leave alone.
+    fn allocate_callees_first(&mut self, pass: Pass, files: &[RegFile]) -> Result<(), Error> {
+        let calls = usage::Calls::new(&self.module);
+        for index in calls.callees_first() {
+            if self.states[index].input_stage > pass.stage() {
+                continue;
+            }
+            let promises = calls.callees_of(index).map(|(name, callee)| (name, self.states[callee].promised));
+            let promises: Vec<_> = promises.collect();
+            let (function, state) = (&mut self.module.functions[index], &mut self.states[index]);
+            usage::narrow_calls(function, &mut state.context, &promises);
+            pass.run(function, state, &self.symbols)?;
+            if calls.is_called(index) {
+                state.promised |= usage::promise(function, &mut state.context, files);
+            }
+        }
+        Ok(())
     }
 
     /// Runs the passes that remain, up to and including `last`.
@@ -136,11 +168,15 @@ impl Compilation {
 
     /// Whether two compilations of one module, both past frame lowering, must give the same result.
     ///
-    /// Invariant: `schedule` and `branch-bits` are the only axes that the later passes read.
+    /// Invariant: these are the only axes that the later passes read.
     pub(crate) fn ends_like(&self, other: &Compilation) -> bool {
+        let late_axes = |state: &State| {
+            let Strategy { branch_bits, schedule, dual_issue, clauses, .. } = state.context.strategy;
+            let has_clauses = clauses && finish::clauses::exist_on(self.target);
+            (branch_bits, schedule, dual_issue && finish::duals::exist_on(self.target), has_clauses)
+        };
         let is_alike = |(one, other): (&State, &State)| {
-            one.context.strategy.branch_bits == other.context.strategy.branch_bits
-                && one.context.strategy.schedule == other.context.strategy.schedule
+            late_axes(one) == late_axes(other)
                 && one.frame == other.frame
                 && one.context.registers == other.context.registers
         };

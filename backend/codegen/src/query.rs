@@ -267,3 +267,9 @@ pub(crate) fn site(function: &Function, instr: &Instr) -> Box<Site> {
 pub(crate) fn unsupported(function: &Function, instr: &Instr, reason: impl Into<String>) -> Error {
     Error::Unsupported { reason: reason.into(), site: site(function, instr) }
 }
+
+/// Whether the function names a VGPR past the first bank, so that the encoder has to select banks.
+pub(crate) fn needs_banks(function: &Function, processor: isa::Processor) -> bool {
+    processor.has(isa::Feature::VgprBanks)
+        && mentioned(function).in_file(RegFile::Vector).any(|reg| reg.index() >= isa::VgprBanks::SIZE)
+}

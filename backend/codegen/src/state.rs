@@ -3,6 +3,7 @@
 use crate::allocate;
 use crate::context::Context;
 use crate::frame::FrameLayout;
+use lanefuzz_isa::RegSet;
 use lanefuzz_mir::Stage;
 use std::sync::Arc;
 
@@ -14,4 +15,6 @@ pub(crate) struct State {
     pub(crate) input_stage: Stage,
     /// The allocator's input, for the checker.
     pub(crate) unallocated: Option<Arc<allocate::check::Input>>,
+    /// The registers that it will not write, though its convention would let it.
+    pub(crate) promised: RegSet,
 }

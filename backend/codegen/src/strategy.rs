@@ -287,6 +287,14 @@ axes! {
     rotate: bool = true, "rotate", Selected, AllocateSgprs;
     /// Whether instructions are reordered after allocation, to hide the latency of reloads and other results.
     schedule: bool = true, "schedule", Allocated, Schedule;
+    /// Whether neighbouring parts of a vector tuple are spilled and reloaded together, where one instruction can do that.
+    wide_spills: bool = true, "wide-spills", Selected, AllocateVectors;
+    /// Whether a caller keeps values in the registers that its internal callee turns out not to use.
+    interprocedural: bool = true, "ipra", Selected, AllocateSgprs;
+    /// Whether two vector instructions are issued as one, where the processor can.
+    dual_issue: bool = true, "dual-issue", Allocated, Schedule;
+    /// Whether loads that follow each other are marked as a clause, where the processor has those.
+    clauses: bool = true, "clauses", Allocated, InsertClauses;
 }
 
 /// Why a string does not name a strategy.

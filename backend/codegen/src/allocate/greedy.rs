@@ -152,7 +152,8 @@ impl Greedy<'_, '_> {
     /// Separates the parts of a tuple that no instruction uses together, or else cuts at the longest gap.
     fn split_in_block(&mut self, vreg: VReg, accesses: &[AccessId], pieces: &mut PieceList) {
         let problem = self.assignment.problem;
-        let groups = independent_parts(accesses.iter().map(|&access| problem.access(access).parts()));
+        let groups =
+            independent_parts(accesses.iter().map(|&access| problem.with_neighbours(problem.access(access).parts())));
         if groups.len() > 1 {
             for group in groups {
                 let in_group = accesses.iter().copied().filter(|&access| problem.access(access).parts() & group != 0);

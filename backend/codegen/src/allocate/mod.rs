@@ -19,6 +19,7 @@ mod rotation;
 mod scan;
 mod slots;
 mod transfers;
+pub(crate) mod usage;
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::numbering::{self, Numbering};

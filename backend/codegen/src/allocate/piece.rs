@@ -174,9 +174,12 @@ impl Piece {
     fn cover(&mut self, problem: &Problem<'_>, span: &Span<'_>, written_back: Parts, scan: &mut BackwardScan<'_>) {
         let (block, window) = (problem.numbering.block(span.block), problem.window(span.block));
         let live_after = |index: InstrIndex| live_at(problem.intervals.segments(self.vreg.0), index.after());
-        // The parts that are in the register before each access, and after them all.
-        let mut held: SmallVec<[Parts; 8]> = SmallVec::from_elem(if span.enters { Parts::MAX } else { 0 }, 1);
-        span.accesses.iter().for_each(|&access| held.push(held[held.len() - 1] | problem.access(access).parts()));
+        let at_entry = if span.enters { Parts::MAX } else { 0 };
+        let accessed = so_far(problem, span, at_entry, Access::parts);
+        // The parts that are in the register if they are still needed. A reload brings its neighbours along.
+        let held = so_far(problem, span, at_entry, |access| access.kills | problem.with_neighbours(access.reads));
+        let written =
+            so_far(problem, span, 0, |access| if access.by == Accessor::ImplicitDef { 0 } else { access.writes });
 
         scan.restart(block.exit(), if span.exits { live_after(block.end) } else { 0 });
         reload(&mut self.reloads, scan, window.last, held[span.accesses.len()]);
@@ -191,11 +194,17 @@ impl Piece {
             let mut stored_after = access.writes & unstored;
             if !span.exits && position + 1 == span.accesses.len() && written_back != 0 {
                 stored_after = access.writes;
-                stored_before = written_back & held[position] & !access.writes & live_after(access.index);
+                stored_before = written_back & accessed[position] & !access.writes & live_after(access.index);
                 self.stores.push((reload_index.previous(), stored_before));
             }
             if stored_after != 0 && access.by != Accessor::ImplicitDef {
-                self.stores.push((access.index, stored_after & live_after(access.index)));
+                // The neighbours that were written earlier have waited for this store.
+                let waiting = problem.with_neighbours(stored_after) & written[position] & unstored & !access.kills;
+                let waiting = waiting & live_after(access.index);
+                self.stores.push((access.index, stored_after & live_after(access.index) | waiting));
+                scan.retreat(access.index.after());
+                scan.live |= waiting;
+                unstored &= !waiting;
             }
             unstored &= !access.writes;
             scan.step_over(&Access { reads: access.reads | stored_before, ..*access });
@@ -203,6 +212,20 @@ impl Piece {
         }
         scan.retreat(block.entry());
     }
+}
+
+/// For each access of the span, and then for its end, the parts that `pick` gives for the accesses before it.
+fn so_far(
+    problem: &Problem<'_>,
+    span: &Span<'_>,
+    first: Parts,
+    pick: impl Fn(&Access) -> Parts,
+) -> SmallVec<[Parts; 8]> {
+    let mut sums = SmallVec::from_elem(first, 1);
+    for &access in span.accesses {
+        sums.push(sums[sums.len() - 1] | pick(problem.access(access)));
+    }
+    sums
 }
 
 /// Reloads before `index` the live parts that are not `held`.

@@ -1,15 +1,18 @@
 //! What one round of allocation is given: the intervals of one kind of register, and where code may be placed.
 
 use super::matrix::{Entry, Matrix};
-use crate::analysis::intervals::{Access, Accesses, Accessor, Intervals, Parts, each_part};
+use crate::analysis::intervals::{Access, Accesses, Accessor, Intervals, Parts, each_part, part_range};
 use crate::analysis::numbering::{InstrIndex, Numbering, Position};
 use crate::context::Context;
 use crate::query::{self, InstrExt};
 use crate::registers;
 use crate::round::Round;
-use lanefuzz_isa::{self as isa, Op, RegFile, RegSet};
+use lanefuzz_isa::{self as isa, Op, RegFile, RegSet, ScratchMode};
 use lanefuzz_mir::{Function, Instr, Operand, Reg, VReg};
 use smallvec::SmallVec;
+
+/// The most dwords that one scratch instruction moves.
+pub(super) const WIDEST_SPILL: u32 = 4;
 
 /// Where spill code may go in one block.
 pub(super) struct Window {
@@ -154,6 +157,20 @@ impl<'a> Problem<'a> {
     pub(super) fn alignment(&self, vreg: VReg, parts: Parts) -> u32 {
         let dwords = if parts.count_ones() == 1 { 1 } else { self.function[vreg].dwords() };
         registers::tuple_alignment(self.context.target.processor, self.file(), dwords)
+    }
+
+    /// Whether neighbouring parts of a tuple are best moved together. MUBUF code moves a dword at a time.
+    pub(super) fn spills_wide(&self) -> bool {
+        self.context.strategy.wide_spills && self.round.depends_on_exec() && self.context.scratch == ScratchMode::Flat
+    }
+
+    /// `parts`, with those that one instruction would spill or reload beside them at no cost.
+    pub(super) fn with_neighbours(&self, parts: Parts) -> Parts {
+        if !self.spills_wide() {
+            return parts;
+        }
+        let group_of = |part: u32| part_range(part - part % WIDEST_SPILL, WIDEST_SPILL);
+        each_part(parts).fold(0, |all, part| all | group_of(part))
     }
 
     /// The constant in each part of `vreg`, if every part is only ever written by one move of a constant.

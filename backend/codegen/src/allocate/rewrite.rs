@@ -127,8 +127,8 @@ impl Rewriter<'_> {
         };
         match action {
             Move::Store(reg, slot) | Move::Reload(reg, slot) => {
-                let object = self.objects[slot.0 as usize].expect("a slot that is used has an object");
-                build::spill(bank, matches!(action, Move::Store(..)), reg, object)
+                let object = self.objects[slot.number as usize].expect("a slot that is used has an object");
+                build::spill_at(bank, matches!(action, Move::Store(..)), reg, (object, 4 * slot.offset))
             }
             Move::Copy { to, from } => Path::SplitCopy.on(build::copy(to, from)),
             Move::Constant(reg, constant) => Path::Rematerialized.on(self.context.move_constant(reg, constant)),

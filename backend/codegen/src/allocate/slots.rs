@@ -1,9 +1,10 @@
 //! Drops the stores that no reload reads, and shares spill slots by colouring their live intervals.
 
 use super::matrix::{Entry, Timeline};
-use super::transfers::{Move, Transfers};
-use crate::analysis::intervals::{Access, Accesses, Intervals};
+use super::transfers::{Move, Slot, Transfers};
+use crate::analysis::intervals::{Access, Accesses, Intervals, part_range};
 use crate::analysis::numbering::Numbering;
+use lanefuzz_isa::Reg;
 use lanefuzz_mir::{Frame, FrameIndex, ObjectKind, StackObject};
 
 /// Adds stack objects of `kind` to `frame`, and gives the one for each slot that is still used.
@@ -14,17 +15,22 @@ pub(super) fn color(
     kind: ObjectKind,
     share: bool,
 ) -> Vec<Option<FrameIndex>> {
+    let parts = |reg: Reg, slot: Slot| part_range(slot.offset, reg.dwords());
     let mut accesses = Accesses::new(transfers.slot_dwords.len());
     for transfer in &transfers.list {
         match transfer.action {
-            Move::Store(_, slot) => accesses.add(slot.0, Access::write(transfer.point.index(), 1)),
-            Move::Reload(_, slot) => accesses.add(slot.0, Access::read(transfer.point.index(), 1)),
+            Move::Store(reg, slot) => {
+                accesses.add(slot.number, Access::write(transfer.point.index(), parts(reg, slot)))
+            }
+            Move::Reload(reg, slot) => {
+                accesses.add(slot.number, Access::read(transfer.point.index(), parts(reg, slot)))
+            }
             Move::Copy { .. } | Move::Constant(..) => {}
         }
     }
     let intervals = Intervals::new(accesses, numbering);
     transfers.list.retain(|transfer| match transfer.action {
-        Move::Store(_, slot) => intervals.live_after(slot.0, transfer.point.index()) != 0,
+        Move::Store(reg, slot) => intervals.live_after(slot.number, transfer.point.index()) & parts(reg, slot) != 0,
         _ => true,
     });
 

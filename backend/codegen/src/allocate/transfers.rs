@@ -6,15 +6,20 @@
 use super::assignment::Assignment;
 use super::matrix::{Entry, Extent};
 use super::piece::{Base, PieceId};
+use super::problem::{Problem, WIDEST_SPILL};
 use crate::analysis::intervals::{Parts, Segment, each_part, part_range};
 use crate::analysis::numbering::{InstrIndex, Point};
 use crate::registers;
 use lanefuzz_isa::Reg;
 use lanefuzz_mir::{Operand, VReg};
 
-/// A spill slot before slots are shared. It holds a run of parts that are always stored and reloaded together.
+/// A place in a spill slot, before slots are shared.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Slot(pub(super) u32);
+pub(super) struct Slot {
+    pub(super) number: u32,
+    /// In dwords.
+    pub(super) offset: u32,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Move {
@@ -189,30 +194,60 @@ impl Transfers {
         }
     }
 
-    /// Cuts the register's parts into slots wherever a store or a reload starts or ends, and adds those moves.
+    /// Cuts the register's parts into slots, and adds its stores and reloads. A slot ends wherever one of those starts or
+    /// ends, unless spills are wide. Then it has the parts that one instruction can move, and a move may reach only some.
     fn spill(&mut self, assignment: &Assignment<'_>, vreg: VReg, siblings: impl Iterator<Item = PieceId> + Clone) {
         let (problem, pieces) = (assignment.problem, &assignment.pieces);
         let reloaded = siblings.clone().flat_map(|id| &pieces[id].reloads).fold(0, |all, &(_, parts)| all | parts);
         let moved = siblings.clone().flat_map(|id| pieces[id].reloads.iter().chain(&pieces[id].stores));
-        let cuts = moved.fold(0, |cuts, &(_, parts)| cuts | (parts ^ parts << 1));
+        let cuts = match problem.spills_wide() {
+            true => {
+                reloaded ^ reloaded << 1
+                    | (0..Parts::BITS).step_by(WIDEST_SPILL as usize).fold(0, |cuts, part| cuts | 1 << part)
+            }
+            false => moved.fold(0, |cuts, &(_, parts)| cuts | (parts ^ parts << 1)),
+        };
         let mut remaining = reloaded;
         while remaining != 0 {
             let first = remaining.trailing_zeros();
             let room = (1 + (cuts >> first >> 1).trailing_zeros()).min(problem.function[vreg].dwords() - first);
             let dwords = registers::widest_tuple(problem.context.target.processor, problem.file(), first, room);
-            remaining &= !part_range(first, dwords);
-            let slot = Slot(self.slot_dwords.len() as u32);
+            let in_slot = part_range(first, dwords);
+            remaining &= !in_slot;
+            let number = self.slot_dwords.len() as u32;
             self.slot_dwords.push(dwords);
+
             for id in siblings.clone() {
-                let reg = || Reg::new(problem.file(), base_of(assignment, id).unit(first), dwords);
-                let has_slot = |&&(_, parts): &&(InstrIndex, Parts)| parts >> first & 1 == 1;
-                for &(index, _) in pieces[id].stores.iter().filter(has_slot) {
-                    self.list.push(Transfer { point: index.after(), action: Move::Store(reg(), slot) });
+                let places = |parts: Parts| {
+                    tuples(problem, parts & in_slot).map(move |(part, dwords)| {
+                        let reg = Reg::new(problem.file(), base_of(assignment, id).unit(part), dwords);
+                        (reg, Slot { number, offset: part - first })
+                    })
+                };
+                for &(index, parts) in &pieces[id].stores {
+                    self.list.extend(
+                        places(parts)
+                            .map(|(reg, slot)| Transfer { point: index.after(), action: Move::Store(reg, slot) }),
+                    );
                 }
-                for &(index, _) in pieces[id].reloads.iter().filter(has_slot) {
-                    self.list.push(Transfer { point: index.before(), action: Move::Reload(reg(), slot) });
+                for &(index, parts) in &pieces[id].reloads {
+                    self.list.extend(
+                        places(parts)
+                            .map(|(reg, slot)| Transfer { point: index.before(), action: Move::Reload(reg, slot) }),
+                    );
                 }
             }
         }
     }
+}
+
+/// The first part and the width of each of the fewest tuples that make up `parts`.
+fn tuples(problem: &Problem<'_>, mut parts: Parts) -> impl Iterator<Item = (u32, u32)> {
+    std::iter::from_fn(move || {
+        let first = each_part(parts).next()?;
+        let run = (parts >> first).trailing_ones();
+        let dwords = registers::widest_tuple(problem.context.target.processor, problem.file(), first, run);
+        parts &= !part_range(first, dwords);
+        Some((first, dwords))
+    })
 }

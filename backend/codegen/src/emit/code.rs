@@ -6,7 +6,7 @@ use crate::analysis::cfg::PerBlock;
 use crate::query::{self, InstrExt};
 use crate::{Error, Path};
 use lanefuzz_isa::object::{self, Label, Reference, RelocationKind};
-use lanefuzz_isa::{self as isa, Arg, Feature, Inst, Op, RegFile, Target, VgprBanks, abi};
+use lanefuzz_isa::{self as isa, Arg, Feature, Inst, Op, Target, abi};
 use lanefuzz_mir::{BlockId, Function, Instr, Opcode, Operand, Pseudo, Relocation};
 use smallvec::SmallVec;
 
@@ -82,9 +82,7 @@ impl<'a> Encoder<'a> {
         let count: usize = function.blocks.iter().map(|block| block.instrs.len()).sum();
         let encoded =
             object::Function { name: function.name.clone(), code: Vec::with_capacity(8 * count), ..Default::default() };
-        let is_banked = target.processor.has(Feature::VgprBanks)
-            && query::mentioned(function).in_file(RegFile::Vector).any(|reg| reg.index() >= VgprBanks::SIZE);
-        let banks = is_banked.then(Banks::default);
+        let banks = query::needs_banks(function, target.processor).then(Banks::default);
         Encoder {
             function,
             target,

@@ -1,7 +1,9 @@
 //! The passes after frame lowering, which leave only instructions that the hardware can run as they stand.
 
 pub(crate) mod branches;
+pub(crate) mod clauses;
 mod copies;
+pub(crate) mod duals;
 mod dynamic_vgprs;
 pub(crate) mod hazards;
 pub(crate) mod pseudos;

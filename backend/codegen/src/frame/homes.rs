@@ -171,15 +171,16 @@ fn find_users(function: &Function) -> Vec<Users> {
     users
 }
 
-/// The file of the register, if `instr` is a plain spill or reload from the start of a slot that holds it.
+/// The file of the register, if `instr` is a plain spill or reload of whole dwords of a slot.
 fn spilled_file(instr: &Instr, slot_size: u32) -> Option<RegFile> {
     let Opcode::Spill(spill) = instr.opcode else { return None };
+    let offset = u32::try_from(extra_offset(instr)).ok()?;
     let is_plain =
-        !matches!(spill.bank, SpillBank::WholeWave | SpillBank::WholeWaveVgprOrAgpr) && extra_offset(instr) == 0;
-    Some(instr.operands[0].as_physical().filter(|reg| is_plain && 4 * reg.dwords() <= slot_size)?.file())
+        !matches!(spill.bank, SpillBank::WholeWave | SpillBank::WholeWaveVgprOrAgpr) && offset.is_multiple_of(4);
+    Some(instr.operands[0].as_physical().filter(|reg| is_plain && offset + 4 * reg.dwords() <= slot_size)?.file())
 }
 
 /// The byte offset into its slot that a vector spill pseudo gives.
-pub(super) fn extra_offset(instr: &Instr) -> i32 {
+pub(crate) fn extra_offset(instr: &Instr) -> i32 {
     instr.operands.get(3).and_then(|offset| offset.as_imm()).unwrap_or(0) as i32
 }

@@ -19,6 +19,7 @@ mod shrink_wrap;
 mod spills;
 mod whole_wave;
 
+pub(crate) use homes::extra_offset;
 pub use layout::FrameLayout;
 pub(crate) use scavenger::recover_scc;
 

@@ -72,6 +72,7 @@ impl Lowering<'_> {
 
     fn spill_vectors(&mut self, direction: Direction, tuple: Reg, slot: FrameIndex, offset: i32) -> Step {
         let stand_ins = if let Home::Registers(registers) = self.plan.homes.of(slot) { &registers[..] } else { &[] };
+        let stand_ins = stand_ins.get(offset as usize / 4..).unwrap_or_default();
         for (reg, &stand_in) in tuple.units().zip(stand_ins) {
             let copy =
                 if direction == Direction::Store { build::copy(stand_in, reg) } else { build::copy(reg, stand_in) };

@@ -225,6 +225,11 @@ impl Opcode {
         if is_wide_shift { 1 } else { processor.constant_bus_limit() }
     }
 
+    /// The `V_DUAL` of two operations in its short encoding, if the processor has it.
+    pub fn dual(ops: [Op; 2], processor: Processor) -> Option<Self> {
+        table::short_pair(ops, processor)
+    }
+
     /// The two components of a `V_DUAL`.
     pub fn components(self) -> Option<[Self; 2]> {
         let [first, second] = self.form.pair()?;

@@ -82,6 +82,16 @@ pub(crate) fn component(number: u8, is_long: bool) -> Option<Opcode> {
     })
 }
 
+/// The short pair of two operations, on this processor.
+pub(crate) fn short_pair(ops: [Op; 2], processor: Processor) -> Option<Opcode> {
+    let [first, second] =
+        ops.map(|op| COMPONENTS.iter().find(|(_, opcode)| opcode.op == op).map(|&(number, _)| number));
+    let (first, second) = (first?, second?);
+    let family = FAMILIES.iter().find(|family| family.processors.contains(&processor.base()))?;
+    let exists = (family.is_first)(first) && (family.is_second)(second);
+    exists.then(|| Op::V_DUAL.form(family.form.with_pair([first, second]))).filter(|pair| pair.is_on(processor))
+}
+
 /// A component as one half of a pair.
 struct Half<'a> {
     number: u8,

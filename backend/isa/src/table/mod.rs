@@ -7,7 +7,7 @@ mod dual;
 mod layout;
 mod line;
 
-pub(crate) use dual::component as dual_component;
+pub(crate) use dual::{component as dual_component, short_pair};
 pub(crate) use line::has_number;
 
 use std::sync::LazyLock;

@@ -163,9 +163,7 @@ impl<'a> Search<'a> {
             // What blame and the samples simulated after the last batch belongs to no case.
             runner.simulated = 0;
             let suspects = self.run_cases(cases.clone(), &mut runner, &mut tally)?;
-            let traced =
-                suspects.into_iter().filter_map(|suspect| self.trace(suspect, &mut runner, &mut tally).transpose());
-            let traced = traced.collect::<Result<Vec<_>>>()?;
+            let traced = self.trace_all(suspects, &mut runner, &mut tally)?;
             cost::sample(self, cases, &mut runner, &mut tally);
             self.record(batch, tally, traced, progress)?;
             self.reduce_if_due()?;

@@ -102,8 +102,29 @@ impl Search<'_> {
         }
     }
 
-    /// Runs a failure again from its text, as a replay will, and finds its cause.
-    pub(super) fn trace(&self, suspect: Suspect, runner: &mut Runner, tally: &mut Tally) -> Result<Option<Traced>> {
+    /// Finds the causes of a batch's failures.
+    pub(super) fn trace_all(
+        &self,
+        suspects: Vec<Suspect>,
+        runner: &mut Runner,
+        tally: &mut Tally,
+    ) -> Result<Vec<Traced>> {
+        let mut traced = Vec::new();
+        for suspect in suspects {
+            let next = self.trace(suspect, &traced, runner, tally)?;
+            traced.extend(next);
+        }
+        Ok(traced)
+    }
+
+    /// Runs a failure again from its text, as a replay will, and finds its cause. `earlier` are of the same batch.
+    fn trace(
+        &self,
+        suspect: Suspect,
+        earlier: &[Traced],
+        runner: &mut Runner,
+        tally: &mut Tally,
+    ) -> Result<Option<Traced>> {
         let traced = match self.duplicate(&suspect) {
             Some(found) => Ok(Traced { found, evidence: None }),
             None if !self.is_worth_tracing(&suspect) => {
@@ -112,7 +133,7 @@ impl Search<'_> {
             }
             None => {
                 let started = Instant::now();
-                let traced = self.retrace(&suspect, runner)?;
+                let traced = self.retrace(&suspect, earlier, runner)?;
                 self.state().tracing += started.elapsed();
                 traced
             }
@@ -136,7 +157,7 @@ impl Search<'_> {
         }
     }
 
-    fn retrace(&self, suspect: &Suspect, runner: &mut Runner) -> Result<Result<Traced, Reason>> {
+    fn retrace(&self, suspect: &Suspect, earlier: &[Traced], runner: &mut Runner) -> Result<Result<Traced, Reason>> {
         let campaign = self.campaign;
         let Suspect { case, instructions, function, inputs, failure, .. } = suspect;
         let mut last_verdict = None;
@@ -147,7 +168,11 @@ impl Search<'_> {
             if failure.kind == Kind::Decline {
                 run = run.with_decline_as_failure();
             }
-            let run = self.most_typical(run, &unit, suspect, runner)?;
+            // A cause that another program has just had needs no more votes. Only the batch is asked, since what other
+            // threads have found by now differs from run to run.
+            if !earlier.iter().any(|traced| run.signature().as_ref() == Some(&traced.found.signature)) {
+                run = self.most_typical(run, &unit, suspect, runner)?;
+            }
             let compilation = Compilation::new(&campaign.compiler, &unit, &run.strategy);
             last_verdict = Some(run.verdict.clone());
             let Some(mut finding) = Finding::new(&campaign.compiler, source, function, inputs, run.clone()) else {

@@ -28,6 +28,9 @@ pub(super) struct Operands {
 
 impl Lowering<'_, '_> {
     pub(super) fn machine(&mut self, opcode: Opcode, instr: &Instr) -> Lowered {
+        if let Some(components) = opcode.components() {
+            return self.dual(components, instr);
+        }
         let op = opcode.op;
         let name = op.name();
         match op {
@@ -54,6 +57,29 @@ impl Lowering<'_, '_> {
         let Some(operands) = self.interpret(opcode, instr, operands)? else { return Ok(()) };
         let action = self.uninterpreted(opcode, instr, operands);
         self.emit(action);
+        Ok(())
+    }
+
+    /// A `V_DUAL` is its two components in turn, unless the second reads what the first writes.
+    fn dual(&mut self, components: [Opcode; 2], instr: &Instr) -> Lowered {
+        let counts = components.map(|component| component.operands().len() - 1);
+        let [first_result, second_result, sources @ ..] = instr.explicit() else {
+            return Err(format!("{} lacks a result", instr.opcode));
+        };
+        if sources.len() != counts[0] + counts[1] {
+            return Err(format!("{} has modifiers", instr.opcode));
+        }
+        let (first_sources, second_sources) = sources.split_at(counts[0]);
+        if second_sources.iter().any(|source| source.as_physical() == first_result.as_physical()) {
+            return Err(format!("the second half of {} reads what the first overwrites", instr.opcode));
+        }
+
+        let implicit = &instr.operands[instr.explicit().len()..];
+        for (opcode, (result, sources)) in
+            components.into_iter().zip([(first_result, first_sources), (second_result, second_sources)])
+        {
+            self.machine(opcode, &Instr::new(opcode, [result].into_iter().chain(sources).chain(implicit).copied()))?;
+        }
         Ok(())
     }
 

@@ -180,6 +180,8 @@ impl<'a> Checker<'a> {
         } else if let Opcode::Spill(spill) = instr.opcode
             && let Some(slot) = instr.operands[1].as_frame().and_then(|object| self.slot(object))
         {
+            let start = slot.start + crate::frame::extra_offset(instr) as u32 / 4;
+            let slot = start..slot.end.min(start + locations(first).len() as u32);
             let (to, from) = if spill.save { (slot, locations(first)) } else { (locations(first), slot) };
             self.state.copy_locations(to, from);
         } else {
@@ -196,6 +198,8 @@ impl<'a> Checker<'a> {
         for (position, (old, new)) in input.operands.iter().zip(&output.operands).enumerate() {
             let is_right = match (old, new) {
                 (Operand::Reg(old), Operand::Reg(new)) => self.is_in_place(old, new),
+                // A call's mask may have grown by its callee's promise, which the prover holds the callee to.
+                (Operand::RegMask(_), Operand::RegMask(_)) => true,
                 _ => old == new,
             };
             if !is_right {

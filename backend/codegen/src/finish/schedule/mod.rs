@@ -8,22 +8,28 @@
 
 mod graph;
 
+use super::duals::{self, Pair};
 use crate::context::Context;
 use crate::query::InstrExt;
 use crate::registers;
 use graph::Graph;
 use lanefuzz_isa::{Flag, Op, Pattern, Reg};
 use lanefuzz_mir::{Function, Instr, Operand, RegOperand};
+use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// With `has_own_slots`, every spill slot was made by the allocator, so that the program cannot know its address.
 pub(crate) fn run(function: &mut Function, context: &Context, has_own_slots: bool) {
     let mut graph = Graph::new(context.processor(), has_own_slots);
+    let makes_pairs = duals::are_wanted(function, context);
     for block in &mut function.blocks {
         for region in block.instrs.split_mut(|instr| !is_movable(instr)).filter(|region| region.len() > 2) {
             graph.build(region);
-            let places = list(&graph);
+            let may_pair = |node: usize| makes_pairs && Pair::may_hold(&region[node]);
+            let places = list(&graph, may_pair, |first, second| {
+                Pair::of(&region[first], &region[second], context.target).is_some()
+            });
             permute(region, places);
         }
     }
@@ -55,8 +61,8 @@ fn is_plain_register(operand: &RegOperand) -> bool {
     }
 }
 
-/// The place of each node in the new order.
-fn list(graph: &Graph) -> Vec<usize> {
+/// The place of each node in the new order. A node that `may_pair` is followed by one that it `pairs` with, if one is ready.
+fn list(graph: &Graph, may_pair: impl Fn(usize) -> bool, pairs: impl Fn(usize, usize) -> bool) -> Vec<usize> {
     let heights = graph.heights();
     let mut unmet = graph.predecessor_counts();
     let (mut earliest, mut places) = (vec![0; unmet.len()], vec![0; unmet.len()]);
@@ -65,15 +71,21 @@ fn list(graph: &Graph) -> Vec<usize> {
     let mut ready = BinaryHeap::new();
 
     let mut clock = 0;
+    let mut partner = None;
     for place in 0..unmet.len() {
         while let Some(&Reverse((cycle, node))) = waiting.peek()
-            && (cycle <= clock || ready.is_empty())
+            && (cycle <= clock || ready.is_empty() && partner.is_none())
         {
             clock = clock.max(cycle);
             waiting.pop();
             ready.push((heights[node], Reverse(node)));
         }
-        let (_, Reverse(node)) = ready.pop().expect("edges only go forwards, so there is no cycle");
+        let is_second = partner.is_some();
+        let next = partner.take().or_else(|| ready.pop().map(|(_, Reverse(node))| node));
+        let node = next.expect("edges only go forwards, so there is no cycle");
+        if !is_second && may_pair(node) {
+            partner = take_first(&mut ready, |other| pairs(node, other));
+        }
         places[node] = place;
         for edge in graph.edges_from(node) {
             earliest[edge.to] = earliest[edge.to].max(clock + edge.latency);
@@ -82,9 +94,24 @@ fn list(graph: &Graph) -> Vec<usize> {
                 waiting.push(Reverse((earliest[edge.to], edge.to)));
             }
         }
-        clock += 1;
+        clock += u32::from(partner.is_none());
     }
     places
+}
+
+/// Takes out the most urgent node that passes `test`. Few are tried, so that a wide region takes no quadratic time.
+fn take_first(ready: &mut BinaryHeap<(u32, Reverse<usize>)>, test: impl Fn(usize) -> bool) -> Option<usize> {
+    const TRIED: usize = 8;
+    let mut passed = SmallVec::<[_; TRIED]>::new();
+    let mut found = None;
+    while found.is_none()
+        && passed.len() < TRIED
+        && let Some(entry @ (_, Reverse(node))) = ready.pop()
+    {
+        if test(node) { found = Some(node) } else { passed.push(entry) }
+    }
+    ready.extend(passed);
+    found
 }
 
 fn permute(region: &mut [Instr], mut places: Vec<usize>) {

@@ -128,8 +128,9 @@ impl Comparison {
                 let account = "the spill, reload or copy that should bring it does not".to_owned();
                 cause(&explanation.destroyed, "missing", account)
             }
-            Loss::Unsaved(time) if self.is_original(time) && self.wrong.op(time) == Some(Op::V_WRITELANE_B32) => {
-                let account = format!("`{culprit}` writes a lane that is off, and nothing has saved it");
+            // Until frames are lowered a spill to a lane is a pseudo-instruction, so this write is the program's own.
+            Loss::Unsaved(time) if self.lowers_frames() && self.wrong.op(time) == Some(Op::V_WRITELANE_B32) => {
+                let account = format!("`{culprit}` writes its lane whatever EXEC holds, and nothing has saved it");
                 cause("lane", "original", account)
             }
             Loss::Unsaved(_) => {

@@ -14,6 +14,9 @@ use lanefuzz_isa::abi::{self, CalleeSaved};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// The passes after this one add only instructions that change no value, and long branches.
+const LAST_PROVED: Pass = Pass::CreateDuals;
+
 /// Compiles one program under any number of strategies.
 pub(super) struct Backend<'a> {
     unit: &'a Unit,
@@ -124,8 +127,8 @@ impl<'a> Backend<'a> {
         let failed = |error: codegen::Error| refusal(&error, || None);
         let mut compilation = Compilation::new(&self.unit.module, self.target, strategy).map_err(failed)?;
         let mut all = Vec::new();
-        while let Some(pass) = self.step(&mut compilation).map_err(failed)?.filter(|&pass| pass <= Pass::Schedule) {
-            if pass == Pass::Coalesce || pass == Pass::Schedule || wants_each && pass > Pass::Coalesce {
+        while let Some(pass) = self.step(&mut compilation).map_err(failed)?.filter(|&pass| pass <= LAST_PROVED) {
+            if pass == Pass::Coalesce || pass == LAST_PROVED || wants_each && pass > Pass::Coalesce {
                 let named = if pass == Pass::Coalesce { Pass::AllocateSgprs } else { pass };
                 let is_lowered = was_lowered || pass >= Pass::LowerFrame;
                 all.push(Stage {
@@ -136,7 +139,7 @@ impl<'a> Backend<'a> {
                 });
             }
         }
-        let passes = Pass::ALL.iter().filter(|pass| (Pass::AllocateSgprs..=Pass::Schedule).contains(pass));
+        let passes = Pass::ALL.iter().filter(|pass| (Pass::AllocateSgprs..=LAST_PROVED).contains(pass));
         Ok(Stages {
             all,
             passes: passes.map(Pass::to_string).collect(),
@@ -157,7 +160,7 @@ impl<'a> Backend<'a> {
         let compiled = catch_panic(|| {
             let mut compilation = Compilation::new(&self.unit.module, self.target, strategy)?;
             while let Some(pass) = compilation.step()? {
-                if pass == Pass::Schedule {
+                if pass == LAST_PROVED {
                     let mut functions = compilation.module_mut().functions.iter_mut();
                     *functions.find(|other| other.name == function.name).expect("it is one of them") = function.clone();
                 }
