@@ -1,6 +1,7 @@
 //! Sets the greedy allocator beside llc-22, on the same selected MIR and at the same budgets.
 //!
 //! llc runs with its pre-allocation scheduler off. Both times include parsing the MIR; llc's start-up is taken off its.
+//! Kernels that are named among the arguments are the only ones to run.
 
 #[path = "../tests/it/llvm.rs"]
 mod llvm;
@@ -81,7 +82,10 @@ fn main() {
     println!(
         "| kernel | target | VGPRs, SGPRs | spills | llc's | cycles | llc's | ms | llc's |\n|---|---|---|---|---|---|---|---|---|"
     );
-    let (workloads, mut ratios) = (Workload::all(), Vec::new());
+    let names: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut workloads = Workload::all();
+    workloads.retain(|workload| names.is_empty() || names.contains(&workload.name));
+    let mut ratios = Vec::new();
     for target in ["gfx900", "gfx1100"].map(|name| name.parse().unwrap()) {
         for (workload, (vgprs, sgprs)) in workloads.iter().flat_map(|workload| BUDGETS.map(|budget| (workload, budget)))
         {

@@ -46,7 +46,7 @@ fn reserve_registers(function: &mut Function, config: &Config) {
     info.frame_pointer = abi::FRAME_POINTER.into();
 
     let exec_copy = Reg::sgprs(EXEC_COPY, config.target.wave.mask_dwords());
-    info.properties.set("sgprForEXECCopy", format_args!("${}", exec_copy.mir_name()));
+    info.properties.set("sgprForEXECCopy", exec_copy.mir_name());
 
     // llc would hold the descriptor's registers for constants, though arguments arrive in them and calls clobber them.
     if config.scratch != ScratchMode::Mubuf {

@@ -9,7 +9,7 @@ use crate::value::{Origin, Word};
 /// Invariant: `partial` is a subset of `tainted`, and `undefined[lane]` has meaning only for a lane in `partial`.
 /// So asking whether the active lanes are defined is one AND, and making a register undefined writes no row.
 #[derive(Clone, Debug)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Vector {
     pub(crate) bits: Row,
     /// The lanes that have an undefined bit.

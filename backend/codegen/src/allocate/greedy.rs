@@ -65,6 +65,7 @@ impl Greedy<'_, '_> {
         if self.assignment.problem.constants(self.assignment.pieces[id].vreg).is_some() {
             self.assignment.pieces[id].weight *= CONSTANT_DISCOUNT;
         }
+        self.assignment.lead_reload(id);
         self.enqueue(id, Attempt::First);
     }
 

@@ -42,10 +42,12 @@ impl Timeline {
         self.entries[self.first_ending_after(start)..].iter().take_while(move |entry| entry.start < end)
     }
 
-    /// How many instructions before `point` the register was last let go, if it ever was.
-    pub(super) fn idle_before(&self, point: Point) -> Option<u32> {
-        let previous = self.entries[..self.first_ending_after(point)].last()?;
-        Some(point.index().0 - previous.end.index().0)
+    /// How many instructions lie between `point`, at which the register is free, and the nearest entry on either side.
+    pub(super) fn idle_around(&self, point: Point) -> Option<u32> {
+        let (earlier, later) = self.entries.split_at(self.first_ending_after(point));
+        let before = earlier.last().map(|previous| point.index().0 - previous.end.index().0);
+        let after = later.first().map(|next| next.start.index().0.saturating_sub(point.index().0));
+        before.into_iter().chain(after).min()
     }
 
     pub(super) fn pieces(&self) -> impl Iterator<Item = PieceId> {

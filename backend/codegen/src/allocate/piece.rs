@@ -97,6 +97,13 @@ impl Pieces {
         self.segments(id)[0].start
     }
 
+    /// Makes a piece that has no register yet hold its first parts from `point` on, if that is earlier.
+    pub(super) fn start_earlier(&mut self, id: PieceId, point: Point) {
+        debug_assert!(self[id].base.is_none(), "the matrix has the segments of a piece that is placed");
+        let first = self[id].segments.start as usize;
+        self.segments[first].start = self.segments[first].start.min(point);
+    }
+
     /// The number of points at which it is live.
     pub(super) fn length(&self, id: PieceId) -> u32 {
         self.segments(id).iter().map(|segment| segment.end.0 - segment.start.0).sum()

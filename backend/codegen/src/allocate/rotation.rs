@@ -8,6 +8,7 @@ use super::assignment::Assignment;
 use super::piece::{Base, PieceId, Scope};
 use super::problem::Problem;
 use crate::analysis::intervals::each_part;
+use crate::analysis::numbering::InstrIndex;
 use lanefuzz_isa::{Reg, RegFile, RegSet};
 
 /// A register that has been idle for this many instructions is as good as any.
@@ -16,6 +17,9 @@ const LONG_REST: u32 = 128;
 const POOL_SHARE: usize = 8;
 /// A piece of more instructions than this would keep the reloads around it out of the pool.
 const LONGEST_IN_POOL: u32 = 32;
+
+/// A longer piece that starts with a reload holds its register this many instructions early, so that the load can go up.
+const RELOAD_LEAD: u32 = 32;
 
 /// The registers to keep for reloads.
 pub(super) fn pool(problem: &Problem<'_>) -> RegSet {
@@ -41,11 +45,28 @@ impl Assignment<'_> {
         piece.scope == Scope::Minimal || !piece.reloads.is_empty() && self.pieces.length(id) <= 4 * LONGEST_IN_POOL
     }
 
-    /// Of the `free` places for a piece, which are in allocation order, the one that has been idle for longest.
+    /// Without a lead, a long piece takes the register that another has only just left, and the wave waits for each such
+    /// reload in turn. If no register is free that early, the piece is split into ones that use the pool.
+    pub(super) fn lead_reload(&mut self, id: PieceId) {
+        if self.pool.is_empty()
+            || self.pieces[id].scope != Scope::Local
+            || self.pieces[id].reloads.is_empty()
+            || self.may_use_pool(id)
+        {
+            return;
+        }
+        let start = self.pieces.start(id).index();
+        let first = self.problem.window(self.problem.numbering.position(start)).first;
+        let early = InstrIndex(start.0.saturating_sub(RELOAD_LEAD)).max(first).min(start);
+        self.pieces.start_earlier(id, early.before());
+    }
+
+    /// Of the `free` places for a piece, which are in allocation order, the one that has been idle for longest. Pieces are
+    /// not always placed in the order of time, so a later holder counts too.
     pub(super) fn most_rested(&self, id: PieceId, mut free: impl Iterator<Item = Base>) -> Option<Base> {
         let (parts, start) = (self.pieces[id].parts, self.pieces.start(id));
         let rest = |base: Base| {
-            let idle = |part| self.matrix.holders(base.unit(part)).idle_before(start).unwrap_or(LONG_REST);
+            let idle = |part| self.matrix.holders(base.unit(part)).idle_around(start).unwrap_or(LONG_REST);
             each_part(parts).map(idle).fold(LONG_REST, u32::min)
         };
         let mut best = free.next().map(|first| (rest(first), first))?;

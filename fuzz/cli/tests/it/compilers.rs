@@ -22,7 +22,7 @@ const ON_23: [(&str, &str, &str); 12] = [
     ("select-frame-address-flat.mir", " -mattr=+enable-flat-scratch", ""),
     ("shift-operands.mir", "", ""),
     ("spill-offset-wraps.mir", " -mattr=+enable-flat-scratch", ""),
-    ("undo-clobbers-scc.mir", " -mattr=+enable-flat-scratch", "crash/prologue-epilogue-insertion"),
+    ("undo-clobbers-scc.mir", " -mattr=+enable-flat-scratch", "crash/cannot-scavenge"),
 ];
 
 /// llc-22 with the habits of main: new names for passes, a triple that names the processor, and another version number.

@@ -152,3 +152,20 @@ fn the_backends_assembly_gives_its_object_which_links() {
         assert!(CodeObject::read(&linked).unwrap().is_linked);
     }
 }
+
+#[test]
+fn llc_reads_what_the_backend_makes_for_it() {
+    if !lanefuzz_testing::has(&["llc-22"]) {
+        return;
+    }
+    for (target, seeds) in seeds_by_target(40) {
+        for stage in [Stage::Selected, Stage::Allocated] {
+            let mut config = Config::new(target, stage);
+            (config.is_compiled, config.size) = (true, 40);
+            let programs: Vec<Program> = seeds.iter().map(|&seed| program(seed, &config)).collect();
+            let flags = ["-x", "mir", "-filetype=null", "-run-pass=machineverifier"];
+            llvm::run_for("llc-22", target, &flags, &print(&link(&programs)))
+                .unwrap_or_else(|error| panic!("{target}: {error}"));
+        }
+    }
+}

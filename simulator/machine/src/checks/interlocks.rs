@@ -20,7 +20,7 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct StateId(u32);
+pub(crate) struct StateId(u32);
 
 /// The transitions seen in one run.
 #[derive(Debug, Default)]
@@ -98,6 +98,12 @@ impl Interlocks {
             }
         }
         Ok(())
+    }
+
+    /// The number of its state, if that has one. It has after [`Interlocks::pass_cached`] has passed.
+    #[inline(always)]
+    pub(crate) fn state_id(&self) -> Option<StateId> {
+        self.id
     }
 
     /// Like [`Interlocks::pass`], for a row that always has this end when it has this start. Says whether it passed;

@@ -101,11 +101,18 @@ impl Run<'_> {
                 Flow::Rare(_) => break,
             };
             let (steps, length) = (&code.steps[first.index()..end.index()], u64::from(last.0 - first.0) + 1);
-            // A row that branches to itself needs none of the above again.
+            // A row that branches to itself needs none of the above again. Once its checks leave their state as they found
+            // it, they will do so on every later trip.
+            let mut is_steady = false;
             loop {
                 if CHECKS {
-                    if !active.thread.interlocks.pass_cached(first..last.next(), code, &mut self.records.transitions) {
-                        break 'rows;
+                    if !is_steady {
+                        let interlocks = &mut active.thread.interlocks;
+                        let before = interlocks.state_id();
+                        if !interlocks.pass_cached(first..last.next(), code, &mut self.records.transitions) {
+                            break 'rows;
+                        }
+                        is_steady = before == interlocks.state_id();
                     }
                     self.records.last_run[first.index()] = (self.records.clock, last.next());
                 }

@@ -4,7 +4,7 @@ use lanefuzz_isa::{self as isa, Feature, Generation, Inst, Processor, Reg, Space
 
 use super::buffer::Buffer;
 use super::flat::{Pointers, Sum, offset_scale};
-use crate::lanes::{Row, ZEROS, lanes_of};
+use crate::lanes::{Row, ZEROS, lanes_of, lanes_where};
 use crate::memory::{Access, Memories, Private, PrivateMemory, Scratch};
 use crate::source::{Slot, Source};
 use crate::trap::{self, Demand, Executed, Trap};
@@ -180,7 +180,7 @@ impl ScratchAddress {
         }
         if self.processor.has(Feature::ScratchSwizzleCarry)
             && self.scalar.is_some()
-            && lanes_of(lanes).any(|lane| offsets[lane] % 4 + base as u32 % 4 >= 4)
+            && lanes_where(offsets, lanes, |offset, _| offset % 4 + base as u32 % 4 >= 4) != 0
         {
             erratum(wave, "a carry out of the low two bits of its VGPR and SGPR")?;
         }

@@ -67,7 +67,10 @@ impl Format {
 
     #[inline(always)]
     pub(crate) const fn is_signalling(self, bits: u64) -> bool {
-        self.is_nan(bits) && bits & self.quiet_bit() == 0
+        // In 32 bits, a host vector holds twice the lanes.
+        let is_quiet =
+            if self.bits == 64 { bits & self.quiet_bit() != 0 } else { bits as u32 & self.quiet_bit() as u32 != 0 };
+        self.is_nan(bits) & !is_quiet
     }
 
     #[inline(always)]

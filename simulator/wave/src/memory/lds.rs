@@ -68,7 +68,7 @@ impl Lds {
     }
 
     /// Stores to these bytes, or to the window of `global`.
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, global: &mut Memory, mut access: Access<'_>, from: &[Vector]) -> Executed {
         let stored = self.or_window(global, &mut access).store(&access, from);
         stored.or_else(|_| self.store_unless_dropped(global, access, from))

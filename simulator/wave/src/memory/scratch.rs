@@ -24,6 +24,8 @@ pub struct Scratch {
 }
 
 const UNTOUCHED: u32 = u32::MAX;
+/// Finding and copying the lanes of one row takes as long as loading this many one by one.
+const FEWEST_IN_ROW: u32 = 3;
 
 impl Scratch {
     /// `size` bytes for each lane, rounded down to dwords, whose first row lies at the global address `base`.
@@ -134,8 +136,22 @@ impl Scratch {
     /// Loads a dword for each lane whose row is ordinary and defined there, and gives the other lanes.
     #[inline(always)]
     fn gather(&mut self, access: &Access<'_>, into: &mut Vector) -> u64 {
+        // A short array has few rows, and the lanes of each are copied at once. That pays while they are many.
+        let mut scattered = access.lanes;
+        while scattered != 0 {
+            let first = first_lane(scattered);
+            let alike = lanes::lanes_where(access.offsets, scattered, |offset, _| offset == access.offsets[first]);
+            match self.ordinary_row(access.address(first)) {
+                Some(row) if row.tainted() & alike == 0 && alike.count_ones() >= FEWEST_IN_ROW => {
+                    into.write(row.bits(), alike)
+                }
+                _ => break,
+            }
+            scattered &= !alike;
+        }
+
         let mut rest = 0;
-        for lane in lanes_of(access.lanes) {
+        for lane in lanes_of(scattered) {
             match self.ordinary_row(access.address(lane)) {
                 Some(row) if row.tainted() >> lane & 1 == 0 => into.bits[lane] = row.bits[lane],
                 _ => rest |= 1 << lane,
@@ -245,4 +261,31 @@ fn pieces(offset: u32, size: usize) -> impl Iterator<Item = Piece> {
     [piece(offset & !3, masks), piece((offset & !3).wrapping_add(4), masks >> 32)]
         .into_iter()
         .filter(|piece| piece.mask != 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    #[test]
+    fn a_gather_loads_what_each_lane_would() {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..1000 {
+            let rows = 1 << rng.random_range(1..7);
+            let mut scratch = Scratch::new(0, 4 * rows);
+            for (row, lane) in (0..rows).flat_map(|row| (0..64).map(move |lane| (row, lane))) {
+                let undefined = if rng.random_ratio(1, 200) { 0xff } else { 0 };
+                scratch.row(4 * row).set_lane(lane, Word { bits: rng.random(), undefined });
+            }
+            let offsets = &std::array::from_fn(|_| 4 * rng.random_range(0..rows));
+            let access = Access { base: 0, offsets, lanes: rng.random::<u64>() | rng.random::<u64>(), bytes: 4 };
+
+            let [mut quick, mut slow] = [[Vector::UNDEFINED], [Vector::UNDEFINED]];
+            scratch.load(&access, &mut quick).unwrap();
+            scratch.load_by_lane(&access, &mut slow).unwrap();
+            assert!((0..64).all(|lane| quick[0].lane(lane) == slow[0].lane(lane)), "{access:?}");
+        }
+    }
 }

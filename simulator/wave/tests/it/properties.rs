@@ -47,11 +47,14 @@ fn assert_refines(expected: &Wave, actual: &Wave, inst: &Inst) {
 fn the_portable_path_gives_the_same_bits() {
     for_each_instruction(8, |inst, target, rng| {
         let before = random::wave(target, rng);
-        let [portable, fastest] = [Simd::PORTABLE, Simd::detect()].map(|simd| execute(inst, target, simd, &before));
-        assert_eq!(portable.is_some(), fastest.is_some(), "{inst:?}");
-        if let (Some(portable), Some(fastest)) = (portable, fastest) {
-            assert_refines(&portable, &fastest, inst);
-            assert_refines(&fastest, &portable, inst);
+        let portable = execute(inst, target, Simd::PORTABLE, &before);
+        for simd in [Simd::detect(), Simd::detect().without_avx512()] {
+            let quick = execute(inst, target, simd, &before);
+            assert_eq!(portable.is_some(), quick.is_some(), "{inst:?}");
+            if let (Some(portable), Some(quick)) = (&portable, &quick) {
+                assert_refines(portable, quick, inst);
+                assert_refines(quick, portable, inst);
+            }
         }
     });
 }

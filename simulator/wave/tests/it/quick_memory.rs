@@ -135,9 +135,9 @@ fn they_leave_the_same_registers_memory_and_reports() {
                 inst.imm *= mostly(&[1, -1], rng);
             }
             let before = State::new(&inst, target, rng);
-            let [complete, quick] =
-                [Simd::PORTABLE, Simd::detect()].map(|simd| before.clone().after(&inst, target, simd));
-            assert!(complete == quick, "{inst:?} on {target}");
+            let builds = [Simd::PORTABLE, Simd::detect().without_avx512(), Simd::detect()];
+            let [complete, narrow, wide] = builds.map(|simd| before.clone().after(&inst, target, simd));
+            assert!(complete == narrow && complete == wide, "{inst:?} on {target}");
             cases += 1;
             completed += u32::from(complete.is_some_and(|(ending, _)| ending.starts_with("Ok")));
         }
