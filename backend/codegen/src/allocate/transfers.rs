@@ -75,6 +75,8 @@ struct Gap {
     since: Point,
     /// The instruction that they would be reloaded for.
     until: InstrIndex,
+    /// From where the later piece holds their registers. That is ahead of `until` if its reload has a lead.
+    held: Point,
 }
 
 impl Gap {
@@ -112,8 +114,17 @@ impl Transfers {
     }
 
     fn bridge_all(&mut self, assignment: &mut Assignment<'_>, siblings: impl Iterator<Item = PieceId> + Clone) {
-        let held = |id| assignment.pieces.segments(id).iter().map(move |&segment| (segment, id));
-        let mut segments: Vec<(Segment, PieceId)> = siblings.clone().flat_map(held).collect();
+        let filled = |id| {
+            // A register that is held ahead of a reload has no value yet.
+            let reloaded = assignment.pieces[id].reloads.iter().map(|&(index, _)| index.before()).min();
+            assignment.pieces.segments(id).iter().map(move |&segment| {
+                let start = reloaded
+                    .filter(|&point| point < segment.end)
+                    .map_or(segment.start, |point| point.max(segment.start));
+                (Segment { start, ..segment }, id)
+            })
+        };
+        let mut segments: Vec<(Segment, PieceId)> = siblings.clone().flat_map(filled).collect();
         segments.sort_unstable_by_key(|&(segment, id)| (segment.end, id));
         for id in siblings {
             let mut reloads = std::mem::take(&mut assignment.pieces[id].reloads);
@@ -126,7 +137,11 @@ impl Transfers {
                     .find(|(segment, _)| segment.parts & parts != 0);
                 !previous.is_some_and(|&(segment, holder)| {
                     let bases = [holder, id].map(|id| base_of(assignment, id));
-                    let gap = Gap { parts, since: segment.end, until: index };
+                    let first = assignment.pieces.segments(id)[0];
+                    let is_led =
+                        first.start < index.before() && index.before() < first.end && parts & !first.parts == 0;
+                    let held = if is_led { first.start.max(segment.end) } else { index.before() };
+                    let gap = Gap { parts, since: segment.end, until: index, held };
                     parts & !segment.parts == 0
                         && !assignment.problem.has_barrier(segment.end.index(), index)
                         && (self.bridge(assignment, &gap, bases) || self.detour(assignment, &gap, segment.start, bases))
@@ -138,25 +153,24 @@ impl Transfers {
 
     /// Tries to keep the value at `from` for a while, and then at `to`.
     fn bridge(&mut self, assignment: &mut Assignment<'_>, gap: &Gap, [from, to]: [Base; 2]) -> bool {
-        let Gap { parts, since, until } = *gap;
+        let Gap { parts, since, until, held } = *gap;
+        let occupied = if since < held { gap.conflict(assignment, to, since, held) } else { None };
         if from == to {
-            let is_free = gap.conflict(assignment, from, since, until.before()).is_none();
-            if is_free {
-                gap.hold(assignment, from, since, until.before());
+            if occupied.is_none() {
+                gap.hold(assignment, from, since, held);
             }
-            return is_free;
+            return occupied.is_none();
         }
         let taken_back = gap.conflict(assignment, from, since, until.early());
         let latest = taken_back.map_or(until, |extent| Point(extent.first.0.saturating_sub(1)).index());
-        let earliest =
-            gap.conflict(assignment, to, since, until.before()).map_or(since, |extent| extent.last.max(since));
+        let earliest = occupied.map_or(since, |extent| extent.last.max(since));
         let overlap = each_part(parts).any(|part| each_part(parts).any(|other| from.unit(part) == to.unit(other)));
         if overlap || latest.before() < earliest || !gap.admits_copy_before(assignment, latest) {
             return false;
         }
         gap.hold(assignment, from, since, latest.early());
         self.copy(assignment, gap, latest, [from, to]);
-        gap.hold(assignment, to, latest.before(), until.before());
+        gap.hold(assignment, to, latest.before(), held);
         true
     }
 
@@ -176,7 +190,9 @@ impl Transfers {
             !problem.context.registers.callee_saved.overlaps(Reg::new(problem.file(), unit, 1))
                 || !assignment.matrix.holders(unit).is_empty()
         };
-        let is_free = |&&unit: &&u32| assignment.matrix.is_free(unit, leaves.before(), gap.until.early());
+        let source = from.unit(gap.parts.trailing_zeros());
+        let is_free =
+            |&&unit: &&u32| unit != source && assignment.matrix.is_free(unit, leaves.before(), gap.until.early());
         let Some(&unit) = problem.order.iter().filter(is_free).find(is_paid_for) else { return false };
         let via = Base(unit as i32 - gap.parts.trailing_zeros() as i32);
         gap.hold(assignment, from, gap.since, leaves.early());

@@ -96,7 +96,7 @@ fn a_crash_of_libfuzzer_becomes_an_ordinary_finding() {
 #[test]
 fn a_finding_is_reduced_replays_and_can_be_made_known() {
     let folder = tempfile::Builder::new().prefix("it's \"a\" path ").tempdir().unwrap();
-    let campaign = "fuzz --plant callee-saved-vgpr-lost --stage generic --json --cases 6 --out {}";
+    let campaign = "fuzz --plant callee-saved-vgpr-lost --stage generic --json --cases 12 --out {}";
     let summary = lanefuzz(campaign, &[folder.path()]).ends(1, &[]).json();
     let findings = summary["findings"].as_array().unwrap();
     let finding = Path::new(findings[0]["path"].as_str().unwrap());

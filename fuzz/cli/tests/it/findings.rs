@@ -56,7 +56,7 @@ fn a_finding_in_llc_has_a_lit_test_that_pins_its_code_and_an_issue_draft() {
 #[test]
 fn a_finding_that_is_not_reduced_has_a_diff_and_a_reproducer_that_fails_by_itself() {
     let out = tempfile::tempdir().unwrap();
-    let campaign = "fuzz --plant callee-saved-vgpr-lost --stage generic --no-reduce --json --cases 6 --out {}";
+    let campaign = "fuzz --plant callee-saved-vgpr-lost --stage generic --no-reduce --json --cases 12 --out {}";
     let summary = lanefuzz(campaign, &[out.path()]).ends(1, &[]).json();
     let folder = Path::new(summary["findings"][0]["path"].as_str().unwrap());
     assert!(fs::read_to_string(folder.join("assembly.diff")).unwrap().contains("\n@@ "));

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::tempdir;
 
-const CAMPAIGN: &str = "fuzz --plant callee-saved-vgpr-lost --stage generic --json --cases 6 --out {}";
+const CAMPAIGN: &str = "fuzz --plant callee-saved-vgpr-lost --stage generic --json --cases 12 --out {}";
 
 fn first_finding(out: &Path) -> PathBuf {
     lanefuzz(CAMPAIGN, &[out]).ends(1, &[]).json()["findings"][0]["path"].as_str().unwrap().into()

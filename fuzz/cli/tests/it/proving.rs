@@ -77,7 +77,7 @@ fn what_cannot_be_run_is_clean_by_its_proof() {
     let line = "check corpus/forms/endless-loop.mir --target gfx900";
     lanefuzz(&format!("{line} -- default"), &[]).ends(0, &["by proof alone", "no run counts"]);
     let json = lanefuzz(&format!("{line} --json -- default"), &[]).json();
-    assert_eq!(json["files"][0]["functions"][0]["runs"][0]["proof"]["proved"]["last_pass"], "postmisched");
+    assert_eq!(json["files"][0]["functions"][0]["runs"][0]["proof"]["proved"]["last_pass"], "gcn-create-vopd");
 }
 
 #[test]
