@@ -18,6 +18,9 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: Strin
 
     let mut strategy = Strategy::default();
     strategy.sgprs = Some(EXEC_COPY);
+    // llc's frame lowering goes by the calling convention, whatever mask a call has, and by its own spills.
+    strategy.interprocedural = false;
+    strategy.wide_spills = false;
     // llc takes a base pointer for any realigned frame, so the allocator must stay below that.
     let mut objects = module.functions.iter().flat_map(|function| &function.frame.objects);
     if objects.any(|object| object.align > abi::STACK_ALIGNMENT) {
@@ -35,6 +38,9 @@ pub(crate) fn build(choices: &mut Choices<'_, '_>, config: &Config, entry: Strin
     let mut module = compiled.expect("the backend compiles every generic program with that many registers");
     for function in &mut module.functions {
         reserve_registers(function, config);
+        // llc's selection sets no `WWM_REG`, and its verifier dies of one that comes from a file. The flag is idle
+        // here, since a generated program writes only to a lane that is active.
+        function.vregs.iter_mut().for_each(|vreg| vreg.whole_wave = false);
     }
     Program { module, entry, start_flags, source: None }
 }

@@ -37,11 +37,9 @@ impl Builder<'_, '_, '_> {
         self.add_window(Window(chosen));
     }
 
-    /// An offset from `start`. It is often one that leads to the start of the frame, where a sum folds away, or past that.
-    pub(super) fn displacement(&mut self, start: Value) -> i32 {
-        let placed = self.frame_offsets.iter().find(|&&(window, _)| window == start);
+    /// An offset from an object. It is often one that cancels the object's own, or that passes the start of the frame.
+    pub(super) fn displacement(&mut self) -> i32 {
         match self.choices.within(0..=5) {
-            0..=1 if let Some(&(_, offset @ 1..)) = placed => -(offset as i32),
             0..=2 => -((WINDOW_BYTES * self.choices.within(1..=3)) as i32),
             3 => -4 * self.choices.within(1..=32) as i32,
             4 => self.choices.pick(&[-1, 1]) * self.choices.padding() as i32,
@@ -56,7 +54,7 @@ impl Builder<'_, '_, '_> {
     /// Moves an address out of its object, lets it escape to memory, and moves what is loaded back again.
     pub(super) fn escape_address(&mut self) {
         let (Window(start), Window(holder)) = (self.second_window(), self.window());
-        let distance = i64::from(self.displacement(start));
+        let distance = i64::from(self.displacement());
         let [away, back] = [distance, -distance].map(|bytes| self.constant(Type::S32, bytes));
         let moved = self.displace(start, away);
 

@@ -19,6 +19,7 @@ pub(super) enum Idiom {
     Division,
     Floats,
     HiddenAddress,
+    FrameStart,
     FlatAddress,
     AddressDistance,
     Lifetime,
@@ -35,11 +36,12 @@ pub(super) enum Idiom {
 }
 
 /// How common each idiom is, before [`Choices::swarm`](crate::Choices::swarm) varies that for a program.
-pub(super) const IDIOMS: [(u32, Idiom); 15] = [
+pub(super) const IDIOMS: [(u32, Idiom); 16] = [
     (6, Idiom::Integers),
     (1, Idiom::Division),
     (3, Idiom::Floats),
     (4, Idiom::HiddenAddress),
+    (2, Idiom::FrameStart),
     (4, Idiom::FlatAddress),
     (1, Idiom::AddressDistance),
     (1, Idiom::Lifetime),
@@ -65,6 +67,7 @@ impl Idiom {
             Idiom::Division => "division",
             Idiom::Floats => "floats",
             Idiom::HiddenAddress => "hidden.address",
+            Idiom::FrameStart => "frame.start",
             Idiom::FlatAddress => "flat.address",
             Idiom::AddressDistance => "address.distance",
             Idiom::Lifetime => "lifetime",
@@ -92,6 +95,7 @@ impl Builder<'_, '_, '_> {
             Idiom::Division => self.division(),
             Idiom::Floats => self.floats(),
             Idiom::HiddenAddress => self.hidden_address(),
+            Idiom::FrameStart => self.frame_start(),
             Idiom::FlatAddress => self.flat_address(),
             Idiom::AddressDistance => self.address_distance(),
             Idiom::Lifetime => self.lifetime(budget),

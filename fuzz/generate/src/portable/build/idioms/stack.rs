@@ -23,26 +23,48 @@ impl Builder<'_, '_, '_> {
         (self.pointing_to(&layout.integers(), &pointer), step)
     }
 
-    /// `pointer`, which is in the window at `start`, after a detour by an offset of `bits` bits through inline assembly that
-    /// does nothing.
-    fn displaced(&mut self, start: Value, pointer: &Term, bits: u32, is_uniform: bool) -> Term {
+    /// `pointer`, after a detour by an offset of `bits` bits through inline assembly that does nothing.
+    fn displaced(&mut self, pointer: &Term, bits: u32, is_uniform: bool) -> Term {
         let layout = Layout::new(1, bits);
         let is_scalar = is_uniform && self.choices.flip();
         let offset = if self.choices.flip() {
-            layout.splat(self.displacement(start).into())
+            layout.splat(self.displacement().into())
         } else {
             self.bits_from_pool(layout, if is_scalar { Spread::Uniform } else { Spread::Any })
         };
-        let moved = self.advance("", pointer, &offset);
+        self.detour(pointer, (&offset, layout), is_scalar)
+    }
+
+    fn detour(&mut self, pointer: &Term, (offset, layout): (&Term, Layout), is_scalar: bool) -> Term {
+        let moved = self.advance("", pointer, offset);
         let file = if is_scalar { 's' } else { 'v' };
         let hidden = self.line(&pointer.ty, format!("call {} asm \"\", \"={file},0\"({moved})", pointer.ty));
-        let back = self.apply("sub", &layout.splat(0), &offset);
+        let back = self.apply("sub", &layout.splat(0), offset);
         self.advance("", &hidden, &back)
+    }
+
+    /// Sums of an object's address and a constant that come to the start of the frame. Frame lowering folds the two offsets,
+    /// and has code of its own for a zero.
+    pub(super) fn frame_start(&mut self) -> Option<()> {
+        self.second_window();
+        let is_usable =
+            |&(start, offset): &(Value, u32)| offset > 0 && self.windows.iter().any(|window| window.0 == start);
+        let (start, offset) = self.frame_offsets.iter().copied().rfind(is_usable)?;
+        let layout = Layout::new(1, 32);
+        // A large frame starts with an emergency slot, which moves every object up.
+        for below in [0, 4] {
+            let is_scalar = self.choices.one_in(4);
+            let pointer =
+                self.detour(&self.term(start), (&layout.splat(-i64::from(offset + below)), layout), is_scalar);
+            let window = Window(self.adopt(&pointer, PRIVATE, true));
+            self.add_window(window);
+        }
+        Some(())
     }
 
     pub(super) fn hidden_address(&mut self) -> Option<()> {
         let Window(start) = self.second_window();
-        let pointer = self.displaced(start, &self.term(start), 32, !self.diverges(start));
+        let pointer = self.displaced(&self.term(start), 32, !self.diverges(start));
         let window = Window(self.adopt(&pointer, PRIVATE, true));
         self.add_window(window);
         Some(())
@@ -57,7 +79,7 @@ impl Builder<'_, '_, '_> {
         let mut flat = self.cast("addrspacecast", &self.term(start), FLAT);
         // Where scratch is a part of global memory, each lane has flat addresses of its own.
         let is_uniform = !self.diverges(start) && !self.config.target.processor.has(Feature::GlobalScratch);
-        flat = self.displaced(start, &flat, 64, is_uniform);
+        flat = self.displaced(&flat, 64, is_uniform);
         if self.choices.one_in(4) {
             let private = self.cast("addrspacecast", &flat, &self.term(start).ty);
             let window = Window(self.adopt(&private, PRIVATE, true));
@@ -83,7 +105,7 @@ impl Builder<'_, '_, '_> {
         let Window(start) = self.second_window();
         let index = self.index_below(WINDOW_BYTES);
         let inner = self.advance("inbounds", &self.term(start), &self.term(index));
-        let inner = self.displaced(start, &inner, 32, !self.diverges(start) && !self.diverges(index));
+        let inner = self.displaced(&inner, 32, !self.diverges(start) && !self.diverges(index));
         let [inner, start] = [inner, self.term(start)].map(|pointer| self.cast("ptrtoint", &pointer, "i32"));
         let distance = self.apply("sub", &inner, &start);
         self.offer_bits(&distance, Layout::new(1, 32), Spread::Any);
