@@ -7,7 +7,7 @@
 ; - basic block: %bb.0 v73 (0x560e306449f8)
 ; - instruction: %1:sreg_32 = COPY killed %62:vgpr_32
 ; LLVM ERROR: Found 1 machine code errors.
-; 1.	Running pass 'CallGraph Pass Manager' on module '/tmp/w/R/ill/repro.ll'.
+; 1.	Running pass 'CallGraph Pass Manager' on module 'repro.ll'.
 ; 2.	Running pass 'Verify generated machine code' on function '@case628_main'
 ;
 ; The fix makes this pass.

@@ -4,7 +4,9 @@
 ; In LLVM 22.1.8: the wave's part of a scratch address is 0x80007c01 from the wave's scratch, which is no dword of every lane
 ;   at `buffer_store_dword v0, off, s[32:35], s33` at 0x20 in f (workgroup 0,0,0, wave 0)
 ; guilty pass: prologepilog
-; in @f, at this instruction:
+; the frame register is a part of the scratch descriptor:
+;   BUFFER_STORE_DWORD_OFFSET killed $vgpr0, $sgpr32_sgpr33_sgpr34_sgpr35, $sgpr33, 0, 0, 0, implicit $exec :: (store (s32) into %stack.0, addrspace 5)
+; it shows after prologepilog: in @f, at this instruction:
 ;   buffer_store_dword v0, off, s[32:35], s33
 ; this spill or reload lies outside the frame
 ;

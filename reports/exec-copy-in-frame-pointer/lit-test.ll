@@ -1,12 +1,12 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -O0 %s -o - | FileCheck %s
 ; END.
 ;
-; In clang 23.1.3: scratch offset 0x800030 is out of bounds in lane 0
+; In clang 23.1.3: scratch offset 0xd0030 is out of bounds in lane 0
 ;   at `scratch_load_b32 v8, off, s33 offset:48` at 0x5b0 in case1711_main (workgroup 0,0,0, wave 0)
 ; guilty pass: prolog-epilog
 ; in @case1711_main, at this instruction:
 ;   scratch_load_b32 v8, off, s33 offset:48
-; its private address is wrong
+; its frame pointer holds a copy of EXEC
 ;
 ; The checks hold this wrong code, for the fix to change.
 

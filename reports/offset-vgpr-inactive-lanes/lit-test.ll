@@ -5,7 +5,9 @@
 ;   at `s_setpc_b64 s[30:31]` at 0xf0 in case2504_main (workgroup 0,0,0, wave 0)
 ;   after `v_mov_b32_e32 v0, 0` at 0xa4 in case2504_main
 ; guilty pass: prolog-epilog
-; in @case2504_main, v0 is wrong at this instruction:
+; this overwrites lanes of the caller's that nothing saves:
+;   $vgpr0 = V_MOV_B32_e32 4112, implicit $exec
+; it shows after prolog-epilog: in @case2504_main, v0 is wrong at this instruction:
 ;   SI_RETURN implicit killed $vgpr0
 ;     lane 1: expected 0x76000001, got 0x00001010
 ; `v_mov_b32_e32 v0, 0x1010`, which the pass added, overwrites it

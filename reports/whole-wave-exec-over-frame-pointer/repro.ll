@@ -19,13 +19,7 @@ define amdgpu_gfx_whole_wave i32 @case2132_main(i1 %n.0, ptr addrspace(1) inreg 
 v187:
   %array0 = alloca [2050 x i32], align 4, addrspace(5)
   %v16 = load <8 x i32>, ptr addrspace(4) %n.2, align 4
-  %t200 = zext i32 %n.3 to i64
-  %t201 = zext i32 27 to i64
-  %t202 = add i64 %t200, %t201
-  %v122 = icmp ugt i64 %t202, 4294967295
-  %t205 = zext i1 %v122 to i64
-  %t207 = add i64 %t203, %t205
-  %v124 = icmp ugt i64 %t207, 4294967295
+  %v124 = icmp ugt i64 %t203, 4294967295
   %v135 = select i1 false, ptr @"case2132_callee1", ptr @"case2132_callee1"
   %t210 = call amdgpu_gfx i32 %v135(i32 0, i32 %n.3, ptr addrspace(5) %array0) "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-dispatch-id" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-lds-kernel-id" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z"
   store <8 x i32> %v16, ptr addrspace(1) %n.1, align 4

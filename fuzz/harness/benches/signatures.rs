@@ -1,24 +1,25 @@
 //! How many signatures each planted bug yields in a campaign, and whether bugs of different kinds share any.
 //!
-//! A number among the arguments is the seconds of each campaign, and a second one is its threads.
+//! A number among the arguments is the cases of each campaign, and a second one is its threads.
 
 use lanefuzz_harness::{Campaign, Compiler, Plant};
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
-const SECONDS: u64 = 30;
+const CASES: u64 = 2000;
 
 fn main() {
     // `cargo test --all-targets` runs this too, without the flag, and should not wait for it.
     let is_measured = std::env::args().any(|argument| argument == "--bench");
     let mut numbers = std::env::args().filter_map(|argument| argument.parse::<u64>().ok());
-    let (seconds, jobs) = (numbers.next().unwrap_or(SECONDS), numbers.next().unwrap_or(0));
+    let (cases, jobs) = (numbers.next().unwrap_or(CASES), numbers.next().unwrap_or(0));
     let (mut kinds, mut counts) = (BTreeMap::<String, BTreeSet<&str>>::new(), BTreeMap::<usize, usize>::new());
     for plant in Plant::all().take(if is_measured { usize::MAX } else { 1 }) {
         let out = tempfile::tempdir().expect("a temporary folder");
         let mut campaign = Campaign::new(Compiler::Builtin(Some(plant)), out.path());
-        let time = if is_measured { Duration::from_secs(seconds) } else { Duration::from_millis(200) };
-        (campaign.time, campaign.jobs, campaign.reduce) = (Some(time), jobs as usize, false);
+        campaign.cases = Some(if is_measured { cases } else { 8 });
+        campaign.time = None;
+        campaign.jobs = jobs as usize;
+        campaign.reduce = false;
         let summary = campaign.run(&|_, _| ()).expect("the campaign runs");
         println!(
             "{plant} ({}): {} cases, {} failures not traced",

@@ -11,6 +11,7 @@ mod flaw;
 mod inquiry;
 mod long_branches;
 mod selection;
+mod shapes;
 mod timing;
 mod trace;
 mod upstream;

@@ -3,13 +3,14 @@
 //! The MIR between the two still runs right, since the mistake is in what it says of itself, or in what it leaves for later.
 
 use super::inquiry::{Inquiry, Snapshot, State};
+use super::shapes::{
+    frame_register_in_descriptor, offset_in_inactive_lanes, stranded_after_waterfall, stranded_at_join,
+};
 use crate::compiler::Compilation;
 use crate::oracle::Runner;
 use crate::verdict::{Blame, Cause, Explanation, Flaw, PassRole};
-use lanefuzz_isa::{Op, Reg, Role, abi};
-use lanefuzz_mir::{
-    Bank, Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, RegOperand, instr_text,
-};
+use lanefuzz_isa::Reg;
+use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, instr_text};
 
 const SHRINK_WRAPPING: &str = "-enable-shrink-wrap";
 
@@ -32,7 +33,7 @@ impl Inquiry<'_> {
         if Some(position) == self.frame_lowering() {
             mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position, right));
             mistake = mistake.or_else(|| self.setup_out_of_place(position, right));
-            mistake = mistake.or_else(|| self.descriptor_over_frame_register(position));
+            mistake = mistake.or_else(|| self.flaw_of_frame(position));
         } else {
             mistake = self.exec_restored_last(position, right);
         }
@@ -50,8 +51,7 @@ impl Inquiry<'_> {
         if Some(position) != self.frame_lowering() || shown.cause.as_ref()?.lost != "vgpr" {
             return None;
         }
-        let reg = Reg::from_assembly_name(&shown.register)?;
-        let stranded = |module: &Module| stranded_at_join(module.function(&shown.function)?, reg);
+        let stranded = |module: &Module| stranded_at_join(module.function(&shown.function)?);
         let culprit = stranded(right.program.module())?;
 
         let has_it =
@@ -112,22 +112,26 @@ impl Inquiry<'_> {
         Some((self.snapshots.passes[lowering].clone(), Flaw { name: "setup-out-of-place".to_owned(), description }))
     }
 
-    /// A kernel's scratch descriptor goes in the last of its SGPRs, which were chosen before it had a frame register there.
-    fn descriptor_over_frame_register(&self, lowering: usize) -> Option<Mistake> {
+    /// Frame code that is wrong in itself, and shows in many ways.
+    fn flaw_of_frame(&self, lowering: usize) -> Option<Mistake> {
         let module = self.module(&self.snapshots, lowering)?;
-        let function = module.function(self.start.function)?;
-        let overlaps = |instr: &&Instr| {
-            let named = |role| instr.operands.get(instr.opcode.as_target()?.position(role)?)?.as_physical();
-            named(Role::BASE).zip(named(Role::SCALAR_OFFSET)).is_some_and(|(descriptor, offset)| {
-                descriptor.contains(offset) && [abi::STACK_POINTER, abi::FRAME_POINTER].contains(&offset)
-            })
+        let flaw = |function: &Function| {
+            let (name, description) = if function.is_kernel() {
+                let access = frame_register_in_descriptor(function)?;
+                (
+                    "frame-register-in-descriptor",
+                    format!("the frame register is a part of the scratch descriptor:\n  {access}"),
+                )
+            } else {
+                let offset = offset_in_inactive_lanes(function)?;
+                (
+                    "offset-in-inactive-lanes",
+                    format!("this overwrites lanes of the caller's that nothing saves:\n  {offset}"),
+                )
+            };
+            Some(Flaw { name: name.to_owned(), description })
         };
-        let access = instr_text(function, function.instrs().find(overlaps)?);
-        let description = format!("the frame register is a part of the scratch descriptor:\n  {access}");
-        Some((
-            self.snapshots.passes[lowering].clone(),
-            Flaw { name: "frame-register-in-descriptor".to_owned(), description },
-        ))
+        Some((self.snapshots.passes[lowering].clone(), module.functions.iter().find_map(flaw)?))
     }
 
     /// If the block after a waterfall loop brings EXEC back by a terminator, any pass may put vector code above that, where
@@ -160,58 +164,6 @@ impl Inquiry<'_> {
         let description = format!("it calls {name} dead or killed where its value is still read");
         Some((self.snapshots.passes[first].clone(), Flaw { name: "liveness-flags".to_owned(), description }))
     }
-}
-
-/// The first reload or copy into `reg` above the instruction that gives a join block its lanes back.
-fn stranded_at_join(function: &Function, reg: Reg) -> Option<String> {
-    let writes =
-        |instr: &Instr, reg: Reg| instr.defs().filter_map(|def| def.reg.as_physical()).any(|def| def.overlaps(reg));
-    let is_move = |instr: &Instr| matches!(instr.opcode, Opcode::Spill(_)) || instr.opcode == Pseudo::COPY.into();
-    function.layout.iter().find_map(|&block| {
-        let instrs = &function[block].instrs;
-        let restore = instrs.iter().position(|instr| writes(instr, Reg::EXEC))?;
-        if !matches!(instrs[restore].opcode.op(), Some(Op::S_OR_B32 | Op::S_OR_B64)) {
-            return None;
-        }
-        // Where the last arm and the join are one block, that arm's own work is above the restore.
-        let is_prologue = |instr: &Instr| {
-            is_move(instr) || instr.regs().all(|named| named.reg.as_physical().is_some_and(Reg::is_scalar))
-        };
-        let above = &instrs[..restore];
-        let stranded = above.iter().find(|instr| is_move(instr) && writes(instr, reg))?;
-        above.iter().all(is_prologue).then(|| instr_text(function, stranded))
-    })
-}
-
-/// The first vector instruction between the end of a waterfall loop and a terminator that restores EXEC.
-fn stranded_after_waterfall(function: &Function) -> Option<String> {
-    let ends_loop = |instr: &Instr| {
-        instr.opcode == Pseudo::SI_WATERFALL_LOOP.into() || instr.opcode.op() == Some(Op::S_CBRANCH_EXECNZ)
-    };
-    let restores_exec = |instr: &Instr| {
-        let is_move = [Pseudo::S_MOV_B32_term, Pseudo::S_MOV_B64_term].iter().any(|&own| instr.opcode == own.into());
-        is_move && instr.operands[0].as_physical().is_some_and(|reg| reg.overlaps(Reg::EXEC))
-    };
-    let is_vector = |operand: &RegOperand| match operand.reg.as_virtual() {
-        Some(vreg) => function[vreg].class.is_some_and(|class| class.bank() != Bank::Sgpr),
-        None => operand.reg.as_physical().is_some_and(|reg| !reg.is_scalar()),
-    };
-    let needs_lanes = |instr: &&Instr| {
-        let is_inert = instr.opcode.is_phi() || instr.opcode.is_debug() || instr.opcode == Pseudo::IMPLICIT_DEF.into();
-        !is_inert && instr.regs().any(is_vector)
-    };
-
-    let loops = function.layout.iter().filter(|&&block| function[block].instrs.iter().any(ends_loop));
-    let mut exits = loops.flat_map(|&block| function[block].successors.iter().copied());
-    exits.find_map(|exit| {
-        let instrs = &function[exit].instrs;
-        let restore = instrs.iter().position(restores_exec)?;
-        // The copy for a phi of the next block will go above the terminators too.
-        let next = function[exit].successors.iter().flat_map(|&next| &function[next].instrs);
-        let mut phis = next.filter(|instr| instr.opcode.is_phi() && instr.defs().any(is_vector));
-        let stranded = instrs[..restore].iter().find(needs_lanes).or_else(|| phis.next())?;
-        Some(instr_text(function, stranded))
-    })
 }
 
 /// `module` with `reg` made undefined wherever a flag says that its value is not needed.

@@ -16,6 +16,8 @@ const SCALARS: Range<u32> = 4..30;
 const VECTORS: Range<u32> = 0..32;
 const VGPR_BUDGETS: [u32; 4] = [40, 48, 64, 96];
 const SGPR_BUDGETS: [u32; 3] = [48, 64, 96];
+/// Past this many are the registers of a kernel's scratch descriptor and of flat scratch, on some processor.
+const UNRESERVED_SGPRS: u32 = 84;
 const MOST_CLOBBERS: usize = 4;
 
 /// Text to put in at an offset.
@@ -60,7 +62,7 @@ fn vary_ir(function: &Item, has_opaque_pointers: bool, random: &mut impl Rng) ->
     let Some(first) = function.instructions().next() else { return Vec::new() };
     // Nothing may stand between such a call and its return, and a function that is `naked` has no frame.
     let is_rigid = |token: &ir::Token| ["musttail", "naked"].contains(&token.text) || token.text.contains("cs.chain");
-    if function.tokens().any(is_rigid) {
+    if function.tokens().any(|token| is_rigid(token) || names_high_sgpr(token.text)) {
         return Vec::new();
     }
 
@@ -79,6 +81,12 @@ fn vary_ir(function: &Item, has_opaque_pointers: bool, random: &mut impl Rng) ->
         insertions.push((place, format!("call void asm sideeffect \"\", \"{}\"()\n  ", constraints.join(","))));
     }
     insertions
+}
+
+/// Whether a constraint of inline assembly names an SGPR that a kernel with a frame would no longer have.
+fn names_high_sgpr(text: &str) -> bool {
+    let mut names = text.split('{').skip(1).filter_map(|rest| Reg::from_assembly_name(rest.split_once('}')?.0));
+    names.any(|reg| reg.is_sgpr() && reg.end() > UNRESERVED_SGPRS)
 }
 
 /// Only a kernel that calls nothing but intrinsics has no register that a convention or inline assembly fixes.
@@ -118,6 +126,23 @@ fn vary_mir(function: &mut Function, random: &mut impl Rng) {
         let instrs = &mut function[block].instrs;
         if let Some(end) = instrs.iter().position(|instr| instr.opcode.is_terminator()) {
             instrs.insert(end, Instr::new(Op::S_NOP, [Operand::Imm(0)].into_iter().chain(defs)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::SeedableRng;
+
+    #[test]
+    fn a_function_that_names_a_high_sgpr_gets_no_frame() {
+        let random = &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
+        for (name, is_varied) in [("s20", true), ("s101", false), ("s[96:99]", false)] {
+            let text =
+                format!("define amdgpu_kernel void @k() {{\n  call void asm \"\", \"~{{{name}}}\"()\n  ret void\n}}\n");
+            let source = Source::new("k.ll", Language::Ir, &text);
+            assert_eq!((0..20).any(|_| source.varied(random).text != text), is_varied, "{name}");
         }
     }
 }

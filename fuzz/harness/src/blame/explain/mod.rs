@@ -31,6 +31,7 @@ use lanefuzz_isa::abi;
 use lanefuzz_machine::Fault;
 use lanefuzz_mir::{Instr, Pseudo, Stage, instr_text};
 use location::Cell;
+pub(super) use moves::{is_whole_wave, reaches_scratch};
 use symptom::Misread;
 
 impl Explanation {

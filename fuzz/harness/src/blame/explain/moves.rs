@@ -67,7 +67,7 @@ pub(super) fn informs_liveness(instr: &Instr) -> bool {
 }
 
 /// Whether the pseudo-instruction acts on all lanes, whatever EXEC holds.
-pub(super) fn is_whole_wave(instr: &Instr) -> bool {
+pub(in crate::blame) fn is_whole_wave(instr: &Instr) -> bool {
     match instr.opcode {
         Opcode::Spill(spill) => matches!(spill.bank, SpillBank::WholeWave | SpillBank::WholeWaveVgprOrAgpr),
         Opcode::Pseudo(pseudo) => {
@@ -78,7 +78,7 @@ pub(super) fn is_whole_wave(instr: &Instr) -> bool {
 }
 
 /// Whether the instruction is a scratch or a buffer access, which are the two that spill code uses.
-pub(super) fn reaches_scratch(instr: &Instr) -> bool {
+pub(in crate::blame) fn reaches_scratch(instr: &Instr) -> bool {
     let access = instr.opcode.op().and_then(Op::access);
     access.is_some_and(|access| matches!(access.space, Space::Scratch | Space::Buffer))
 }

@@ -219,6 +219,7 @@ impl Comparison {
             }
             Breach::NotUnscaled => ("address", "address", "this does not divide the frame register by the wave size"),
             Breach::ExecInFrameRegister => ("frame-pointer", "whole-wave", "its frame pointer holds a copy of EXEC"),
+            Breach::MisplacedRestore => ("address", "offset", "this does not read where the register was saved"),
             Breach::Outside => ("address", "offset", "this spill or reload lies outside the frame"),
         };
         Explanation { cause: Some(cause(lost, role, account.to_owned())), ..self.at(time) }
