@@ -81,7 +81,7 @@ impl Inquiry<'_> {
             return blame;
         }
         let blame = self.explained(passes, &right, wrong, runner);
-        self.followed_upstream(compilation, blame, (suspects.start, &right), runner)
+        self.followed_upstream(compilation, blame, (suspects, &right), runner)
     }
 
     fn explained(&self, passes: Vec<String>, right: &Snapshot, wrong: Flawed, runner: &mut Runner) -> Blame {

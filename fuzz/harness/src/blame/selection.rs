@@ -172,7 +172,7 @@ fn weight(instr: &Instr) -> Option<Weight> {
     Some(match opcode {
         G_CONSTANT | G_FCONSTANT | G_IMPLICIT_DEF | G_BITCAST | G_FREEZE | G_CONSTANT_FOLD_BARRIER => return None,
         G_TRUNC | G_ZEXT | G_SEXT | G_ANYEXT | G_MERGE_VALUES | G_UNMERGE_VALUES | G_BUILD_VECTOR => Weight::Moving,
-        G_EXTRACT_VECTOR_ELT | G_INSERT_VECTOR_ELT | G_PTRTOINT => Weight::Moving,
+        G_EXTRACT_VECTOR_ELT | G_INSERT_VECTOR_ELT | G_PTRTOINT | G_INTTOPTR => Weight::Moving,
         G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR | G_SELECT => Weight::Plain,
         G_FNEG | G_FABS | G_FPEXT | G_SHUFFLE_VECTOR | G_LOAD => Weight::Plain,
         _ => Weight::Telling,

@@ -90,7 +90,11 @@ pub(super) fn stranded_after_waterfall(function: &Function) -> Option<String> {
     let mut exits = loops.flat_map(|&block| function[block].successors.iter().copied());
     exits.find_map(|exit| {
         let instrs = &function[exit].instrs;
-        let restore = instrs.iter().position(restores_exec)?;
+        // A later write to EXEC belongs to a branch of the program.
+        let restore = instrs.iter().position(|instr| written(instr).any(|reg| reg.overlaps(Reg::EXEC)))?;
+        if !restores_exec(&instrs[restore]) {
+            return None;
+        }
         // The copy for a phi of the next block will go above the terminators too.
         let next = function[exit].successors.iter().flat_map(|&next| &function[next].instrs);
         let mut phis = next.filter(|instr| instr.opcode.is_phi() && instr.defs().any(is_vector));

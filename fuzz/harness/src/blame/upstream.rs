@@ -11,6 +11,7 @@ use crate::oracle::Runner;
 use crate::verdict::{Blame, Cause, Explanation, Flaw, PassRole};
 use lanefuzz_isa::Reg;
 use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, instr_text};
+use std::ops::Range;
 
 const SHRINK_WRAPPING: &str = "-enable-shrink-wrap";
 
@@ -18,24 +19,26 @@ const SHRINK_WRAPPING: &str = "-enable-shrink-wrap";
 type Mistake = (String, Flaw);
 
 impl Inquiry<'_> {
-    /// `right` is the MIR that the pass at `position` was given, which is the one that `blame` names.
+    /// `right` is the MIR that the first of the `suspects` was given, which are the passes that `blame` names.
     pub(super) fn followed_upstream(
         &self,
         compilation: Compilation,
         blame: Blame,
-        (position, right): (usize, &Snapshot),
+        (suspects, right): (Range<usize>, &Snapshot),
         runner: &mut Runner,
     ) -> Blame {
+        let position = suspects.start;
         if let Some(upstream) = self.moved_above_restore(&blame, position, right) {
             return Blame { shown_by: Some(Box::new(blame)), ..upstream };
         }
         let mut mistake;
         if Some(position) == self.frame_lowering() {
-            mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position, right));
+            mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position));
             mistake = mistake.or_else(|| self.setup_out_of_place(position, right));
             mistake = mistake.or_else(|| self.flaw_of_frame(position));
         } else {
-            mistake = self.exec_restored_last(position, right);
+            let lowering = self.frame_lowering().filter(|lowering| suspects.contains(lowering));
+            mistake = self.exec_restored_last(position, right).or_else(|| self.reload_in_whole_wave(lowering?));
         }
         let Some((pass, flaw)) = mistake.or_else(|| self.wrong_liveness(&blame, position, runner)) else {
             return blame;
@@ -78,7 +81,7 @@ impl Inquiry<'_> {
 
     /// An ordinary VGPR that is reloaded where all lanes are on loses the caller's inactive lanes. Only a lowered frame can
     /// be seen not to save them.
-    fn reload_in_whole_wave(&self, lowering: usize, right: &Snapshot) -> Option<Mistake> {
+    fn reload_in_whole_wave(&self, lowering: usize) -> Option<Mistake> {
         let preserved = self.preserved_lane()?;
         let reload = |function: &Function| {
             let mut is_inside = false;
@@ -91,7 +94,8 @@ impl Inquiry<'_> {
             };
             function.instrs().find(is_culprit).map(|instr| instr_text(function, instr))
         };
-        let reload = right.program.module().functions.iter().find_map(reload)?;
+        let allocated = self.module(&self.snapshots, lowering.checked_sub(1)?)?;
+        let reload = allocated.functions.iter().find_map(reload)?;
         let allocator = self.snapshots.passes[..lowering].iter().rfind(|pass| pass.ends_with("(VGPR)"))?;
         let description = format!("it reloads an ordinary VGPR where all lanes are on:\n  {reload}");
         Some((allocator.clone(), Flaw { name: "reload-in-whole-wave".to_owned(), description }))

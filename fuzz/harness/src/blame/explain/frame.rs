@@ -83,7 +83,8 @@ impl Comparison {
         let load = self.wrong_flow.during(time..time + 1).first()?;
         let lane = lanes_of(load.lanes).next()? as u32;
         let from = load.moved_from(lane).filter(|cell| cell.is_scratch())?;
-        if self.wrong_flow.history(from, time).next().is_some() {
+        // SGPRs are stored in a few lanes of a VGPR, and may be loaded with all of them.
+        if (0..u64::BITS).any(|lane| self.wrong_flow.history(Cell { lane, ..from }, time).next().is_some()) {
             return None;
         }
 
