@@ -126,6 +126,7 @@ fn each_way_for_llc_to_fail_is_its_own_kind() {
     for (targets, misdeed, status, text) in [
         ("x86", "true", 2, "without the AMDGPU target"),
         ("amdgcn", "kill -SEGV $$", 1, "CRASH"),
+        ("amdgcn", "exec /dev/null", 3, "could not be started"),
         ("amdgcn", verifier, 1, "VERIFIER"),
         ("amdgcn", "exec sleep 60", 1, "TIMEOUT"),
         ("amdgcn", "echo 'error: ran out of registers' >&2; exit 1", 3, "ran out of registers"),

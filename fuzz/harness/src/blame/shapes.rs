@@ -60,6 +60,24 @@ pub(super) fn offset_in_inactive_lanes(function: &Function) -> Option<String> {
     None
 }
 
+/// A frame register is unscaled in place to stand for an address, and scaled again before anything has read it.
+pub(super) fn address_undone_unread(function: &Function) -> Option<String> {
+    let works_in_place = |instr: &Instr, op: Op| {
+        let reg = instr.operands.first().and_then(Operand::as_physical);
+        instr.opcode.op() == Some(op)
+            && reg.is_some_and(|reg| [abi::STACK_POINTER, abi::FRAME_POINTER].contains(&reg))
+            && reg == instr.operands[1].as_physical()
+    };
+    function.layout.iter().find_map(|&block| {
+        let instrs = &function[block].instrs;
+        let mut shifts = (0..instrs.len()).filter(|&position| works_in_place(&instrs[position], Op::S_LSHR_B32));
+        shifts.find_map(|shift| {
+            let next = instrs[shift + 1..].iter().find(|instr| !works_in_place(instr, Op::S_ADD_I32))?;
+            works_in_place(next, Op::S_LSHL_B32).then(|| instr_text(function, next))
+        })
+    })
+}
+
 fn named(instr: &Instr, role: Role) -> Option<Reg> {
     instr.operands.get(instr.opcode.as_target()?.position(role)?)?.as_physical()
 }

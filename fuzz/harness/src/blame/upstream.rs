@@ -4,7 +4,8 @@
 
 use super::inquiry::{Inquiry, Snapshot, State};
 use super::shapes::{
-    frame_register_in_descriptor, offset_in_inactive_lanes, stranded_after_waterfall, stranded_at_join,
+    address_undone_unread, frame_register_in_descriptor, offset_in_inactive_lanes, stranded_after_waterfall,
+    stranded_at_join,
 };
 use crate::compiler::Compilation;
 use crate::oracle::Runner;
@@ -126,6 +127,8 @@ impl Inquiry<'_> {
                     "frame-register-in-descriptor",
                     format!("the frame register is a part of the scratch descriptor:\n  {access}"),
                 )
+            } else if let Some(undo) = address_undone_unread(function) {
+                ("address-undone-unread", format!("this takes a frame address back before it is used:\n  {undo}"))
             } else {
                 let offset = offset_in_inactive_lanes(function)?;
                 (

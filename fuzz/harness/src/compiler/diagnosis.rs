@@ -110,6 +110,10 @@ impl Attempt<'_> {
             .into();
         }
 
+        if !finished.has_started() {
+            return Reason::Killed(format!("{compiler} could not be started: {}", said.gist())).into();
+        }
+
         let has_aborted = finished.signal().is_some() || said.line_with(&SELF_CHECKS).is_some();
         if let Some(line) = said.decline(&OUT_OF_REGISTERS, &OUT_OF_REGISTERS, has_aborted) {
             return Reason::OutOfRegisters(line.to_owned()).into();

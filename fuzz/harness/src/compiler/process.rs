@@ -23,6 +23,8 @@ const PIPE_PATIENCE: Duration = Duration::from_secs(1);
 const READ_PAUSE: Duration = Duration::from_micros(300);
 /// SIGHUP, SIGINT, SIGKILL and SIGTERM, none of which a program brings on itself.
 const FROM_OUTSIDE: [i32; 4] = [1, 2, SIGKILL, 15];
+/// The exit statuses by which a shell, or the dynamic loader, says that a program could not be run.
+const NOT_STARTED: [i32; 2] = [126, 127];
 const SIGKILL: i32 = 9;
 const SIGXCPU: i32 = 24;
 
@@ -61,6 +63,11 @@ impl Finished {
 
     pub(crate) fn was_killed(&self) -> bool {
         self.signal().is_some_and(|signal| FROM_OUTSIDE.contains(&signal))
+    }
+
+    /// A compiler that is being rebuilt is missing for a while, or not yet executable.
+    pub(crate) fn has_started(&self) -> bool {
+        !self.status.and_then(|status| status.code()).is_some_and(|code| NOT_STARTED.contains(&code))
     }
 
     /// Both its outputs.

@@ -4,13 +4,10 @@
 
 use super::comparison::{Anchor, Comparison};
 use super::exec::{moved_to_exec, saves_exec};
-use super::location::{Cell, Location};
 use super::moves::reaches_scratch;
-use super::writes::Write;
 use crate::blame::trace::{Trace, is_frame_code};
 use lanefuzz_isa::{Op, Reg, abi};
 use lanefuzz_mir::{Function, Instr, InstrFlags, ObjectKind, Operand};
-use lanefuzz_wave::lanes_of;
 
 /// The least alignment of a frame, in bytes. Any frame may be given spill slots, which are dwords.
 const MIN_FRAME_ALIGNMENT: u32 = 4;
@@ -37,8 +34,6 @@ pub(super) enum Breach {
     ExecInFrameRegister,
     /// EXEC is saved for whole-wave code, and not put back.
     ExecNotRestored,
-    /// A register that was borrowed is restored from a place that nothing has written.
-    MisplacedRestore,
     /// A spill or a reload lies outside the frame.
     Outside,
 }
@@ -70,46 +65,12 @@ impl Comparison {
     fn first_breach_by_added_step(&self, end: usize) -> Option<(usize, Breach)> {
         for time in 0..end {
             if !self.is_original(time)
-                && let Some(breach) = self.wrong.breach_at(time).or_else(|| self.misplaced_restore(time))
+                && let Some(breach) = self.wrong.breach_at(time)
             {
                 return Some((time, breach));
             }
         }
         None
-    }
-
-    /// A load of a place that nothing has written, into a register that was last stored elsewhere in the same gap.
-    fn misplaced_restore(&self, time: usize) -> Option<Breach> {
-        let load = self.wrong_flow.during(time..time + 1).first()?;
-        let lane = lanes_of(load.lanes).next()? as u32;
-        let from = load.moved_from(lane).filter(|cell| cell.is_scratch())?;
-        // SGPRs are stored in a few lanes of a VGPR, and may be loaded with all of them.
-        if (0..u64::BITS).any(|lane| self.wrong_flow.history(Cell { lane, ..from }, time).next().is_some()) {
-            return None;
-        }
-
-        // A reload of a slot that the program never stored to is in the right run too. An SGPR's goes through a VGPR.
-        let gap = self.wrong_gap(time);
-        let right_times = self.anchors[..gap].last().map_or(0, |anchor| anchor.right)..self.anchors.get(gap)?.right;
-        let is_scalar = |write: &Write| matches!(write.location, Location::Register(reg) if reg.is_scalar());
-        let is_unwritten = |cell: Cell, time| {
-            matches!(cell.location, Location::Slot { .. }) && self.right_flow.history(cell, time).next().is_none()
-        };
-        let reloads_it = |write: &Write| {
-            write.moved_from(0).is_some_and(|cell| {
-                write.location == load.location || is_scalar(write) && is_unwritten(cell, write.time)
-            })
-        };
-        if self.right_flow.during(right_times).iter().any(reloads_it) {
-            return None;
-        }
-        // The register may have been borrowed across the last anchor.
-        let earlier = self.wrong_flow.during(self.gap_times(gap.saturating_sub(1)).start..time);
-        let saves_it = |write: &Write| {
-            let is_spill = matches!(write.location, Location::Scratch(_)) && !self.is_original(write.time);
-            is_spill && write.moved_from(lane).is_some_and(|cell| cell.location == load.location)
-        };
-        earlier.iter().any(saves_it).then_some(Breach::MisplacedRestore)
     }
 
     /// The first step of a body to save EXEC, in a function to which the pass has added more saves than restores.

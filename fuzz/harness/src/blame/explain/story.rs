@@ -64,6 +64,14 @@ impl Comparison {
     /// Completes the explanation of the wrong value in `cell` at `time`.
     pub(super) fn tell_loss(&self, explanation: &mut Explanation, loss: Loss, cell: Cell, time: usize) {
         let last_writer = self.wrong_flow.last_write(&self.wrong, cell, time).map(|write| write.time);
+        let loss = match (loss, last_writer) {
+            (Loss::Overwritten(first, lost), Some(last))
+                if lost.register() == Some(Reg::SCC) && self.hides_live_scc(first, last) =>
+            {
+                Loss::Overwritten(last, lost)
+            }
+            _ => loss,
+        };
         let culprit = match loss {
             Loss::Overwritten(culprit, _)
             | Loss::LaneOff(culprit)
@@ -97,6 +105,13 @@ impl Comparison {
             cause.account = format!("the pass put `{}` between it and `{earlier}`, after `{first}`", self.text(last));
         }
         explanation.cause = Some(cause);
+    }
+
+    /// Frame indexes are lowered from the end of a block. An address that overwrites SCC makes it look dead above, so a
+    /// spill's offset that overwrites it there is not to blame.
+    fn hides_live_scc(&self, first: usize, last: usize) -> bool {
+        let overwrites = !self.is_original(last) && matches!(self.wrong.op(last), Some(Op::S_ADD_I32 | Op::S_LSHR_B32));
+        overwrites && self.role(first) == "offset" && self.role(last) == "address"
     }
 
     fn cause_of_loss(&self, loss: Loss, explanation: &Explanation) -> Cause {
@@ -219,7 +234,6 @@ impl Comparison {
             }
             Breach::NotUnscaled => ("address", "address", "this does not divide the frame register by the wave size"),
             Breach::ExecInFrameRegister => ("frame-pointer", "whole-wave", "its frame pointer holds a copy of EXEC"),
-            Breach::MisplacedRestore => ("address", "offset", "this does not read where the register was saved"),
             Breach::Outside => ("address", "offset", "this spill or reload lies outside the frame"),
         };
         Explanation { cause: Some(cause(lost, role, account.to_owned())), ..self.at(time) }

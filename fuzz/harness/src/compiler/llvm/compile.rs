@@ -1,6 +1,7 @@
 //! Gets code and MIR, and the facts about them, out of a build of LLVM.
 
 use super::driver::Output;
+use super::passes::Stop;
 use super::probe::TRANSLATING;
 use super::strategy::scratch_mode;
 use super::{Driver, Llc};
@@ -85,12 +86,12 @@ impl Llc {
         !matches!(compiled, Err(Refusal { outcome: Err(Error::Input(_)), .. }))
     }
 
-    /// The functions that the parser understands of the MIR after `pass`. It is asked once for all of `unit`.
-    pub(super) fn mir_after(&self, unit: &Unit, strategy: &Strategy, pass: &str) -> Result<Arc<Parsed>, Reason> {
-        let strategy = strategy.with([format!("-stop-after={pass}")]);
+    /// The functions that the parser understands of the MIR at `stop`. It is asked once for all of `unit`.
+    fn mir_at(&self, unit: &Unit, strategy: &Strategy, stop: Stop) -> Result<Arc<Parsed>, Reason> {
+        let strategy = strategy.with([stop.flag()]);
         unit.printed.get(vec![self.path().display().to_string(), strategy.to_string()], || {
             let printed = self.run(unit, &strategy, Output::Text).map_err(Refusal::into_reason)?;
-            let unreadable = |error: &mir::ParseError| Reason::Unreadable(format!("after {pass}: {}", error.message));
+            let unreadable = |error: &mir::ParseError| Reason::Unreadable(format!("{stop}: {}", error.message));
             let parsed = mir::parse_each(&text::decode(&printed)).map_err(|error| unreadable(&error))?;
             match parsed.rejected.iter().find(|(_, error)| !error.unsupported) {
                 Some((_, error)) => Err(unreadable(error)),
@@ -100,18 +101,17 @@ impl Llc {
     }
 
     /// The same, if the parser understands every function.
-    pub(super) fn all_mir_after(&self, unit: &Unit, strategy: &Strategy, pass: &str) -> Result<Arc<Parsed>, Refusal> {
-        let parsed = self.mir_after(unit, strategy, pass)?;
+    pub(super) fn all_mir_at(&self, unit: &Unit, strategy: &Strategy, stop: Stop) -> Result<Arc<Parsed>, Refusal> {
+        let parsed = self.mir_at(unit, strategy, stop)?;
         let Some((name, error)) = parsed.rejected.first() else { return Ok(parsed) };
-        let reason =
-            Reason::Unsupported(format!("the MIR of @{name} after {pass} is not understood: {}", error.message));
+        let reason = Reason::Unsupported(format!("the MIR of @{name} {stop} is not understood: {}", error.message));
         Err(Refusal::from(reason).in_function(Some(name.clone())))
     }
 
     /// The MIR that is emitted. Stopping at branch relaxation is not enough: callers would not have learnt of their
     /// callees, and would have other registers than in the object.
     pub(super) fn final_mir(&self, unit: &Unit, strategy: &Strategy) -> Result<Arc<Parsed>, Refusal> {
-        self.all_mir_after(unit, strategy, PassRole::DebugValues.name())
+        self.all_mir_at(unit, strategy, Stop::After(PassRole::DebugValues.name()))
     }
 
     pub(super) fn build(&self, unit: &Unit, strategy: &Strategy) -> Result<Build, Refusal> {
@@ -156,9 +156,9 @@ impl Llc {
         match origin {
             Origin::IrTranslator => {
                 let translating = conventional(strategy).with(TRANSLATING);
-                self.mir_after(unit.with_promises_checked(), &translating, PassRole::Translation.name())
+                self.mir_at(unit.with_promises_checked(), &translating, Stop::After(PassRole::Translation.name()))
             }
-            _ => self.mir_after(unit, strategy, PassRole::Selection.name()),
+            _ => self.mir_at(unit, strategy, Stop::After(PassRole::Selection.name())),
         }
     }
 

@@ -5,7 +5,44 @@ use crate::compiler::{Refusal, Snapshots};
 use crate::program::Unit;
 use crate::program::is_start;
 use crate::verdict::{PassRole, Strategy, is_same_pass};
+use std::fmt;
 use std::sync::Arc;
+
+/// Passes that the target hangs on another one. `-stop-after` that one runs them too, and would give it their blame.
+const INSERTED: [&str; 7] = [
+    "si-opt-vgpr-liverange",
+    "si-lower-control-flow",
+    "rewrite-partial-reg-uses",
+    "amdgpu-pre-ra-optimizations",
+    "si-wqm",
+    "si-optimize-exec-masking-pre-ra",
+    "si-form-memory-clauses",
+];
+
+/// Where a run of llc ends and prints its MIR.
+#[derive(Clone, Copy)]
+pub(super) enum Stop<'a> {
+    Before(&'a str),
+    After(&'a str),
+}
+
+impl Stop<'_> {
+    pub(super) fn flag(self) -> String {
+        match self {
+            Stop::Before(pass) => format!("-stop-before={pass}"),
+            Stop::After(pass) => format!("-stop-after={pass}"),
+        }
+    }
+}
+
+impl fmt::Display for Stop<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Stop::Before(pass) => write!(out, "before {pass}"),
+            Stop::After(pass) => write!(out, "after {pass}"),
+        }
+    }
+}
 
 /// Passes that change no instruction, or only gather facts for others, by a part of their names.
 const ANALYSES: [&str; 31] = [
@@ -69,8 +106,11 @@ impl Llc {
         let files = self.register_files(strategy);
         let names = (0..passes.len()).map(|position| display_name(&passes[..=position], files)).collect();
         let after = move |position: usize| {
-            let Instance { name, earlier_runs } = &passes[position];
-            let parsed = self.all_mir_after(unit, strategy, &format!("{name},{earlier_runs}"));
+            let inserted = passes.get(position + 1).filter(|next| INSERTED.contains(&next.name.as_str()));
+            let Instance { name, earlier_runs } = inserted.unwrap_or(&passes[position]);
+            let pass = format!("{name},{earlier_runs}");
+            let stop = if inserted.is_some() { Stop::Before(&pass) } else { Stop::After(&pass) };
+            let parsed = self.all_mir_at(unit, strategy, stop);
             Ok(Arc::new(parsed.map_err(Refusal::into_reason)?.module.clone()))
         };
         Some(Snapshots { passes: names, after: Box::new(after), are_printed: true })
