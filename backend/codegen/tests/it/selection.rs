@@ -138,7 +138,7 @@ body: |
         .unwrap()
         .assembly();
     for expected in
-        ["answer@abs32@lo", "v0, 0x104", "s_mov_b32 m0, 0", "ds_ordered_count v1, v", " offset:772 gds", ", s[30:31]"]
+        ["answer@abs32@lo", "v0, 0x104", "s_mov_b32 m0, 0", "ds_ordered_count v1, v4 offset:772 gds", ", s[30:31]"]
     {
         assert!(assembly.contains(expected), "no `{expected}` in\n{assembly}");
     }
