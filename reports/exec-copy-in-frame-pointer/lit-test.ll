@@ -4,9 +4,11 @@
 ; In clang 23.1.3: scratch offset 0xd0030 is out of bounds in lane 0
 ;   at `scratch_load_b32 v8, off, s33 offset:48` at 0x5b0 in case1711_main (workgroup 0,0,0, wave 0)
 ; guilty pass: prolog-epilog
-; in @case1711_main, at this instruction:
+; this puts EXEC aside in a register that the frame is reached through:
+;   $sgpr33 = S_OR_SAVEEXEC_B32 -1, implicit-def $exec, implicit-def dead $scc, implicit $exec
+; it shows after prolog-epilog: in @case1711_main, at this instruction:
 ;   scratch_load_b32 v8, off, s33 offset:48
-; its frame pointer holds a copy of EXEC
+; scratch offset 0xd0030 is out of bounds in lane 0
 ;
 ; The checks hold this wrong code, for the fix to change.
 

@@ -3,8 +3,10 @@
 ;
 ; In LLVM 22.1.8: what was stored to the stack by `volatile` is not there at the end
 ;   lane 1: expected 0x37538dec, got 0x94e96807
-; guilty pass: greedy (VGPR)
-; in @case635_main, v1 is wrong at this instruction:
+; guilty pass: si-opt-vgpr-liverange
+; it calls a value dead that the next trip of a waterfall loop reads, so this overwrites it:
+;   $vgpr1 = BUFFER_LOAD_DWORD_OFFSET $sgpr0_sgpr1_sgpr2_sgpr3, 0, 16, 0, 0, implicit $exec :: (load (s32) from %stack.1, addrspace 5)
+; it shows after greedy (VGPR): in @case635_main, v1 is wrong at this instruction:
 ;   v_readfirstlane_b32 s12, v1
 ;     lane 1: expected 0x378fadc9, got 0x00000040
 ; `renamable $vgpr1 = SI_SPILL_V32_RESTORE %stack.4, $sgpr32, 0, implicit $exec`, which the pass added, overwrites it

@@ -57,6 +57,10 @@ impl Context {
         instr.opcode.is_call().then(|| self.clobbered_by_call(function, instr))
     }
 
+    pub(crate) fn is_own_mask(&self, mask: Text) -> bool {
+        self.own_masks.iter().any(|&(own, _)| own == mask)
+    }
+
     fn clobbered_by_call(&self, function: &Function, instr: &Instr) -> RegSet {
         if let Some(&(_, clobbered)) =
             self.own_masks.iter().find(|&&(mask, _)| instr.operands.contains(&Operand::RegMask(mask)))

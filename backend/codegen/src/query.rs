@@ -123,7 +123,7 @@ impl InstrExt for Instr {
     }
 
     fn writes_reg(&self, reg: isa::Reg) -> bool {
-        self.defs().any(|def| def.reg.as_physical().is_some_and(|def| def.overlaps(reg)))
+        self.physical_defs().any(|def| def.overlaps(reg))
     }
 
     fn writes_exec(&self) -> bool {

@@ -52,7 +52,7 @@ fn implied_mode(function: &Function, target: Target) -> Option<ScratchMode> {
         _ => {
             // Only code for flat scratch keeps its own values where the descriptor would be.
             let overwrites = |reg: isa::Reg| reg.overlaps(descriptor) && reg != descriptor;
-            instr.defs().filter_map(|def| def.reg.as_physical()).any(overwrites).then_some(ScratchMode::Flat)
+            instr.physical_defs().any(overwrites).then_some(ScratchMode::Flat)
         }
     })
 }

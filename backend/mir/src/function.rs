@@ -124,6 +124,23 @@ pub struct Block {
     pub instrs: Vec<Instr>,
 }
 
+impl Block {
+    /// Whether it is the last block of a waterfall loop, which repeats an instruction for each value that an operand has.
+    pub fn ends_waterfall(&self) -> bool {
+        let mut last = self.instrs.iter().rev().skip_while(|instr| instr.opcode.op() == Some(isa::Op::S_BRANCH));
+        match last.next().map(|branch| branch.opcode) {
+            Some(Opcode::Pseudo(Pseudo::SI_WATERFALL_LOOP)) => true,
+            // An ordinary loop takes its finished lanes off with `s_andn2`.
+            Some(branch) if branch.op() == Some(isa::Op::S_CBRANCH_EXECNZ) => {
+                let is_switch = |name: &str| name.starts_with("S_XOR_B") || name.contains("WREXEC");
+                let writes_exec = |instr: &&Instr| instr.physical_defs().any(|reg| reg.overlaps(isa::Reg::EXEC));
+                last.find(writes_exec).is_some_and(|switch| is_switch(&switch.opcode.to_string()))
+            }
+            _ => false,
+        }
+    }
+}
+
 /// An entry of `argumentInfo`: a value that the launch or the caller supplies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preloaded {

@@ -136,6 +136,12 @@ impl Instr {
         self.regs().filter(|operand| operand.is_def())
     }
 
+    /// The physical ones among [`defs`](Instr::defs).
+    #[inline]
+    pub fn physical_defs(&self) -> impl Iterator<Item = lanefuzz_isa::Reg> {
+        self.defs().filter_map(|def| def.reg.as_physical())
+    }
+
     /// The uses whose values matter, implicit ones included.
     #[inline]
     pub fn reads(&self) -> impl Iterator<Item = &RegOperand> {

@@ -148,6 +148,9 @@ fn finding(folder: &Path, (mut finding, source): (Finding, Source), trust: &Trus
     };
     let run = finding.replay(&source, compiler)?;
     let is_same = run.names().contains(&finding.signature);
+    if let Some(current) = run.signature().filter(|current| is_same && *current != finding.signature) {
+        warn!("note: {}: its signature is now {current}", folder.display());
+    }
     let (status, outcome, details) = match (&run.verdict, run.signature()) {
         (_, Some(_)) if is_same => (Status::Finding, "reproduces".to_owned(), run.narrative()),
         (_, Some(signature)) => (Status::Finding, format!("fails for another cause, {signature}"), run.narrative()),

@@ -53,7 +53,7 @@ fn descriptor(source: &Function, scratch: ScratchMode) -> Option<Reg> {
         if let Some(quad) = read.find(|&reg| reg.is_sgpr() && reg.dwords() == 4 && !written.overlaps(reg)) {
             return Some(quad);
         }
-        written.extend(instr.defs().filter_map(|def| def.reg.as_physical()).map(Reg::whole));
+        written.extend(instr.physical_defs().map(Reg::whole));
     }
     None
 }

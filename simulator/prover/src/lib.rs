@@ -119,7 +119,7 @@ pub fn promises<'m>(module: &'m Module, masks: &CalleeSaved) -> BTreeMap<&'m str
             };
             let Some(callee) = call.operands.iter().find_map(name) else { continue };
             let mut counted_on = lower::mask_of(caller, call, masks);
-            call.defs().filter_map(|def| def.reg.as_physical()).for_each(|reg| counted_on.remove(reg.whole()));
+            call.physical_defs().for_each(|reg| counted_on.remove(reg.whole()));
             let general = counted_on.iter().filter(|reg| reg.is_sgpr() || !reg.is_scalar());
             promises.entry(module.resolved(callee)).or_insert(RegSet::EMPTY).extend(general);
         }

@@ -136,3 +136,30 @@ fn what_is_not_understood_is_not_proved() {
     let jump = "\n        $sgpr30_sgpr31 = S_SWAPPC_B64 $sgpr4_sgpr5\n        SI_RETURN";
     assert!(matches!(outcome(jump, jump), Outcome::NotUnderstood(why) if why.contains("S_SWAPPC_B64")));
 }
+
+#[test]
+fn a_waterfall_loop_keeps_its_operand_for_the_lanes_that_go_round_again() {
+    let body = |operand: &str, reload: &str| {
+        format!(
+            "
+        {operand} = COPY $vgpr0
+        $sgpr6_sgpr7 = S_MOV_B64 $exec
+        $sgpr8_sgpr9 = S_MOV_B64 $exec
+bb.1:
+        $sgpr4 = V_READFIRSTLANE_B32 {operand}, implicit $exec
+        $vcc = V_CMP_EQ_U32_e64 $sgpr4, {operand}, implicit $exec
+        {reload}
+        $exec = S_AND_B64 $exec, $vcc, implicit-def $scc
+        S_NOP 0, implicit $sgpr4
+        $sgpr8_sgpr9 = S_ANDN2_WREXEC_B64 $sgpr8_sgpr9, implicit-def $exec, implicit-def $scc, implicit $exec
+        {operand} = IMPLICIT_DEF
+        S_CBRANCH_EXECNZ %bb.1, implicit $exec
+bb.2:
+        $exec = S_MOV_B64 $sgpr6_sgpr7
+        SI_RETURN"
+        )
+    };
+    let source = body("%0:vgpr_32", "");
+    let target = body("$vgpr1", "$vgpr2 = V_MOV_B32_e32 7, implicit $exec");
+    check(&source, &target, &[("$vgpr2 =", "$vgpr1 =", Fact::Value)]);
+}

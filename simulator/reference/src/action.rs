@@ -85,6 +85,7 @@ pub(crate) enum Action {
         data: Reg,
         slot: FrameIndex,
         offset: u32,
+        bytes: u32,
         save: bool,
     },
     /// Moves `element` to or from the element of `tuple` at `index + offset`.

@@ -43,9 +43,11 @@ impl Timeline {
     }
 
     /// How many instructions lie between `point`, at which the register is free, and the nearest entry on either side.
+    /// One that the instruction at `point` reads for the last time does not count.
     pub(super) fn idle_around(&self, point: Point) -> Option<u32> {
         let (earlier, later) = self.entries.split_at(self.first_ending_after(point));
-        let before = earlier.last().map(|previous| point.index().0 - previous.end.index().0);
+        let previous = earlier.last().filter(|previous| previous.end != point.index().result());
+        let before = previous.map(|previous| point.index().0 - previous.end.index().0);
         let after = later.first().map(|next| next.start.index().0.saturating_sub(point.index().0));
         before.into_iter().chain(after).min()
     }

@@ -1,8 +1,9 @@
 //! Gives short ranges their registers in turn.
 //!
 //! A register that is written right after its last read ties the two instructions together, and the scheduler can
-//! then do nothing about a reload's latency. So a short range takes the register that has been idle for longest. Where
-//! vector registers run out, a few are kept as a *pool* for reloads, of which that many can be on their way at once.
+//! then do nothing about a reload's latency. So a short range takes the register that has been idle for longest, or that of
+//! an operand which dies where it starts, since its instruction waits for that anyway. Where vector registers run out,
+//! a few are kept as a *pool* for reloads, of which that many can be on their way at once.
 
 use super::assignment::Assignment;
 use super::piece::{Base, PieceId, Scope};

@@ -24,6 +24,7 @@ const SPARE_VECTORS: usize = 1;
 pub(crate) struct Calls {
     /// For each function, the name and the position of each such callee.
     callees: Vec<Vec<(String, usize)>>,
+    is_called: Vec<bool>,
 }
 
 impl Calls {
@@ -41,7 +42,10 @@ impl Calls {
             callees.dedup();
             callees
         };
-        Calls { callees: module.functions.iter().map(callees_of).collect() }
+        let callees: Vec<_> = module.functions.iter().map(callees_of).collect();
+        let mut is_called = vec![false; callees.len()];
+        callees.iter().flatten().for_each(|&(_, callee)| is_called[callee] = true);
+        Calls { callees, is_called }
     }
 
     pub(crate) fn callees_of(&self, caller: usize) -> impl Iterator<Item = (&str, usize)> {
@@ -49,7 +53,7 @@ impl Calls {
     }
 
     pub(crate) fn is_called(&self, function: usize) -> bool {
-        self.callees.iter().flatten().any(|&(_, callee)| callee == function)
+        self.is_called[function]
     }
 
     /// Every function, after its callees. In a cycle one comes too early, and counts on no promise of this round.

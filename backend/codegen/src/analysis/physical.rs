@@ -8,7 +8,7 @@ use lanefuzz_mir::{BlockId, Function, Instr};
 
 /// The registers whose old values `instr` ends. Writing half of one does not.
 fn overwritten(instr: &Instr) -> impl Iterator<Item = Reg> {
-    instr.defs().filter_map(|def| def.reg.as_physical()).filter(|reg| reg.half().is_none())
+    instr.physical_defs().filter(|reg| reg.half().is_none())
 }
 
 /// Liveness of the physical registers.

@@ -51,7 +51,7 @@ fn length_of_clause(instrs: &[Instr]) -> usize {
     let mut results = RegSet::EMPTY;
     let joins = |instr: &&Instr| {
         sources.extend(instr.reads().filter_map(|read| read.reg.as_physical()));
-        results.extend(instr.defs().filter_map(|def| def.reg.as_physical()));
+        results.extend(instr.physical_defs());
         // After a page fault the whole clause is issued again, so it must leave its sources alone.
         kind_of_load(instr) == Some(kind) && (sources & results).is_empty()
     };

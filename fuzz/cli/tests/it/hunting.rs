@@ -191,7 +191,10 @@ fn no_run_counts_where_a_marker_defines_the_stack_pointer() {
     }
     let folder = tempdir().unwrap();
     let file = folder.path().join("pointer.mir");
-    for (defined, text) in [("$sgpr32_sgpr33", "writes s[32:33]"), ("$sgpr20_sgpr21", "inputs compared")] {
+    for (defined, text) in [
+        ("$sgpr32_sgpr33", "not checked: inline assembly or a marker in @f writes s[32:33]"),
+        ("$sgpr20_sgpr21", "inputs compared"),
+    ] {
         let frame = "stack:\n  - { id: 0, size: 4 }\nmachineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\n";
         let body = format!(
             "S_NOP 0, implicit-def {defined}\n    $sgpr4 = S_MOV_B32 %stack.0\n    S_ENDPGM 0, implicit $sgpr4"

@@ -11,7 +11,7 @@ use lanefuzz_machine::Checks;
 use lanefuzz_wave::{Wave, lanes_of};
 
 /// The most steps that are run. A fault is nearly always met early.
-const MAX_STEPS: u64 = 200_000;
+pub(super) const MAX_STEPS: u64 = 200_000;
 
 /// One execution of an instruction, or a write by a marker or by a callee that is only declared.
 struct Step {

@@ -53,9 +53,14 @@ pub(super) fn breach(build: &Build, fault: &Fault) -> Option<Breach> {
         _ => return None,
     };
     let is_culprit = |start: &usize| is_long_branch_through(&code[*start..], overwritten);
-    (0..code.len()).find(is_culprit)?;
+    let mut culprits = (0..code.len()).filter(is_culprit).peekable();
+    culprits.peek()?;
+    // If the last write to a callee-saved register was such a branch's, nothing else can be to blame.
+    let is_saved = overwritten != abi::RETURN_ADDRESS;
+    let written_at = code.len() - from_writer.len();
+    let is_first = is_saved && culprits.any(|start| (start..start + LONG_BRANCH_LENGTH).contains(&written_at));
     let explanation = explained(writer, "sgpr", "branch", &format!("a long branch goes through {overwritten}"));
-    Some(Breach { pass: PassRole::BranchRelaxation, explanation, detail: None, is_first: false })
+    Some(Breach { pass: PassRole::BranchRelaxation, explanation, detail: None, is_first })
 }
 
 /// Whether the first instruction to name `reg` sets it to the stack pointer.

@@ -12,6 +12,7 @@ mod inquiry;
 mod long_branches;
 mod selection;
 mod shapes;
+mod stranded;
 mod timing;
 mod trace;
 mod upstream;
@@ -70,7 +71,10 @@ pub(crate) fn blame(
 impl Inquiry<'_> {
     fn blame(&self, compilation: Compilation, runner: &mut Runner) -> Blame {
         let Bisection { suspects, last_right, first_wrong } = self.bisect_for_what_showed(runner);
-        let Some(wrong) = first_wrong else { return self.blame_without_wrong_mir(suspects, runner) };
+        let Some(wrong) = first_wrong else {
+            let blame = self.blame_without_wrong_mir(suspects, runner);
+            return self.followed_upstream_from_code(compilation, blame, runner);
+        };
 
         let passes = self.names(suspects.clone());
         if passes.last().is_some_and(|last| PassRole::UsageCollection.is(last)) {

@@ -48,8 +48,8 @@ pub(super) struct Step {
 /// One lane of a register that the calling convention has a function preserve.
 #[derive(Clone, Copy)]
 pub(super) struct PreservedLane<'a> {
-    /// The function, unless any may be at fault.
-    function: Option<&'a str>,
+    /// The function that was called and the one that returned, which differ after a tail call. With none, any may be at fault.
+    functions: Option<[&'a str; 2]>,
     pub(super) reg: Reg,
     pub(super) lane: u32,
 }
@@ -70,12 +70,14 @@ impl Inquiry<'_> {
             // The reference has a scratch base of its own, so a run of MIR cannot show that fault.
             FaultKind::Convention { duty: Duty::ScratchBase, .. } => None,
             FaultKind::Convention { function, reg, lane, .. } => {
-                Some(PreservedLane { function: Some(function), reg: reg.dword(0), lane: lane.unwrap_or(0).into() })
+                let functions =
+                    Some([function, fault.location.function.as_ref().unwrap_or(function)].map(String::as_str));
+                Some(PreservedLane { functions, reg: reg.dword(0), lane: lane.unwrap_or(0).into() })
             }
             // After a tail call, the function that returns is not the one that lost the address.
             FaultKind::ReturnAddress { expected, actual } => {
                 let half = u32::from(*expected as u32 == *actual as u32);
-                Some(PreservedLane { function: None, reg: abi::RETURN_ADDRESS.dword(half), lane: 0 })
+                Some(PreservedLane { functions: None, reg: abi::RETURN_ADDRESS.dword(half), lane: 0 })
             }
             _ => None,
         }
@@ -211,7 +213,7 @@ impl Trace {
         if call.end == UNFINISHED || self.op(call.end - 1) == Some(Op::S_ENDPGM) {
             return false;
         }
-        if preserved.function.is_some_and(|name| self.function(call.start).name != name) {
+        if preserved.functions.is_some_and(|names| !names.contains(&self.function(call.start).name.as_str())) {
             return false;
         }
 

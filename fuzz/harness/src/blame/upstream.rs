@@ -2,14 +2,13 @@
 //!
 //! The MIR between the two still runs right, since the mistake is in what it says of itself, or in what it leaves for later.
 
+use super::code::MAX_STEPS;
 use super::inquiry::{Inquiry, Snapshot, State};
-use super::shapes::{
-    address_undone_unread, frame_register_in_descriptor, offset_in_inactive_lanes, stranded_after_waterfall,
-    stranded_at_join,
-};
+use super::shapes::{SHAPES, Shape};
+use super::stranded;
 use crate::compiler::Compilation;
-use crate::oracle::Runner;
-use crate::verdict::{Blame, Cause, Explanation, Flaw, PassRole};
+use crate::oracle::{Limits, Recorder, Runner, Start};
+use crate::verdict::{Blame, Cause, Explanation, Flaw, PassRole, Strategy};
 use lanefuzz_isa::Reg;
 use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, instr_text};
 use std::ops::Range;
@@ -32,18 +31,44 @@ impl Inquiry<'_> {
         if let Some(upstream) = self.moved_above_restore(&blame, position, right) {
             return Blame { shown_by: Some(Box::new(blame)), ..upstream };
         }
-        let mut mistake;
-        if Some(position) == self.frame_lowering() {
-            mistake = self.moved_prologue(compilation, runner).or_else(|| self.reload_in_whole_wave(position));
-            mistake = mistake.or_else(|| self.setup_out_of_place(position, right));
-            mistake = mistake.or_else(|| self.flaw_of_frame(position));
-        } else {
-            let lowering = self.frame_lowering().filter(|lowering| suspects.contains(lowering));
-            mistake = self.exec_restored_last(position, right).or_else(|| self.reload_in_whole_wave(lowering?));
-        }
-        let Some((pass, flaw)) = mistake.or_else(|| self.wrong_liveness(&blame, position, runner)) else {
-            return blame;
+        let lowering = self.frame_lowering().filter(|lowering| suspects.contains(lowering));
+        let mistake = match lowering {
+            Some(lowering) => self
+                .moved_prologue(compilation, runner)
+                .or_else(|| self.reload_in_whole_wave(lowering))
+                .or_else(|| self.setup_out_of_place(lowering, right)),
+            None => self.exec_restored_last(position, right),
         };
+        let mistake = mistake.or_else(|| self.known_shape(&suspects));
+        let mistake = mistake.or_else(|| self.wrong_liveness(&blame, position, runner));
+        self.moved_to(mistake, blame)
+    }
+
+    /// The same where no MIR is wrong, since only the simulator knows where the frame and its scratch are.
+    pub(super) fn followed_upstream_from_code(
+        &self,
+        compilation: Compilation,
+        blame: Blame,
+        runner: &mut Runner,
+    ) -> Blame {
+        let is_blamed = |&lowering: &usize| blame.passes.contains(&self.snapshots.passes[lowering]);
+        let Some(lowering) = self.frame_lowering().filter(is_blamed) else { return blame };
+        let strategy = without_shrink_wrapping(compilation);
+        let is_mended = strategy.is_some_and(|strategy| self.has_right_code(compilation, &strategy, runner));
+        let mistake = is_mended.then(shrink_wrapping).or_else(|| self.known_shape(&(lowering..lowering + 1)));
+        self.moved_to(mistake, blame)
+    }
+
+    fn has_right_code(&self, compilation: Compilation, strategy: &Strategy, runner: &mut Runner) -> bool {
+        let Ok(build) = Compilation { strategy, ..compilation }.build() else { return false };
+        let start = Start { build: &build, ..self.start };
+        let limits = Limits { checks: build.checks, steps: MAX_STEPS };
+        let actual = runner.simulate(start, limits, Recorder::checking(start, &self.witness.expected), &[]);
+        actual.is_ok_and(|actual| self.witness.expected.difference(&actual).is_none())
+    }
+
+    fn moved_to(&self, mistake: Option<Mistake>, blame: Blame) -> Blame {
+        let Some((pass, flaw)) = mistake else { return blame };
         let upstream = Blame::of_passes(vec![pass], self.start.build.scratch);
         Blame { flaw: Some(flaw), shown_by: Some(Box::new(blame)), ..upstream }
     }
@@ -55,7 +80,7 @@ impl Inquiry<'_> {
         if Some(position) != self.frame_lowering() || shown.cause.as_ref()?.lost != "vgpr" {
             return None;
         }
-        let stranded = |module: &Module| stranded_at_join(module.function(&shown.function)?);
+        let stranded = |module: &Module| stranded::at_join(module.function(&shown.function)?);
         let culprit = stranded(right.program.module())?;
 
         let has_it =
@@ -70,14 +95,13 @@ impl Inquiry<'_> {
 
     /// Shrink-wrapping changes no instruction. It only says where the prologue and the epilogue are to go.
     fn moved_prologue(&self, compilation: Compilation, runner: &mut Runner) -> Option<Mistake> {
-        let flag = compilation.strategy.flags.iter().position(|flag| flag.starts_with(SHRINK_WRAPPING))?;
-        let strategy = compilation.without_flag(flag)?;
+        let strategy = without_shrink_wrapping(compilation)?;
         let snapshots = Compilation { strategy: &strategy, ..compilation }.snapshots()?;
         let lowered = self.module(&snapshots, snapshots.position(PassRole::FrameLowering)?)?;
-        let State::Right(_) = self.state_of(lowered, true, runner) else { return None };
-        let description =
-            "the frame is right if its prologue and its epilogue are left at the ends of the function".to_owned();
-        Some(("shrink-wrap".to_owned(), Flaw { name: "moved-prologue".to_owned(), description }))
+        // The reference cannot run the set-up of a shader's scratch, and the code may have a later pass's bug too.
+        let is_mended = matches!(self.state_of(lowered, true, runner), State::Right(_))
+            || self.has_right_code(compilation, &strategy, runner);
+        is_mended.then(shrink_wrapping)
     }
 
     /// An ordinary VGPR that is reloaded where all lanes are on loses the caller's inactive lanes. Only a lowered frame can
@@ -89,8 +113,7 @@ impl Inquiry<'_> {
             let is_culprit = |instr: &&Instr| {
                 is_inside |= instr.opcode == Pseudo::ENTER_STRICT_WWM.into();
                 is_inside &= instr.opcode != Pseudo::EXIT_STRICT_WWM.into();
-                let writes_it =
-                    instr.defs().filter_map(|def| def.reg.as_physical()).any(|reg| reg.contains(preserved.reg));
+                let writes_it = instr.physical_defs().any(|reg| reg.contains(preserved.reg));
                 is_inside && writes_it && matches!(instr.opcode, Opcode::Spill(_))
             };
             function.instrs().find(is_culprit).map(|instr| instr_text(function, instr))
@@ -117,35 +140,26 @@ impl Inquiry<'_> {
         Some((self.snapshots.passes[lowering].clone(), Flaw { name: "setup-out-of-place".to_owned(), description }))
     }
 
-    /// Frame code that is wrong in itself, and shows in many ways.
-    fn flaw_of_frame(&self, lowering: usize) -> Option<Mistake> {
-        let module = self.module(&self.snapshots, lowering)?;
-        let flaw = |function: &Function| {
-            let (name, description) = if function.is_kernel() {
-                let access = frame_register_in_descriptor(function)?;
-                (
-                    "frame-register-in-descriptor",
-                    format!("the frame register is a part of the scratch descriptor:\n  {access}"),
-                )
-            } else if let Some(undo) = address_undone_unread(function) {
-                ("address-undone-unread", format!("this takes a frame address back before it is used:\n  {undo}"))
-            } else {
-                let offset = offset_in_inactive_lanes(function)?;
-                (
-                    "offset-in-inactive-lanes",
-                    format!("this overwrites lanes of the caller's that nothing saves:\n  {offset}"),
-                )
-            };
-            Some(Flaw { name: name.to_owned(), description })
-        };
-        Some((self.snapshots.passes[lowering].clone(), module.functions.iter().find_map(flaw)?))
+    /// The first of the [`SHAPES`] that the lowered code has, and that may show after one of the `suspects`.
+    fn known_shape(&self, suspects: &Range<usize>) -> Option<Mistake> {
+        let lowering = self.frame_lowering().filter(|&lowering| suspects.start <= lowering)?;
+        // A role that no pass has here was played before the input was written.
+        let may_show = |shape: &&Shape| self.snapshots.position(shape.shows_from).unwrap_or(0) < suspects.end;
+        let mut shapes = SHAPES.iter().filter(may_show).peekable();
+        shapes.peek()?;
+
+        let lowered = self.module(&self.snapshots, lowering)?;
+        shapes.find_map(|shape| {
+            let culprit = self.snapshots.position(shape.culprit)?;
+            Some((self.snapshots.passes[culprit].clone(), shape.flaw_in(&lowered)?))
+        })
     }
 
     /// If the block after a waterfall loop brings EXEC back by a terminator, any pass may put vector code above that, where
     /// no lane is on.
     fn exec_restored_last(&self, position: usize, right: &Snapshot) -> Option<Mistake> {
         let wrong = self.module(&self.snapshots, position)?;
-        let stranded = |module: &Module| module.functions.iter().find_map(stranded_after_waterfall);
+        let stranded = |module: &Module| module.functions.iter().find_map(stranded::after_waterfall);
         if stranded(right.program.module()).is_some() {
             return None;
         }
@@ -171,6 +185,15 @@ impl Inquiry<'_> {
         let description = format!("it calls {name} dead or killed where its value is still read");
         Some((self.snapshots.passes[first].clone(), Flaw { name: "liveness-flags".to_owned(), description }))
     }
+}
+
+fn without_shrink_wrapping(compilation: Compilation) -> Option<Strategy> {
+    compilation.without_flag(compilation.strategy.flags.iter().position(|flag| flag.starts_with(SHRINK_WRAPPING))?)
+}
+
+fn shrink_wrapping() -> Mistake {
+    let description = "the frame is right if its prologue and its epilogue are left at the ends of the function";
+    ("shrink-wrap".to_owned(), Flaw { name: "moved-prologue".to_owned(), description: description.to_owned() })
 }
 
 /// `module` with `reg` made undefined wherever a flag says that its value is not needed.

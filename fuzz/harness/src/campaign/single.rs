@@ -129,6 +129,9 @@ pub(super) fn run_case(
         if let Verdict::Clean { .. } = run.verdict {
             clean.push(run.strategy);
         } else if let Verdict::Finding(failure) = run.verdict {
+            let mut untried = strategies[position + 1..].to_vec();
+            // A program that few strategies get wrong needs more of them for a vote on its cause.
+            untried.extend(compiler.under_test().random_strategies(&unit, setting, random));
             suspect = Some(Suspect {
                 case: 0,
                 instructions,
@@ -136,7 +139,7 @@ pub(super) fn run_case(
                 function: function.clone(),
                 setting,
                 strategy: run.strategy,
-                untried: strategies[position + 1..].to_vec(),
+                untried,
                 inputs: Inputs { count: question.first_input + INPUTS, ..inputs.clone() },
                 failure: *failure,
                 cause: None,

@@ -31,7 +31,7 @@ pub(super) struct Suspect {
     pub(super) function: String,
     pub(super) setting: Setting,
     pub(super) strategy: Strategy,
-    /// The program's strategies that were not tried, since this one failed first.
+    /// Other strategies for the program, which vote on its cause.
     pub(super) untried: Vec<Strategy>,
     pub(super) inputs: Inputs,
     pub(super) failure: Failure,

@@ -86,6 +86,9 @@ pub enum Reason {
     /// Something else ended the compiler, such as a user or a lack of memory.
     #[error("{0}")]
     Killed(String),
+    /// The compiler gave code, and then failed when it was asked for the MIR of that code.
+    #[error("the compiler gave code, and FAILED on the same input when asked for its MIR: {0}")]
+    Erratic(String),
     /// The code agrees with the reference, and neither gives the output that the launch expects.
     #[error("the compiler is not to blame, since the reference does not give the expected output either: {0}")]
     Unexpected(String),
@@ -116,6 +119,7 @@ impl Reason {
             Reason::TooLittleRan(_) => "too-little-ran",
             Reason::NotRepeated(_) => "not-repeated",
             Reason::Killed(_) => "killed",
+            Reason::Erratic(_) => "erratic",
             Reason::Unexpected(_) => "unexpected-output",
             Reason::Lead(_) => "lead",
             Reason::NotProved(_) => "not-proved",

@@ -9,6 +9,8 @@ pub(crate) enum PassRole {
     Selection,
     /// Needs SSA form.
     LiveVariables,
+    /// Ends the live ranges of VGPRs in the arms of a branch and in waterfall loops, for the lanes that are on.
+    RangeShortening,
     Coalescing,
     Allocation,
     /// Carries out what the allocator before it chose.
@@ -31,10 +33,11 @@ pub(crate) enum PassRole {
 }
 
 /// The first name of each role is the one that release 22 has, and that signatures hold.
-const NAMES: [(PassRole, &[&str]); 16] = [
+const NAMES: [(PassRole, &[&str]); 17] = [
     (PassRole::Translation, &["irtranslator"]),
     (PassRole::Selection, &["finalize-isel"]),
     (PassRole::LiveVariables, &["livevars"]),
+    (PassRole::RangeShortening, &["si-opt-vgpr-liverange"]),
     (PassRole::Coalescing, &["register-coalescer", "simple-register-coalescing"]),
     (PassRole::Allocation, &["greedy", "regallocbasic", "regallocfast"]),
     (PassRole::Rewriting, &["virtregrewriter"]),

@@ -22,6 +22,8 @@ impl Lowering<'_, '_> {
             {
                 Ok(())
             }
+            // LLVM writes that of a value which the lanes that go round again still read, and counts on its register.
+            IMPLICIT_DEF if self.is_after_waterfall_switch() => Ok(()),
             IMPLICIT_DEF => {
                 let cells = self.output(instr, 0)?;
                 // No other value lives in the inactive lanes of a register that is reserved for the whole wave.
@@ -133,6 +135,13 @@ impl Lowering<'_, '_> {
             self.emit(Action::Pair(Box::new(marker)));
         }
         Ok(())
+    }
+
+    /// Whether a waterfall loop has already turned on the lanes of its next trip.
+    fn is_after_waterfall_switch(&self) -> bool {
+        let block = &self.function[self.site.block];
+        let mut later = block.instrs[self.site.position as usize..].iter().flat_map(Instr::physical_defs);
+        block.ends_waterfall() && !later.any(|reg| reg.overlaps(Reg::EXEC))
     }
 
     fn last_part(&self, marker: &Instr) -> Option<[usize; 3]> {

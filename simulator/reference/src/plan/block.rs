@@ -11,7 +11,7 @@ use crate::generic::Rule;
 use crate::stop::{Outcome, unsupported};
 use crate::{Marker, StopKind};
 use lanefuzz_isa::{Op, Reg, RegFile};
-use lanefuzz_mir::{Bank, BlockId, Generic, Instr, Opcode, Operand, Pseudo, RegFlags};
+use lanefuzz_mir::{Bank, Block, BlockId, Generic, Instr, Opcode, Operand, Pseudo, RegFlags};
 
 impl Planner<'_> {
     pub(super) fn block(&mut self, block: BlockId, next: Option<BlockId>, whole_wave: &[bool]) {
@@ -154,7 +154,7 @@ impl Planner<'_> {
         let phis = |successor: &BlockId| function[*successor].instrs.iter().take_while(|instr| instr.opcode.is_phi());
         for phi in function[block].successors.iter().flat_map(phis) {
             let value = phi.operands.windows(2).find(|pair| pair[1] == Operand::Block(block));
-            if value.is_some_and(|pair| is_kept_by_waterfall(&function[block].instrs, &pair[0])) {
+            if value.is_some_and(|pair| is_kept_by_waterfall(&function[block], &pair[0])) {
                 continue;
             }
             let from = value
@@ -167,26 +167,10 @@ impl Planner<'_> {
     }
 }
 
-/// Whether `operand` is an `undef` that comes round the waterfall loop which `instrs` end. LLVM writes that of a value
+/// Whether `operand` is an `undef` that comes round the waterfall loop which `block` ends. LLVM writes that of a value
 /// which the lanes that go round again still read, and counts on its register to keep it.
-fn is_kept_by_waterfall(instrs: &[Instr], operand: &Operand) -> bool {
-    operand.as_reg().is_some_and(|operand| operand.flags.contains(RegFlags::UNDEF)) && ends_waterfall(instrs)
-}
-
-pub(super) fn ends_waterfall(instrs: &[Instr]) -> bool {
-    let mut last = instrs.iter().rev().skip_while(|instr| instr.opcode.op() == Some(Op::S_BRANCH));
-    match last.next().map(|branch| branch.opcode) {
-        Some(Opcode::Pseudo(Pseudo::SI_WATERFALL_LOOP)) => true,
-        // An ordinary loop takes its finished lanes off with `s_andn2`.
-        Some(branch) if branch.op() == Some(Op::S_CBRANCH_EXECNZ) => {
-            let is_switch = |name: &str| name.starts_with("S_XOR_B") || name.contains("WREXEC");
-            let writes_exec = |instr: &&Instr| {
-                instr.defs().any(|def| def.reg.as_physical().is_some_and(|reg| Reg::EXEC.overlaps(reg)))
-            };
-            last.find(writes_exec).is_some_and(|switch| is_switch(&switch.opcode.to_string()))
-        }
-        _ => false,
-    }
+fn is_kept_by_waterfall(block: &Block, operand: &Operand) -> bool {
+    operand.as_reg().is_some_and(|operand| operand.flags.contains(RegFlags::UNDEF)) && block.ends_waterfall()
 }
 
 /// The position of the restore that takes effect at the top of the block: the first, if its mask is ready there.

@@ -6,9 +6,9 @@ use super::registers::{Hidden, part};
 use crate::Marker;
 use crate::action::{Action, Flow};
 use crate::stop::{Outcome, unsupported};
-use lanefuzz_isa::{Generation, Inst, Op, Opcode, Reg, RegFile, Src};
+use lanefuzz_isa::{Generation, Half, Inst, Op, Opcode, Reg, RegFile, Src};
 use lanefuzz_mir::Pseudo::{self, *};
-use lanefuzz_mir::{BlockId, Indirect, IndirectKind, Instr, Operand, Relocation, Spill, SpillBank};
+use lanefuzz_mir::{BlockId, FrameIndex, Indirect, IndirectKind, Instr, Operand, Relocation, Spill, SpillBank};
 use lanefuzz_wave::Condition;
 
 const AND: [Op; 2] = [Op::S_AND_B32, Op::S_AND_B64];
@@ -51,7 +51,7 @@ impl Planner<'_> {
             SI_PS_LIVE | SI_LIVE_MASK => self.operand(instr, 0).map(|to| self.copy(to, self.exec())),
             IMPLICIT_DEF if self.setting.is_lowered => Ok(()),
             // This is what becomes of a phi's `undef` there.
-            IMPLICIT_DEF if super::block::ends_waterfall(&self.function[block].instrs) => Ok(()),
+            IMPLICIT_DEF if self.function[block].ends_waterfall() => Ok(()),
             IMPLICIT_DEF => self.operand(instr, 0).map(|reg| self.emit(Action::Undefine(reg))),
             COPY
             | STRICT_WWM
@@ -304,9 +304,9 @@ impl Planner<'_> {
             return unsupported("a spill with no slot");
         };
         let offset = instr.operands.get(3).and_then(Operand::as_imm).unwrap_or(0) as u32;
-        let action = Action::Spill { data, slot, offset, save: spill.save };
+        let action = Action::Spill { data, slot, offset, bytes: data.dwords() * 4, save: spill.save };
         match spill.bank {
-            _ if spill.bits == 16 => return unsupported("a 16-bit spill"),
+            _ if spill.bits == 16 => self.spill_half(data, (slot, offset), spill.save),
             SpillBank::Sgpr => {
                 let slot = self.registers.hidden(Hidden::SgprSlot(slot), Reg::sgprs(0, 32));
                 if spill.save { self.copy(slot, data) } else { self.copy(data, slot) }
@@ -315,6 +315,18 @@ impl Planner<'_> {
             _ => self.emit(action),
         }
         Ok(())
+    }
+
+    /// It goes through a whole register, so that a reload leaves the other half alone.
+    fn spill_half(&mut self, half: Reg, (slot, offset): (FrameIndex, u32), save: bool) {
+        let data = self.registers.fresh(RegFile::Vector, 1);
+        if save {
+            self.copy(data.with_half(Half::Low), half);
+        }
+        self.emit(Action::Spill { data, slot, offset, bytes: 2, save });
+        if !save {
+            self.copy(half, data.with_half(Half::Low));
+        }
     }
 
     pub(super) fn indirect(&mut self, indirect: Indirect, instr: &Instr) -> Outcome {

@@ -92,9 +92,9 @@ impl<'a> Run<'a> {
             }
             Action::Allocate { to, size, align } => self.allocate(to, (size, align), thread, wave)?,
             Action::Release { top } => self.release(top, thread, wave)?,
-            Action::Spill { data, slot, offset, save } => {
+            Action::Spill { data, slot, offset, bytes, save } => {
                 let address = thread.current().objects[slot.0 as usize].start.wrapping_add(offset);
-                let access = Access::uniform(address.into(), wave.active()?, data.dwords() * 4);
+                let access = Access::uniform(address.into(), wave.active()?, bytes);
                 if save {
                     thread.stack.store(&access, wave.vectors_mut(data))
                 } else {

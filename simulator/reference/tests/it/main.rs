@@ -193,3 +193,11 @@ fn restoring_the_stack_frees_what_was_allocated_since() {
     assert_eq!(program("").unwrap()[3], "3");
     assert!(program("G_STACKRESTORE %top").unwrap_err().contains("undefined"));
 }
+
+#[test]
+fn a_reload_of_sixteen_bits_leaves_the_other_half_alone() {
+    let body = "$vgpr1 = V_MOV_B32_e32 305419896, implicit $exec
+        SI_SPILL_V16_SAVE $vgpr1_hi16, %stack.0, $sgpr32, 0, implicit $exec
+        $vgpr0_hi16 = SI_SPILL_V16_RESTORE %stack.0, $sgpr32, 0, implicit $exec";
+    assert_eq!(run_with_stack("[{ id: 0, size: 2, alignment: 2 }]", body).unwrap()[3], "12340003");
+}

@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
             let is_right = match (old, new) {
                 (Operand::Reg(old), Operand::Reg(new)) => self.is_in_place(old, new),
                 // A call's mask may have grown by its callee's promise, which the prover holds the callee to.
-                (Operand::RegMask(_), Operand::RegMask(_)) => true,
+                (Operand::RegMask(_), &Operand::RegMask(mask)) if self.context.is_own_mask(mask) => true,
                 _ => old == new,
             };
             if !is_right {

@@ -52,7 +52,7 @@ fn registers_read(instr: &Instr) -> impl Iterator<Item = Reg> {
 }
 
 fn registers_written(instr: &Instr) -> impl Iterator<Item = Reg> {
-    instr.defs().filter_map(|def| def.reg.as_physical())
+    instr.physical_defs()
 }
 
 /// Whether `instr` waits for these fields of `s_waitcnt_depctr` to reach zero.

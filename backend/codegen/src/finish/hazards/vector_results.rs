@@ -103,7 +103,7 @@ impl VectorResults<'_> {
         let unit = instr.op().map(Op::unit);
         let has_late_transcendentals = target.processor.has(Feature::TranscendentalUseHazard);
         let is_transcendental = instr.op().is_some_and(Op::is_transcendental);
-        for reg in instr.defs().filter_map(|def| def.reg.as_physical()) {
+        for reg in instr.physical_defs() {
             let is_vector = !reg.is_scalar();
             let events = [
                 (Event::Transcendental, is_vector && has_late_transcendentals && is_transcendental),

@@ -156,7 +156,7 @@ impl WaitStates<'_> {
     }
 
     fn record(&mut self, instr: &Instr, (opcode, encoding): (Opcode, Encoding)) {
-        let written = instr.defs().filter_map(|def| def.reg.as_physical());
+        let written = instr.physical_defs();
         let processor = self.context.processor();
         if (opcode.unit() == Unit::Matrix || is_agpr_move(opcode)) && !processor.is_gfx94x() {
             self.expose_to_memory();

@@ -4,7 +4,7 @@ use lanefuzz_isa::{Op, Reg};
 use lanefuzz_mir::{Instr, Operand};
 
 /// Whether the instruction puts EXEC aside, as whole-wave code begins by doing.
-pub(super) fn saves_exec(instr: &Instr) -> bool {
+pub(in crate::blame) fn saves_exec(instr: &Instr) -> bool {
     use Op::*;
     let [_, source] = instr.explicit() else { return false };
     match instr.opcode.op() {
@@ -18,7 +18,7 @@ pub(super) fn saves_exec(instr: &Instr) -> bool {
 }
 
 /// What the instruction moves to EXEC.
-pub(super) fn moved_to_exec(instr: &Instr) -> Option<&Operand> {
+pub(in crate::blame) fn moved_to_exec(instr: &Instr) -> Option<&Operand> {
     match (instr.opcode.op()?, instr.explicit()) {
         (Op::S_MOV_B32 | Op::S_MOV_B64, [to, source]) if is_exec(to) => Some(source),
         _ => None,
@@ -39,8 +39,7 @@ pub(super) fn switches_lanes(instr: &Instr, earlier: &[Instr]) -> bool {
 }
 
 fn defines(instr: &Instr, reg: Reg) -> bool {
-    let mut defs = instr.defs().filter_map(|def| def.reg.as_physical());
-    defs.any(|def| def.overlaps(reg))
+    instr.physical_defs().any(|def| def.overlaps(reg))
 }
 
 fn is_exec(operand: &Operand) -> bool {

@@ -30,8 +30,6 @@ pub(super) enum Breach {
     NotUndone,
     /// A frame register is shifted, and the result is not the address that it stands for.
     NotUnscaled,
-    /// EXEC is put aside in a register that the frame is reached through.
-    ExecInFrameRegister,
     /// EXEC is saved for whole-wave code, and not put back.
     ExecNotRestored,
     /// A spill or a reload lies outside the frame.
@@ -109,9 +107,6 @@ impl Trace {
         debug_assert!(self.is_lowered, "the rules hold only after frame lowering");
         let instr = self.instr(time);
         if reaches_scratch(instr) {
-            if self.is_based_on_saved_exec(time) {
-                return Some(Breach::ExecInFrameRegister);
-            }
             return self.is_outside_frame(time).then_some(Breach::Outside);
         }
         if self.misscales_frame_register(time) {
@@ -160,18 +155,6 @@ impl Trace {
             start..FIRST_NEGATIVE_ADDRESS
         };
         self.addresses(time).iter().any(|&(address, lanes)| lanes != 0 && !frame.contains(&address))
-    }
-
-    /// Whether the access goes through the frame pointer, and that was last written with a copy of EXEC.
-    fn is_based_on_saved_exec(&self, time: usize) -> bool {
-        if !self.steps[time].reads().any(|reg| reg == abi::FRAME_POINTER) {
-            return false;
-        }
-        let (instrs, position) = self.block(time);
-        let writes_it = |instr: &&Instr| {
-            instr.defs().filter_map(|def| def.reg.as_physical()).any(|def| def.overlaps(abi::FRAME_POINTER))
-        };
-        instrs[..position].iter().rfind(writes_it).is_some_and(saves_exec)
     }
 
     /// With MUBUF scratch, the only use of shifting a frame register is to divide it by the wave size.

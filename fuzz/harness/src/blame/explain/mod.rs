@@ -27,6 +27,7 @@ use crate::compiler::Frame;
 use crate::oracle::{Runner, Sample};
 use crate::verdict::{Cause, Explanation, WrongValue};
 use comparison::Comparison;
+pub(super) use exec::{moved_to_exec, saves_exec};
 use lanefuzz_isa::abi;
 use lanefuzz_machine::Fault;
 use lanefuzz_mir::{Instr, Pseudo, Stage, instr_text};

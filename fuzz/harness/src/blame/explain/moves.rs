@@ -31,10 +31,10 @@ fn has_copy_opcode(instr: &Instr) -> bool {
 }
 
 /// Whether no value can be followed through the register. Added code changes EXEC and SCC and changes them back by
-/// arithmetic, and half of a VGPR is less than a location.
+/// arithmetic.
 fn is_untraceable(operand: &RegOperand) -> bool {
     let Some(reg) = operand.reg.as_physical() else { return false };
-    Reg::EXEC.contains(reg) || reg == Reg::SCC || reg.half().is_some()
+    Reg::EXEC.contains(reg) || reg == Reg::SCC
 }
 
 pub(super) fn is_stack_or_frame_pointer(operand: &RegOperand) -> bool {

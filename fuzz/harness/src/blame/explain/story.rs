@@ -233,7 +233,6 @@ impl Comparison {
                 ("exec", "whole-wave", "this function saves EXEC more often than it puts it back")
             }
             Breach::NotUnscaled => ("address", "address", "this does not divide the frame register by the wave size"),
-            Breach::ExecInFrameRegister => ("frame-pointer", "whole-wave", "its frame pointer holds a copy of EXEC"),
             Breach::Outside => ("address", "offset", "this spill or reload lies outside the frame"),
         };
         Explanation { cause: Some(cause(lost, role, account.to_owned())), ..self.at(time) }

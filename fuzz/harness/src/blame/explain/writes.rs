@@ -99,8 +99,9 @@ impl Trace {
         for (to, from) in destination.units().zip(origin.units()) {
             // Every lane that copies a scalar gets its one value.
             let lane = if from.is_scalar() { Some(0) } else { None };
-            let source = Source::Moved { location: Location::Register(from), lane };
-            writes.push(self.write(time, to, Location::Register(to), source));
+            // Half of a VGPR is followed as the whole of it.
+            let source = Source::Moved { location: Location::Register(from.whole()), lane };
+            writes.push(self.write(time, to, Location::Register(to.whole()), source));
         }
         Some(writes)
     }

@@ -90,7 +90,11 @@ impl Llc {
     fn mir_at(&self, unit: &Unit, strategy: &Strategy, stop: Stop) -> Result<Arc<Parsed>, Reason> {
         let strategy = strategy.with([stop.flag()]);
         unit.printed.get(vec![self.path().display().to_string(), strategy.to_string()], || {
-            let printed = self.run(unit, &strategy, Output::Text).map_err(Refusal::into_reason)?;
+            let is_final = matches!(stop, Stop::After(pass) if PassRole::DebugValues.is(pass));
+            let printed = self.run(unit, &strategy, Output::Text).map_err(|refusal| match refusal.failure() {
+                Some(failure) if is_final => Reason::Erratic(failure.message.clone()),
+                _ => refusal.into_reason(),
+            })?;
             let unreadable = |error: &mir::ParseError| Reason::Unreadable(format!("{stop}: {}", error.message));
             let parsed = mir::parse_each(&text::decode(&printed)).map_err(|error| unreadable(&error))?;
             match parsed.rejected.iter().find(|(_, error)| !error.unsupported) {

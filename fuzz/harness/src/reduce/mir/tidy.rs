@@ -87,7 +87,7 @@ fn mend_kills(function: &mut Function) {
         let successors = function[block].successors.iter().flat_map(|&successor| &function[successor].live_ins);
         let mut live: RegSet = successors.map(|(reg, _)| reg.whole()).collect();
         for instr in function[block].instrs.iter_mut().rev() {
-            instr.defs().filter_map(|def| def.reg.as_physical()).for_each(|reg| live.remove(reg.whole()));
+            instr.physical_defs().for_each(|reg| live.remove(reg.whole()));
             let is_live = |reg: mir::Reg| reg.as_physical().is_some_and(|reg| live.overlaps(reg.whole()));
             instr
                 .regs_mut()

@@ -100,9 +100,18 @@ impl Comparison {
         } else if lane_moved(self.wrong.instr(fetch.time)).is_some() {
             earlier.rfind(|segment| self.is_in_spill_lane(segment))?
         } else {
-            return None;
+            return self.loss_in_earlier_slot(range, from, fetch.time);
         };
         Some(Loss::Misplaced(fetch.time, *spilled))
+    }
+
+    /// An allocator may pass a value on through several slots. This is its loss, if what `cell` holds at `time` came by
+    /// moves from a slot that the value of `range` had been in.
+    fn loss_in_earlier_slot(&self, range: &[Segment], cell: Cell, time: usize) -> Option<Loss> {
+        let moves = self.wrong_flow.ancestry(&self.wrong, cell, time).filter_map(|(cell, write)| Some((cell, write?)));
+        let mut sources = moves.filter_map(|(cell, write)| self.source_segment(range, write, cell));
+        let slot = sources.find(|source| !source.cell.is_register())?;
+        Some(Loss::Overwritten(slot.overwritten_at?, slot.cell))
     }
 
     /// An SGPR or an AGPR comes back from memory through a VGPR. This is the reload of `from` that goes with `fetch`,

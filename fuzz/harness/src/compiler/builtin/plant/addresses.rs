@@ -37,6 +37,8 @@ pub(super) const BUGS: &[Bug] = &[
         pass: Pass::LowerFrame,
         mutate: |site| {
             site.is_on(&[Path::FrameIndexFolded])?;
+            // The reload of a block of saved registers takes this path too, and `reload-offset` is the bug of reloads.
+            require(!site.instr().flags.contains(InstrFlags::FRAME_DESTROY))?;
             require(site.instr().opcode.op()?.access()?.kind == AccessKind::Load)?;
             site.change(Role::Offset, |_| 0)
         },

@@ -1,7 +1,7 @@
 //! Missing waits and hazards.
 
 use lanefuzz_codegen::Pass;
-use lanefuzz_isa::{Inst, Op, Role, WaitCounts};
+use lanefuzz_isa::{Inst, Op, RegSet, Role, WaitCounts};
 
 use super::site::{RELOADS, is_on_path, require};
 use super::{Bug, Site};
@@ -44,7 +44,10 @@ pub(super) const BUGS: &[Bug] = &[
         pass: Pass::AvoidHazards,
         mutate: |site| {
             site.is(&[Op::S_NOP])?;
-            require(site.instr().regs().next().is_none() && site.before().next()?.opcode.op()? == Op::V_READLANE_B32)?;
+            let reload = site.before().next().filter(|instr| instr.opcode.op() == Some(Op::V_READLANE_B32))?;
+            let reloaded = reload.physical_defs().next()?;
+            let reads: RegSet = site.after().next()?.reads().filter_map(|read| read.reg.as_physical()).collect();
+            require(site.instr().regs().next().is_none() && reads.overlaps(reloaded))?;
             site.remove()
         },
     },
