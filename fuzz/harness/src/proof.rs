@@ -36,6 +36,10 @@ impl Prover {
         Ok(Prover { stages, target: strategy.target })
     }
 
+    pub(crate) fn stages(&self) -> &[Stage] {
+        &self.stages.all
+    }
+
     /// Whether a proof answers for all of these passes.
     pub(crate) fn spans(&self, passes: &[String]) -> bool {
         !passes.is_empty() && passes.iter().all(|pass| self.stages.passes.contains(pass))

@@ -95,11 +95,14 @@ impl<'a> Inquiry<'a> {
             }
             Err(_) => return None,
         };
+        Some(self.relevant(&module))
+    }
 
-        // What is wrong with the other functions of the module has no bearing on this one.
-        let mut module = calls::only(&module, &[self.start.function]);
+    /// The function and its callees, ready to run. What is wrong with the others has no bearing on it.
+    pub(super) fn relevant(&self, module: &Module) -> Module {
+        let mut module = calls::only(module, &[self.start.function]);
         marker::restore(&self.unit.module, &mut module);
-        Some(module)
+        module
     }
 
     pub(super) fn state_of(&self, module: Module, is_lowered: bool, runner: &mut Runner) -> State {

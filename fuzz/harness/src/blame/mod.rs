@@ -19,7 +19,8 @@ mod upstream;
 
 use crate::compiler::{Build, Compilation};
 use crate::oracle::{Oracle, Reference, Runner, Start, Witness};
-use crate::verdict::{Blame, Explanation, PassRole, Reason};
+use crate::proof::Prover;
+use crate::verdict::{Blame, Explanation, PassRole, Proof, Reason};
 use bisect::Bisection;
 use explain::Explained;
 use inquiry::{Flawed, Inquiry, Snapshot, State};
@@ -78,7 +79,7 @@ impl Inquiry<'_> {
 
         let passes = self.names(suspects.clone());
         if passes.last().is_some_and(|last| PassRole::UsageCollection.is(last)) {
-            return self.blame_after_collection(wrong, runner);
+            return self.blame_after_collection(compilation, wrong, runner);
         }
         let right = self.before_first_suspect(&last_right, runner).unwrap_or(last_right);
         if let Some(blame) = self.blame_selection(compilation, &passes, &right, &wrong, runner) {
@@ -101,15 +102,29 @@ impl Inquiry<'_> {
     }
 
     /// The MIR is wrong only once callers have learnt of their callees. All that was printed earlier is then of another
-    /// compilation, in which they have other registers. So only branch relaxation, which can be undone, can be told apart.
-    fn blame_after_collection(&self, wrong: Flawed, runner: &mut Runner) -> Blame {
+    /// compilation, in which they have other registers. Branch relaxation can be undone, and a whole run has dumps.
+    fn blame_after_collection(&self, compilation: Compilation, wrong: Flawed, runner: &mut Runner) -> Blame {
         let unrelaxed = long_branches::shortened(wrong.snapshot.program.module());
-        match self.state_of(unrelaxed, true, runner) {
-            State::Right(right) => {
-                self.explained(vec![self.snapshots.name_of(PassRole::BranchRelaxation)], &right, wrong, runner)
-            }
-            _ => Blame::of_passes(self.snapshots.passes.clone(), self.start.build.scratch),
+        if let State::Right(right) = self.state_of(unrelaxed, true, runner) {
+            return self.explained(vec![self.snapshots.name_of(PassRole::BranchRelaxation)], &right, wrong, runner);
         }
+        let all_passes = || Blame::of_passes(self.snapshots.passes.clone(), self.start.build.scratch);
+        self.blame_by_dumps(compilation, runner).unwrap_or_else(all_passes)
+    }
+
+    /// A dump says less of a function than MIR does, and may run wrongly for that. So the prover must have a lead too.
+    fn blame_by_dumps(&self, compilation: Compilation, runner: &mut Runner) -> Option<Blame> {
+        let prover = Prover::new(compilation, true).ok()?;
+        let Proof::Lead { .. } = prover.prove_with_callees(self.start.function)? else { return None };
+        let mut right = None;
+        for stage in prover.stages() {
+            match self.state_of(self.relevant(&stage.module), stage.is_lowered, runner) {
+                State::Right(snapshot) => right = Some(snapshot),
+                State::Wrong(wrong) => return Some(self.explained(vec![stage.pass.clone()], &right?, wrong, runner)),
+                State::Unknown => right = None,
+            }
+        }
+        None
     }
 
     /// `untested` are the passes after the last MIR that was seen to be right.

@@ -210,8 +210,9 @@ fn overwritten_in_waterfall(function: &Function) -> Option<&Instr> {
         let mut written = RegSet::EMPTY;
         let mut operands = RegSet::EMPTY;
         header.iter().copied().find(|instr| {
-            if instr.opcode.op() == Some(Op::V_READFIRSTLANE_B32) {
-                operands.extend(instr.operands[1].as_physical().filter(|&reg| !written.overlaps(reg)));
+            if instr.opcode.op().is_some_and(|op| op == Op::V_READFIRSTLANE_B32 || op.name().starts_with("V_CMP")) {
+                let read = instr.reads().filter_map(|read| read.reg.as_physical()).flat_map(Reg::units);
+                operands.extend(read.filter(|&reg| !reg.is_scalar() && !written.overlaps(reg)));
             }
             written.extend(instr.physical_defs());
             instr.physical_defs().any(|reg| operands.overlaps(reg))
