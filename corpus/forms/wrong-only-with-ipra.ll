@@ -1,5 +1,5 @@
 ; The fault shows only once the caller knows its callee, so blame needs the dumps of a whole run.
-; lanefuzz v1: --llc llc-22 --target gfx1250 --function case5039_main --seed 7910955115356895738 --expect miscompile/prologepilog/address/address/vector-add --
+; lanefuzz v1: --llc llc-22 --target gfx1250 --function case5039_main --seed 7910955115356895738 --expect miscompile/prologepilog/address/address/vector-add -- -O2
 define internal i32 @case5039_callee2(i32 %n.0, i1 %n.1) convergent noinline nounwind "amdgpu-no-queue-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-dispatch-id" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-lds-kernel-id" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" {
 v60:
   ret i32 0

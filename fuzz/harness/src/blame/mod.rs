@@ -25,7 +25,7 @@ use bisect::Bisection;
 use explain::Explained;
 use inquiry::{Flawed, Inquiry, Snapshot, State};
 use lanefuzz_isa::{Arg, Inst, Target};
-use lanefuzz_mir::{Instr, Operand};
+use lanefuzz_mir::{Instr, Module, Operand};
 use std::ops::Range;
 
 /// What the encoder, the assembler and the last few passes are blamed as, when no MIR is wrong.
@@ -109,16 +109,25 @@ impl Inquiry<'_> {
             return self.explained(vec![self.snapshots.name_of(PassRole::BranchRelaxation)], &right, wrong, runner);
         }
         let all_passes = || Blame::of_passes(self.snapshots.passes.clone(), self.start.build.scratch);
-        self.blame_by_dumps(compilation, runner).unwrap_or_else(all_passes)
+        self.blame_by_dumps(compilation, wrong.snapshot.program.module(), runner).unwrap_or_else(all_passes)
     }
 
-    /// A dump says less of a function than MIR does, and may run wrongly for that. So the prover must have a lead too.
-    fn blame_by_dumps(&self, compilation: Compilation, runner: &mut Runner) -> Option<Blame> {
+    /// A dump lacks the frame's size and registers, which the `last` MIR supplies. It may still run wrongly for what it
+    /// does not say, so the prover must have a lead too.
+    fn blame_by_dumps(&self, compilation: Compilation, last: &Module, runner: &mut Runner) -> Option<Blame> {
         let prover = Prover::new(compilation, true).ok()?;
         let Proof::Lead { .. } = prover.prove_with_callees(self.start.function)? else { return None };
         let mut right = None;
         for stage in prover.stages() {
-            match self.state_of(self.relevant(&stage.module), stage.is_lowered, runner) {
+            let mut module = self.relevant(&stage.module);
+            for function in &mut module.functions {
+                let finished = last.function(&function.name)?;
+                function.info = finished.info.clone();
+                if stage.is_lowered {
+                    function.frame.size = finished.frame.size;
+                }
+            }
+            match self.state_of(module, stage.is_lowered, runner) {
                 State::Right(snapshot) => right = Some(snapshot),
                 State::Wrong(wrong) => return Some(self.explained(vec![stage.pass.clone()], &right?, wrong, runner)),
                 State::Unknown => right = None,

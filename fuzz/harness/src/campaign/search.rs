@@ -17,7 +17,7 @@ use crate::verdict::Signature;
 use lanefuzz_isa::{ScratchMode, Target};
 use lanefuzz_mir::{Function, Module, Stage};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -48,6 +48,8 @@ pub(super) struct State {
     is_torn: bool,
     /// How many failures had each signature before blame, by the stage and the scratch mode of their programs.
     pub(super) looks: BTreeMap<(Signature, Stage, ScratchMode), u64>,
+    /// The cases that the reducer could do nothing with, such as a crash that depends on the state of memory.
+    pub(super) unreducible: BTreeSet<u64>,
     /// The time that threads have spent on blame, on reduction and on proofs.
     pub(super) tracing: Duration,
     pub(super) reducing: Duration,
@@ -84,6 +86,7 @@ impl<'a> Search<'a> {
             saved: started,
             is_torn: false,
             looks: BTreeMap::new(),
+            unreducible: BTreeSet::new(),
             tracing: Duration::ZERO,
             reducing: Duration::ZERO,
             proving: Duration::ZERO,

@@ -32,9 +32,10 @@ impl Search<'_> {
 
     /// Marks the next finding as reduced, which keeps other threads and like cases away from its folder.
     fn claim(&self, most_instructions: u64) -> Option<Found> {
-        let mut state = self.state();
+        let state = &mut *self.state();
         let is_waiting = |found: &&mut Found| {
             !found.is_reduced
+                && !state.unreducible.contains(&found.case)
                 && found.kind.is_reducible()
                 && self.is_new(&found.signature)
                 && found.instructions <= most_instructions
@@ -118,16 +119,16 @@ impl Search<'_> {
         let reducer = Reducer { should_stop, ..Reducer::new(&self.campaign.compiler) };
         let (mut finding, reduced) = match reducer.reduce(finding, &source) {
             // A failure that does not come again is still a finding.
-            Err(Error::Input(_)) => return Ok(()),
+            Err(Error::Input(_)) => return self.give_up(found),
             reduced => reduced?,
         };
 
         if self.is_stopped() && self.campaign.time.is_none() {
             // A campaign that is resumed must end as if it had not been stopped.
-            let mut state = self.state();
-            let claimed = state.summary.findings.iter_mut().filter(|other| other.signature == found.signature);
-            claimed.for_each(|found| found.is_reduced = false);
-            return Ok(());
+            return self.give_up(found);
+        }
+        if reduced.instructions() as u64 > LARGE && reduced.instructions() >= source.instructions() {
+            return self.give_up(found);
         }
         if should_stop() {
             // The time was for the program. Its idle flags go in any case.
@@ -138,6 +139,15 @@ impl Search<'_> {
             return Ok(());
         }
         self.replace(found, finding, [&source, &reduced])
+    }
+
+    /// Takes back the claim that `found` is reduced. This run of the campaign does not try it again.
+    fn give_up(&self, found: &Found) -> Result<()> {
+        let mut state = self.state();
+        state.unreducible.insert(found.case);
+        let claimed = state.summary.findings.iter_mut().filter(|other| other.signature == found.signature);
+        claimed.for_each(|found| found.is_reduced = false);
+        Ok(())
     }
 
     /// Puts the reduced finding in the place of the one that was claimed. It may have turned out to have another name.

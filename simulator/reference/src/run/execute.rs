@@ -1,7 +1,7 @@
 //! The loop that runs actions.
 
 use super::call::MAX_STACK;
-use super::placement::{aligned, got_entry};
+use super::placement::aligned;
 use super::{Exit, Interpreter, Run, Site, Thread};
 use crate::action::{Action, Flow};
 use crate::generic::{Field, Spaces};
@@ -84,7 +84,7 @@ impl<'a> Run<'a> {
                 set(wave, to, thread.current().objects[object.0 as usize].start.into())?
             }
             Action::SymbolAddress { to, symbol, via_got, addend, shift } => {
-                let address = if via_got { got_entry(symbol.0) } else { self.addresses[symbol.0] };
+                let address = if via_got { self.placement.got_entry(symbol.0) } else { self.addresses[symbol.0] };
                 set(wave, to, address.wrapping_add_signed(addend.into()) >> shift)?;
             }
             Action::WaveAddress { to, from } => {
@@ -198,7 +198,7 @@ impl<'a> Run<'a> {
                 match self.call(call, thread, wave)? {
                     // Nothing comes back from a chain call.
                     Some(_) if call.exec.is_some() => return Ok(Next::Exit(Exit::Ended)),
-                    Some(results) => return self.come_back(results, thread, wave),
+                    Some(results) => return self.come_back(results, true, thread, wave),
                     None => {}
                 }
             }
@@ -206,7 +206,8 @@ impl<'a> Run<'a> {
                 self.check_link(link, thread, wave)?;
                 return match self.leave(results, thread, wave)? {
                     Some(exit) => Ok(Next::Exit(exit)),
-                    None => self.come_back(results, thread, wave),
+                    // Lowered callees really run their saves and restores, and may rightly preserve more than the mask.
+                    None => self.come_back(results, !self.program.is_lowered(), thread, wave),
                 };
             }
             Flow::Kill(lives) => return self.kill(lives, thread, wave),
@@ -216,8 +217,9 @@ impl<'a> Run<'a> {
         Ok(Next::Continue)
     }
 
-    /// Carries on in the caller, whose callee has returned `results`.
-    fn come_back(&mut self, results: &[Reg], thread: &mut Thread, wave: &mut Wave) -> Outcome<Next> {
+    /// Carries on in the caller, whose callee has returned `results`. With `obeys_mask`, all that the call
+    /// does not preserve is lost.
+    fn come_back(&mut self, results: &[Reg], obeys_mask: bool, thread: &mut Thread, wave: &mut Wave) -> Outcome<Next> {
         loop {
             let caller = thread.current();
             let actions = &self.program.routines[caller.routine.0].blocks[caller.block.0 as usize];
@@ -229,11 +231,9 @@ impl<'a> Run<'a> {
                 return Ok(Next::Continue);
             } else if call.link.is_some() {
                 let lanes = wave.active()?;
-                // Lowered callees really run their saves and restores, and may rightly preserve more than the mask.
-                call.clobbers
-                    .iter()
-                    .filter(|_| !self.program.is_lowered())
-                    .for_each(|&reg| wave.make_undefined(reg, lanes));
+                if obeys_mask {
+                    call.clobbers.iter().for_each(|&reg| wave.make_undefined(reg, lanes));
+                }
                 return Ok(Next::Continue);
             } else if let Some(exit) = self.leave(results, thread, wave)? {
                 return Ok(Next::Exit(exit));

@@ -34,6 +34,11 @@ impl Placement {
         u64::from(self.noise("caller") >> 1) << 32 | u64::from(self.noise("call"))
     }
 
+    /// Only a linker knows where the GOT is, so that varies with the seed, in both halves of the address.
+    pub(super) fn got_entry(&self, symbol: usize) -> u64 {
+        GOT - (u64::from(self.noise("got")) << 8) + 8 * symbol as u64
+    }
+
     /// What `freeze` makes of undefined bits at this step. Compilers favour 0 and all ones, so those are among them.
     pub(super) fn frozen_bits(&self, step: u64) -> u32 {
         [0, u32::MAX].get(self.noise("freeze") as usize % 4).copied().unwrap_or_else(|| self.noise(step))
@@ -96,7 +101,7 @@ impl Placement {
     pub(super) fn place_symbols(&self, program: &Program, memory: &mut Memory) -> Vec<u64> {
         let addresses: Vec<u64> = program.symbols.iter().map(|name| self.address(program, name)).collect();
         let table: Vec<u8> = addresses.iter().flat_map(|address| address.to_le_bytes()).collect();
-        memory.map(GOT, &table, false);
+        memory.map(self.got_entry(0), &table, false);
         for global in program.module.globals.iter().filter(|global| global.space != AddressSpace::LOCAL) {
             let Some(initializer) = &global.initializer else { continue };
             let mut bytes = initializer.bytes.clone();
@@ -135,10 +140,6 @@ impl Placement {
 
 fn local_offset(object: &StackObject) -> Option<u32> {
     object.properties.scalar("local-offset")?.parse().ok()
-}
-
-pub(super) fn got_entry(symbol: usize) -> u64 {
-    GOT + 8 * symbol as u64
 }
 
 pub(super) fn aligned(offset: u32, align: u32) -> u32 {
