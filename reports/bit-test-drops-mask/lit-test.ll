@@ -4,6 +4,8 @@
 ; In clang 23.1.3: global memory is wrong at the end
 ;   at 0x100000000000: expected 0x00000000, got 0x00000001
 ; guilty pass: instruction selection
+; in @case8582_main, at this instruction:
+;   %32:_(i1) = G_ICMP intpred(ne), %30, %31
 ;
 ; The checks hold this wrong code, for the fix to change.
 

@@ -3,8 +3,9 @@
 use super::machine_instruction;
 use crate::verdict::Flaw;
 use lanefuzz_isa::{self as isa, Op, ScratchMode, Target, abi};
-use lanefuzz_mir::{Function, Instr, Module, Operand, instr_text};
+use lanefuzz_mir::{Function, Instr, Module, Operand, Pseudo, VReg, instr_text};
 use lanefuzz_reference::{Stop, StopKind};
+use rustc_hash::FxHashMap;
 
 impl Flaw {
     /// The input was defined on the same values, so it is the compiler that made the access stray.
@@ -19,19 +20,31 @@ impl Flaw {
     pub(super) fn of_missing_base(module: &Module) -> Option<Flaw> {
         const NULL_PAGE: std::ops::Range<i64> = 1..4096;
         let flaw = |function: &Function| {
-            let is_small =
-                |instr: &&Instr| matches!(instr.explicit(), [_, Operand::Imm(value)] if NULL_PAGE.contains(value));
-            let constants = function.instrs().filter(is_small).filter_map(|instr| instr.operands[0].as_virtual());
-            let constants: Vec<_> = constants.collect();
+            let constants = Constants::of(function);
             let is_based_on_one = |instr: &&Instr| {
-                let base = instr.operands.get(1).and_then(Operand::as_virtual);
-                instr.opcode.op() == Some(Op::S_LOAD_DWORD) && base.is_some_and(|base| constants.contains(&base))
+                instr.opcode.op() == Some(Op::S_LOAD_DWORD)
+                    && constants.value(&instr.operands[1]).is_some_and(|base| NULL_PAGE.contains(&base))
             };
             let load = instr_text(function, function.instrs().find(is_based_on_one)?);
             let description = format!("after it, @{} loads from an offset with no base:\n  {load}", function.name);
             Some(Flaw { name: "missing-base".to_owned(), description })
         };
         module.functions.iter().filter(|function| !function.is_kernel()).find_map(flaw)
+    }
+
+    /// The width of a `v_bfe` has five bits, so 32 means none. Its source is right, so no value is seen to be lost there.
+    pub(super) fn of_empty_field(module: &Module) -> Option<Flaw> {
+        module.functions.iter().find_map(|function| {
+            let constants = Constants::of(function);
+            let is_empty = |instr: &&Instr| {
+                matches!(instr.opcode.op(), Some(Op::V_BFE_U32 | Op::V_BFE_I32))
+                    && constants.value(&instr.operands[3]) == Some(32)
+            };
+            let extract = instr_text(function, function.instrs().find(is_empty)?);
+            let description =
+                format!("after it, @{} extracts a field of 32 bits, which gives 0:\n  {extract}", function.name);
+            Some(Flaw { name: "empty-field".to_owned(), description })
+        })
     }
 
     /// A call that passes an argument where the callee expects the scratch descriptor.
@@ -53,6 +66,29 @@ impl Flaw {
             let mut calls = function.instrs().filter(|instr| instr.opcode.is_call() || instr.opcode.is_tail_call());
             calls.find_map(|call| flaw(function, call))
         })
+    }
+}
+
+/// The virtual registers of a function in SSA form that are set to a number, or are copies of such.
+pub(super) struct Constants(FxHashMap<VReg, i64>);
+
+impl Constants {
+    pub(super) fn of(function: &Function) -> Constants {
+        let mut constants = Constants(FxHashMap::default());
+        for instr in function.instrs() {
+            let [to, from] = instr.explicit() else { continue };
+            let is_move = from.as_imm().is_some() || instr.opcode == Pseudo::COPY.into();
+            if let (true, Some(to), Some(value)) =
+                (is_move && instr.def_count() == 1, to.as_virtual(), constants.value(from))
+            {
+                constants.0.insert(to, value);
+            }
+        }
+        constants
+    }
+
+    pub(super) fn value(&self, operand: &Operand) -> Option<i64> {
+        operand.as_imm().or_else(|| self.0.get(&operand.as_virtual()?).copied())
     }
 }
 

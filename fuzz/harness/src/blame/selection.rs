@@ -5,11 +5,13 @@
 //! its user. So the search goes back from a lost result through lost values, and takes the earliest of the kind that is
 //! least likely to be folded. In a large program that is a guess, which reduction puts right.
 
+use super::flaw::Constants;
 use super::inquiry::{Flawed, Inquiry, Snapshot, State};
 use super::trace::Trace;
 use crate::compiler::Compilation;
 use crate::oracle::Runner;
 use crate::verdict::{Blame, Explanation, Flaw};
+use lanefuzz_isa::Op;
 use lanefuzz_mir::Generic::*;
 use lanefuzz_mir::{Function, Instr, Module, Opcode, Stage, VReg, instr_text};
 use lanefuzz_wave::lanes_of;
@@ -49,18 +51,24 @@ impl Inquiry<'_> {
         if !is_generic || !is_selected || passes.len() > 1 || wrong.flaw.is_some() || wrong.unencodable.is_some() {
             return None;
         }
-        let flaw = Flaw::of_missing_base(wrong.snapshot.program.module());
+        let module = wrong.snapshot.program.module();
+        let flaw = Flaw::of_missing_base(module).or_else(|| Flaw::of_empty_field(module));
         if let Some(flaw) = flaw.or_else(|| self.promoted_object(compilation, right, runner)) {
             return Some(Blame { flaw: Some(flaw), ..Blame::of_passes(passes.to_vec(), self.start.build.scratch) });
         }
         let [generic, selected] = [right, &wrong.snapshot].map(|snapshot| Trace::new(self, snapshot, runner));
-        let first = first_wrong(&generic, &lost_values(&generic, &selected));
+        let dropped = dropped_bit_test(&generic.module, &selected.module);
+        let first = dropped.or_else(|| first_wrong(&generic, &lost_values(&generic, &selected)));
 
         let is_global =
             compilation.strategy.flags.iter().any(|flag| flag == "-global-isel" || flag == "-global-isel=1");
         let selector = if is_global { "global" } else { "dag" };
         let named = first.or_else(|| most_telling(&generic.module));
-        let operation = named.map_or("other".to_owned(), |(function, instr)| family(function, instr));
+        let operation = match named {
+            _ if dropped.is_some() => "bit-test".to_owned(),
+            Some((function, instr)) => family(function, instr),
+            None => "other".to_owned(),
+        };
         let explanation = first.map(|(function, instr)| Explanation {
             function: function.name.clone(),
             instruction: instr_text(function, instr),
@@ -82,6 +90,32 @@ impl Inquiry<'_> {
         let description = format!("the code is right if its stack objects stay in memory, by {NO_PROMOTION}");
         Some(Flaw { name: "promoted-object".to_owned(), description })
     }
+}
+
+/// A compare of a value's lowest bit, where the selected code masks nothing with 1. A flag has too few values to be seen to
+/// be lost, so the fault would go to whatever operation uses it.
+fn dropped_bit_test<'a>(generic: &'a Module, selected: &Module) -> Option<(&'a Function, &'a Instr)> {
+    generic.functions.iter().find_map(|function| {
+        let compare = lowest_bit_test(function)?;
+        (!masks_lowest_bit(selected.function(&function.name)?)).then_some((function, compare))
+    })
+}
+
+fn lowest_bit_test(generic: &Function) -> Option<&Instr> {
+    let constants = Constants::of(generic);
+    let is_mask = |instr: &&Instr| instr.opcode == G_AND.into() && constants.value(&instr.operands[2]) == Some(1);
+    let bits: Vec<VReg> = generic.instrs().filter(is_mask).filter_map(|mask| mask.operands[0].as_virtual()).collect();
+    let is_of_bit = |compare: &Instr| compare.operands[2].as_virtual().is_some_and(|value| bits.contains(&value));
+    generic.instrs().find(|instr| instr.opcode == G_ICMP.into() && is_of_bit(instr))
+}
+
+fn masks_lowest_bit(selected: &Function) -> bool {
+    let constants = Constants::of(selected);
+    selected.instrs().any(|instr| {
+        let name = instr.opcode.op().map_or("", Op::name);
+        let has_one = instr.explicit().iter().any(|operand| constants.value(operand) == Some(1));
+        name.contains("BITCMP") || has_one && (name.contains("_AND_") || name.contains("_BFE_"))
+    })
 }
 
 /// Each value that `generic` reads and `selected` does not, with the time at which that is first so.

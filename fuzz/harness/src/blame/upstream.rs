@@ -35,9 +35,11 @@ impl Inquiry<'_> {
         let mistake = match lowering {
             Some(lowering) => self
                 .moved_prologue(compilation, runner)
-                .or_else(|| self.reload_in_whole_wave(lowering))
+                .or_else(|| self.reload_in_whole_wave(self.preserved_lane()?.reg))
                 .or_else(|| self.setup_out_of_place(lowering, right)),
-            None => self.exec_restored_last(position, right),
+            None => self
+                .exec_restored_last(position, right)
+                .or_else(|| self.reload_in_whole_wave(overwritten_by_reload(&blame)?)),
         };
         let mistake = mistake.or_else(|| self.known_shape(&suspects));
         let mistake = mistake.or_else(|| self.wrong_liveness(&blame, position, runner));
@@ -104,20 +106,20 @@ impl Inquiry<'_> {
         is_mended.then(shrink_wrapping)
     }
 
-    /// An ordinary VGPR that is reloaded where all lanes are on loses the caller's inactive lanes. Only a lowered frame can
-    /// be seen not to save them.
-    fn reload_in_whole_wave(&self, lowering: usize) -> Option<Mistake> {
-        let preserved = self.preserved_lane()?;
+    /// An ordinary VGPR that is reloaded where all lanes are on loses its inactive lanes. Where those are the caller's, only
+    /// a lowered frame can be seen not to save them.
+    fn reload_in_whole_wave(&self, lost: Reg) -> Option<Mistake> {
         let reload = |function: &Function| {
             let mut is_inside = false;
             let is_culprit = |instr: &&Instr| {
                 is_inside |= instr.opcode == Pseudo::ENTER_STRICT_WWM.into();
                 is_inside &= instr.opcode != Pseudo::EXIT_STRICT_WWM.into();
-                let writes_it = instr.physical_defs().any(|reg| reg.contains(preserved.reg));
+                let writes_it = instr.physical_defs().any(|reg| reg.contains(lost));
                 is_inside && writes_it && matches!(instr.opcode, Opcode::Spill(_))
             };
             function.instrs().find(is_culprit).map(|instr| instr_text(function, instr))
         };
+        let lowering = self.frame_lowering()?;
         let allocated = self.module(&self.snapshots, lowering.checked_sub(1)?)?;
         let reload = allocated.functions.iter().find_map(reload)?;
         let allocator = self.snapshots.passes[..lowering].iter().rfind(|pass| pass.ends_with("(VGPR)"))?;
@@ -185,6 +187,13 @@ impl Inquiry<'_> {
         let description = format!("it calls {name} dead or killed where its value is still read");
         Some((self.snapshots.passes[first].clone(), Flaw { name: "liveness-flags".to_owned(), description }))
     }
+}
+
+/// The VGPR that `blame` says a reload has overwritten.
+fn overwritten_by_reload(blame: &Blame) -> Option<Reg> {
+    let explanation = blame.explanation.as_ref()?;
+    let cause = explanation.cause.as_ref()?;
+    if cause.lost == "vgpr" && cause.role == "spill" { Reg::from_assembly_name(&explanation.register) } else { None }
 }
 
 fn without_shrink_wrapping(compilation: Compilation) -> Option<Strategy> {

@@ -201,3 +201,20 @@ fn a_reload_of_sixteen_bits_leaves_the_other_half_alone() {
         $vgpr0_hi16 = SI_SPILL_V16_RESTORE %stack.0, $sgpr32, 0, implicit $exec";
     assert_eq!(run_with_stack("[{ id: 0, size: 2, alignment: 2 }]", body).unwrap()[3], "12340003");
 }
+
+#[test]
+fn a_declared_callee_destroys_what_its_mask_does_not_keep_in_lowered_code_too() {
+    let body = |kept: &str| {
+        format!(
+            "{kept} = V_MOV_B32_e32 7, implicit $exec
+            $sgpr4_sgpr5 = SI_PC_ADD_REL_OFFSET target-flags(amdgpu-rel32-lo) @g, target-flags(amdgpu-rel32-hi) @g, implicit-def $scc
+            $sgpr36_sgpr37 = frame-setup S_MOV_B64 $sgpr30_sgpr31
+            $sgpr30_sgpr31 = SI_CALL $sgpr4_sgpr5, @g, csr_amdgpu
+            $sgpr30_sgpr31 = frame-destroy S_MOV_B64 $sgpr36_sgpr37
+            $vgpr0 = V_MOV_B32_e32 {kept}, implicit $exec"
+        )
+    };
+    let lowered = "[]\nframeInfo: { stackSize: 16 }";
+    assert_eq!(run_with_stack(lowered, &body("$vgpr40")).unwrap()[0], "7");
+    assert_eq!(run_with_stack(lowered, &body("$vgpr4")).unwrap()[0], UNDEFINED);
+}

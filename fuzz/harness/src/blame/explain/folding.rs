@@ -7,6 +7,7 @@ use super::comparison::Comparison;
 use super::pairing::has_frame_index;
 use crate::verdict::Explanation;
 use lanefuzz_isa::{Op, Reg};
+use lanefuzz_mir::Opcode;
 
 /// As a signature names it, if frame lowering folds offsets into this operation.
 pub(super) fn kind_of_add(op: Op) -> Option<&'static str> {
@@ -38,13 +39,26 @@ impl Comparison {
 
     /// The latest step of the right run that has a frame index, and from which a value in `wanted` comes at `time`.
     fn source_with_frame_index(&self, mut wanted: Vec<Reg>, time: usize) -> Option<usize> {
+        let mut slots = Vec::new();
         for earlier in (0..time).rev() {
+            let instr = self.right.instr(earlier);
+            let slot = if let Opcode::Spill(_) = instr.opcode { instr.operands[1].as_frame() } else { None };
             let defs = self.right.defs(earlier);
+            if defs.is_empty() && slots.contains(&slot) {
+                slots.retain(|other| *other != slot);
+                wanted.extend(self.right.steps[earlier].reg(0));
+            }
             let is_written = |reg: &Reg| defs.iter().any(|(_, def)| def.overlaps(*reg));
             if !wanted.iter().any(is_written) {
                 continue;
             }
-            if has_frame_index(self.right.instr(earlier)) {
+            // A reload only passes on what was spilled.
+            if slot.is_some() {
+                wanted.retain(|reg| !is_written(reg));
+                slots.push(slot);
+                continue;
+            }
+            if has_frame_index(instr) {
                 return Some(earlier);
             }
             // A flag is not followed further, since the code that overwrites one is not that which set it.
