@@ -55,10 +55,15 @@ pub(super) fn breach(build: &Build, fault: &Fault) -> Option<Breach> {
     let is_culprit = |start: &usize| is_long_branch_through(&code[*start..], overwritten);
     let mut culprits = (0..code.len()).filter(is_culprit).peekable();
     culprits.peek()?;
-    // If the last write to a callee-saved register was such a branch's, nothing else can be to blame.
-    let is_saved = overwritten != abi::RETURN_ADDRESS;
+    // If the register holds what such a branch put there, nothing else can be to blame.
     let written_at = code.len() - from_writer.len();
-    let is_first = is_saved && culprits.any(|start| (start..start + LONG_BRANCH_LENGTH).contains(&written_at));
+    let is_first = match fault.kind {
+        // An address that follows a call was left by that call.
+        FaultKind::ReturnAddress { actual, .. } => {
+            code.windows(2).any(|pair| pair[1].0 == actual && pair[0].1.op() != Op::S_SWAPPC_B64)
+        }
+        _ => culprits.any(|start| (start..start + LONG_BRANCH_LENGTH).contains(&written_at)),
+    };
     let explanation = explained(writer, "sgpr", "branch", &format!("a long branch goes through {overwritten}"));
     Some(Breach { pass: PassRole::BranchRelaxation, explanation, detail: None, is_first })
 }

@@ -8,9 +8,12 @@ use super::shapes::{SHAPES, Shape};
 use super::stranded;
 use crate::compiler::Compilation;
 use crate::oracle::{Limits, Recorder, Runner, Start};
+use crate::proof::Prover;
 use crate::verdict::{Blame, Cause, Explanation, Flaw, PassRole, Strategy};
 use lanefuzz_isa::Reg;
+use lanefuzz_machine::FaultKind;
 use lanefuzz_mir::{Function, Instr, InstrFlags, Module, Opcode, Operand, Pseudo, RegFlags, instr_text};
+use lanefuzz_wave::{Space, Trap};
 use std::ops::Range;
 
 const SHRINK_WRAPPING: &str = "-enable-shrink-wrap";
@@ -36,7 +39,8 @@ impl Inquiry<'_> {
             Some(lowering) => self
                 .moved_prologue(compilation, runner)
                 .or_else(|| self.reload_in_whole_wave(self.preserved_lane()?.reg))
-                .or_else(|| self.setup_out_of_place(lowering, right)),
+                .or_else(|| self.setup_out_of_place(lowering, right))
+                .or_else(|| self.negative_base(compilation)),
             None => self
                 .exec_restored_last(position, right)
                 .or_else(|| self.reload_in_whole_wave(overwritten_by_reload(&blame)?)),
@@ -140,6 +144,24 @@ impl Inquiry<'_> {
         let description =
             format!("its prologue keeps the caller's EXEC in {mask}, which this has yet to use:\n  {earlier}");
         Some((self.snapshots.passes[lowering].clone(), Flaw { name: "setup-out-of-place".to_owned(), description }))
+    }
+
+    /// Before gfx12 the parts of a scratch address are unsigned, which shows only once objects have their addresses. If
+    /// frame lowering is proved, it is selection that left a negative part in a register.
+    fn negative_base(&self, compilation: Compilation) -> Option<Mistake> {
+        let FaultKind::Trap(Trap::OutOfBounds { space: Space::Private, address, .. }) =
+            self.witness.fault.as_ref()?.kind
+        else {
+            return None;
+        };
+        if address <= u32::MAX.into() || !self.start.build.is_from_ir() {
+            return None;
+        }
+        let proof = Prover::new(compilation, false).ok()?.prove_with_callees(self.start.function)?;
+        let description =
+            "it splits a scratch address into a negative register and an offset, which do not wrap".to_owned();
+        let flaw = Flaw { name: "negative-base".to_owned(), description };
+        proof.is_proved().then_some((self.snapshots.passes.first()?.clone(), flaw))
     }
 
     /// The first of the [`SHAPES`] that the lowered code has, and that may show after one of the `suspects`.
