@@ -34,7 +34,7 @@ fn run(machine: &mut Machine, program: &Program, memory: &mut Memory, rounds: u3
     machine.steps()
 }
 
-/// The best of several tries, in units of `work`'s result a second.
+/// The median of nine tries, in units of `work`'s result a second.
 fn rate(mut work: impl FnMut() -> u64) -> f64 {
     let mut once = || {
         let (start, mut done) = (Instant::now(), 0);
@@ -43,7 +43,9 @@ fn rate(mut work: impl FnMut() -> u64) -> f64 {
         }
         done as f64 / start.elapsed().as_secs_f64()
     };
-    (0..9).map(|_| once()).fold(0.0, f64::max)
+    let mut rates: [f64; 9] = std::array::from_fn(|_| once());
+    rates.sort_by(f64::total_cmp);
+    rates[rates.len() / 2]
 }
 
 fn long_runs(object: &[u8], simd: Simd, checks: Checks) -> f64 {

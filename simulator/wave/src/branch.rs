@@ -35,6 +35,10 @@ impl Condition {
     /// Whether the branch is taken, or a trap if undefined bits decide that.
     #[inline(always)]
     pub fn holds(&self, wave: &Wave) -> Executed<bool> {
+        let [low, _] = wave.scalars.pair(self.first);
+        if self.mask <= u32::MAX.into() && low.undefined == 0 {
+            return Ok((low.bits & self.mask as u32 != 0) == self.if_nonzero);
+        }
         let value = wave.pair_at(self.first).rearrange(|bits| bits & self.mask);
         if value.undefined != 0 && value.is_nonzero().is_none() {
             wave.refuse(Demand::Branch, self.reg, 0)?;

@@ -54,7 +54,10 @@ macro_rules! attempt {
     ($steps:ident, $step:ident, $wave:ident, $memories:ident => $attempt:expr) => {
         match $steps {
             [$step, rest @ ..] if $attempt.is_some() => $crate::chain::next(rest, $wave, $memories),
-            _ => $crate::chain::slowly($steps, $wave, $memories),
+            _ => {
+                std::hint::cold_path();
+                $crate::chain::slowly($steps, $wave, $memories)
+            }
         }
     };
 }

@@ -117,17 +117,3 @@ pub(crate) fn lanes_where(row: &Row, lanes: u64, test: impl Fn(u32, u32) -> bool
     });
     found
 }
-
-/// The least and greatest dword of the selected lanes.
-#[inline(always)]
-pub(crate) fn bounds(row: &Row, lanes: u64) -> (u32, u32) {
-    let (mut least, mut greatest) = (u32::MAX, 0);
-    for_halves!((index, selected) in lanes => {
-        for (lane, &bits) in half(row, index).iter().enumerate() {
-            let take = u32::from(has_lane(selected, lane)).wrapping_neg();
-            least = least.min(bits | !take);
-            greatest = greatest.max(bits & take);
-        }
-    });
-    (least, greatest)
-}

@@ -37,9 +37,11 @@ pub struct StepOptions {
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Step {
-    /// Invariant: `shortcut` and the variant of `action` are those that the two handlers expect.
+    /// Invariant: `shortcut` and the variant of `action` are those that the handlers expect.
     pub(crate) quick: Quick,
     pub(crate) shortcut: Shortcut,
+    /// A more general quick handler, for a first one that takes only the commonest case.
+    pub(crate) second: Quick,
     /// Shared, so that a row of steps is small and quick to put together.
     pub(crate) action: Arc<Action>,
     pub(crate) handler: Handler,
@@ -80,7 +82,8 @@ pub(crate) type Built = Result<Step, Unsupported>;
 
 impl Builder {
     pub(crate) fn step(self, handler: Handler, action: Action) -> Step {
-        Step { quick: chain::slowly, shortcut: Shortcut::NONE, action: Arc::new(action), handler, site: self.site }
+        let (quick, second, action) = (chain::slowly, chain::slowly, Arc::new(action));
+        Step { quick, shortcut: Shortcut::NONE, second, action, handler, site: self.site }
     }
 
     pub(crate) fn nothing(self) -> Step {
@@ -159,6 +162,10 @@ impl Step {
     pub fn execute_row(steps: &[Self], wave: &mut Wave, memories: &mut Memories<'_>) -> Result<(), Box<Interruption>> {
         assert!(steps.len() <= Self::MAX_ROW, "a row of {} steps could overflow the stack", steps.len());
         chain::next(steps, wave, memories)
+    }
+
+    pub(crate) fn with_second(self, second: Option<Quick>) -> Self {
+        Self { second: second.unwrap_or(chain::slowly), ..self }
     }
 
     pub(crate) fn with_quick(mut self, quick: Option<Quick>, shortcut: impl Into<Option<Shortcut>>) -> Self {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::PoisonError;
 
-use lanefuzz_wave::{Interruption, Step};
+use lanefuzz_wave::{Condition, Interruption, Step};
 
 use super::{Active, Pause, Run, scratch};
 use crate::options::Checks;
@@ -92,7 +92,7 @@ impl Run<'_> {
     #[inline(never)]
     fn run_hot<const CHECKS: bool>(&mut self, active: &mut Active<'_>, until: u64) -> Checked {
         let code = self.code;
-        'rows: while self.records.clock < until {
+        while self.records.clock < until {
             let first = active.thread.position;
             let last = code[first].row_last;
             let (condition, target, end) = match &code[last].flow {
@@ -101,32 +101,29 @@ impl Run<'_> {
                 Flow::Rare(_) => break,
             };
             let (steps, length) = (&code.steps[first.index()..end.index()], u64::from(last.0 - first.0) + 1);
-            // A row that branches to itself needs none of the above again. Once its checks leave their state as they found
-            // it, they will do so on every later trip.
-            let mut is_steady = false;
-            loop {
-                if CHECKS {
-                    if !is_steady {
-                        let interlocks = &mut active.thread.interlocks;
-                        let before = interlocks.state_id();
-                        if !interlocks.pass_cached(first..last.next(), code, &mut self.records.transitions) {
-                            break 'rows;
-                        }
-                        is_steady = before == interlocks.state_id();
-                    }
-                    self.records.last_run[first.index()] = (self.records.clock, last.next());
-                }
-                self.records.clock += length;
-                if let Err(interruption) = Step::execute_row(steps, active.wave, &mut active.memories) {
-                    self.continue_row(active, *interruption, end)?;
-                }
-                let holds = condition.as_ref().map_or(Ok(true), |condition| condition.holds(active.wave));
-                let next = if holds.inspect_err(|_| active.thread.position = last)? { target } else { last.next() };
-                active.thread.position = next;
-                if next != first || self.records.clock >= until {
-                    break;
-                }
+            let interlocks = &mut active.thread.interlocks;
+            let before = interlocks.state_id();
+            if CHECKS && !interlocks.pass_cached(first..last.next(), code, &mut self.records.transitions) {
+                break;
             }
+
+            // Once the checks of a row that branches to itself leave their state as they found it, they do so on every trip.
+            let (trips, executed) = match condition {
+                Some(condition) if target == first && before == interlocks.state_id() => {
+                    repeat(steps, condition, (until - self.records.clock).div_ceil(length), active)
+                }
+                _ => (1, Step::execute_row(steps, active.wave, &mut active.memories)),
+            };
+            self.records.clock += trips * length;
+            if CHECKS {
+                self.records.last_run[first.index()] = (self.records.clock - length, last.next());
+            }
+            if let Err(interruption) = executed {
+                self.continue_row(active, *interruption, end)?;
+            }
+            let holds = condition.as_ref().map_or(Ok(true), |condition| condition.holds(active.wave));
+            let is_taken = holds.inspect_err(|_| active.thread.position = last)?;
+            active.thread.position = if is_taken { target } else { last.next() };
         }
         Ok(())
     }
@@ -176,5 +173,24 @@ impl Run<'_> {
             self.records.stores.record(addresses, &inst, active.wave, active.thread.id, position);
         }
         Ok(())
+    }
+}
+
+/// Runs a row, and again while `condition` holds, at most `most` times. Gives how many trips it began, and how the last ended.
+#[inline(never)]
+fn repeat(
+    steps: &[Step],
+    condition: &Condition,
+    most: u64,
+    active: &mut Active<'_>,
+) -> (u64, Result<(), Box<Interruption>>) {
+    let (wave, memories) = (&mut *active.wave, &mut active.memories);
+    let mut trips = 1;
+    loop {
+        let executed = Step::execute_row(steps, wave, memories);
+        if executed.is_err() || trips == most || !matches!(condition.holds(wave), Ok(true)) {
+            return (trips, executed);
+        }
+        trips += 1;
     }
 }

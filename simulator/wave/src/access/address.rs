@@ -39,7 +39,7 @@ pub(super) enum Address {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ScratchAddress {
     pub(super) scalar: Option<Reg>,
-    vector: Option<Slot>,
+    pub(super) vector: Option<Slot>,
     pub(super) immediate: i32,
     /// What the VGPR counts, in bytes.
     scale: u32,
@@ -153,8 +153,13 @@ impl ScratchAddress {
         Ok(start.wrapping_add(if self.is_signed(memories) { bits as i32 as u64 } else { bits }))
     }
 
+    /// Whether its parts are only added up, with no scale, and no erratum that aligned offsets could meet.
+    pub(super) fn is_plain(&self) -> bool {
+        !self.meets_erratum() && (self.vector.is_none() || self.scale == 1 && self.immediate % 4 == 0)
+    }
+
     #[inline(always)]
-    pub(super) fn meets_erratum(&self) -> bool {
+    fn meets_erratum(&self) -> bool {
         self.scalar.is_some() && self.immediate < 0 && self.processor.has(Feature::NegativeScratchOffset)
     }
 

@@ -15,10 +15,10 @@ use crate::wave::Wave;
 pub(super) struct Buffer {
     pub(super) descriptor: Reg,
     pub(super) scalar_offset: Source,
-    index: Option<Slot>,
-    offset: Option<Slot>,
+    pub(super) index: Option<Slot>,
+    pub(super) offset: Option<Slot>,
     pub(super) immediate: u32,
-    processor: Processor,
+    pub(super) processor: Processor,
 }
 
 impl Buffer {

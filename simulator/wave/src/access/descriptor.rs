@@ -52,7 +52,12 @@ impl Descriptor {
     pub(super) fn read(wave: &Wave, reg: Reg, processor: Processor) -> Executed<Self> {
         let low = wave.demand(Demand::Address, reg.slice(0, 2))?;
         let high = wave.demand(Demand::Address, reg.slice(2, 2))?;
-        Ok(Self { bits: u128::from(high) << 64 | u128::from(low), processor })
+        Ok(Self::new([low, high], processor))
+    }
+
+    #[inline(always)]
+    pub(super) fn new([low, high]: [u64; 2], processor: Processor) -> Self {
+        Self { bits: u128::from(high) << 64 | u128::from(low), processor }
     }
 
     #[inline(always)]
@@ -92,6 +97,11 @@ impl Descriptor {
     #[inline(always)]
     pub(super) fn has_scratch_layout(self, size: WaveSize) -> bool {
         self.dword(3) & LAYOUT == ADD_LANE | index_stride(size)
+    }
+
+    /// Whether an access with no index reaches the base plus its offsets.
+    pub(super) fn is_linear(self) -> bool {
+        !self.is_for_scratch() && !self.adds_lane() && self.swizzle().is_none()
     }
 
     pub(super) fn adds_lane(self) -> bool {

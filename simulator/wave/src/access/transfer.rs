@@ -3,7 +3,7 @@
 use lanefuzz_isa::{Access, AccessKind, Half, Inst};
 
 use super::address::{Address, Route};
-use super::quick;
+use super::quick::{self, Form};
 use crate::lanes::{Row, ZEROS};
 use crate::memory::{Memories, PrivateMemory};
 use crate::simd::best_handler;
@@ -19,9 +19,11 @@ pub(crate) struct Transfer {
     pub(super) data: Slot,
     pub(super) bytes: u32,
     is_signed: bool,
-    half: Option<Half>,
+    pub(super) half: Option<Half>,
     /// Whether a load into one half keeps the other.
     keeps_other_half: bool,
+    /// What the shortcut holds, if there is one.
+    pub(super) form: Option<Form>,
 }
 
 pub(super) fn build(builder: Builder, inst: &Inst, access: Access) -> Option<Step> {
@@ -56,7 +58,8 @@ fn pair(builder: Builder, inst: &Inst, transfer: Transfer, stride: u32, is_load:
 
 impl Transfer {
     pub(super) fn new(address: Address, data: Slot, access: Access) -> Self {
-        Self { address, data, bytes: access.bytes, is_signed: access.is_signed, half: None, keeps_other_half: false }
+        let Access { bytes, is_signed, .. } = access;
+        Self { address, data, bytes, is_signed, half: None, keeps_other_half: false, form: None }
     }
 
     /// What a load leaves in a dword that holds its bytes at the bottom.
@@ -75,12 +78,11 @@ impl Transfer {
             (false, false, true) => best_handler!(builder.simd, spill),
             (false, _, _) => best_handler!(builder.simd, store),
         };
-        let (quick, shortcut) = quick::build(builder, &self, is_load);
-        builder.step(handler, Action::Transfer(self)).with_quick(quick, shortcut)
+        quick::build(builder, self, is_load, handler)
     }
 
     #[inline(always)]
-    fn of(step: &Step) -> &Self {
+    pub(super) fn of(step: &Step) -> &Self {
         let Action::Transfer(transfer) = &*step.action else { unreachable!() };
         transfer
     }

@@ -35,6 +35,20 @@ fn choose<T: Float>(a: T, b: T, prefer_a: bool, if_equal: u64) -> T {
     }
 }
 
+/// [`min`], or a NaN if either is one. The host has an instruction for nearly this.
+#[inline(always)]
+pub(crate) fn min_of_ordered(a: f32, b: f32) -> f32 {
+    // The two choices differ only for zeros and NaNs, and a NaN stays one whatever bits are added to it.
+    let (one, other) = (if a < b { a } else { b }, if b < a { b } else { a });
+    f32::from_bits(one.to_bits() | other.to_bits())
+}
+
+/// The counterpart of [`min_of_ordered`].
+#[inline(always)]
+pub(crate) fn max_of_ordered(a: f32, b: f32) -> f32 {
+    -min_of_ordered(-a, -b)
+}
+
 /// IEEE 754's `minimum`, which any NaN wins.
 pub(crate) fn minimum<T: Float>(a: T, b: T) -> T {
     [a, b].into_iter().find(|number| number.is_not_a_number()).unwrap_or(min(a, b))

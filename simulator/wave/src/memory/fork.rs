@@ -3,8 +3,7 @@
 //! A fork marks each byte that it reads or writes. If no fork read a byte that another wrote, then each saw what it would
 //! have seen in the one memory, in any order of the workgroups.
 
-use super::{Access, Memory};
-use crate::lanes::lanes_of;
+use super::Memory;
 
 const READ: u8 = 1;
 const WRITTEN: u8 = 2;
@@ -70,28 +69,18 @@ impl Memory {
         })
     }
 
-    #[inline(always)]
-    pub(crate) fn is_fork(&self) -> bool {
-        !self.uses.is_empty()
-    }
-
     /// Marks `size` bytes of the arena, if this is a fork.
     #[inline(always)]
     pub(super) fn mark(&mut self, at: usize, size: usize, storing: bool) {
         if let Some(uses) = self.uses.get_mut(at..at + size) {
-            uses.iter_mut().for_each(|marks| *marks |= if storing { WRITTEN } else { READ });
+            mark(uses, storing);
         }
     }
+}
 
-    /// Marks `BYTES` for each lane, whose offsets count from the arena index `origin`.
-    #[inline(always)]
-    pub(super) fn mark_lanes<const BYTES: usize>(&mut self, origin: usize, access: &Access<'_>, storing: bool) {
-        if self.is_fork() {
-            for lane in lanes_of(access.lanes) {
-                self.mark(origin.wrapping_add(access.offsets[lane] as usize), BYTES, storing);
-            }
-        }
-    }
+#[inline(always)]
+pub(super) fn mark(uses: &mut [u8], storing: bool) {
+    uses.iter_mut().for_each(|marks| *marks |= if storing { WRITTEN } else { READ });
 }
 
 /// Indices of the arena.

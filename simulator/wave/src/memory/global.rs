@@ -2,6 +2,7 @@
 //!
 //! All bytes live in one arena, so that creating, cloning and resetting a memory cost a few allocations at most.
 
+use std::hint::cold_path;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -16,6 +17,9 @@ use crate::vector::Vector;
 
 /// First-touch memory appears in pages of this size: one dword for each lane of a wave64.
 const PAGE: u64 = 256;
+
+/// A buffer starts at a multiple of this in the arena, so that a vector of the host does not straddle two lines.
+const CACHE_LINE: usize = 64;
 
 /// A run of addresses that is contiguous in the arena.
 #[derive(Clone, Copy, Debug, Default)]
@@ -181,8 +185,8 @@ impl Memory {
     }
 
     pub(super) fn map_zeros(&mut self, start: u64, size: usize, writable: bool) -> usize {
-        let span = Span { start, size: size as u64, at: self.bytes.len(), writable };
-        self.grow(size);
+        let span = Span { start, size: size as u64, at: self.bytes.len().next_multiple_of(CACHE_LINE), writable };
+        self.grow(span.at - self.bytes.len() + size);
         let end = start.saturating_add(span.size);
         self.buffers.retain(|old| old.start.saturating_add(old.size) <= start || end <= old.start);
         self.buffers.insert(self.buffers.partition_point(|old| old.start <= start), span);
@@ -238,6 +242,19 @@ impl Memory {
     #[inline(always)]
     pub(super) fn locate(&mut self, address: u64, size: u64, storing: bool) -> Option<usize> {
         self.recent.find(address, size, storing).or_else(|| self.look_up(address)?.find(address, size, storing))
+    }
+
+    /// The address, arena index and size of the span that holds `address`, if an access there is allowed and needs no record.
+    #[inline(always)]
+    pub(super) fn span_of(&mut self, address: u64, storing: bool) -> Option<(u64, usize, u64)> {
+        // First-touch memory keeps a record of each byte that is written.
+        (!storing || self.seed.is_none()).then_some(())?;
+        if address.wrapping_sub(self.recent.start) >= self.recent.size {
+            cold_path();
+            self.look_up(address)?;
+        }
+        let Span { start, size, at, writable } = self.recent;
+        (writable || !storing).then_some((start, at, size))
     }
 
     fn look_up(&mut self, address: u64) -> Option<Span> {
@@ -351,23 +368,21 @@ impl Memory {
         const SEARCHED: usize = 8;
         let mut searched = 0;
         while address.wrapping_sub(self.recent.start) >= self.recent.size {
+            cold_path();
             self.recent = *self.buffers.get(searched).filter(|_| searched < SEARCHED)?;
             searched += 1;
         }
+        (self.races.is_none() && (!storing || self.seed.is_none())).then_some(())?;
         let offset = address.wrapping_sub(self.recent.start);
-        let fits = self.recent.size - offset >= size as u64
-            && if storing { self.recent.writable && self.seed.is_none() } else { self.races.is_none() };
-        let (at, mut undefined) = (fits.then_some(self.recent.at + offset as usize)?, 0);
-        if !self.undefined.is_empty() {
-            for bits in self.undefined.get(at..)?.get(..size)? {
-                undefined |= bits;
-            }
+        (self.recent.size - offset >= size as u64 && (self.recent.writable || !storing)).then_some(())?;
+        let at = self.recent.at + offset as usize;
+        if !self.undefined.is_empty() || !self.uses.is_empty() {
+            cold_path();
+            let undefined = self.undefined.get(at..at + size);
+            undefined.is_none_or(|bytes| bytes.iter().fold(0, |any, bits| any | bits) == 0).then_some(())?;
+            self.mark(at, size, storing);
         }
-        if undefined != 0 {
-            return None;
-        }
-        self.mark(at, size, storing);
-        self.bytes.get_mut(at..)?.get_mut(..size)
+        self.bytes.get_mut(at..at + size)
     }
 
     /// The lowest address of strict memory that holds an undefined bit.

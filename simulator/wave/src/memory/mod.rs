@@ -10,6 +10,7 @@ mod scratch;
 mod transfer;
 
 pub use contents::Contents;
+pub(crate) use gather::Places;
 pub use global::Memory;
 pub use lds::Lds;
 pub use scratch::Scratch;

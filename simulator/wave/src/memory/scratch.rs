@@ -74,10 +74,21 @@ impl Scratch {
     /// touched before is within bounds, which are whole dwords.
     #[inline(always)]
     pub(crate) fn ordinary_row(&mut self, offset: u64) -> Option<&mut Vector> {
+        self.ordinary_index(offset).and_then(|index| self.rows.get_mut(index))
+    }
+
+    /// The same, to read.
+    #[inline(always)]
+    pub(crate) fn peek_ordinary(&self, offset: u64) -> Option<&Vector> {
+        self.rows.get(self.ordinary_index(offset)?)
+    }
+
+    #[inline(always)]
+    fn ordinary_index(&self, offset: u64) -> Option<usize> {
         if !offset.is_multiple_of(4) || offset < self.floor.into() {
             return None;
         }
-        self.rows.get_mut(*self.index.get(offset as usize / 4)? as usize)
+        Some(*self.index.get(offset as usize / 4)? as usize)
     }
 
     /// The dword of every lane at an aligned offset, unless nothing has touched it.

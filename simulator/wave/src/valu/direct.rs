@@ -37,7 +37,7 @@ pub(super) fn suits(alu: &Alu) -> bool {
     plain_result && !modified && alu.operands.iter().zip(signature.operands).all(plain_operand)
 }
 
-/// What a handler takes for granted about the first two operands.
+/// What a handler takes for granted about the first two operands. Only with `Any` may an operand have `abs` or `neg`.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Shape {
     Any,
@@ -50,6 +50,7 @@ impl Shape {
     pub(super) fn of(alu: &Alu) -> Self {
         let is_vector = |position: usize| matches!(alu.operands[position].sources[0], Source::Vector(_));
         match (is_vector(0), is_vector(1) || alu.semantics.signature.arity() == 1) {
+            _ if alu.operands.iter().any(|operand| operand.abs || operand.neg) => Self::Any,
             (true, true) => Self::Vectors,
             (false, true) => Self::UniformFirst,
             (true, false) => Self::UniformSecond,
@@ -115,21 +116,22 @@ impl<'a> Fetched<'a> {
                     fetched.uniform[index] = word.bits | lookup.constant[index];
                 }
             }
+            _ if shape.is_vector(position) == Some(false) => fetched.uniform = lookup.uniform(wave, kind.dwords())?,
             Kind::B64 | Kind::F64 => match lookup.vectors(wave) {
                 Some([low, high]) => {
                     fetched.rows =
                         ((low.tainted() | high.tainted()) & exec == 0).then_some([low.bits(), high.bits()])?
                 }
+                None if shape.is_vector(position).is_some() => return None,
                 None => fetched.uniform = lookup.uniform(wave, 2)?,
             },
-            _ if shape.is_vector(position) == Some(false) => fetched.uniform = lookup.uniform(wave, 1)?,
             _ => match lookup.vectors(wave) {
                 Some([vector]) => fetched.rows[0] = (vector.tainted() & exec == 0).then_some(vector.bits())?,
                 None if shape.is_vector(position).is_some() => return None,
                 None => fetched.uniform = lookup.uniform(wave, 1)?,
             },
         }
-        if kind.bits() == 16 || kind.format().is_some() {
+        if kind.bits() == 16 || kind.format().is_some() && matches!(shape, Shape::Any) {
             let (operand, sign) = (&alu_of(step)?.operands[position], (kind.bits() - 1) % 32);
             fetched.shift = if kind.bits() == 16 { u32::from(operand.field.shift) & 31 } else { 0 };
             (fetched.keep, fetched.flip) = (!(u32::from(operand.abs) << sign), u32::from(operand.neg) << sign);
@@ -196,8 +198,10 @@ pub(super) fn attempt<const HALVES: usize, A, F: Arithmetic<A>>(
     if HALVES == 2 {
         flags[1] = compute(&arithmetic, &operands, 1, &mut results);
     }
-    let is_doubtful =
-        may_be_nan(result, &results) | (flushes_single && has_denormal(F::SIGNATURE, &operands, &results));
+    let is_doubtful = match flushes_single {
+        true => has_nan_or_denormal(F::SIGNATURE, &operands, &results),
+        false => may_be_nan(result, &results),
+    };
     if !F::SIGNATURE.has_flag {
         return write(step, wave, result, &mut results, is_doubtful);
     }
@@ -248,10 +252,14 @@ fn may_be_nan<const HALVES: usize>(kind: Kind, [low, high]: &Results<HALVES>) ->
     greatest >= least_nan << 1
 }
 
-/// Whether any lane, active or not, has a single-precision denormal among its operands or as its result. One minimum over
-/// all of them is several times quicker than a mask of lanes for each.
+/// Like [`may_be_nan`], but a single-precision denormal among the operands or as the result counts too. One minimum over all
+/// of them is several times quicker than a mask of lanes for each.
 #[inline(always)]
-fn has_denormal<const HALVES: usize>(signature: Signature, operands: &Operands<'_>, results: &Results<HALVES>) -> bool {
+fn has_nan_or_denormal<const HALVES: usize>(
+    signature: Signature,
+    operands: &Operands<'_>,
+    results: &Results<HALVES>,
+) -> bool {
     let key = |kind: Kind, bits: u32| if matches!(kind, Kind::F32) { magnitude_key(bits) } else { u32::MAX };
     let kinds = signature.operands;
     let mut least = u32::MAX;
@@ -259,10 +267,12 @@ fn has_denormal<const HALVES: usize>(signature: Signature, operands: &Operands<'
         for (lane, &result) in half.iter().enumerate() {
             let [a, b, c, _] = lane_of(operands, kinds, index, lane);
             let of_operands = key(kinds[0], a[0]).min(key(kinds[1], b[0])).min(key(kinds[2], c[0]));
-            least = least.min(of_operands.min(key(signature.result, result)));
+            // The complement of a NaN's magnitude falls among the keys of the denormals.
+            let of_nan = if matches!(signature.result, Kind::F32) { !(result << 1) } else { u32::MAX };
+            least = least.min(of_operands.min(key(signature.result, result)).min(of_nan));
         }
     }
-    least < LEAST_NORMAL_KEY
+    least < LEAST_NORMAL_KEY || matches!(signature.result, Kind::F64) && may_be_nan(Kind::F64, results)
 }
 
 /// Whether an active lane has a single-precision denormal among its operands.

@@ -9,7 +9,7 @@ use lanefuzz_isa::Op;
 
 use super::packed::half_dot;
 use super::semantics::Denormals::{Flushed, Kept};
-use super::semantics::{Semantics, common, rare};
+use super::semantics::{Semantics, common, frequent, rare};
 use crate::bits::pack;
 use crate::float::*;
 use crate::rule::{BITWISE, BY_HALVES, MONOTONIC, STRICT};
@@ -22,14 +22,14 @@ pub(super) fn semantics(op: Op) -> Option<Semantics> {
 fn arithmetic(op: Op) -> Option<Semantics> {
     Some(match op {
         Op::V_ADD_F16 | Op::S_ADD_F16 => rare!(STRICT, |a: f16, b: f16| a + b).rounding(Exact::Add),
-        Op::V_ADD_F32 | Op::S_ADD_F32 => common!(STRICT, |a: f32, b: f32| a + b).rounding(Exact::Add),
+        Op::V_ADD_F32 | Op::S_ADD_F32 => frequent!(STRICT, |a: f32, b: f32| a + b).rounding(Exact::Add),
         Op::V_ADD_F64 => common!(STRICT, |a: f64, b: f64| a + b).rounding(Exact::Add),
         Op::V_SUB_F16 | Op::S_SUB_F16 => rare!(STRICT, |a: f16, b: f16| a - b).rounding(Exact::Subtract),
-        Op::V_SUB_F32 | Op::S_SUB_F32 => common!(STRICT, |a: f32, b: f32| a - b).rounding(Exact::Subtract),
+        Op::V_SUB_F32 | Op::S_SUB_F32 => frequent!(STRICT, |a: f32, b: f32| a - b).rounding(Exact::Subtract),
         Op::V_SUBREV_F16 => rare!(STRICT, |a: f16, b: f16| b - a).rounding(Exact::SubtractReversed),
         Op::V_SUBREV_F32 => common!(STRICT, |a: f32, b: f32| b - a).rounding(Exact::SubtractReversed),
         Op::V_MUL_F16 | Op::S_MUL_F16 => rare!(STRICT, |a: f16, b: f16| a * b).rounding(Exact::Multiply),
-        Op::V_MUL_F32 | Op::S_MUL_F32 => common!(STRICT, |a: f32, b: f32| a * b).rounding(Exact::Multiply),
+        Op::V_MUL_F32 | Op::S_MUL_F32 => frequent!(STRICT, |a: f32, b: f32| a * b).rounding(Exact::Multiply),
         Op::V_MUL_F64 => common!(STRICT, |a: f64, b: f64| a * b).rounding(Exact::Multiply),
         Op::V_MUL_LEGACY_F32 => rare!(STRICT, |a: f32, b: f32| if a == 0.0 || b == 0.0 { 0.0 } else { a * b }),
         Op::V_FMA_F16 | Op::V_FMAC_F16 | Op::V_FMAAK_F16 | Op::V_FMAMK_F16 | Op::S_FMAC_F16 => {
@@ -44,9 +44,9 @@ fn arithmetic(op: Op) -> Option<Semantics> {
         | Op::V_FMA_MIX_F32_BF16
         | Op::S_FMAC_F32
         | Op::S_FMAAK_F32
-        | Op::S_FMAMK_F32 => common!(STRICT, f32::mul_add).rounding(Exact::Fma),
+        | Op::S_FMAMK_F32 => frequent!(STRICT, f32::mul_add).rounding(Exact::Fma),
         Op::V_FMA_F64 | Op::V_FMAC_F64 | Op::V_FMAAK_F64 | Op::V_FMAMK_F64 => {
-            common!(STRICT, f64::mul_add).rounding(Exact::Fma)
+            frequent!(STRICT, f64::mul_add).rounding(Exact::Fma)
         }
         Op::V_FMA_LEGACY_F32 | Op::V_FMAC_LEGACY_F32 => {
             rare!(STRICT, |a: f32, b: f32, c: f32| if a == 0.0 || b == 0.0 { c } else { a.mul_add(b, c) })
@@ -176,10 +176,10 @@ fn flushed<T: Float>(number: T) -> T {
 fn ordering(op: Op) -> Option<Semantics> {
     Some(match op {
         Op::V_MIN_F16 | Op::S_MIN_F16 => rare!(STRICT, min::<f16>),
-        Op::V_MIN_F32 | Op::S_MIN_F32 => common!(STRICT, min::<f32>),
+        Op::V_MIN_F32 | Op::S_MIN_F32 => rare!(STRICT, min::<f32>).quickly(frequent!(STRICT, min_of_ordered)),
         Op::V_MIN_F64 | Op::V_MIN_NUM_F64 => rare!(STRICT, min::<f64>),
         Op::V_MAX_F16 | Op::S_MAX_F16 => rare!(STRICT, max::<f16>),
-        Op::V_MAX_F32 | Op::S_MAX_F32 => common!(STRICT, max::<f32>),
+        Op::V_MAX_F32 | Op::S_MAX_F32 => rare!(STRICT, max::<f32>).quickly(frequent!(STRICT, max_of_ordered)),
         Op::V_MAX_F64 | Op::V_MAX_NUM_F64 => rare!(STRICT, max::<f64>),
         Op::V_MIN3_F16 => rare!(STRICT, |a: f16, b: f16, c: f16| min(min(a, b), c)),
         Op::V_MIN3_F32 => rare!(STRICT, |a: f32, b: f32, c: f32| min(min(a, b), c)),

@@ -45,6 +45,11 @@ impl Semantics {
         Self { denormals, ..self }
     }
 
+    /// Takes the quick handlers of simpler arithmetic, which gives either the same result or a NaN.
+    pub(super) fn quickly(self, simpler: Self) -> Self {
+        Self { direct: simpler.direct, ..self }
+    }
+
     pub(super) fn selecting_number(self) -> Self {
         Self { selects_number: true, ..self }
     }

@@ -2,7 +2,7 @@
 
 use lanefuzz_isa::{AccessKind, Inst, Opcode, Pattern, Reg, Space, Target};
 use lanefuzz_wave::{
-    Lds, Memories, Memory, PrivateMemory, Scratch, Simd, Site, Step, StepOptions, Vector, Wave, Wide, Word,
+    Access, Lds, Memories, Memory, PrivateMemory, Scratch, Simd, Site, Step, StepOptions, Vector, Wave, Wide, Word,
     flat_scratch, lanes_of, scratch_descriptor,
 };
 use rand::seq::IndexedRandom;
@@ -53,6 +53,10 @@ impl State {
         for offset in (4..SCRATCH_BYTES).step_by(4) {
             (0..64).for_each(|lane| state.scratch.row(offset).set_lane(lane, word(rng)));
         }
+        if rng.random_ratio(1, 16) {
+            state.lds.memory().watch_races();
+        }
+        state.global.set_races_undefined(rng.random_ratio(1, 16));
         state.scratch.set_floor(mostly(&[0, 12], rng));
         state.aim(inst, target, rng);
         state
@@ -67,7 +71,8 @@ impl State {
         let offset = 4 * rng.random_range(0..6) + mostly(&[0, 1, 96, u32::MAX - 63], rng);
         match (inst.base(), space) {
             (Some(reg), Space::Buffer) => {
-                let mut descriptor = scratch_descriptor(base, target);
+                let linear = [GLOBAL as u32, (GLOBAL >> 32) as u32, mostly(&[BYTES, 100], rng), 0x3101_6000];
+                let mut descriptor = if rng.random() { scratch_descriptor(base, target) } else { linear };
                 descriptor[rng.random_range(0..4)] ^= mostly(&[0, 1 << 31, 1 << 23, 1 << 21], rng);
                 reg.units().zip(descriptor).for_each(|(reg, bits)| wave.set_scalar(reg, Word::defined(bits)));
             }
@@ -76,12 +81,18 @@ impl State {
             (None, _) => {}
         }
         if let Some(reg) = inst.scalar_offset().reg() {
-            wave.set_scalar(reg, Word::defined((offset << target.wave.log2()) + mostly(&[0, 4], rng)));
+            let scaled = if inst.address().is_some() { offset } else { offset << target.wave.log2() };
+            wave.set_scalar(reg, Word::defined(scaled + mostly(&[0, 4], rng)));
         }
 
         let Some(address) = inst.address() else { return };
         let stride = mostly(&[4, 0, 8], rng);
-        let rows = [std::array::from_fn(|lane| offset.wrapping_add(stride * lane as u32)), [(GLOBAL >> 32) as u32; 64]];
+        let low = match (rng.random(), space) {
+            (true, Space::Scratch) => std::array::from_fn(|_| 4 * rng.random_range(1..3)),
+            (true, _) => std::array::from_fn(|_| offset.wrapping_add(rng.random_range(0..BYTES / 2))),
+            (false, _) => std::array::from_fn(|lane| offset.wrapping_add(stride * lane as u32)),
+        };
+        let rows = [low, [(GLOBAL >> 32) as u32; 64]];
         for (reg, row) in address.units().zip(rows) {
             let lane = rng.random_range(0..64);
             let stray = Word { bits: row[lane] ^ mostly(&[0, 8], rng), undefined: mostly(&[0, 1], rng) };
@@ -99,6 +110,12 @@ impl State {
         let ending =
             Step::execute_row(&[step], wave, &mut Memories { global, lds, private: PrivateMemory::Swizzled(scratch) });
 
+        // This races with nearly any store to LDS.
+        let others =
+            Access { base: 0, offsets: &std::array::from_fn(|lane| 4 * (63 - lane as u32)), lanes: u64::MAX, bytes: 4 };
+        lds.memory().load(&others, &mut [Vector::UNDEFINED]).unwrap();
+        let reports = (lds.memory().first_race(), scratch.take_below_floor(), global.take_undefined_writes());
+
         let mut words = Vec::new();
         let lanes = wave.all_lanes();
         for reg in random::registers().filter(|reg| !reg.is_scalar()) {
@@ -111,7 +128,7 @@ impl State {
             words.extend([global.read(GLOBAL + offset, 4).unwrap(), lds.memory().read(offset, 4).unwrap()]);
         }
         words.iter_mut().for_each(|word| word.bits &= !word.undefined);
-        Some((format!("{ending:?} {:?} {:?}", scratch.take_below_floor(), global.take_undefined_writes()), words))
+        Some((format!("{ending:?} {reports:?}"), words))
     }
 }
 
@@ -126,9 +143,8 @@ fn they_leave_the_same_registers_memory_and_reports() {
             continue;
         }
 
-        // Only whole dwords have quick handlers today.
         let targets = Vec::from_iter(Target::all().filter(|target| opcode.is_on(target.processor)));
-        for &target in targets.iter().rev().cycle().take(if access.bytes == 4 { 200 } else { 4 }) {
+        for &target in targets.iter().rev().cycle().take(if access.bytes == 4 { 200 } else { 60 }) {
             let mut inst = random::instruction(opcode, target, rng);
             inst.imm = *[0, 4, 8, 2].choose(rng).unwrap();
             if matches!(access.space, Space::Scratch | Space::Global) {
