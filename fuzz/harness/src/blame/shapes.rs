@@ -179,12 +179,18 @@ fn offset_in_inactive_lanes(function: &Function) -> Option<&Instr> {
                     return Some(offset);
                 }
                 saved.extend(named(instr, Role::DATA));
-            } else if is_widened && matches!(instr.opcode.op(), Some(Op::V_MOV_B32 | Op::V_ADD_U32)) {
+            } else if is_widened && makes_offset(instr) {
                 offsets.extend(instr.physical_defs().map(|reg| (reg, instr)));
             }
         }
     }
     None
+}
+
+/// A spill's offset is made of constants and a frame register, where the program's addresses come from VGPRs too.
+fn makes_offset(instr: &Instr) -> bool {
+    let is_uniform = instr.reads().filter_map(|read| read.reg.as_physical()).all(Reg::is_scalar);
+    is_uniform && matches!(instr.opcode.op(), Some(Op::V_MOV_B32 | Op::V_ADD_U32))
 }
 
 /// Of an instruction that writes EXEC. Spill code turns all lanes on, or the few that hold SGPRs, or it flips them.

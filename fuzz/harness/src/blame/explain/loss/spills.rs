@@ -156,6 +156,14 @@ impl Comparison {
             return Some(loss);
         }
 
+        // Nothing is reloaded from a place that was never written, unless it was meant to come from elsewhere.
+        if self.reloads_unwritten(overwrite, cell)
+            && let Some(spilled) =
+                range.iter().rfind(|segment| segment.start <= overwrite && self.is_in_spill_memory(segment))
+        {
+            return Some(Loss::Misplaced(overwrite, *spilled));
+        }
+
         // If a whole call lies around the overwrite, the callee should have preserved the register. The call may end
         // with the step at `time`, since a register is checked at the return itself.
         let call = self.wrong.until_exit(self.wrong.call(overwrite));
@@ -171,6 +179,13 @@ impl Comparison {
             }
         }
         Some(Loss::Overwritten(overwrite, cell))
+    }
+
+    /// Whether the pass added the step at `time`, and it fills `cell` from scratch that nothing has written.
+    fn reloads_unwritten(&self, time: usize, cell: Cell) -> bool {
+        let reload = self.wrong_flow.history(cell, time + 1).next();
+        let slot = reload.and_then(|reload| reload.moved_from(cell.lane)).filter(|from| from.is_scratch());
+        !self.is_original(time) && slot.is_some_and(|slot| self.wrong_flow.history(slot, time).next().is_none())
     }
 
     fn saves(&self, range: &[Segment], cell: Cell, overwrite: usize) -> Saves {
