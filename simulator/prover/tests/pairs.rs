@@ -161,5 +161,5 @@ bb.2:
     };
     let source = body("%0:vgpr_32", "");
     let target = body("$vgpr1", "$vgpr2 = V_MOV_B32_e32 7, implicit $exec");
-    check(&source, &target, &[("$vgpr2 =", "$vgpr1 =", Fact::Value)]);
+    check(&source, &target, &[("$vgpr2 =", "$vgpr1 =", Fact::ActiveLane)]);
 }
