@@ -125,13 +125,25 @@ fn a_draft_names_the_bug_and_shows_only_what_matters() {
         .ends(0, &[]);
     let draft = fs::read_to_string(folder.path().join("issue.md")).unwrap();
     let title = "`prologepilog` gives a wrong carry when it folds a frame index into a scalar add";
-    for part in [title, "wrong in: ", "s_addc_u32", "The input: "] {
+    for part in [title, "wrong in: ", "s_addc_u32"] {
         assert!(draft.contains(part), "{part} is not in {draft}");
     }
     assert!(!draft.contains("-no-stack-slot-sharing"), "{draft}");
 
     let test = fs::read_to_string(folder.path().join("lit-test.ll")).unwrap();
     assert!(test.contains("s_addc_u32") && !test.contains("s_setpc_b64"), "{test}");
+}
+
+#[test]
+fn a_draft_gives_the_arguments_that_show_the_bug() {
+    if !has(&["llc-22"]) {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let line = "reduce corpus/miscompiles/select-frame-address.ll --llc llc-22 -o - --save {} -- -O2";
+    lanefuzz(line, &[folder.path()]).ends(0, &[]);
+    let draft = fs::read_to_string(folder.path().join("issue.md")).unwrap();
+    assert!(draft.contains("The input: "), "{draft}");
 }
 
 #[test]

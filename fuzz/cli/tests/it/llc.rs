@@ -74,6 +74,19 @@ fn a_miscompile_shrinks_and_keeps_its_cause() {
     }
 }
 
+/// Its last values go only once others are rewired, and only while its clobbers still press on the registers.
+#[test]
+fn a_kernel_that_needs_its_pressure_shrinks_to_a_third() {
+    if has(&["llc-19"]) {
+        let folder = tempfile::tempdir().unwrap();
+        let output = folder.path().join("small.ll");
+        let line = "reduce corpus/miscompiles/whole-wave-reload.ll --llc llc-19 -o {} -- -mattr=+enable-flat-scratch";
+        lanefuzz(line, &[&output]).ends(0, &["miscompile/greedy-vgpr/vgpr/whole-wave", "from 91 instructions"]);
+        let text = fs::read_to_string(&output).unwrap();
+        assert!(text.lines().filter(|line| line.starts_with("  ")).count() <= 30, "{text}");
+    }
+}
+
 #[test]
 fn a_planted_bug_in_the_spills_of_matrix_accumulators_is_caught() {
     if has(&["llc-22"]) {

@@ -47,6 +47,9 @@ trait Program: Clone + Send + Sync + 'static {
     /// The edits that remove instructions, in phases. Those of a phase are listed once the phase before is over.
     const CUTTING: &'static [&'static [Kind<Self>]];
 
+    /// Likewise, edits that seldom remove an instruction themselves, but let others go.
+    const LOOSENING: &'static [&'static [Kind<Self>]] = &[];
+
     /// Likewise, the edits of what is left.
     const POLISHING: &'static [&'static [Kind<Self>]];
 

@@ -65,6 +65,7 @@ impl<'a, P: Program> Search<'a, P> {
     pub(super) fn run(mut self) -> Result<(P, Finding)> {
         self.thin()?;
         self.cut()?;
+        self.loosen()?;
         loop {
             let before = self.best.0.instructions();
             if !self.round(P::POLISHING)? {
@@ -99,6 +100,18 @@ impl<'a, P: Program> Search<'a, P> {
             if before == (self.best.0.instructions(), self.depth) {
                 return Ok(());
             }
+        }
+    }
+
+    /// Comes before polishing, which takes away the pressure on registers that the last values could go under.
+    fn loosen(&mut self) -> Result<()> {
+        loop {
+            let before = (self.best.0.size(), self.depth);
+            self.round(P::LOOSENING)?;
+            if before == (self.best.0.size(), self.depth) {
+                return Ok(());
+            }
+            self.cut()?;
         }
     }
 

@@ -1,6 +1,6 @@
 //! Edits of control flow, and what must be mended after them.
 
-use super::function::{Block, Function, Line};
+use super::function::{Block, Function, Line, renamed};
 use super::module::Module;
 use super::types;
 use crate::reduce::{Edit, large_parts, parts};
@@ -82,6 +82,23 @@ impl Function {
         }
     }
 
+    fn bypass(&mut self, id: usize) -> Option<()> {
+        let position = self.blocks.iter().position(|block| matches!(&block.lines[..], [jump] if jump.id == id))?;
+        let name = self.blocks[position].name.to_string();
+        let [target] = self.blocks[position].targets().try_into().ok()?;
+        let predecessors = self.predecessors();
+        let [source] = &predecessors.get(&name)?[..] else { return None };
+        // A phi has one value for each block before it.
+        (!predecessors[&target].contains(source)).then_some(())?;
+
+        self.blocks.remove(position);
+        for line in self.lines_mut().filter(|line| line.uses.contains(&name)) {
+            let new_name = if line.is_phi() { source } else { &target };
+            *line = Line::new(line.id, renamed(&line.text, |token| (token.text == name).then(|| new_name.clone())));
+        }
+        Some(())
+    }
+
     /// Joins each block to the one before it, if that is the only way to it and goes nowhere else.
     pub(super) fn join_blocks(&mut self) -> bool {
         let predecessors = self.predecessors();
@@ -104,6 +121,16 @@ impl Function {
         self.rename(&joined);
         !joined.is_empty()
     }
+}
+
+/// Removes the block that holds only the jump `id` and has one way in, which then leads to its target.
+fn bypass(id: usize) -> Edit<Module> {
+    Box::new(move |module| module.edit_functions(|function| function.bypass(id).is_some()))
+}
+
+pub(super) fn bypasses(module: &Module) -> Vec<Edit<Module>> {
+    let blocks = module.functions.iter().flat_map(|function| &function.blocks);
+    blocks.filter(|block| block.lines.len() == 1).map(|block| bypass(block.lines[0].id)).collect()
 }
 
 /// Makes each of these branches go only to its target at `position`, counted round.

@@ -41,6 +41,10 @@ pub(super) fn renamed(text: &str, mut new_text: impl FnMut(&Token) -> Option<Str
     ir::replaced(text, ir::tokens(text).filter_map(|token| Some((token.span(), new_text(&token)?))))
 }
 
+pub(super) fn name_of_parameter(parameter: &str) -> Option<String> {
+    Some(ir::tokens(parameter).last()?.text.to_owned())
+}
+
 fn without_numbers(tokens: &[Token]) -> String {
     let is_numbered = |token: &Token| token.kind == TokenKind::Local && token.text[1..].parse::<u32>().is_ok();
     renamed(&ir::joined(tokens), |token| is_numbered(token).then(|| format!("%n.{}", &token.text[1..])))
@@ -145,8 +149,11 @@ impl Function {
             return false;
         }
         let in_vgprs = self.parameters().into_iter().filter(|parameter| !parameter.contains("inreg"));
-        let mut divergent: FxHashSet<String> =
-            in_vgprs.filter_map(|parameter| Some(ir::tokens(&parameter).last()?.text.to_owned())).collect();
+        self.asks_for_sgpr_from(in_vgprs.filter_map(|parameter| name_of_parameter(&parameter)).collect())
+    }
+
+    /// Whether inline assembly wants in an SGPR what is computed from one of these values.
+    pub(super) fn asks_for_sgpr_from(&self, mut divergent: FxHashSet<String>) -> bool {
         for line in self.lines() {
             let makes_uniform = ["readfirstlane", "readlane", "ballot"].iter().any(|name| line.text.contains(name));
             if makes_uniform || !line.uses.iter().any(|used| divergent.contains(used)) {

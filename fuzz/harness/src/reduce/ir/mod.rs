@@ -5,6 +5,7 @@ mod details;
 mod function;
 mod llvm_reduce;
 mod module;
+mod operands;
 mod types;
 mod values;
 

@@ -1,7 +1,7 @@
 //! A module of LLVM IR in a form that can be edited. Should an edit make no sense, llc rejects the result.
 
 use super::function::{Function, Line, renamed};
-use super::{blocks, details, types, values};
+use super::{blocks, details, operands, types, values};
 use crate::finding::Finding;
 use crate::program::{Language, Source, Unit};
 use crate::reduce::test::prefix;
@@ -136,9 +136,10 @@ impl Program for Module {
         &[blocks::straightenings],
         &[values::simplifications],
     ];
+    const LOOSENING: &'static [&'static [Kind<Module>]] =
+        &[&[blocks::bypasses], &[values::new_parameters], &[operands::substitutions], &[operands::zeroings]];
     const POLISHING: &'static [&'static [Kind<Module>]] = &[
         &[details::metadata_removal],
-        &[values::new_parameters],
         &[details::attribute_removals, details::parameter_removals, details::clobber_removals],
     ];
 
@@ -147,9 +148,10 @@ impl Program for Module {
         let instructions = lines().filter(|line| !line.text.starts_with('#')).count();
         let ways =
             lines().filter(|line| ["br", "switch"].contains(&line.opcode.as_str())).map(|line| line.uses.len()).sum();
+        let uses = lines().map(|line| line.uses.len()).sum();
         let heads = self.functions.iter().map(|function| &function.head).chain(&self.others);
         let bytes = heads.map(|head| head.len()).chain(lines().map(|line| line.text.len())).sum();
-        [instructions, ways, bytes].map(|count| count as u64).into()
+        [instructions, ways, uses, bytes].map(|count| count as u64).into()
     }
 
     fn edited(&self, edit: &Edit<Module>) -> Option<Module> {

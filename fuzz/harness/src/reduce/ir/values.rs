@@ -17,8 +17,8 @@ fn ids_where(module: &Module, test: impl Fn(&Line) -> bool) -> Vec<usize> {
     lines.filter(|line| test(line)).map(|line| line.id).collect()
 }
 
-fn zero_for(line: &Line) -> &'static str {
-    match line.ty.as_deref() {
+pub(super) fn zero_of(ty: Option<&str>) -> &'static str {
+    match ty {
         Some("i1") => "false",
         Some(ty) if ty.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok()) => "0",
         _ => ZERO,
@@ -30,14 +30,14 @@ fn removal(ids: Vec<usize>) -> Edit<Module> {
     let ids: FxHashSet<usize> = ids.into_iter().collect();
     Box::new(move |module| {
         module.edit_functions(|function| {
-            function.replace(|line| ids.contains(&line.id).then(|| zero_for(line).to_owned()))
+            function.replace(|line| ids.contains(&line.id).then(|| zero_of(line.ty.as_deref()).to_owned()))
         })
     })
 }
 
 impl Function {
     /// The type of each value, where that is known.
-    fn types(&self) -> FxHashMap<String, String> {
+    pub(super) fn types(&self) -> FxHashMap<String, String> {
         let of_parameter = |parameter: String| {
             let tokens: Vec<ir::Token> = ir::tokens(&parameter).collect();
             Some((tokens.last()?.text.to_owned(), ir::joined(&tokens[..types::length(&tokens)?])))
@@ -121,9 +121,12 @@ pub(super) fn large_shortcuts(module: &Module) -> Vec<Edit<Module>> {
     edits
 }
 
-fn is_address(line: &Line) -> bool {
-    ["getelementptr", "alloca"].contains(&line.opcode.as_str())
-        || line.ty.as_ref().is_some_and(|ty| ty.contains("ptr") || ty.contains('*'))
+pub(super) fn is_address(line: &Line) -> bool {
+    ["getelementptr", "alloca"].contains(&line.opcode.as_str()) || line.ty.as_deref().is_some_and(has_pointer)
+}
+
+pub(super) fn has_pointer(ty: &str) -> bool {
+    ty.contains("ptr") || ty.contains('*')
 }
 
 pub(super) fn large_value_removals(module: &Module) -> Vec<Edit<Module>> {
