@@ -5,7 +5,7 @@ use super::supply::{Lack, Supply, keeps_rest};
 use super::{Fixed, flow};
 use crate::program::calls;
 use lanefuzz_isa::{Op, Reg, RegSet};
-use lanefuzz_mir::{self as mir, Function, Instr, Module, Opcode, Operand, RegFlags};
+use lanefuzz_mir::{self as mir, Function, Instr, Module, Opcode, Operand, RegFlags, VReg};
 use rustc_hash::FxHashSet;
 
 /// Fails if something that keeps control flow or EXEC in order has lost a source.
@@ -38,6 +38,7 @@ fn remove_dependents(function: &mut Function, fixed: &Fixed, declared: &[String]
             return Some(());
         }
         let structure = Structure::of(function);
+        let mut bereft = FxHashSet::default();
         for lacks in lacks.chunk_by(|a, b| (a.block, a.position) == (b.block, b.position)).rev() {
             let instr = &function[lacks[0].block].instrs[lacks[0].position];
             let is_callee_declared = |operand: &Operand| matches!(*operand, Operand::Global { name, .. } if declared.iter().any(|known| *known == function[name]));
@@ -46,9 +47,34 @@ fn remove_dependents(function: &mut Function, fixed: &Fixed, declared: &[String]
                 || instr.opcode.is_call() && instr.operands.iter().any(is_callee_declared);
             let is_structural = structure.has(instr);
             if !mend(&mut function[lacks[0].block].instrs[lacks[0].position], lacks, is_open) {
-                (!is_structural).then(|| function[lacks[0].block].instrs.remove(lacks[0].position))?;
+                let instr = (!is_structural).then(|| function[lacks[0].block].instrs.remove(lacks[0].position))?;
+                bereft.extend(instr.defs().filter_map(|def| def.reg.as_virtual()));
             }
         }
+        remove_chains(function, bereft, &structure);
+    }
+}
+
+/// Removes in one walk what reads a register that has lost its only def, and so on down each chain. Looking for lacks anew
+/// would take a round for each link.
+fn remove_chains(function: &mut Function, mut bereft: FxHashSet<VReg>, structure: &Structure) {
+    let mut defs = vec![0u32; function.vregs.len()];
+    let results = |instr: &Instr| Vec::from_iter(instr.defs().filter_map(|def| def.reg.as_virtual()));
+    function.instrs().flat_map(results).for_each(|vreg| defs[vreg.0 as usize] += 1);
+
+    for block in function.layout.clone() {
+        function[block].instrs.retain(|instr| {
+            // An implicit operand can go by itself.
+            let mut sources = instr.reads().filter(|read| !read.is_implicit()).filter_map(|read| read.reg.as_virtual());
+            if !sources.any(|vreg| bereft.contains(&vreg) && defs[vreg.0 as usize] == 0) || structure.has(instr) {
+                return true;
+            }
+            for vreg in results(instr) {
+                defs[vreg.0 as usize] -= 1;
+                bereft.insert(vreg);
+            }
+            false
+        });
     }
 }
 
