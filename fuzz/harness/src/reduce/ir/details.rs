@@ -1,6 +1,6 @@
 //! Edits that remove no instruction by themselves, and make a program easier to read.
 
-use super::function::{Line, renamed};
+use super::function::{Line, name_of_parameter, renamed};
 use super::module::Module;
 use super::types;
 use crate::reduce::{Edit, chunks};
@@ -64,8 +64,8 @@ pub(super) fn attribute_removals(module: &Module) -> Vec<Edit<Module>> {
 pub(super) fn parameter_removals(module: &Module) -> Vec<Edit<Module>> {
     let removal = |parameter: String| -> Edit<Module> {
         Box::new(move |module| {
-            let (entry, name) = (module.free_entry()?, ir::tokens(&parameter).last()?.text);
-            let is_used = entry.lines().any(|line| line.uses.iter().any(|used| used == name));
+            let (entry, name) = (module.free_entry()?, name_of_parameter(&parameter)?);
+            let is_used = entry.lines().any(|line| line.uses.contains(&name));
             let mut parameters = entry.parameters();
             parameters.retain(|other| is_used || *other != parameter);
             entry.set_parameters(&parameters);

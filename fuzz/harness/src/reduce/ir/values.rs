@@ -83,7 +83,7 @@ fn parameter(id: usize, attribute: &'static str) -> Edit<Module> {
         let entry = module.free_entry()?;
         let line = entry.lines().find(|line| line.id == id)?.clone();
         // A pointer argument would point at something else.
-        let ty = line.ty.as_ref().filter(|ty| !ty.contains("ptr") && !ty.contains(['*', '{']))?;
+        let ty = line.ty.as_ref().filter(|ty| !has_pointer(ty) && !ty.contains('{'))?;
         let was_unfair = entry.asks_for_divergent_sgpr();
         let mut parameters = entry.parameters();
         let is_kernel = entry.head.contains("amdgpu_kernel");
